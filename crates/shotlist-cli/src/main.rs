@@ -1,0 +1,3 @@
+//! The `shotlist` command.
+
+fn main() {}

@@ -1,0 +1,1 @@
+//! glTF, OpenTimelineIO, EDL and chan interchange for Shotlist.

@@ -1,0 +1,1 @@
+//! StarLancer and EvilEngine camera files and their playback.

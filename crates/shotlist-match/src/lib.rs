@@ -1,0 +1,1 @@
+//! Measure a reference, compare a Shotlist film with it, and fit beats to it.

@@ -1,0 +1,1 @@
+//! Time, easing, splines, paths, lenses and framing for Shotlist.

@@ -1,0 +1,1 @@
+//! The Shotlist preview renderer, sound mixer and encoders.

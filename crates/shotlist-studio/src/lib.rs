@@ -1,0 +1,1 @@
+//! The Shotlist editor in the browser.
