@@ -1,0 +1,109 @@
+//! The files that a film names, each opened once.
+
+use crate::{Font, Gltf, SoundFile};
+use shotlist::{Model, World};
+use std::collections::HashMap;
+use std::io::{ErrorKind, Read};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
+
+/// The largest model, buffer, picture or font file, in bytes.
+const LARGEST_FILE: u64 = 1 << 30;
+
+/// Why a model, font or sound cannot be used.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{}: {cause}", file.display())]
+#[non_exhaustive]
+pub struct AssetError {
+    /// The file.
+    pub file: PathBuf,
+    /// What is wrong with it.
+    pub cause: String,
+}
+
+impl AssetError {
+    pub(crate) fn new(file: &Path, cause: impl Into<String>) -> Self {
+        Self { file: file.to_owned(), cause: cause.into() }
+    }
+}
+
+/// Opens models, fonts and sounds from disk and remembers them, failures included. It is the [`World`] that the
+/// command line prepares films in. Make a new one to see files that have changed.
+#[derive(Default)]
+pub struct Assets {
+    models: Cache<Arc<Gltf>>,
+    fonts: Cache<Arc<Font>>,
+    sound_lengths: Cache<f64>,
+}
+
+impl Assets {
+    /// With nothing opened yet.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// The model in a `.glb` or `.gltf` file.
+    pub fn gltf(&self, file: &Path) -> Result<Arc<Gltf>, AssetError> {
+        self.models.get(file, || Gltf::open(file).map(Arc::new))
+    }
+
+    /// The font in a TrueType or OpenType file, or the built-in one.
+    pub fn font(&self, file: Option<&Path>) -> Result<Arc<Font>, AssetError> {
+        let open = || file.map_or_else(|| Ok(Font::built_in()), Font::open).map(Arc::new);
+        self.fonts.get(file.unwrap_or(Path::new("")), open)
+    }
+}
+
+impl World for Assets {
+    fn model(&self, file: &Path) -> Result<Option<Arc<dyn Model>>, String> {
+        Ok(Some(self.gltf(file).map_err(|error| error.cause)?))
+    }
+
+    fn sound_length(&self, file: &Path) -> Result<Option<f64>, String> {
+        self.sound_lengths.get(file, || SoundFile::length(file)).map(Some).map_err(|error| error.cause)
+    }
+}
+
+struct Cache<T>(Mutex<HashMap<PathBuf, Result<T, AssetError>>>);
+
+impl<T> Default for Cache<T> {
+    fn default() -> Self {
+        Self(Mutex::default())
+    }
+}
+
+impl<T: Clone> Cache<T> {
+    fn get(&self, file: &Path, open: impl FnOnce() -> Result<T, AssetError>) -> Result<T, AssetError> {
+        let mut entries = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        entries.entry(file.to_owned()).or_insert_with(open).clone()
+    }
+}
+
+/// Opens a plain file and gives its size. A pipe or a device is refused, since reading one may never end.
+pub(crate) fn open_file(file: &Path) -> Result<(std::fs::File, u64), String> {
+    let describe = |error: std::io::Error| match error.kind() {
+        ErrorKind::NotFound => "there is no such file".to_owned(),
+        _ => format!("it cannot be read: {error}"),
+    };
+    let metadata = std::fs::metadata(file).map_err(describe)?;
+    if !metadata.is_file() {
+        return Err("it is not a file".into());
+    }
+    if metadata.len() == 0 {
+        return Err("the file is empty".into());
+    }
+    Ok((std::fs::File::open(file).map_err(describe)?, metadata.len()))
+}
+
+pub(crate) fn read_file(file: &Path) -> Result<Vec<u8>, String> {
+    let (mut opened, size) = open_file(file)?;
+    if size > LARGEST_FILE {
+        return Err(format!("it is {} MB; the limit is {} MB", size >> 20, LARGEST_FILE >> 20));
+    }
+    let mut bytes = Vec::new();
+    opened.read_to_end(&mut bytes).map_err(|error| format!("it cannot be read: {error}"))?;
+    if bytes.starts_with(b"version https://git-lfs") {
+        return Err("it is a Git LFS pointer; run `git lfs pull` to fetch the real file".into());
+    }
+    Ok(bytes)
+}

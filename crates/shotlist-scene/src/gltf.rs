@@ -1,0 +1,159 @@
+//! glTF models: geometry, materials, skeletons and clips.
+//!
+//! The `gltf` crate supplies the schema only. Its readers trust indices and lengths, so every look-up here is checked.
+
+mod accessor;
+mod clip;
+mod container;
+mod material;
+mod part;
+mod skeleton;
+mod texture;
+
+pub use material::{Alpha, Material};
+pub use part::Part;
+pub use texture::Texture;
+
+use crate::AssetError;
+use clip::Clip;
+use container::Container;
+use glam::{DAffine3, DVec3};
+use shotlist::{ClipState, Model, Pose};
+use skeleton::{Skeleton, Skin};
+use std::path::{Path, PathBuf};
+use texture::LazyTexture;
+
+/// A model from a `.glb` or `.gltf` file, in the file's own axes.
+pub struct Gltf {
+    file: PathBuf,
+    parts: Vec<Part>,
+    bounds: [[f64; 3]; 2],
+    skeleton: Skeleton,
+    skins: Vec<Skin>,
+    clips: Vec<Clip>,
+    clip_lengths: Vec<(String, f64)>,
+    textures: Vec<LazyTexture>,
+}
+
+impl Gltf {
+    /// Reads and checks a model. Its pictures are decoded later, when first asked for.
+    pub fn open(file: &Path) -> Result<Self, AssetError> {
+        Self::read(file).map_err(|cause| AssetError::new(file, cause))
+    }
+
+    fn read(file: &Path) -> Result<Self, String> {
+        let container = Container::open(file)?;
+        let skeleton = Skeleton::read(&container.root)?;
+        let skins = each(&container.root.skins, "skin", |_, skin| Skin::read(&container, skin))?;
+        let clips = each(&container.root.animations, "animation", |_, clip| Clip::read(&container, clip))?;
+        let names = unique_names(container.root.animations.iter().map(|clip| clip.name.as_deref()));
+        let clip_lengths = names.into_iter().zip(clips.iter().map(|clip| clip.length)).collect();
+        let mut textures = Vec::new();
+        let mut parts = part::read_all(&container, &skeleton, &skins, &clips, &mut textures)?;
+        let mut model = Self {
+            file: file.to_owned(),
+            parts: Vec::new(),
+            bounds: [[0.0; 3]; 2],
+            skeleton,
+            skins,
+            clips,
+            clip_lengths,
+            textures,
+        };
+        let rest = model.posture(&[]);
+        for part in &mut parts {
+            part.settle(&rest)?;
+        }
+        let points = || parts.iter().flat_map(|part| &part.positions).map(|&point| DVec3::from(point.map(f64::from)));
+        model.bounds = [DVec3::min, DVec3::max].map(|pick| points().reduce(pick).unwrap_or_default().to_array());
+        model.parts = parts;
+        Ok(model)
+    }
+
+    /// Its triangles in the rest pose: one part for each primitive of each node in the scene.
+    pub fn parts(&self) -> &[Part] {
+        &self.parts
+    }
+
+    /// The picture that a [`Material`] names. Panics if no material names it.
+    pub fn texture(&self, index: usize) -> Result<&Texture, AssetError> {
+        self.textures[index].get().map_err(|cause| AssetError::new(&self.file, cause))
+    }
+
+    /// The whole skeleton under one actor's mix of clips.
+    pub fn posture<'a>(&'a self, clips: &'a [ClipState]) -> Posture<'a> {
+        let mut nodes = vec![DAffine3::IDENTITY; self.skeleton.nodes.len()];
+        for &index in &self.skeleton.parents_first {
+            let node = &self.skeleton.nodes[index];
+            let local = clip::mix(&self.clips, clips, index, node.rest).matrix();
+            nodes[index] = node.parent.map_or(local, |parent| nodes[parent] * local);
+        }
+        Posture { model: self, clips, nodes }
+    }
+}
+
+impl Model for Gltf {
+    fn bounds(&self) -> [[f64; 3]; 2] {
+        self.bounds
+    }
+
+    fn clips(&self) -> &[(String, f64)] {
+        &self.clip_lengths
+    }
+
+    fn bones(&self) -> &[String] {
+        &self.skeleton.names
+    }
+
+    fn bone(&self, bone: usize, clips: &[ClipState]) -> Pose {
+        let (mut position, mut rotation) = (DVec3::ZERO, glam::DQuat::IDENTITY);
+        let mut next = Some(bone).filter(|&bone| bone < self.skeleton.nodes.len());
+        while let Some(index) = next {
+            let node = &self.skeleton.nodes[index];
+            let local = clip::mix(&self.clips, clips, index, node.rest);
+            position = local.translation + local.rotation * (local.scale * position);
+            rotation = local.rotation * rotation;
+            next = node.parent;
+        }
+        if !position.is_finite() {
+            position = DVec3::ZERO;
+        }
+        Pose::new(position.to_array(), rotation.normalize().to_array())
+    }
+}
+
+/// A model's skeleton at one instant. Get one from [`Gltf::posture`].
+pub struct Posture<'a> {
+    model: &'a Gltf,
+    clips: &'a [ClipState],
+    nodes: Vec<DAffine3>,
+}
+
+impl Posture<'_> {
+    /// Overwrites `positions` and `normals` with a part's, morphed, skinned and posed. Panics if there is no such part.
+    pub fn deform(&self, part: usize, positions: &mut Vec<[f32; 3]>, normals: &mut Vec<[f32; 3]>) {
+        self.model.parts[part].deform(self, positions, normals);
+    }
+}
+
+/// Reads every item of a list, saying which one was at fault.
+fn each<T, U>(items: &[T], kind: &str, mut read: impl FnMut(usize, &T) -> Result<U, String>) -> Result<Vec<U>, String> {
+    let read = |(index, item)| read(index, item).map_err(|cause| format!("{kind} {index}: {cause}"));
+    items.iter().enumerate().map(read).collect()
+}
+
+/// Follows one of the file's references.
+fn lookup<'a, T>(items: &'a [T], index: gltf::json::Index<T>, kind: &str) -> Result<&'a T, String> {
+    let index = index.value();
+    items.get(index).ok_or_else(|| format!("it names {kind} {index}, but the file has {}", items.len()))
+}
+
+/// Names that a film can tell apart: an item with no name, or with one already taken, is named by its index.
+fn unique_names<'a>(names: impl Iterator<Item = Option<&'a str>>) -> Vec<String> {
+    let mut taken = std::collections::HashSet::new();
+    let name = |(index, name): (usize, Option<&'a str>)| match name {
+        Some(name) if !name.is_empty() && taken.insert(name) => name.to_owned(),
+        _ => index.to_string(),
+    };
+    names.enumerate().map(name).collect()
+}

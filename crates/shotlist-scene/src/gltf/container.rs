@@ -1,0 +1,150 @@
+//! The JSON and the bytes behind it, from a `.glb`, from data URIs or from files alongside.
+
+use super::{each, lookup};
+use crate::assets::read_file;
+use base64::Engine;
+use gltf::json::{self, Root, Value};
+use std::cell::Cell;
+use std::path::{Path, PathBuf};
+
+/// Extensions that a file may require. Lights are read past, since a film brings its own.
+const SUPPORTED: &[&str] = &[
+    "KHR_lights_punctual",
+    "KHR_materials_emissive_strength",
+    "KHR_materials_unlit",
+    "KHR_mesh_quantization",
+    "KHR_texture_transform",
+];
+
+/// The most numbers that one model may unpack to, every use of a mesh counted: about eight million vertices.
+const MOST_NUMBERS: u64 = 120_000_000;
+
+pub(super) struct Container {
+    pub root: Root,
+    folder: PathBuf,
+    buffers: Vec<Vec<u8>>,
+    spent: Cell<u64>,
+}
+
+/// What a URI leads to.
+pub(super) enum Resource {
+    Bytes(Vec<u8>),
+    File(PathBuf),
+}
+
+impl Container {
+    pub fn open(file: &Path) -> Result<Self, String> {
+        let bytes = read_file(file)?;
+        let (root, mut chunk) = if bytes.starts_with(b"glTF") {
+            let glb = split_glb(&bytes)?;
+            (parse(&glb.json)?, glb.bin.map(|chunk| chunk.into_owned()))
+        } else {
+            (parse(&bytes)?, None)
+        };
+        let folder = file.parent().unwrap_or(Path::new("")).to_owned();
+        let mut container = Self { root, folder, buffers: Vec::new(), spent: Cell::new(0) };
+        container.buffers = each(&container.root.buffers, "buffer", |_, buffer| {
+            let bytes = match buffer.uri.as_deref().map(|uri| container.resolve(uri)).transpose()? {
+                Some(Resource::Bytes(bytes)) => bytes,
+                Some(Resource::File(file)) => {
+                    read_file(&file).map_err(|cause| format!("{}: {cause}", file.display()))?
+                }
+                None => chunk.take().ok_or("it has no URI, and the file has no binary chunk for it")?,
+            };
+            container.spend(bytes.len() as u64 / 16)?;
+            let (found, expected) = (bytes.len() as u64, buffer.byte_length.0);
+            if found < expected {
+                let name = buffer.uri.as_deref().filter(|uri| !uri.starts_with("data:")).unwrap_or("it");
+                return Err(format!("{name} is truncated: expected {expected} bytes, found {found}"));
+            }
+            Ok(bytes)
+        })?;
+        Ok(container)
+    }
+
+    /// Counts numbers against the model's limit, before memory is set aside for them.
+    pub fn spend(&self, numbers: u64) -> Result<(), String> {
+        self.spent.set(self.spent.get().saturating_add(numbers));
+        if self.spent.get() > MOST_NUMBERS {
+            return Err(format!("the model unpacks to more than the limit of {MOST_NUMBERS} numbers"));
+        }
+        Ok(())
+    }
+
+    /// A buffer view's bytes and its stride.
+    pub fn view(&self, index: json::Index<json::buffer::View>) -> Result<(&[u8], Option<usize>), String> {
+        let view = lookup(&self.root.buffer_views, index, "buffer view")?;
+        lookup(&self.root.buffers, view.buffer, "buffer")?;
+        let start = view.byte_offset.map_or(0, |offset| offset.0);
+        let bytes = slice(&self.buffers[view.buffer.value()], start, view.byte_length.0)
+            .ok_or_else(|| format!("buffer view {index} runs past the end of its buffer"))?;
+        Ok((bytes, view.byte_stride.map(|stride| stride.0).filter(|&stride| stride > 0)))
+    }
+
+    pub fn resolve(&self, uri: &str) -> Result<Resource, String> {
+        if let Some(data) = uri.strip_prefix("data:") {
+            let (_, encoded) = data.split_once(";base64,").ok_or("its data URI is not base64")?;
+            let decoded = base64::engine::general_purpose::STANDARD_NO_PAD.decode(encoded.trim_end_matches('='));
+            return decoded.map(Resource::Bytes).map_err(|error| format!("its data URI is damaged: {error}"));
+        }
+        if uri.contains("://") {
+            return Err(format!("it is at {uri}, and only local files are read"));
+        }
+        let path = percent_encoding::percent_decode_str(uri).decode_utf8_lossy().replace('\\', "/");
+        Ok(Resource::File(self.folder.join(path)))
+    }
+}
+
+pub(super) fn slice(bytes: &[u8], start: u64, length: u64) -> Option<&[u8]> {
+    bytes.get(usize::try_from(start).ok()?..)?.get(..usize::try_from(length).ok()?)
+}
+
+fn split_glb(bytes: &[u8]) -> Result<gltf::Glb<'_>, String> {
+    let header = bytes.get(8..12).ok_or("it is truncated inside its header")?;
+    let length = u32::from_le_bytes([header[0], header[1], header[2], header[3]]) as usize;
+    if length > bytes.len() {
+        return Err(format!("it is truncated: expected {length} bytes, found {}", bytes.len()));
+    }
+    if length < 20 {
+        return Err(format!("its header is damaged: it gives a length of {length} bytes"));
+    }
+    gltf::Glb::from_slice(&bytes[..length]).map_err(|error| format!("it is not a sound glTF 2.0 binary: {error}"))
+}
+
+fn parse(bytes: &[u8]) -> Result<Root, String> {
+    let text = bytes.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(bytes);
+    if text.starts_with(b"\xFF\xFE") || text.starts_with(b"\xFE\xFF") {
+        return Err("it is UTF-16 text, and glTF must be saved as UTF-8".into());
+    }
+    if !text.trim_ascii_start().starts_with(b"{") {
+        return Err("it is not a glTF model; export it as .glb or .gltf".into());
+    }
+    let mut value: Value = json::deserialize::from_slice(text).map_err(|error| match error.is_eof() {
+        true => format!("it is truncated: {error}"),
+        false => format!("its JSON is damaged: {error}"),
+    })?;
+    match value["asset"]["version"].as_str() {
+        Some(version) if version.starts_with('2') => {}
+        Some(version) => return Err(format!("it is glTF {version}, and only glTF 2 is read")),
+        None => return Err("it is JSON but not a glTF model: it has no asset version".into()),
+    }
+    let required = value["extensionsRequired"].as_array().into_iter().flatten().filter_map(Value::as_str);
+    if let Some(name) = required.into_iter().find(|name| !SUPPORTED.contains(name)) {
+        return Err(format!("it needs the extension {name}, which is not supported; export it without"));
+    }
+    allow_omissions(&mut value);
+    json::deserialize::from_value(value).map_err(|error| format!("it is not valid glTF: {error}"))
+}
+
+/// The standard allows a scene with no nodes and a channel with no node; the schema crate does not.
+fn allow_omissions(root: &mut Value) {
+    fn list<'a>(value: &'a mut Value, key: &str) -> Option<&'a mut Vec<Value>> {
+        value.get_mut(key)?.as_array_mut()
+    }
+    for scene in list(root, "scenes").into_iter().flatten().filter_map(Value::as_object_mut) {
+        scene.entry("nodes").or_insert(Value::Array(Vec::new()));
+    }
+    for channels in list(root, "animations").into_iter().flatten().filter_map(|clip| list(clip, "channels")) {
+        channels.retain(|channel| !channel["target"]["node"].is_null());
+    }
+}

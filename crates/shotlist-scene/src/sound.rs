@@ -1,0 +1,161 @@
+//! Sound files, decoded a packet at a time.
+
+use crate::AssetError;
+use crate::assets::open_file;
+use std::io::{ErrorKind, Read, Seek, SeekFrom};
+use std::ops::RangeInclusive;
+use std::path::{Path, PathBuf};
+use symphonia::core::codecs::audio::well_known::{CODEC_ID_MP3, CODEC_ID_OPUS};
+use symphonia::core::codecs::audio::{AudioDecoder, AudioDecoderOptions};
+use symphonia::core::errors::Error;
+use symphonia::core::formats::probe::Hint;
+use symphonia::core::formats::{FormatReader, TrackType};
+use symphonia::core::io::MediaSourceStream;
+use symphonia::core::packet::Packet;
+
+const RATES: RangeInclusive<u32> = 1_000..=768_000;
+/// Files up to this many bytes are read through, undecoded, to be measured. Longer ones are taken at their word.
+const QUICK_TO_WALK: u64 = 1 << 20;
+
+/// A WAV, FLAC, Ogg Vorbis or MP3 file, being read from its start.
+pub struct SoundFile {
+    file: PathBuf,
+    size: u64,
+    format: Box<dyn FormatReader>,
+    decoder: Box<dyn AudioDecoder>,
+    track: u32,
+    rate: u32,
+    /// The length that the header promises, in frames.
+    promised: Option<u64>,
+    /// Frames in the packets read so far.
+    passed: u64,
+    interleaved: Vec<f32>,
+}
+
+impl SoundFile {
+    /// Reads a file's header.
+    pub fn open(file: &Path) -> Result<Self, AssetError> {
+        Self::start(file).map_err(|cause| AssetError::new(file, cause))
+    }
+
+    /// A file's length in seconds, found without decoding it.
+    pub fn length(file: &Path) -> Result<f64, AssetError> {
+        let mut sound = Self::open(file)?;
+        let frames = match sound.promised {
+            Some(frames) if sound.size > QUICK_TO_WALK => frames,
+            _ => {
+                while sound.next_packet()?.is_some() {}
+                sound.passed
+            }
+        };
+        Ok(frames as f64 / f64::from(sound.rate))
+    }
+
+    /// Frames to a second.
+    pub fn rate(&self) -> u32 {
+        self.rate
+    }
+
+    /// Adds the next few frames to `frames` as left and right, and says whether there were any left. Mono plays on
+    /// both sides, and surround is folded down.
+    pub fn read(&mut self, frames: &mut Vec<[f32; 2]>) -> Result<bool, AssetError> {
+        let Some(packet) = self.next_packet()? else { return Ok(false) };
+        let seconds = self.passed as f64 / f64::from(self.rate);
+        let damaged = |error| AssetError::new(&self.file, format!("it is damaged at {seconds:.2} s: {error}"));
+        let decoded = self.decoder.decode(&packet).map_err(damaged)?;
+        let channels = decoded.spec().channels().count().max(1);
+        decoded.copy_to_vec_interleaved(&mut self.interleaved);
+        self.interleaved.iter_mut().for_each(|sample| *sample = if sample.abs() < 1e3 { *sample } else { 0.0 });
+        frames.extend(self.interleaved.chunks_exact(channels).map(stereo));
+        Ok(true)
+    }
+
+    fn start(file: &Path) -> Result<Self, String> {
+        let (mut opened, size) = open_file(file)?;
+        let cut_short = ogg_is_cut_short(&mut opened, size).map_err(|error| format!("it cannot be read: {error}"))?;
+        if cut_short {
+            return Err("it is truncated: its last Ogg page is not whole".into());
+        }
+        let stream = MediaSourceStream::new(Box::new(opened), Default::default());
+        let format = symphonia::default::get_probe()
+            .probe(&Hint::new(), stream, Default::default(), Default::default())
+            .map_err(|error| match error {
+                Error::Unsupported(what) if what.contains("probe") => "it is not WAV, FLAC, Ogg Vorbis or MP3".into(),
+                Error::Unsupported(what) => format!("it uses something that is not supported: {what}"),
+                Error::IoError(error) if error.kind() == ErrorKind::UnexpectedEof => "it is truncated".into(),
+                error => format!("it is damaged: {error}"),
+            })?;
+        let track = format.default_track(TrackType::Audio).ok_or("it holds no sound")?;
+        let codec = track.codec_params.as_ref().and_then(|codec| codec.audio()).ok_or("it holds no sound")?;
+        let rate = codec.sample_rate.unwrap_or(0);
+        if !RATES.contains(&rate) {
+            return Err(format!("its sample rate is {rate} Hz; expected {} to {}", RATES.start(), RATES.end()));
+        }
+        let decoder = symphonia::default::get_codecs().make_audio_decoder(codec, &AudioDecoderOptions::default());
+        let decoder = decoder.map_err(|error| match error {
+            _ if codec.codec == CODEC_ID_OPUS => "it is Opus, which is not supported; save it as Ogg Vorbis".into(),
+            Error::Unsupported(_) => "its codec is not supported; save it as PCM WAV, FLAC, Ogg Vorbis or MP3".into(),
+            error => format!("it is damaged: {error}"),
+        })?;
+        // An MP3 with no gapless header has only an estimate, and a WAV written to a pipe has a placeholder.
+        let estimated = codec.codec == CODEC_ID_MP3 && track.delay.is_none();
+        let promised = track.num_frames.filter(|&frames| !estimated && frames < u64::from(u32::MAX) / 32);
+        let (file, track) = (file.to_owned(), track.id);
+        Ok(Self { file, size, format, decoder, track, rate, promised, passed: 0, interleaved: Vec::new() })
+    }
+
+    fn next_packet(&mut self) -> Result<Option<Packet>, AssetError> {
+        let seconds = |frames: u64| frames as f64 / f64::from(self.rate);
+        loop {
+            match self.format.next_packet() {
+                Ok(Some(packet)) if packet.track_id == self.track => {
+                    self.passed = self.passed.saturating_add(packet.dur.get());
+                    return Ok(Some(packet));
+                }
+                Ok(Some(_)) => {}
+                Ok(None) | Err(Error::ResetRequired) => break,
+                Err(Error::IoError(error)) if error.kind() == ErrorKind::UnexpectedEof => break,
+                Err(error) => {
+                    let cause = format!("it is damaged at {:.2} s: {error}", seconds(self.passed));
+                    return Err(AssetError::new(&self.file, cause));
+                }
+            }
+        }
+        match self.promised.map(seconds) {
+            Some(promised) if seconds(self.passed) < promised - 0.002 => {
+                let cause = format!("it is truncated: expected {promised:.2} s, found {:.2} s", seconds(self.passed));
+                Err(AssetError::new(&self.file, cause))
+            }
+            _ => Ok(None),
+        }
+    }
+}
+
+/// Channels come in WAV's order: the front pair, centre, low frequencies, then pairs behind.
+fn stereo(frame: &[f32]) -> [f32; 2] {
+    const HALF_POWER: f32 = std::f32::consts::FRAC_1_SQRT_2;
+    let (centre, behind) = match *frame {
+        [only] => return [only; 2],
+        [_, _, centre] => (centre, &frame[3..]),
+        [_, _, centre, _, _] => (centre, &frame[3..]),
+        [_, _, centre, _, _, _, ..] => (centre, &frame[4..]),
+        _ => (0.0, &frame[2..]),
+    };
+    [0, 1].map(|side| frame[side] + HALF_POWER * (centre + behind.iter().skip(side).step_by(2).sum::<f32>()))
+}
+
+/// An Ogg file states no length, so only its last page shows whether it is all there.
+fn ogg_is_cut_short(file: &mut std::fs::File, size: u64) -> std::io::Result<bool> {
+    const LONGEST_PAGE: u64 = 65_307;
+    let (mut head, mut tail) = (Vec::new(), Vec::new());
+    file.take(4).read_to_end(&mut head)?;
+    if head == b"OggS" {
+        file.seek(SeekFrom::Start(size.saturating_sub(LONGEST_PAGE)))?;
+        file.read_to_end(&mut tail)?;
+    }
+    file.rewind()?;
+    let Some(start) = tail.windows(5).rposition(|bytes| bytes == b"OggS\0") else { return Ok(false) };
+    let page = &tail[start..];
+    let segments = page.get(26).and_then(|&count| page.get(27..27 + usize::from(count)));
+    Ok(segments.is_none_or(|sizes| 27 + sizes.iter().map(|&size| 1 + usize::from(size)).sum::<usize>() > page.len()))
+}

@@ -1,0 +1,101 @@
+//! Titles and subtitles: shaped once into outlines, then drawn at any size and sub-pixel position.
+
+mod block;
+mod font;
+
+pub use block::{Mask, TextBlock};
+pub use font::Font;
+
+use font::{Line, Setting};
+use shotlist::{Align, Title};
+
+/// From one baseline to the next, in heights of a capital.
+const LEADING: f64 = 1.75;
+/// The height of a subtitle's capitals, as a share of the picture's height.
+const SUBTITLE_SIZE: f64 = 0.03;
+/// The share of the picture, each way, that subtitles stay inside.
+const SAFE_AREA: f64 = 0.9;
+
+impl Font {
+    /// Lays out a title and its label, in frame heights from its mark. The mark is midway between the top of the first
+    /// line's capitals and the last line's baseline.
+    pub fn title(&self, title: &Title) -> TextBlock {
+        let Title { size, label_size, label_rise, tracking, align, .. } = *title;
+        let label = title.label.as_deref().map(|text| Label { text, size: label_size, rise: label_rise });
+        self.set_title(&title.text, size, tracking, align, label)
+    }
+
+    fn set_title(&self, text: &str, size: f64, tracking: f64, align: Align, label: Option<Label>) -> TextBlock {
+        let setting = Setting { tracking, wrap: None };
+        let lines = self.shape(text, setting);
+        let left = |line: &Line| match align {
+            Align::Left => 0.0,
+            Align::Right => -line.width * size,
+            _ => -0.5 * line.width * size,
+        };
+        let top = -0.5 * LEADING * size * lines.len().saturating_sub(1) as f64;
+        let mut block = TextBlock::default();
+        for (row, line) in lines.iter().enumerate() {
+            block.add(line, [left(line), top + size * (0.5 + LEADING * row as f64)], size);
+        }
+        if let Some(Label { text, size, rise }) = label {
+            for (row, line) in self.shape(text, setting).iter().rev().enumerate() {
+                block.add(
+                    line,
+                    [lines.first().map_or(0.0, left), top - rise + size * (0.5 - LEADING * row as f64)],
+                    size,
+                );
+            }
+        }
+        block
+    }
+
+    /// Lays out a subtitle for a picture of the given aspect, in picture heights from the middle of its bottom edge.
+    /// Lines are centred, wrapped to even lengths, and kept inside the middle 90% of the picture.
+    pub fn subtitle(&self, text: &str, aspect: f64) -> TextBlock {
+        let mut size = SUBTITLE_SIZE * aspect.clamp(1e-3, 1.0);
+        let mut lines = self.wrap(text, SAFE_AREA * aspect / size);
+        while lines.len() as f64 * LEADING * size > SAFE_AREA {
+            size *= (SAFE_AREA / (lines.len() as f64 * LEADING * size)).sqrt().min(0.9);
+            lines = self.wrap(text, SAFE_AREA * aspect / size);
+        }
+        // Descenders reach about a third of a capital below the baseline.
+        let baseline = -0.5 * (1.0 - SAFE_AREA) - 0.4 * size;
+        let mut block = TextBlock::default();
+        for (row, line) in lines.iter().rev().enumerate() {
+            block.add(line, [-0.5 * line.width * size, baseline - LEADING * size * row as f64], size);
+        }
+        block
+    }
+
+    /// Breaks each paragraph into as few lines as fit in `width`, then evens them out.
+    fn wrap(&self, text: &str, width: f64) -> Vec<Line> {
+        let paragraph = |text: &str| {
+            let at = |width| self.shape(text, Setting { tracking: 0.0, wrap: Some(width) });
+            let mut best = at(width);
+            if (2..=4).contains(&best.len()) {
+                let (mut narrow, mut wide) = (0.5 * width, width);
+                for _ in 0..6 {
+                    let middle = 0.5 * (narrow + wide);
+                    match at(middle) {
+                        lines if lines.len() == best.len() && lines.iter().all(|line| !line.splits_word) => {
+                            (best, wide) = (lines, middle);
+                        }
+                        _ => narrow = middle,
+                    }
+                }
+            }
+            best
+        };
+        text.lines().flat_map(paragraph).collect()
+    }
+}
+
+struct Label<'a> {
+    text: &'a str,
+    size: f64,
+    rise: f64,
+}
+
+#[cfg(test)]
+mod tests;

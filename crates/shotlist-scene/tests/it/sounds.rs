@@ -1,0 +1,50 @@
+//! Reading sound files. `.ci/checks/sound.sh` covers the compressed formats, which need an encoder.
+
+use shotlist::World;
+use shotlist_scene::{Assets, SoundFile};
+use std::path::PathBuf;
+
+fn wav(rate: u32, channels: u16, samples: &[i16]) -> Vec<u8> {
+    let data: Vec<u8> = samples.iter().flat_map(|sample| sample.to_le_bytes()).collect();
+    let words = |words: &[u32]| words.iter().flat_map(|word| word.to_le_bytes()).collect::<Vec<_>>();
+    let (size, block) = (data.len() as u32, 2 * u32::from(channels));
+    let format = words(&[16, 1 | u32::from(channels) << 16, rate, rate * block, block | 16 << 16]);
+    [b"RIFF", &words(&[36 + size])[..], b"WAVEfmt ", &format, b"data", &words(&[size]), &data].concat()
+}
+
+fn save(bytes: &[u8]) -> (tempfile::TempDir, PathBuf) {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("Take 1.WAV");
+    std::fs::write(&file, bytes).unwrap();
+    (folder, file)
+}
+
+#[test]
+fn channels_become_left_and_right() {
+    let fold = 0.25 * std::f32::consts::FRAC_1_SQRT_2;
+    let cases: [(&[i16], _); 3] =
+        [(&[16384], [0.5, 0.5]), (&[16384, -8192], [0.5, -0.25]), (&[16384, 0, 8192, 9999, 0, 8192], [0.5 + fold, 2.0 * fold])];
+    for (frame, expected) in cases {
+        let (_folder, file) = save(&wav(8000, frame.len() as u16, &frame.repeat(4000)));
+        assert_eq!(Assets::new().sound_length(&file), Ok(Some(0.5)));
+        let (mut sound, mut frames) = (SoundFile::open(&file).unwrap(), Vec::new());
+        while sound.read(&mut frames).unwrap() {}
+        assert_eq!((sound.rate(), frames.len(), frames[3999]), (8000, 4000, expected));
+    }
+}
+
+#[test]
+fn faults_are_named() {
+    let whole = wav(8000, 1, &[100; 8000]);
+    let cases: [(&[u8], _); 5] = [
+        (&whole[..8044], "truncated: expected 1.00 s"),
+        (&whole[..30], "truncated"),
+        (b"", "empty"),
+        (&[b'x'; 500], "not WAV, FLAC, Ogg Vorbis or MP3"),
+        (&wav(7, 1, &[0; 10]), "sample rate is 7 Hz"),
+    ];
+    for (bytes, cause) in cases {
+        let error = SoundFile::length(&save(bytes).1).unwrap_err().to_string();
+        assert!(error.contains("Take 1.WAV: ") && error.contains(cause), "{error}");
+    }
+}
