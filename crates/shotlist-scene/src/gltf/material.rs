@@ -114,6 +114,8 @@ impl Mapping {
 
     pub fn apply(&self, [u, v]: [f32; 2]) -> [f32; 2] {
         let [across, down, origin] = self.columns;
-        [0, 1].map(|axis| origin[axis] + across[axis] * u + down[axis] * v).map(|at| if at.is_finite() { at } else { 0.0 })
+        [0, 1]
+            .map(|axis| origin[axis] + across[axis] * u + down[axis] * v)
+            .map(|at| if at.is_finite() { at } else { 0.0 })
     }
 }

@@ -303,7 +303,9 @@ fn triangles(container: &Container, primitive: &Primitive, vertices: usize) -> R
     let runs = indices.windows(3);
     Ok(match primitive.mode {
         Checked::Valid(Mode::Triangles) => indices.as_chunks().0.to_vec(),
-        Checked::Valid(Mode::TriangleStrip) => runs.enumerate().map(|(n, run)| [run[0], run[1 + n % 2], run[2 - n % 2]]).collect(),
+        Checked::Valid(Mode::TriangleStrip) => {
+            runs.enumerate().map(|(n, run)| [run[0], run[1 + n % 2], run[2 - n % 2]]).collect()
+        }
         Checked::Valid(Mode::TriangleFan) => runs.map(|run| [indices[0], run[1], run[2]]).collect(),
         Checked::Valid(_) => Vec::new(),
         Checked::Invalid => return Err("its mode is unknown".into()),

@@ -54,7 +54,8 @@ impl Draft {
             vector => vector[3..].parse().unwrap(),
         };
         let view = self.view(bytes);
-        let accessor = json!({ "bufferView": view, "componentType": component, "type": kind, "count": numbers / width });
+        let accessor =
+            json!({ "bufferView": view, "componentType": component, "type": kind, "count": numbers / width });
         self.push("accessors", accessor)
     }
 
@@ -93,7 +94,18 @@ impl Draft {
         text.resize(text.len().next_multiple_of(4), b' ');
         let size = |size: usize| (size as u32).to_le_bytes();
         let total = size(28 + text.len() + self.bytes.len());
-        [b"glTF", &size(2), &total, &size(text.len()), b"JSON", &text[..], &size(self.bytes.len()), b"BIN\0", &self.bytes].concat()
+        [
+            b"glTF",
+            &size(2),
+            &total,
+            &size(text.len()),
+            b"JSON",
+            &text[..],
+            &size(self.bytes.len()),
+            b"BIN\0",
+            &self.bytes,
+        ]
+        .concat()
     }
 
     pub fn open(&self) -> Result<Gltf, AssetError> {

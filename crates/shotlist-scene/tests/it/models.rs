@@ -10,7 +10,8 @@ use shotlist_scene::{Alpha, Assets};
 fn buffers_come_from_a_chunk_a_data_uri_or_a_file() {
     let draft = Draft::new(&TRIANGLE);
     let folder = tempfile::tempdir().unwrap();
-    let data = format!("data:application/octet-stream;base64,{}", base64::prelude::BASE64_STANDARD.encode(&draft.bytes));
+    let data =
+        format!("data:application/octet-stream;base64,{}", base64::prelude::BASE64_STANDARD.encode(&draft.bytes));
     std::fs::create_dir(folder.path().join("data")).unwrap();
     std::fs::write(folder.path().join("data/café prop.bin"), &draft.bytes).unwrap();
     let marked = [b"\xEF\xBB\xBF", &draft.text(Some("data\\café prop.bin"))[..]].concat();
@@ -30,7 +31,8 @@ fn nodes_carry_their_children_and_a_mirror_keeps_the_front_in_front() {
     let mut draft = Draft::new(&TRIANGLE);
     draft.attribute("NORMAL", "VEC3", &[0.6, 0.0, 0.8].repeat(3));
     let matrix = [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 10, 0, 0, 1];
-    draft.json["nodes"] = json!([{ "matrix": matrix, "children": [1] }, { "mesh": 0, "scale": [-3, 1, 2] }, { "mesh": 0 }]);
+    draft.json["nodes"] =
+        json!([{ "matrix": matrix, "children": [1] }, { "mesh": 0, "scale": [-3, 1, 2] }, { "mesh": 0 }]);
     let model = draft.open().unwrap();
     let [part] = model.parts() else { panic!("a node outside the scene was drawn") };
     assert_eq!(model.bounds(), [[7.0, 0.0, 0.0], [10.0, 1.0, 0.0]]);
@@ -54,8 +56,7 @@ fn strips_and_fans_all_face_one_way_and_get_flat_normals() {
 fn sparse_accessors_replace_elements() {
     let mut draft = Draft::new(&TRIANGLE);
     let (indices, values) = (draft.view(&[2]), draft.view(&5f32.to_le_bytes().repeat(3)));
-    draft.json["accessors"][0]["sparse"] =
-        json!({ "count": 1, "indices": { "bufferView": indices, "componentType": 5121 }, "values": { "bufferView": values } });
+    draft.json["accessors"][0]["sparse"] = json!({ "count": 1, "indices": { "bufferView": indices, "componentType": 5121 }, "values": { "bufferView": values } });
     assert_eq!(draft.open().unwrap().parts()[0].positions, [[0.0; 3], [1.0, 0.0, 0.0], [5.0; 3]]);
     draft.json["accessors"][0]["bufferView"] = Value::Null;
     assert_eq!(draft.open().unwrap().parts()[0].positions, [[0.0; 3], [0.0; 3], [5.0; 3]]);
@@ -146,7 +147,9 @@ fn faults_are_named() {
 
 fn pointers(value: &Value, at: String, found: &mut Vec<String>) {
     match value {
-        Value::Array(items) => items.iter().enumerate().for_each(|(key, item)| pointers(item, format!("{at}/{key}"), found)),
+        Value::Array(items) => {
+            items.iter().enumerate().for_each(|(key, item)| pointers(item, format!("{at}/{key}"), found))
+        }
         Value::Object(items) => items.iter().for_each(|(key, item)| pointers(item, format!("{at}/{key}"), found)),
         _ => {}
     }
@@ -172,7 +175,9 @@ fn no_cut_and_no_wrong_field_panics() {
     let mut places = Vec::new();
     pointers(&draft.json, String::new(), &mut places);
     for place in places.iter().filter(|place| !place.is_empty()) {
-        for wrong in [json!(0), json!(1), json!(2), json!(u32::MAX), json!(1e300), json!([]), json!("MAT4"), Value::Null] {
+        for wrong in
+            [json!(0), json!(1), json!(2), json!(u32::MAX), json!(1e300), json!([]), json!("MAT4"), Value::Null]
+        {
             let mut draft = draft.clone();
             *draft.json.pointer_mut(place).unwrap() = wrong;
             let Ok(model) = draft.open() else { continue };

@@ -22,8 +22,11 @@ fn save(bytes: &[u8]) -> (tempfile::TempDir, PathBuf) {
 #[test]
 fn channels_become_left_and_right() {
     let fold = 0.25 * std::f32::consts::FRAC_1_SQRT_2;
-    let cases: [(&[i16], _); 3] =
-        [(&[16384], [0.5, 0.5]), (&[16384, -8192], [0.5, -0.25]), (&[16384, 0, 8192, 9999, 0, 8192], [0.5 + fold, 2.0 * fold])];
+    let cases: [(&[i16], _); 3] = [
+        (&[16384], [0.5, 0.5]),
+        (&[16384, -8192], [0.5, -0.25]),
+        (&[16384, 0, 8192, 9999, 0, 8192], [0.5 + fold, 2.0 * fold]),
+    ];
     for (frame, expected) in cases {
         let (_folder, file) = save(&wav(8000, frame.len() as u16, &frame.repeat(4000)));
         assert_eq!(Assets::new().sound_length(&file), Ok(Some(0.5)));

@@ -1,0 +1,5 @@
+//! Integration tests.
+
+mod draft;
+mod models;
+mod sounds;
