@@ -50,6 +50,15 @@ impl Font {
         block
     }
 
+    /// Lays out plain text, in heights of a capital from the left end of its first baseline.
+    pub fn line(&self, text: &str) -> TextBlock {
+        let mut block = TextBlock::default();
+        for (row, line) in self.shape(text, Setting { tracking: 0.0, wrap: None }).iter().enumerate() {
+            block.add(line, [0.0, LEADING * row as f64], 1.0);
+        }
+        block
+    }
+
     /// Lays out a subtitle for a picture of the given aspect, in picture heights from the middle of its bottom edge.
     /// Lines are centred, wrapped to even lengths, and kept inside the middle 90% of the picture.
     pub fn subtitle(&self, text: &str, aspect: f64) -> TextBlock {
