@@ -2,10 +2,19 @@
 
 mod assets;
 mod gltf;
+#[doc(hidden)]
+pub mod lanes;
+mod mesh;
+mod pattern;
+mod query;
+mod shapes;
 mod sound;
 mod text;
 
 pub use self::gltf::{Alpha, Gltf, Material, Part, Posture, Texture};
 pub use assets::{AssetError, Assets};
+pub use mesh::Mesh;
+pub use pattern::{Coat, Paint, Spot};
+pub use query::{Clearance, Hit, Solids};
 pub use sound::SoundFile;
 pub use text::{Font, Mask, TextBlock};

@@ -1,0 +1,76 @@
+//! Land and clouds: noise cut off at a level.
+
+use super::noise::{OCTAVES, STEP, resolved, sloped};
+use super::{Coat, Layer, Spot};
+use crate::lanes::*;
+use glam::Vec3;
+
+/// Summed octaves, measured from the layer's level in standard deviations.
+struct Field<S: Simd> {
+    height: F<S>,
+    /// The finer octaves alone, for mottling.
+    detail: F<S>,
+    slope: V<S>,
+    /// The deviation of the octaves that were too fine to show. Edges soften by as much, and so keep their average.
+    hidden: F<S>,
+}
+
+/// `None` once it is plain that all eight points lie more than `margin` below the level.
+#[inline(always)]
+fn field<S: Simd>(layer: &Layer, point: V<S>, blur: F<S>, gain: f32, margin: f32) -> Option<Field<S>> {
+    let zero = splat(blur.simd, 0.0);
+    let mut field = Field { height: zero - layer.level, detail: zero, slope: V::grey(zero), hidden: zero };
+    let scale = (1.0 - gain * gain).sqrt();
+    let (mut frequency, mut strength) = (1.0, scale);
+    for octave in 0..OCTAVES {
+        let shown = resolved(blur * frequency);
+        let rest = strength / scale;
+        if field.height.simd_lt(-margin - 2.8 * rest).all_true() {
+            return None;
+        }
+        field.hidden = field.hidden.max((1.0 - shown) * rest);
+        if !shown.simd_gt(0.0).any_true() {
+            break;
+        }
+        let (value, slope) = sloped(layer.octaves.place(octave, point, frequency));
+        field.height = (value * shown).mul_add(strength, field.height);
+        if octave > 0 {
+            field.detail = (value * shown).mul_add(strength.sqrt(), field.detail);
+            field.slope = slope.turn(&layer.octaves.turns[octave].transpose()).mul_add(shown, field.slope);
+        }
+        (frequency, strength) = (frequency * STEP, strength * gain);
+    }
+    Some(field)
+}
+
+#[inline(always)]
+pub(super) fn land<S: Simd>(layer: &Layer, spot: &Spot<S>, coat: &mut Coat<S>) {
+    const SHELF: f32 = 0.2;
+    let blur = spot.blur();
+    let Some(field) = field(layer, spot.position, blur, 0.52, SHELF) else { return };
+    let share = (field.height / field.hidden.mul_add(3.0, 1e-4) + 0.5).smooth();
+    // Shallows are paler than the deep, and uplands drier than the coast.
+    let shallows = field.height.mul_add(1.0 / SHELF, 1.0).unit();
+    let shore = coat.color.mix(coat.color * 1.5 + layer.color * 0.1, shallows * shallows);
+    let upland = field.detail.mul_add(0.16, field.height * 0.42).smooth();
+    let dry = layer.color.lerp(Vec3::splat(layer.color.max_element()), 0.5) * Vec3::new(1.5, 1.2, 0.85);
+    let ground = V::splat(blur.simd, layer.color * 0.85).mix(V::splat(blur.simd, dry.min(Vec3::ONE)), upland * 0.7);
+    coat.color = shore.mix(ground * field.detail.mul_add(0.12, 1.0).max(0.4), share);
+    coat.roughness = coat.roughness.mix(splat(blur.simd, 0.95), share);
+    coat.slope = field.slope.mul_add(share * upland.mul_add(0.022, 0.008), coat.slope);
+}
+
+#[inline(always)]
+pub(super) fn clouds<S: Simd>(layer: &Layer, spot: &Spot<S>, coat: &mut Coat<S>) {
+    const EDGE: f32 = 0.45;
+    let blur = spot.blur() * 1.3;
+    // Winds run east and west, so weather is drawn out that way.
+    let drawn = spot.position * Vec3::new(0.85, 1.35, 0.85);
+    let point = layer.octaves.swirl(OCTAVES - 1, drawn, 1.1) * 0.16 + drawn;
+    let Some(field) = field(layer, point, blur, 0.6, EDGE) else { return };
+    let depth = (field.height + EDGE) / field.hidden.mul_add(1.5, 2.6 * EDGE);
+    let share = depth.smooth() * depth.mul_add(0.12, 0.74).min(1.0);
+    coat.color = coat.color.mix(V::splat(blur.simd, layer.color), share);
+    coat.roughness = coat.roughness.mix(splat(blur.simd, 1.0), (share * 1.5).unit());
+    coat.slope = coat.slope * (1.0 - share);
+}

@@ -1,0 +1,126 @@
+//! One body, as something to hit and to measure from.
+
+use super::tree::{Bounds, Ray, Tree, Triangle};
+use crate::{AssetError, Assets, Gltf, Mesh};
+use glam::{DAffine3, DVec3, Vec3};
+use shotlist::{Body, Frame, Shape};
+use std::sync::{Arc, OnceLock};
+
+pub(super) struct Solid {
+    pub body: Body,
+    model: Option<Arc<Gltf>>,
+    /// Of what no clip can move.
+    fixed: OnceLock<Tree>,
+}
+
+/// A solid in one frame.
+pub(super) struct Posed<'a> {
+    solid: &'a Solid,
+    /// A model's moving parts, as a single leaf: sorting them would cost more than one query saves.
+    moving: Tree,
+}
+
+fn triangles<'a>(positions: &'a [[f32; 3]], corners: &'a [[u32; 3]]) -> impl Iterator<Item = Triangle> {
+    corners.iter().map(|corners| Triangle(corners.map(|corner| Vec3::from(positions[corner as usize]))))
+}
+
+impl Solid {
+    pub fn new(body: &Body, assets: &Assets) -> Result<Self, AssetError> {
+        let model = if let Shape::Model { file } = &body.shape { Some(assets.gltf(file)?) } else { None };
+        Ok(Self { body: body.clone(), model, fixed: OnceLock::new() })
+    }
+
+    pub fn posed(&self, frame: &Frame, actor: usize) -> Posed<'_> {
+        let mut moving = Vec::new();
+        if let Some(model) = self.model.as_ref().filter(|model| model.parts().iter().any(|part| part.moves)) {
+            let clips: Vec<_> = frame.clips.iter().filter(|clip| clip.actor == actor).copied().collect();
+            let (posture, mut positions, mut normals) = (model.posture(&clips), Vec::new(), Vec::new());
+            for (index, part) in model.parts().iter().enumerate().filter(|(_, part)| part.moves) {
+                posture.deform(index, &mut positions, &mut normals);
+                moving.extend(triangles(&positions, &part.triangles));
+            }
+        }
+        Posed { solid: self, moving: Tree::new(moving, usize::MAX) }
+    }
+
+    fn fixed(&self) -> &Tree {
+        self.fixed.get_or_init(|| {
+            let mesh = Mesh::new(&self.body.shape).unwrap_or_default();
+            let parts = self.model.iter().flat_map(|model| model.parts()).filter(|part| !part.moves);
+            let of_model = parts.flat_map(|part| triangles(&part.positions, &part.triangles));
+            Tree::new(triangles(&mesh.positions, &mesh.triangles).chain(of_model).collect(), 4)
+        })
+    }
+}
+
+impl Posed<'_> {
+    fn trees(&self) -> [&Tree; 2] {
+        [self.solid.fixed(), &self.moving]
+    }
+
+    /// A generated shape's box, which can turn a query away before any mesh is made.
+    fn known_bounds(&self) -> Option<Bounds> {
+        self.solid.body.shape.bounds().map(|corners| Bounds(corners.map(DVec3::from)))
+    }
+
+    /// How far along a ray in the body's axes the first hit is, and a normal there.
+    pub fn cast(&self, ray: Ray, reach: f64) -> Option<(f64, DVec3)> {
+        if let Shape::Sphere { radius } = self.solid.body.shape {
+            let speed = ray.direction.length_squared();
+            let middle = -ray.origin.dot(ray.direction) / speed;
+            let half = ((radius * radius - ray.at(middle).length_squared()) / speed).sqrt();
+            let distance =
+                [middle - half, middle + half].into_iter().find(|distance| (0.0..reach).contains(distance))?;
+            return Some((distance, ray.at(distance)));
+        }
+        if self.known_bounds().is_some_and(|bounds| !bounds.meets(ray, reach)) {
+            return None;
+        }
+        let (mut nearest, mut reach) = (None, reach);
+        for tree in self.trees() {
+            reach = tree.search(reach, &|bounds, reach| bounds.meets(ray, reach), &mut |triangle, reach| {
+                let Some(distance) = triangle.hit(ray).filter(|&distance| distance < reach) else { return reach };
+                nearest = Some((distance, triangle.normal()));
+                distance
+            });
+        }
+        nearest
+    }
+
+    /// The signed distance from the origin to the body as `placed`; `None` if it is outside by more than `reach`.
+    pub fn clearance(&self, placed: DAffine3, reach: f64) -> Option<f64> {
+        let scale = DVec3::from([0, 1, 2].map(|axis| placed.matrix3.col(axis).length()));
+        let (inverse, even) = (placed.inverse(), scale.max_element() - scale.min_element() <= 1e-9 * scale.x);
+        if let (Shape::Sphere { radius }, true) = (&self.solid.body.shape, even) {
+            return Some(placed.translation.length() - radius * scale.x);
+        }
+        // The inverse's Frobenius norm bounds how much longer a distance can be in the body's axes.
+        let point = inverse.translation;
+        let slack = inverse.matrix3.to_cols_array().iter().map(|entry| entry * entry).sum::<f64>().sqrt();
+        let near = |bounds: &Bounds, reach: f64| bounds.distance(point) <= reach * slack;
+        if self.known_bounds().is_some_and(|bounds| !near(&bounds, reach)) {
+            return None;
+        }
+        let inside = self.contains(point);
+        let limit = if inside { f64::INFINITY } else { reach };
+        let mut closer = |triangle: &Triangle, reach: f64| reach.min(triangle.distance(placed));
+        let distance = self.trees().into_iter().fold(limit, |reach, tree| tree.search(reach, &near, &mut closer));
+        (distance < limit).then_some(if inside { -distance } else { distance })
+    }
+
+    /// Whether rays from a point leave more surfaces than they enter. One ray of six may disagree, as models have holes.
+    fn contains(&self, point: DVec3) -> bool {
+        const SKEW: [[f64; 3]; 3] = [[0.871, 0.353, 0.341], [-0.397, 0.913, 0.089], [-0.283, -0.211, 0.937]];
+        let escapes = |direction: &DVec3| {
+            let (ray, mut exits) = (Ray { origin: point, direction: *direction }, 0.0);
+            for tree in self.trees() {
+                tree.search(f64::INFINITY, &|bounds, reach| bounds.meets(ray, reach), &mut |triangle, reach| {
+                    exits += triangle.hit(ray).map_or(0.0, |_| triangle.normal().dot(ray.direction).signum());
+                    reach
+                });
+            }
+            exits <= 0.0
+        };
+        SKEW.into_iter().map(DVec3::from).flat_map(|skew| [skew, -skew]).filter(escapes).nth(1).is_none()
+    }
+}

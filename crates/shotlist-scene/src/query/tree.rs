@@ -1,0 +1,112 @@
+//! Triangles in a tree of boxes.
+
+use glam::{DAffine3, DVec3, Vec3};
+
+#[derive(Clone, Copy)]
+pub(super) struct Ray {
+    pub origin: DVec3,
+    pub direction: DVec3,
+}
+
+impl Ray {
+    pub fn at(&self, distance: f64) -> DVec3 {
+        self.origin + self.direction * distance
+    }
+}
+
+/// A least and a greatest corner.
+pub(super) struct Bounds(pub [DVec3; 2]);
+
+impl Bounds {
+    pub fn distance(&self, point: DVec3) -> f64 {
+        point.distance(point.max(self.0[0]).min(self.0[1]))
+    }
+
+    pub fn meets(&self, ray: Ray, reach: f64) -> bool {
+        // Padding keeps rounding from losing a ray that runs along a face, or meets a flat box.
+        let pad = 1e-6 * (self.0[1] - self.0[0]).max_element() + 1e-14 * ray.origin.abs().max_element();
+        let [low, high] = [self.0[0] - pad, self.0[1] + pad].map(|corner| (corner - ray.origin) / ray.direction);
+        low.min(high).max_element().max(0.0) <= low.max(high).min_element().min(reach)
+    }
+}
+
+pub(super) struct Triangle(pub [Vec3; 3]);
+
+impl Triangle {
+    /// Outwards, and not of unit length.
+    pub fn normal(&self) -> DVec3 {
+        let [a, b, c] = self.0.map(Vec3::as_dvec3);
+        (b - a).cross(c - a)
+    }
+
+    /// How far along a ray it lies.
+    pub fn hit(&self, ray: Ray) -> Option<f64> {
+        let ([a, b, c], normal) = (self.0.map(Vec3::as_dvec3), self.normal());
+        let distance = (a - ray.origin).dot(normal) / ray.direction.dot(normal);
+        (distance >= 0.0 && distance.is_finite() && over([a, b, c], normal, ray.at(distance))).then_some(distance)
+    }
+
+    /// How far it is from the origin, once placed.
+    pub fn distance(&self, placed: DAffine3) -> f64 {
+        let [a, b, c] = self.0.map(|corner| placed.transform_point3(corner.as_dvec3()));
+        let normal = (b - a).cross(c - a);
+        if normal != DVec3::ZERO && over([a, b, c], normal, DVec3::ZERO) {
+            return a.dot(normal).abs() / normal.length();
+        }
+        let edge = |from: DVec3, to: DVec3| {
+            let share = -from.dot(to - from) / from.distance_squared(to).max(f64::MIN_POSITIVE);
+            from.lerp(to, share.clamp(0.0, 1.0)).length()
+        };
+        edge(a, b).min(edge(b, c)).min(edge(c, a))
+    }
+}
+
+/// Whether a point lies over a triangle. Edges overlap a hair, so that nothing slips between neighbours.
+fn over([a, b, c]: [DVec3; 3], normal: DVec3, point: DVec3) -> bool {
+    let least = -1e-10 * normal.length_squared();
+    [(a, b), (b, c), (c, a)].into_iter().all(|(from, to)| (to - from).cross(point - from).dot(normal) >= least)
+}
+
+pub(super) struct Tree {
+    bounds: Bounds,
+    content: Content,
+}
+
+enum Content {
+    Leaf(Vec<Triangle>),
+    Fork(Box<[Tree; 2]>),
+}
+
+impl Tree {
+    /// Halves the triangles along their longest side until no more than `leaf` are left.
+    pub fn new(mut triangles: Vec<Triangle>, leaf: usize) -> Self {
+        let corners = || triangles.iter().flat_map(|triangle| triangle.0);
+        let [least, greatest] =
+            [Vec3::min, Vec3::max].map(|pick| corners().reduce(pick).unwrap_or_default().as_dvec3());
+        let content = if triangles.len() <= leaf {
+            triangles.shrink_to_fit();
+            Content::Leaf(triangles)
+        } else {
+            let (axis, half) = ((greatest - least).max_position(), triangles.len() / 2);
+            let place = |Triangle([a, b, c]): &Triangle| a[axis] + b[axis] + c[axis];
+            triangles.select_nth_unstable_by(half, |a, b| place(a).total_cmp(&place(b)));
+            let rest = triangles.split_off(half);
+            Content::Fork(Box::new([Self::new(triangles, leaf), Self::new(rest, leaf)]))
+        };
+        Self { bounds: Bounds([least, greatest]), content }
+    }
+
+    /// Visits the triangles in boxes that are `within` reach. Each visit gives the reach from then on.
+    pub fn search(
+        &self,
+        reach: f64,
+        within: &impl Fn(&Bounds, f64) -> bool,
+        visit: &mut impl FnMut(&Triangle, f64) -> f64,
+    ) -> f64 {
+        match &self.content {
+            _ if !within(&self.bounds, reach) => reach,
+            Content::Leaf(triangles) => triangles.iter().fold(reach, |reach, triangle| visit(triangle, reach)),
+            Content::Fork(halves) => halves.iter().fold(reach, |reach, half| half.search(reach, within, visit)),
+        }
+    }
+}
