@@ -1,0 +1,159 @@
+//! Damaged files give an error with a place, or else work: no panic, no hang and no NaN.
+
+use proptest::prelude::*;
+use proptest::sample::Index;
+use proptest::test_runner::{Config, RngSeed};
+use shotlist_games::evil::{
+    Archive, AssetId, AssetType, Bfbb, Event, Flythrough, Level, Player, Readable, Scooby, View,
+};
+use shotlist_games::starlancer::{Command, Director, Fleet, Follower, Hog, Mission, Script, refpack};
+use shotlist_games::{ByteOrder, Error};
+
+use crate::files::dte::code::*;
+use crate::files::dte::{self, Dte};
+use crate::files::hex;
+use crate::files::hip::{self, Hip};
+
+/// `original` with a few bytes overwritten, and sometimes cut short.
+fn mutated(original: Vec<u8>) -> impl Strategy<Value = Vec<u8>> {
+    let byte = prop_oneof![any::<u8>(), Just(0), Just(0xFF), Just(0x7F), 0..8_u8];
+    let writes = prop::collection::vec((any::<Index>(), byte, 1..=4_usize), 1..6);
+    (writes, prop::option::weighted(0.1, any::<Index>())).prop_map(move |(writes, cut)| {
+        let mut bytes = original.clone();
+        for (at, byte, count) in writes {
+            bytes.iter_mut().skip(at.index(original.len())).take(count).for_each(|old| *old = byte);
+        }
+        bytes.truncate(cut.map_or(usize::MAX, |cut| cut.index(original.len())));
+        bytes
+    })
+}
+
+fn placed<T>(result: Result<T, Error>) -> Option<T> {
+    result.inspect_err(|error| assert!(error.offset().or(error.line()).is_some(), "{error}")).ok()
+}
+
+fn mission() -> Vec<u8> {
+    let mut dte = Dte::with_ships(5);
+    let group = dte.group("Wing", &[0, 3]);
+    let squad = dte.squad("All", &[group]);
+    dte.curve([1, 2, 3, 4], [[1.0; 3], [90.0; 3], [2.0; 3], [3.0; 3]]).straight(2, 3, 5.0, 9.0).mark(4, 0, 0.5);
+    let carried = [0x49, 0, 0x2C, 3, 0x32, 2, 0x2C, 0, 0x44, 0];
+    let follow = [0x2D, 0, 0x49, 0, 0x32, 3, 0x21, 0x12];
+    dte.part("main", &[&follow, &carried, START, &wait(1), &[0x27, 0, 0x23, 0, 4, 0x22, 1], &along(1, 1), STACK]);
+    dte.part("more", &[WAIT_FOR_CAMERA, &along(0, 1), START]).trigger(Some(squad), 3, &[STOP]).with_room(0)
+}
+
+fn play_mission(mut mission: Mission) {
+    let script = Script::scan(&mission);
+    assert!(script.errors().iter().all(|error| error.offset().is_some()));
+    let (mut director, mut fleet) = (Director::new(&mission), Fleet::new(&mission));
+    for instruction in script.routines().iter().flat_map(|routine| &routine.instructions) {
+        match instruction.command {
+            Command::Start(shot) | Command::Stack(shot) => director.start(shot, &mut fleet),
+            Command::Follow(_, order) => {
+                let frame = Follower::new(&mission, order, &fleet).step(u16::MAX);
+                assert!(frame.iter().flat_map(|frame| frame.goal).all(f32::is_finite));
+            }
+            _ => continue,
+        }
+        for frame in [1, 30, u16::MAX].into_iter().filter_map(|dt| director.step(dt, &mut fleet)) {
+            assert!(frame.pose.position.into_iter().chain(frame.pose.angles.forward()).all(f32::is_finite));
+        }
+    }
+    if let Some(mut curve) = mission.curves().first().copied() {
+        curve.to[0] += 1.0;
+        let _ =
+            (mission.set_curve(0, curve), mission.add_curve(curve), mission.add_point(curve.to, Default::default()));
+    }
+}
+
+fn play_level(archive: &Archive) {
+    let mut level = Level::new();
+    if level.add_archive(archive).is_err() {
+        return;
+    }
+    let mut views = Vec::new();
+    let (mut bfbb, mut scooby) =
+        (Bfbb::new(level.clone(), View::default()), Scooby::new(level, AssetId::of("HALL_CAM")).ok());
+    for asset in archive.assets() {
+        for kind in [Event::RUN, Event::END_CONVERSATION, Event::START_CONVERSATION, Event::ON] {
+            bfbb.send(Event::new(kind, asset.id()));
+            views.push(bfbb.step(0.3));
+            views.extend(scooby.as_mut().map(|game| {
+                game.send(Event::new(kind, asset.id()));
+                game.step(0.3, &Player::at([1.0; 3]))
+            }));
+        }
+    }
+    assert!(views.iter().flat_map(|view| [view.position(), view.forward()]).flatten().all(f32::is_finite));
+}
+
+fn small_level() -> Hip {
+    Hip::level(Some("GC")).with("INTRO_FLY", &hip::fly([([0.0; 3], 0.0), ([1.0; 3], 9.0), ([2.0; 3], 20.0)]))
+}
+
+fn assets() -> impl Strategy<Value = (AssetType, Vec<u8>)> {
+    let starter = Flythrough::new(AssetId::new(1), AssetId::new(2)).to_bytes(ByteOrder::Big).unwrap();
+    prop_oneof![
+        (Just(AssetType::CAM), mutated([hip::door_cam(), vec![9; 6]].concat())),
+        (Just(AssetType::CAM), mutated(hip::hall_cam())),
+        (Just(AssetType::FLY), mutated(hip::fly([([1.0; 3], 5.0); 2]))),
+        (Just(AssetType::MRKR), mutated(vec![0x40; 12])),
+        (Just(AssetType::DYNA), mutated([starter, vec![9; 32]].concat())),
+    ]
+}
+
+proptest! {
+    #![proptest_config(Config { cases: 2000, rng_seed: RngSeed::Fixed(8), failure_persistence: None, ..Config::default() })]
+
+    #[test]
+    fn missions(bytes in mutated(mission())) {
+        placed(Mission::read(&bytes)).into_iter().for_each(play_mission);
+    }
+
+    #[test]
+    fn compressed_data(bytes in mutated(hex("10FB000016 E041424344 050345 810000 C0000D01 FE595A"))) {
+        if let Some(expanded) = placed(refpack::expand(&bytes)) {
+            prop_assert_eq!(expanded.len(), u32::from_be_bytes([0, bytes[2], bytes[3], bytes[4]]) as usize);
+        }
+    }
+
+    #[test]
+    fn mission_archives(bytes in mutated(dte::hog(&[("a.dte", &dte::refpack(&[0; 216])), ("b.dte", b"short")]))) {
+        if let Some(hog) = placed(Hog::read(&bytes)) {
+            hog.names().for_each(|name| _ = placed(Mission::from_hog(&hog, name)).map(play_mission));
+        }
+    }
+
+    #[test]
+    fn assets_keep_every_bit((kind, bytes) in assets(), order in prop_oneof![Just(ByteOrder::Big), Just(ByteOrder::Little)]) {
+        if let Ok(asset) = Readable::read(kind, &bytes, order) {
+            let read_back = Readable::from_toml(&asset.to_toml(None)).unwrap();
+            prop_assert_eq!(read_back.to_bytes(order).unwrap(), bytes);
+        }
+    }
+
+    #[test]
+    fn readable_forms(bytes in mutated(Readable::read(AssetType::CAM, &hip::door_cam(), ByteOrder::Big).unwrap().to_toml(None).into_bytes())) {
+        if let Err(error) = Readable::from_toml(&String::from_utf8_lossy(&bytes)) {
+            prop_assert!(error.line().is_some() || error.to_string().contains("type = "), "{}", error);
+        }
+    }
+
+    #[test]
+    fn level_archives(bytes in mutated(small_level().bytes()), size in prop_oneof![Just(50), Just(18), Just(114), 0..99_usize]) {
+        let Some(mut archive) = placed(Archive::read(bytes)) else { return Ok(()) };
+        archive.warnings();
+        play_level(&archive);
+        let stone = AssetId::of("STONE");
+        let others = |archive: &Archive| -> Vec<Vec<u8>> {
+            archive.assets().filter(|asset| asset.id() != stone).map(|asset| asset.bytes().to_vec()).collect()
+        };
+        let before = archive.clone();
+        match archive.replace(stone, &vec![7; size]) {
+            Ok(_) => prop_assert_eq!((archive.get(stone).unwrap().bytes(), others(&archive)), (&vec![7; size][..], others(&before))),
+            Err(_) => prop_assert_eq!(archive.as_bytes(), before.as_bytes()),
+        }
+        let _ = (archive.rename(stone, "SLATE"), archive.add("MORE", AssetType::MRKR, &[0; 12]));
+    }
+}
