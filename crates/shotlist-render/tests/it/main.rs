@@ -1,0 +1,3 @@
+//! Integration tests.
+
+mod encoding;
