@@ -5,11 +5,14 @@
 mod accessor;
 mod clip;
 mod container;
+mod file;
 mod material;
 mod part;
 mod skeleton;
 mod texture;
 
+pub use clip::Sampler;
+pub use file::GltfFile;
 pub use material::{Alpha, Material};
 pub use part::Part;
 pub use texture::Texture;
@@ -43,6 +46,7 @@ impl Gltf {
 
     fn read(file: &Path) -> Result<Self, String> {
         let container = Container::open(file)?;
+        container.check_extensions()?;
         let skeleton = Skeleton::read(&container.root)?;
         let skins = each(&container.root.skins, "skin", |_, skin| Skin::read(&container, skin))?;
         let clips = each(&container.root.animations, "animation", |_, clip| Clip::read(&container, clip))?;
@@ -78,6 +82,18 @@ impl Gltf {
     /// The picture that a [`Material`] names. Panics if no material names it.
     pub fn texture(&self, index: usize) -> Result<&Texture, AssetError> {
         self.textures[index].get().map_err(|cause| AssetError::new(&self.file, cause))
+    }
+
+    /// A node's translation, rotation and scale in its parent, under a mix of clips. Panics if there is no such node.
+    #[doc(hidden)]
+    pub fn local(&self, node: usize, clips: &[ClipState]) -> ([f64; 3], [f64; 4], [f64; 3]) {
+        clip::mix(&self.clips, clips, node, self.skeleton.nodes[node].rest).parts()
+    }
+
+    /// The weight of one of a node's morph targets under a mix of clips, given its weight at rest.
+    #[doc(hidden)]
+    pub fn morph(&self, node: usize, target: usize, rest: f64, clips: &[ClipState]) -> f64 {
+        clip::mix_morph(&self.clips, clips, node, target, rest)
     }
 
     /// The whole skeleton under one actor's mix of clips.

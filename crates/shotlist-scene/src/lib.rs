@@ -12,6 +12,8 @@ mod sound;
 mod text;
 
 pub use self::gltf::{Alpha, Gltf, Material, Part, Posture, Texture};
+#[doc(hidden)]
+pub use self::gltf::{GltfFile, Sampler};
 pub use assets::{AssetError, Assets};
 pub use mesh::Mesh;
 pub use pattern::{Coat, Paint, Spot};

@@ -20,6 +20,12 @@ pub(super) struct Clip {
 struct Channel {
     node: usize,
     property: Property,
+    keys: Sampler,
+}
+
+/// Keys in time, from [`GltfFile::sampler`](super::GltfFile::sampler).
+#[doc(hidden)]
+pub struct Sampler {
     interpolation: Interpolation,
     times: Vec<f32>,
     /// `width` numbers to a value. A cubic key has three values: its tangent in, itself and its tangent out.
@@ -31,7 +37,7 @@ impl Clip {
     pub fn read(container: &Container, clip: &json::Animation) -> Result<Self, String> {
         let mut channels = each(&clip.channels, "channel", |_, channel| Channel::read(container, clip, channel))?;
         channels.sort_by_key(|channel| channel.node);
-        let length = channels.iter().flat_map(|channel| channel.times.last()).fold(0.0, |a: f32, &b| a.max(b));
+        let length = channels.iter().flat_map(|channel| channel.keys.times.last()).fold(0.0, |a: f32, &b| a.max(b));
         Ok(Self { length: length.into(), channels })
     }
 
@@ -48,9 +54,9 @@ impl Clip {
     fn transform(&self, node: usize, time: f64, mut transform: Transform) -> Transform {
         for channel in self.channels_of(node) {
             match channel.property {
-                Property::Translation => transform.translation = DVec3::from(channel.eval(time, 0)),
-                Property::Scale => transform.scale = DVec3::from(channel.eval(time, 0)),
-                Property::Rotation => transform.rotation = channel.rotation(time),
+                Property::Translation => transform.translation = DVec3::from(channel.keys.eval(time, 0)),
+                Property::Scale => transform.scale = DVec3::from(channel.keys.eval(time, 0)),
+                Property::Rotation => transform.rotation = DQuat::from_array(channel.keys.rotation(time)),
                 Property::MorphTargetWeights => {}
             }
         }
@@ -65,6 +71,22 @@ impl Channel {
         let Checked::Valid(property) = channel.target.path else {
             return Err("it animates an unknown property".into());
         };
+        let width = match property {
+            Property::Translation | Property::Scale => Some(3),
+            Property::Rotation => Some(4),
+            Property::MorphTargetWeights => None,
+        };
+        Ok(Self { node: channel.target.node.value(), property, keys: Sampler::read(container, sampler, width)? })
+    }
+}
+
+impl Sampler {
+    /// With `width` numbers to a value, or as many as there are.
+    pub(super) fn read(
+        container: &Container,
+        sampler: &json::animation::Sampler,
+        width: Option<usize>,
+    ) -> Result<Self, String> {
         let Checked::Valid(interpolation) = sampler.interpolation else {
             return Err("its interpolation is not LINEAR, STEP or CUBICSPLINE".into());
         };
@@ -74,15 +96,16 @@ impl Channel {
         }
         let (values, _) = container.read_flat(sampler.output)?;
         let slots = times.len() * if interpolation == Interpolation::CubicSpline { 3 } else { 1 };
-        let width = match property {
-            Property::Translation | Property::Scale => 3,
-            Property::Rotation => 4,
-            Property::MorphTargetWeights => values.len() / slots,
-        };
+        let width = width.unwrap_or(values.len() / slots);
         if values.len() != slots * width {
             return Err(format!("its {} keys need {} numbers, found {}", times.len(), slots * width, values.len()));
         }
-        Ok(Self { node: channel.target.node.value(), property, interpolation, times, values, width })
+        Ok(Self { interpolation, times, values, width })
+    }
+
+    /// The keys' times, which never fall.
+    pub fn times(&self) -> &[f32] {
+        &self.times
     }
 
     /// The keys on either side of a time, and the share of the way between them. The ends are held.
@@ -99,8 +122,8 @@ impl Channel {
         std::array::from_fn(|index| self.values[slot * self.width + first + index].into())
     }
 
-    /// Components `first..first + N` at a time.
-    fn eval<const N: usize>(&self, time: f64, first: usize) -> [f64; N] {
+    /// Components `first..first + N` at a time. Panics if a value has fewer.
+    pub fn eval<const N: usize>(&self, time: f64, first: usize) -> [f64; N] {
         let (from, to, t) = self.locate(time);
         match self.interpolation {
             Interpolation::Step => self.value(from, first),
@@ -120,13 +143,14 @@ impl Channel {
         }
     }
 
-    fn rotation(&self, time: f64) -> DQuat {
+    /// A value of four components as a unit quaternion.
+    pub fn rotation(&self, time: f64) -> [f64; 4] {
         if self.interpolation != Interpolation::Linear {
-            return unit(DVec4::from(self.eval(time, 0)));
+            return unit(DVec4::from(self.eval(time, 0))).to_array();
         }
         let (from, to, t) = self.locate(time);
         let [from, to] = [from, to].map(|key| unit(DVec4::from(self.value(key, 0))).to_array());
-        DQuat::from_array(slerp(from, to, t))
+        slerp(from, to, t)
     }
 }
 
@@ -162,8 +186,9 @@ pub(super) fn mix(clips: &[Clip], playing: &[ClipState], node: usize, rest: Tran
 /// The weight of one of a node's morph targets under a mix of clips.
 pub(super) fn mix_morph(clips: &[Clip], playing: &[ClipState], node: usize, target: usize, rest: f64) -> f64 {
     layers(clips, playing).fold(rest, |mixed, (clip, time, share)| {
-        let drives = |channel: &&Channel| channel.property == Property::MorphTargetWeights && target < channel.width;
-        let own = clip.channels_of(node).find(drives).map_or(rest, |channel| channel.eval::<1>(time, target)[0]);
+        let drives =
+            |channel: &&Channel| channel.property == Property::MorphTargetWeights && target < channel.keys.width;
+        let own = clip.channels_of(node).find(drives).map_or(rest, |channel| channel.keys.eval::<1>(time, target)[0]);
         mixed + (own - mixed) * share
     })
 }

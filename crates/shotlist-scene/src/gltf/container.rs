@@ -21,6 +21,8 @@ const MOST_NUMBERS: u64 = 120_000_000;
 
 pub(super) struct Container {
     pub root: Root,
+    /// The JSON as written, with all that the schema crate leaves out.
+    pub json: Value,
     folder: PathBuf,
     buffers: Vec<Vec<u8>>,
     spent: Cell<u64>,
@@ -35,14 +37,17 @@ pub(super) enum Resource {
 impl Container {
     pub fn open(file: &Path) -> Result<Self, String> {
         let bytes = read_file(file)?;
-        let (root, mut chunk) = if bytes.starts_with(b"glTF") {
+        let (json, mut chunk) = if bytes.starts_with(b"glTF") {
             let glb = split_glb(&bytes)?;
             (parse(&glb.json)?, glb.bin.map(|chunk| chunk.into_owned()))
         } else {
             (parse(&bytes)?, None)
         };
+        let mut readable = json.clone();
+        allow_omissions(&mut readable);
+        let root = json::deserialize::from_value(readable).map_err(|error| format!("it is not valid glTF: {error}"))?;
         let folder = file.parent().unwrap_or(Path::new("")).to_owned();
-        let mut container = Self { root, folder, buffers: Vec::new(), spent: Cell::new(0) };
+        let mut container = Self { root, json, folder, buffers: Vec::new(), spent: Cell::new(0) };
         container.buffers = each(&container.root.buffers, "buffer", |_, buffer| {
             let bytes = match buffer.uri.as_deref().map(|uri| container.resolve(uri)).transpose()? {
                 Some(Resource::Bytes(bytes)) => bytes,
@@ -60,6 +65,14 @@ impl Container {
             Ok(bytes)
         })?;
         Ok(container)
+    }
+
+    /// Refuses a file whose geometry cannot be read without an extension that is not supported.
+    pub fn check_extensions(&self) -> Result<(), String> {
+        match self.root.extensions_required.iter().find(|name| !SUPPORTED.contains(&name.as_str())) {
+            Some(name) => Err(format!("it needs the extension {name}, which is not supported; export it without")),
+            None => Ok(()),
+        }
     }
 
     /// Counts numbers against the model's limit, before memory is set aside for them.
@@ -111,7 +124,7 @@ fn split_glb(bytes: &[u8]) -> Result<gltf::Glb<'_>, String> {
     gltf::Glb::from_slice(&bytes[..length]).map_err(|error| format!("it is not a sound glTF 2.0 binary: {error}"))
 }
 
-fn parse(bytes: &[u8]) -> Result<Root, String> {
+fn parse(bytes: &[u8]) -> Result<Value, String> {
     let text = bytes.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(bytes);
     if text.starts_with(b"\xFF\xFE") || text.starts_with(b"\xFE\xFF") {
         return Err("it is UTF-16 text, and glTF must be saved as UTF-8".into());
@@ -119,7 +132,7 @@ fn parse(bytes: &[u8]) -> Result<Root, String> {
     if !text.trim_ascii_start().starts_with(b"{") {
         return Err("it is not a glTF model; export it as .glb or .gltf".into());
     }
-    let mut value: Value = json::deserialize::from_slice(text).map_err(|error| match error.is_eof() {
+    let value: Value = json::deserialize::from_slice(text).map_err(|error| match error.is_eof() {
         true => format!("it is truncated: {error}"),
         false => format!("its JSON is damaged: {error}"),
     })?;
@@ -128,12 +141,7 @@ fn parse(bytes: &[u8]) -> Result<Root, String> {
         Some(version) => return Err(format!("it is glTF {version}, and only glTF 2 is read")),
         None => return Err("it is JSON but not a glTF model: it has no asset version".into()),
     }
-    let required = value["extensionsRequired"].as_array().into_iter().flatten().filter_map(Value::as_str);
-    if let Some(name) = required.into_iter().find(|name| !SUPPORTED.contains(name)) {
-        return Err(format!("it needs the extension {name}, which is not supported; export it without"));
-    }
-    allow_omissions(&mut value);
-    json::deserialize::from_value(value).map_err(|error| format!("it is not valid glTF: {error}"))
+    Ok(value)
 }
 
 /// The standard allows a scene with no nodes and a channel with no node; the schema crate does not.

@@ -21,6 +21,10 @@ impl Transform {
         DAffine3::from_scale_rotation_translation(self.scale, self.rotation, self.translation)
     }
 
+    pub fn parts(&self) -> ([f64; 3], [f64; 4], [f64; 3]) {
+        (self.translation.into(), self.rotation.to_array(), self.scale.into())
+    }
+
     fn read(node: &json::Node) -> Result<Self, String> {
         let vector = |vector: [f32; 3]| DVec3::from(vector.map(f64::from));
         let (scale, rotation, translation) = match node.matrix {

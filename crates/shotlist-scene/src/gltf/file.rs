@@ -1,0 +1,71 @@
+//! A glTF file as it is written, for `shotlist-exchange`, which copies models and reads cameras.
+
+use super::clip::Sampler;
+use super::container::{Container, Resource};
+use super::lookup;
+use super::skeleton::Skeleton;
+use crate::AssetError;
+use crate::assets::read_file;
+use gltf::json::{Index, Value};
+use std::path::{Path, PathBuf};
+
+/// A file's JSON, bytes and node tree. Its geometry is not read, so it may need any extension.
+#[doc(hidden)]
+pub struct GltfFile {
+    path: PathBuf,
+    container: Container,
+    skeleton: Skeleton,
+}
+
+impl GltfFile {
+    /// Reads a `.glb` or `.gltf` file, and checks its node tree.
+    pub fn open(path: &Path) -> Result<Self, AssetError> {
+        let container = Container::open(path).map_err(|cause| AssetError::new(path, cause))?;
+        let skeleton = Skeleton::read(&container.root).map_err(|cause| AssetError::new(path, cause))?;
+        Ok(Self { path: path.to_owned(), container, skeleton })
+    }
+
+    /// Its JSON.
+    pub fn json(&self) -> &Value {
+        &self.container.json
+    }
+
+    /// A buffer view's bytes.
+    pub fn view(&self, index: usize) -> Result<&[u8], AssetError> {
+        self.container.view(reference(index)).map(|(bytes, _)| bytes).map_err(|cause| self.fault(cause))
+    }
+
+    /// The bytes of a data URI, or of a file alongside.
+    pub fn resource(&self, uri: &str) -> Result<Vec<u8>, AssetError> {
+        match self.container.resolve(uri).map_err(|cause| self.fault(cause))? {
+            Resource::Bytes(bytes) => Ok(bytes),
+            Resource::File(file) => read_file(&file).map_err(|cause| AssetError::new(&file, cause)),
+        }
+    }
+
+    /// A node's parent. Panics if there is no such node.
+    pub fn parent(&self, node: usize) -> Option<usize> {
+        self.skeleton.nodes[node].parent
+    }
+
+    /// A node's translation, rotation and scale at rest. Panics if there is no such node.
+    pub fn rest(&self, node: usize) -> ([f64; 3], [f64; 4], [f64; 3]) {
+        self.skeleton.nodes[node].rest.parts()
+    }
+
+    /// One of an animation's samplers, whose values must have `width` components.
+    pub fn sampler(&self, animation: usize, sampler: usize, width: usize) -> Result<Sampler, AssetError> {
+        lookup(&self.container.root.animations, reference(animation), "animation")
+            .and_then(|clip| lookup(&clip.samplers, reference(sampler), "sampler"))
+            .and_then(|sampler| Sampler::read(&self.container, sampler, Some(width)))
+            .map_err(|cause| self.fault(format!("animation {animation}: sampler {sampler}: {cause}")))
+    }
+
+    fn fault(&self, cause: String) -> AssetError {
+        AssetError::new(&self.path, cause)
+    }
+}
+
+fn reference<T>(index: usize) -> Index<T> {
+    Index::new(index.try_into().unwrap_or(u32::MAX))
+}
