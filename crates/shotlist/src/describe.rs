@@ -22,6 +22,9 @@ pub struct Shot {
     pub dissolve: Time,
     /// The actors that it holds still, groups expanded, in rising order.
     pub held: Vec<usize>,
+    /// What its author says must be true of it.
+    #[doc(hidden)]
+    pub expectations: Vec<crate::inspect::Expectation>,
     /// The check codes that it allows.
     pub allow: Vec<String>,
     /// Where it is written.

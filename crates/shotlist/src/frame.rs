@@ -42,7 +42,10 @@ pub struct Frame {
     pub visor: Vec<VisorMark>,
     /// How much of the picture is still the previous shot's last image, 0 to 1.
     pub dissolve: f64,
-    pub(crate) scratch: crate::sample::Scratch,
+    /// What the solvers could not do at this instant.
+    #[doc(hidden)]
+    pub notes: Vec<crate::inspect::Note>,
+    pub(crate) scratch: crate::stage::Scratch,
 }
 
 impl Frame {
@@ -112,6 +115,22 @@ impl Lens {
         Self { fov, focal, aspect, f_number: 2.8, focus: None, shutter: 1.0 / 60.0, exposure: 0.0, near: 0.01 }
     }
 
+    /// The same lens, with anything that a host may have left impossible put right.
+    pub(crate) fn made_sound(self) -> Self {
+        let usual = Self::new(self.fov, self.aspect);
+        let within = |value: f64, least: f64, usual: f64| if (least..=1e24).contains(&value) { value } else { usual };
+        Self {
+            fov: usual.fov,
+            focal: if (self.focal / usual.focal - 1.0).abs() < 1e-9 { self.focal } else { usual.focal },
+            aspect: within(self.aspect, 1e-3, 16.0 / 9.0),
+            f_number: within(self.f_number, 1e-3, usual.f_number),
+            focus: self.focus.filter(|focus| (1e-9..=1e24).contains(focus)),
+            shutter: within(self.shutter, 0.0, usual.shutter),
+            exposure: within(self.exposure, -1e3, usual.exposure),
+            near: within(self.near, 1e-9, usual.near),
+        }
+    }
+
     /// Maps between camera space and marks.
     #[inline]
     pub fn projection(&self) -> Projection {
@@ -133,6 +152,8 @@ pub struct ActorState {
     pub visible: bool,
     /// Whether this shot holds it still.
     pub held: bool,
+    /// Whether the game moves it in this shot, so that a host should leave its transform alone.
+    pub live: bool,
     /// Whether it rides the camera, as hands do: a descendant of the camera by `parent`.
     pub rig: bool,
     /// An index into [`Film::bodies`](crate::Film::bodies); `None` for an invisible point.
@@ -149,6 +170,7 @@ impl Default for ActorState {
             squeeze: 1.0,
             visible: true,
             held: false,
+            live: false,
             rig: false,
             body: None,
             surface: Surface::default(),

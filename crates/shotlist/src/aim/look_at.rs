@@ -1,0 +1,145 @@
+//! Putting one target, or two, on marks in the frame.
+
+use super::{AimForm, Read};
+use crate::compile::{Channel, Compiler, Fields, Quantity};
+use crate::inspect::{AimKind, NoteKind};
+use crate::role::Who;
+use crate::schema::form;
+use crate::stage::{At, Filter, Sampler};
+use crate::target::{TARGET, Target};
+use crate::track::Track;
+use glam::DVec3;
+use shotlist_math::{Time, framing, rotation};
+
+form! { SIGHT "Sight", "A target, and where in the frame to put it." {
+    "look_at": TARGET => "An actor, a group, a point, a bone, a direction or the key light.",
+    "offset": Track(&Point) => "From the target to the point to look at, in world axes.",
+    "screen": Track(&Numbers(2)) => "The mark. Default: the centre.",
+}}
+
+form! { LOOK_AT "Look-at aim" + SIGHT, "Keeps a target on its mark, with the horizon level." {
+    "up": Point => "The vertical to be level against. Default `[0, 1, 0]`.",
+    "level": Flag => "`false` takes the shortest turn to the mark instead: any mark can be reached, but the horizon tilts.",
+    "second": Table(&SIGHT) => "A second target, which sets the roll. `probe` and `check` report how far it misses.",
+    "lag": Duration => "Lets the aim trail the target, as for `follow`.",
+    "dead_zone": Number => "Degrees that the target may stray from its mark before the aim moves.",
+}}
+
+/// A mark in the frame. The centre needs no lens.
+pub(super) struct Mark(Option<Track<2>>);
+
+impl Mark {
+    pub fn read(c: &mut Compiler, fields: Fields) -> Self {
+        let track = c.optional(fields, "screen", |c, node| c.track(node, Quantity::MARK));
+        c.needs.extend(track.is_some().then_some(Channel::Lens));
+        c.needs.push(Channel::Position(c.who()));
+        Self(track)
+    }
+
+    #[inline]
+    pub fn ray(&self, cx: &mut Sampler, time: Time) -> [f64; 3] {
+        self.0.as_ref().map_or([0.0, 0.0, -1.0], |track| {
+            let mark = track.eval(&mut cx.signals, time);
+            cx.projection().ray(mark)
+        })
+    }
+}
+
+struct Sight {
+    target: Target,
+    offset: Option<Track<3>>,
+    mark: Mark,
+}
+
+impl Sight {
+    fn read(c: &mut Compiler, fields: Fields) -> Option<Self> {
+        let (mark, offset) = (Mark::read(c, fields), c.optional(fields, "offset", |c, node| c.track(node, Quantity::LENGTH)));
+        let target = c.required(fields, "look_at", Compiler::target)?;
+        Some(Self { offset: offset.filter(|_| !target.is_far()), target, mark })
+    }
+
+    #[inline]
+    fn direction(&self, eye: DVec3, cx: &mut Sampler, time: Time) -> DVec3 {
+        let direction = self.target.seen_from(eye, cx, time);
+        self.offset.as_ref().map_or(direction, |offset| direction + DVec3::from(offset.eval(&mut cx.signals, time)))
+    }
+}
+
+struct LookAt {
+    first: Sight,
+    second: Option<Sight>,
+    up: Option<DVec3>,
+    level: bool,
+    /// The filter, its lag, and its dead zone as a chord of the unit sphere.
+    slack: Option<(Filter, f64, f64)>,
+}
+
+pub(super) fn read(c: &mut Compiler, fields: Fields) -> Option<Read> {
+    let lag = c.scalar_or(fields, "lag", Quantity::SECONDS, 0.0);
+    let dead_zone = c.scalar_or(fields, "dead_zone", Quantity::ANY.within(0.0, 90.0), 0.0);
+    Some(Box::new(LookAt {
+        second: c.optional(fields, "second", |c, node| c.open(node, &SIGHT).and_then(|fields| Sight::read(c, fields))),
+        up: c.optional(fields, "up", Compiler::direction),
+        level: c.optional(fields, "level", Compiler::flag).unwrap_or(true),
+        slack: (lag > 0.0 || dead_zone > 0.0).then(|| (c.filter(), lag, 2.0 * libm::sin(0.5 * dead_zone.to_radians()))),
+        first: Sight::read(c, fields)?,
+    }))
+}
+
+impl LookAt {
+    /// The direction that the aim has caught up to. Lagging a direction, not a point, lets a camera that travels
+    /// with its subject stay on it.
+    fn trail(cx: &mut Sampler, who: Who, wanted: DVec3, (filter, lag, dead_zone): (Filter, f64, f64)) -> DVec3 {
+        if dead_zone == 0.0 {
+            return wanted + cx.lag(filter, who, wanted, lag);
+        }
+        let offset = cx.step(filter, who, wanted, DVec3::ZERO, |before, seconds| {
+            let offset = (before.goal + before.state).normalize_or(wanted) - wanted;
+            let kept = if lag > 0.0 { libm::exp(-seconds / lag) } else { 0.0 };
+            offset.clamp_length_max(dead_zone + (offset.length() - dead_zone).max(0.0) * kept)
+        });
+        wanted + offset
+    }
+}
+
+impl AimForm for LookAt {
+    fn eval(&self, cx: &mut Sampler, at: At) -> [f64; 4] {
+        let eye = cx.position(at.who);
+        let mut direction = self.first.direction(eye, cx, at.time);
+        if let Some(slack) = self.slack {
+            direction = Self::trail(cx, at.who, direction.normalize_or_zero(), slack);
+        }
+        if direction.length_squared() < 1e-200 {
+            cx.note(at.who, NoteKind::TargetAtEye, 0.0);
+            return cx.default_aim(at.who);
+        }
+        let ray = self.first.mark.ray(cx, at.time);
+        if let Some(second) = &self.second {
+            let directions = [direction.into(), second.direction(eye, cx, at.time).into()];
+            let aim = framing::pair_aim(directions, [ray, second.mark.ray(cx, at.time)]);
+            cx.note(at.who, if aim.degenerate { NoteKind::TargetsInLine } else { NoteKind::SecondTarget }, aim.residual);
+            return aim.rotation;
+        }
+        let aim = match (self.level, self.up) {
+            (true, None) => framing::level_aim(direction.into(), ray),
+            (true, Some(up)) => framing::level_aim_about(direction.into(), ray, up.into()),
+            (false, up) => framing::arc_aim(direction.into(), ray, up.unwrap_or(DVec3::Y).into()),
+        };
+        note_level_aim(cx, at.who, aim)
+    }
+
+    fn kind(&self) -> AimKind {
+        let second = self.second.iter().flat_map(|second| second.target.actors());
+        AimKind::LookAt { subjects: self.first.target.actors().into_iter().chain(second).collect(), level: self.level && self.second.is_none() && self.up.is_none() }
+    }
+}
+
+#[inline]
+pub(super) fn note_level_aim(cx: &mut Sampler, who: Who, aim: framing::Aim) -> [f64; 4] {
+    if aim.residual > 0.0 {
+        cx.note(who, NoteKind::UnreachableMark, aim.residual);
+    } else if aim.degenerate {
+        cx.note(who, NoteKind::Overhead, rotation::to_angles(aim.rotation)[1]);
+    }
+    aim.rotation
+}

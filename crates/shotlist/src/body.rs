@@ -1,0 +1,162 @@
+//! Reading shapes and models. Equal bodies are stored once, so that a host builds each mesh once.
+
+use crate::compile::{Compiler, Fields, Quantity, Variant};
+use crate::document::Node;
+use crate::schema::{Ty, form};
+use crate::{Body, Section, Shape};
+use shotlist_math::rotation;
+use std::collections::HashMap;
+
+pub(crate) const SHAPE: Ty = Ty::Table(&GENERATED);
+
+form! { GENERATED "Shape", "Generated geometry, centred on the actor. Give one kind." {
+    "sphere": Length => "Its radius.",
+    "box": Point => "Its full size.",
+    "cylinder": Table(&ROUND) => "`radius` and `height`.",
+    "cone": Table(&ROUND) => "`radius` and `height`, and `top` to cut it short.",
+    "capsule": Table(&ROUND) => "`radius`, and the `height` between its round ends.",
+    "prism": Table(&ROUND) => "`sides`, `radius` to the corners, and `height`.",
+    "torus": Table(&ROUND) => "`radius` and `tube`.",
+    "ring": Table(&ROUND) => "A flat ring: `radius` and `inner`.",
+    "plane": Any(&[Length, List(&Length)]) => "A flat sheet: its size along X and Z.",
+    "loft": List(&Table(&SECTION)) => "A skin over cross-sections in rising Z: a hull or a wing.",
+    "bevel": Length => "Rounds a box's edges.",
+    "axis": Choice(&["x", "y", "z"]) => "The actor's axis that the shape's Y lies along. With `\"z\"`, a cone points forward.",
+    "mirror": Flag => "Negates the X of a loft's sections: the other wing.",
+}}
+
+form! { ROUND "Round shape", "The sizes of a shape that stands on its Y axis." {
+    "radius": Length => "Its radius.",
+    "height": Length => "Its full height.",
+    "top": Length => "A cone's radius at the top. Default 0.",
+    "sides": Number => "A prism's sides.",
+    "tube": Length => "The radius of a torus's tube.",
+    "inner": Length => "The radius of a ring's hole.",
+}}
+
+form! { SECTION "Loft section", "A cross-section, square to Z." {
+    "z": Length => "Where it is. The nose is at the least Z.",
+    "size": List(&Length) => "Its width and height; either may be 0.",
+    "x": Length => "Its centre's X.",
+    "y": Length => "Its centre's Y.",
+    "round": Number => "From 0, a rectangle, to 1, an ellipse, the default.",
+}}
+
+form! { MODEL "Model", "A glTF file." {
+    "file": Text => "A `.glb` or `.gltf` file.",
+    "forward": Choice(&["+z", "-z", "+x", "-x"]) => "The way the model faces in its file. Default `\"+z\"`, as glTF specifies.",
+}}
+
+const VARIANTS: [Variant<Shape>; 10] = [
+    Variant { key: "sphere", form: &GENERATED, read: |c, fields| Some(Shape::Sphere { radius: c.scalar_at(fields, "sphere", Quantity::SIZE)? }) },
+    Variant { key: "box", form: &GENERATED, read: block },
+    Variant { key: "cylinder", form: &GENERATED, read: |c, fields| round(c, fields, "cylinder") },
+    Variant { key: "cone", form: &GENERATED, read: |c, fields| round(c, fields, "cone") },
+    Variant { key: "capsule", form: &GENERATED, read: |c, fields| round(c, fields, "capsule") },
+    Variant { key: "prism", form: &GENERATED, read: |c, fields| round(c, fields, "prism") },
+    Variant { key: "torus", form: &GENERATED, read: |c, fields| round(c, fields, "torus") },
+    Variant { key: "ring", form: &GENERATED, read: |c, fields| round(c, fields, "ring") },
+    Variant { key: "plane", form: &GENERATED, read: plane },
+    Variant { key: "loft", form: &GENERATED, read: loft },
+];
+
+fn block(c: &mut Compiler, fields: Fields) -> Option<Shape> {
+    let size: [f64; 3] = c.required(fields, "box", |c, node| c.vector(node, Quantity::SIZE))?;
+    let most = 0.5 * size.into_iter().fold(f64::MAX, f64::min);
+    Some(Shape::Box { size, bevel: c.scalar_or(fields, "bevel", Quantity::EXTENT.within(0.0, most), 0.0) })
+}
+
+fn plane(c: &mut Compiler, fields: Fields) -> Option<Shape> {
+    let read = |c: &mut Compiler, node: &Node| if node.list().is_some() { c.vector(node, Quantity::SIZE) } else { c.scalar(node, Quantity::SIZE).map(|side| [side; 2]) };
+    Some(Shape::Plane { size: c.required(fields, "plane", read)? })
+}
+
+fn round(c: &mut Compiler, outer: Fields, kind: &'static str) -> Option<Shape> {
+    let fields = c.required(outer, kind, |c, node| c.open(node, &ROUND))?;
+    for (key, owner) in [("top", "cone"), ("sides", "prism"), ("tube", "torus"), ("inner", "ring")] {
+        if let Some(node) = fields.get(key).filter(|_| kind != owner) {
+            c.error::<()>(node.place, format!("a {kind} has no `{key}`"), format!("remove it, or make this a {owner}"));
+        }
+    }
+    let radius = c.scalar_at(fields, "radius", Quantity::SIZE)?;
+    Some(match kind {
+        "torus" => Shape::Torus { radius, tube: c.scalar_at(fields, "tube", Quantity::SIZE)? },
+        "ring" => Shape::Ring { outer: radius, inner: c.scalar_at(fields, "inner", Quantity::EXTENT.within(0.0, radius))? },
+        "capsule" => Shape::Capsule { radius, height: c.scalar_at(fields, "height", Quantity::EXTENT)? },
+        _ => {
+            let height = c.scalar_at(fields, "height", Quantity::SIZE)?;
+            match kind {
+                "cone" => Shape::Cone { radius, height, top: c.scalar_or(fields, "top", Quantity::EXTENT, 0.0) },
+                "prism" => Shape::Prism { radius, height, sides: c.required(fields, "sides", |c, node| c.whole(node, 3, 256))? as u32 },
+                _ => Shape::Cylinder { radius, height },
+            }
+        }
+    })
+}
+
+fn loft(c: &mut Compiler, fields: Fields) -> Option<Shape> {
+    let side = if c.optional(fields, "mirror", Compiler::flag) == Some(true) { -1.0 } else { 1.0 };
+    let mut last = f64::MIN;
+    let section = |c: &mut Compiler, node: &Node| {
+        let fields = c.open(node, &SECTION)?;
+        let [x, y] = ["x", "y"].map(|key| c.scalar_or(fields, key, Quantity::LENGTH, 0.0));
+        let z = c.scalar_at(fields, "z", Quantity::LENGTH)?;
+        if z <= std::mem::replace(&mut last, z) {
+            return c.error(node.place, "a loft's sections are out of order", "list them in rising `z`, nose first");
+        }
+        let size = c.required(fields, "size", |c, node| c.vector(node, Quantity::EXTENT))?;
+        Some(Section { centre: [side * x + 0.0, y, z], size, round: c.scalar_or(fields, "round", Quantity::SHARE, 1.0) })
+    };
+    Some(Shape::Loft { sections: c.required(fields, "loft", |c, node| c.list(node, 2, section))? })
+}
+
+/// Each body's index, by its parameters.
+#[derive(Default)]
+pub(crate) struct Interned(HashMap<String, usize>);
+
+impl Compiler<'_> {
+    /// The body that a table's `shape` or `model` gives, if it has either.
+    pub(crate) fn body(&mut self, fields: Fields) -> Option<usize> {
+        let body = match self.at_most_one(fields, &["shape", "model"])? {
+            "model" => self.required(fields, "model", Self::model)?,
+            _ => self.required(fields, "shape", |c, node| {
+                let node = if node.text().is_some() { c.lookup(node, "shapes")?.1 } else { node };
+                c.generated_shape(node)
+            })?,
+        };
+        Some(self.intern(body))
+    }
+
+    pub(crate) fn intern(&mut self, body: Body) -> usize {
+        *self.bodies.0.entry(format!("{body:?}")).or_insert_with(|| {
+            self.plan.bodies.push(body);
+            self.plan.bodies.len() - 1
+        })
+    }
+
+    pub(crate) fn generated_shape(&mut self, node: &Node) -> Option<Body> {
+        let shape = self.variant(node, "shape", &VARIANTS)?;
+        let fields = self.open(node, &GENERATED)?;
+        self.at_most_one(fields, &VARIANTS.map(|variant| variant.key));
+        for (key, owner) in [("bevel", "box"), ("mirror", "loft")] {
+            if let Some(stray) = fields.get(key).filter(|_| !fields.has(owner)) {
+                self.error::<()>(stray.place, format!("only a {owner} takes `{key}`"), "remove it");
+            }
+        }
+        let axes = [("x", [0.0, 0.0, -90.0]), ("y", [0.0; 3]), ("z", [0.0, -90.0, 0.0])];
+        let angles = self.optional(fields, "axis", |c, node| c.choice(node, &axes)).unwrap_or_default();
+        Some(Body { shape, turn: rotation::from_angles(angles) })
+    }
+
+    fn model(&mut self, node: &Node) -> Option<Body> {
+        const HALF_TURN: [f64; 4] = [0.0, 1.0, 0.0, 0.0];
+        if !node.is_table() {
+            return Some(Body { shape: Shape::Model { file: self.asset(node, "model")? }, turn: HALF_TURN });
+        }
+        let fields = self.open(node, &MODEL)?;
+        let quarter = |yaw| rotation::from_angles([yaw, 0.0, 0.0]);
+        let turns = [("+z", HALF_TURN), ("-z", rotation::IDENTITY), ("+x", quarter(90.0)), ("-x", quarter(-90.0))];
+        let turn = self.optional(fields, "forward", |c, node| c.choice(node, &turns)).unwrap_or(HALF_TURN);
+        Some(Body { shape: Shape::Model { file: self.required(fields, "file", |c, node| c.asset(node, "model"))? }, turn })
+    }
+}

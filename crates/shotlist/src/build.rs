@@ -1,0 +1,283 @@
+//! Building a film in Rust, with no file.
+//!
+//! A [`Table`] holds the same keys as a film's text, so everything in the format can be built, and is checked and
+//! explained in the same way. The functions here make the common tables.
+//!
+//! ```
+//! use shotlist::build::{self, Table};
+//!
+//! let film = build::film()
+//!     .entry("actors", "ship", Table::new().set("shape.box", [20.0, 6.0, 60.0]))
+//!     .shot(
+//!         build::shot("approach", 4.0)
+//!             .set("lens.fov", 45.0)
+//!             .entry("actors", "ship", Table::new().set("position", build::beats([(0.0, [0.2, 0.3], 4e4), (4.0, [0.6, 0.45], 400.0)])))
+//!             .set("effects.blackout", build::keys([(0.0, 1.0), (1.0, 0.0)])),
+//!     )
+//!     .compile()?;
+//! assert_eq!(film.frame_count(), 96);
+//! # Ok::<(), shotlist::Errors>(())
+//! ```
+
+use crate::{Document, Ease, Errors, FORMAT, Film};
+use std::fmt::Write;
+
+/// A value in a [`Table`]: a number, flag, text, list or table.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Value(Inner);
+
+#[derive(Clone, Debug, PartialEq)]
+enum Inner {
+    Number(f64),
+    Flag(bool),
+    Text(String),
+    List(Vec<Value>),
+    Table(Table),
+}
+
+macro_rules! value_from {
+    ($($type:ty: $value:ident => $inner:expr;)*) => {
+        $(impl From<$type> for Value {
+            fn from($value: $type) -> Self {
+                Self($inner)
+            }
+        })*
+    };
+}
+
+value_from! {
+    f64: number => Inner::Number(number);
+    i32: number => Inner::Number(number.into());
+    bool: flag => Inner::Flag(flag);
+    &str: text => Inner::Text(text.to_owned());
+    String: text => Inner::Text(text);
+    Table: table => Inner::Table(table);
+    Ease: ease => match ease {
+        Ease::Cubic(terms) => Value::from(terms).0,
+        Ease::Bezier(points) => Value::from(points).0,
+        _ => Value::from(Ease::NAMED.iter().find(|named| named.1 == ease).map_or("linear", |named| named.0)).0,
+    };
+}
+
+impl<T: Into<Value>> From<Vec<T>> for Value {
+    fn from(items: Vec<T>) -> Self {
+        Self(Inner::List(items.into_iter().map(Into::into).collect()))
+    }
+}
+
+impl<T: Into<Value>, const N: usize> From<[T; N]> for Value {
+    fn from(items: [T; N]) -> Self {
+        Vec::from(items).into()
+    }
+}
+
+/// Keys and values, in the order that they were set.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Table {
+    entries: Vec<(String, Value)>,
+    comment: String,
+}
+
+/// An empty film of this release's format.
+pub fn film() -> Table {
+    Table::new().set("format", f64::from(FORMAT))
+}
+
+/// A shot. Its length is seconds, or text such as `"72f"`.
+pub fn shot(name: &str, length: impl Into<Value>) -> Table {
+    Table::new().set("name", name).set("length", length)
+}
+
+/// A track of `(at, value)` keys.
+pub fn keys<T: Into<Value>, V: Into<Value>>(keys: impl IntoIterator<Item = (T, V)>) -> Table {
+    Table::new().set("keys", keys.into_iter().map(|(at, value)| Table::new().set("at", at).set("value", value)).collect::<Vec<_>>())
+}
+
+/// A position of `(at, mark, range)` beats in the frame.
+pub fn beats<T: Into<Value>>(beats: impl IntoIterator<Item = (T, [f64; 2], f64)>) -> Table {
+    let beat = |(at, [x, y], range): (T, [f64; 2], f64)| Table::new().set("at", at).set("x", x).set("y", y).set("range", range);
+    Table::new().set("screen", beats.into_iter().map(beat).collect::<Vec<_>>())
+}
+
+/// A position that follows an actor at an offset, with so many seconds of lag.
+pub fn follow(actor: &str, offset: [f64; 3], lag: f64) -> Table {
+    Table::new().set("follow", actor).set("offset", offset).set("lag", lag)
+}
+
+/// An aim at an actor's name or a point.
+pub fn look_at(target: impl Into<Value>) -> Table {
+    Table::new().set("look_at", target)
+}
+
+/// Longer lines are broken, a list item to a line.
+const WIDTH: usize = 120;
+
+impl Table {
+    /// An empty table.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Sets a key. Dots lead into inner tables, as in `"camera.position"`; for names, use [`entry`](Self::entry).
+    pub fn set(mut self, key: &str, value: impl Into<Value>) -> Self {
+        let mut path = key.split('.');
+        let last = path.next_back().unwrap_or(key);
+        *path.fold(&mut self, Self::inner).slot(last) = value.into();
+        self
+    }
+
+    /// Sets one of a table of things by name, such as an actor or an effect. The name may be any text.
+    pub fn entry(mut self, table: &str, name: &str, value: impl Into<Value>) -> Self {
+        *self.inner(table).slot(name) = value.into();
+        self
+    }
+
+    /// Adds a shot to the end of a film.
+    pub fn shot(mut self, shot: Self) -> Self {
+        match self.slot("shots") {
+            Value(Inner::List(shots)) => shots.push(shot.into()),
+            other => *other = [shot].into(),
+        }
+        self
+    }
+
+    /// Adds a comment, which is written above a film, a shot, or a thing by name.
+    pub fn comment(mut self, text: &str) -> Self {
+        for line in text.lines() {
+            self.comment.extend("# ".chars().chain(line.chars().filter(|c| !c.is_control())).chain(['\n']));
+        }
+        self
+    }
+
+    /// Checks and compiles it as a film. Paths in it start from the working folder.
+    pub fn compile(&self) -> Result<Film, Errors> {
+        Film::compile(&Document::parse("<built>", &self.to_toml())?)
+    }
+
+    /// It as a readable TOML file. Every number reads back to the same bits.
+    pub fn to_toml(&self) -> String {
+        let mut text = self.comment.clone();
+        let is_section = |(key, value): &&(String, Value)| value.table().is_some() || (key == "shots" && value.tables().is_some());
+        self.entries.iter().filter(|entry| !is_section(entry)).for_each(|(key, value)| write_pair(&mut text, &quoted_key(key), value));
+        // Shots come last, as an author would write them.
+        for (key, table) in self.entries.iter().filter_map(|(key, value)| Some((key, value.table()?))) {
+            let by_name = !["camera", "lens", "light", "effects", "signals", "visor"].contains(&key.as_str());
+            match table.entries.iter().map(|(name, value)| Some((name, value.table()?))).collect::<Option<Vec<_>>>() {
+                Some(named) if by_name => named.iter().for_each(|(name, table)| table.write_section(&mut text, &format!("[{}.{}]", quoted_key(key), quoted_key(name)))),
+                _ => table.write_section(&mut text, &format!("[{}]", quoted_key(key))),
+            }
+        }
+        let shots = self.entries.iter().filter(|(key, _)| key == "shots").filter_map(|(_, shots)| shots.tables());
+        shots.flatten().for_each(|shot| shot.write_section(&mut text, "[[shots]]"));
+        text
+    }
+
+    fn slot(&mut self, key: &str) -> &mut Value {
+        let index = self.entries.iter().rposition(|entry| entry.0 == key).unwrap_or_else(|| {
+            self.entries.push((key.to_owned(), false.into()));
+            self.entries.len() - 1
+        });
+        &mut self.entries[index].1
+    }
+
+    fn inner(&mut self, key: &str) -> &mut Self {
+        let slot = self.slot(key);
+        if slot.table().is_none() {
+            *slot = Self::new().into();
+        }
+        let Inner::Table(table) = &mut slot.0 else { unreachable!("it was just made a table") };
+        table
+    }
+
+    fn write_section(&self, text: &mut String, header: &str) {
+        _ = writeln!(text, "\n{}{header}", self.comment);
+        for (key, value) in &self.entries {
+            let depth = match (header, key.as_str()) {
+                ("[[shots]]", "actors") => 2,
+                ("[[shots]]", "camera" | "effects" | "overlays" | "titles") => 1,
+                _ => 0,
+            };
+            write_dotted(text, quoted_key(key), value, depth);
+        }
+    }
+}
+
+impl Value {
+    fn table(&self) -> Option<&Table> {
+        if let Inner::Table(table) = &self.0 { Some(table) } else { None }
+    }
+
+    fn tables(&self) -> Option<Vec<&Table>> {
+        if let Inner::List(items) = &self.0 { items.iter().map(Self::table).collect() } else { None }
+    }
+
+    fn write(&self, text: &mut String, broken: bool) {
+        match &self.0 {
+            Inner::Number(number) if number.is_nan() => text.push_str("nan"),
+            Inner::Number(number) if number.fract() == 0.0 && number.abs() < 1e15 && number.to_bits() != (-0.0f64).to_bits() => _ = write!(text, "{number}"),
+            Inner::Number(number) => _ = write!(text, "{number:?}"),
+            Inner::Flag(flag) => _ = write!(text, "{flag}"),
+            Inner::Text(words) => text.push_str(&quoted(words)),
+            Inner::List(items) if broken && items.iter().any(|item| matches!(item.0, Inner::Table(_) | Inner::List(_))) => {
+                text.push_str("[\n");
+                for item in items {
+                    text.push_str("  ");
+                    item.write(text, false);
+                    text.push_str(",\n");
+                }
+                text.push(']');
+            }
+            Inner::List(items) => {
+                text.push('[');
+                for (index, item) in items.iter().enumerate() {
+                    text.push_str(if index > 0 { ", " } else { "" });
+                    item.write(text, false);
+                }
+                text.push(']');
+            }
+            Inner::Table(table) => {
+                text.push('{');
+                for (index, (key, value)) in table.entries.iter().enumerate() {
+                    _ = write!(text, "{} {} = ", if index > 0 { "," } else { "" }, quoted_key(key));
+                    value.write(text, broken);
+                }
+                text.push_str(if table.entries.is_empty() { "}" } else { " }" });
+            }
+        }
+    }
+}
+
+fn write_dotted(text: &mut String, path: String, value: &Value, depth: usize) {
+    match value.table().filter(|table| depth > 0 && !table.entries.is_empty()) {
+        Some(table) => table.entries.iter().for_each(|(key, value)| write_dotted(text, format!("{path}.{}", quoted_key(key)), value, depth - 1)),
+        None => write_pair(text, &path, value),
+    }
+}
+
+fn write_pair(text: &mut String, key: &str, value: &Value) {
+    let start = text.len();
+    for broken in [false, true] {
+        text.truncate(start);
+        _ = write!(text, "{key} = ");
+        value.write(text, broken);
+        if text.len() - start <= WIDTH {
+            break;
+        }
+    }
+    text.push('\n');
+}
+
+fn quoted_key(key: &str) -> String {
+    let bare = !key.is_empty() && key.chars().all(|c| c.is_ascii_alphanumeric() || c == '_' || c == '-');
+    if bare { key.to_owned() } else { quoted(key) }
+}
+
+fn quoted(text: &str) -> String {
+    let escape = |c: char| match c {
+        '"' | '\\' => format!("\\{c}"),
+        '\n' => "\\n".to_owned(),
+        _ if c.is_control() => format!("\\u{:04X}", u32::from(c)),
+        _ => c.to_string(),
+    };
+    format!("\"{}\"", text.chars().map(escape).collect::<String>())
+}

@@ -1,0 +1,168 @@
+//! Follows includes and merges the files into one tree.
+
+use super::{Contents, Data, Entry, Node};
+use crate::diagnostic::{Diagnostic, Errors, Place, Severity, TextFile};
+use crate::source::{Source, read_text, resolve};
+use crate::{FORMAT, limits};
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::path::{Path, PathBuf};
+
+pub(super) fn load(path: &Path, source: &dyn Source) -> Result<Contents, Errors> {
+    let text = read_text(source, path).map_err(|cause| {
+        Diagnostic::about(path, format!("cannot read the film: {cause}"), "name a film's .toml file")
+    })?;
+    let mut loader = Loader {
+        source,
+        files: vec![TextFile::new(path.to_owned(), text)],
+        open: Vec::new(),
+        seen: HashSet::new(),
+        root: Vec::new(),
+        defined: HashMap::new(),
+        assets: BTreeMap::new(),
+        errors: Vec::new(),
+    };
+    loader.take_in(0);
+    Errors::check(loader.errors)?;
+    let root = Node { place: Place::default(), data: Data::Table(loader.root) };
+    Ok(Contents { files: loader.files, root, assets: loader.assets })
+}
+
+struct Loader<'a> {
+    source: &'a dyn Source,
+    files: Vec<TextFile>,
+    /// The chain of includes that leads here: each file's identity and index.
+    open: Vec<(PathBuf, usize)>,
+    seen: HashSet<PathBuf>,
+    root: Vec<Entry>,
+    /// Where each `(table, name)` was first defined.
+    defined: HashMap<(String, String), Place>,
+    assets: BTreeMap<PathBuf, bool>,
+    errors: Vec<Diagnostic>,
+}
+
+impl Loader<'_> {
+    fn error(&mut self, place: Place, message: String, hint: impl Into<String>) {
+        if self.errors.len() < limits::ERRORS {
+            self.errors.push(self.files[place.file()].diagnose(Severity::Error, place, message, hint.into()));
+        }
+    }
+
+    fn take_in(&mut self, index: usize) {
+        let identity = self.source.identity(self.files[index].path());
+        self.seen.insert(identity.clone());
+        let node = match Node::parse(&self.files[index], index) {
+            Ok(node) => node,
+            Err(errors) => return self.errors.extend(errors),
+        };
+        self.check_format(&node, index == 0);
+        self.open.push((identity, index));
+        for include in node.get("include").map_or(&[][..], Node::items) {
+            self.include(include);
+        }
+        self.open.pop();
+        for file in node.section("subtitles").iter().filter_map(|language| language.node.get("file")) {
+            if let Some(written) = file.text() {
+                self.read(resolve(self.files[index].path(), written), file.place);
+            }
+        }
+        self.note_assets(&node);
+        if let Data::Table(entries) = node.data {
+            entries.into_iter().filter(|entry| entry.key != "include").for_each(|entry| self.merge(entry));
+        }
+    }
+
+    fn check_format(&mut self, file: &Node, required: bool) {
+        match file.get("format") {
+            Some(Node { data: Data::Number(version), .. }) if *version == f64::from(FORMAT) => {}
+            Some(other) => {
+                let message = format!("this Shotlist reads format {FORMAT}, but found {}", other.describe());
+                self.error(other.place, message, format!("write `format = {FORMAT}`; a newer film needs a newer Shotlist"));
+            }
+            None if required => {
+                let hint = format!("add `format = {FORMAT}` as the first line");
+                self.error(file.place, "the film does not give its `format`".into(), hint);
+            }
+            None => {}
+        }
+    }
+
+    fn include(&mut self, node: &Node) {
+        let Some(written) = node.text() else {
+            let message = format!("expected a file to include, found {}", node.describe());
+            return self.error(node.place, message, "write `include = [\"hands.toml\"]`");
+        };
+        let path = resolve(self.files[node.place.file()].path(), written);
+        let identity = self.source.identity(&path);
+        if let Some(first) = self.open.iter().position(|(open, _)| *open == identity) {
+            let chain = self.open[first..].iter().map(|&(_, index)| self.files[index].path()).chain([path.as_path()]);
+            let chain = chain.map(|path| path.display().to_string()).collect::<Vec<_>>().join(" → ");
+            self.error(node.place, format!("include cycle: {chain}"), "remove one of these includes");
+        } else if self.open.len() > limits::NESTING {
+            let message = format!("includes nest deeper than the limit of {}", limits::NESTING);
+            self.error(node.place, message, "include the files side by side");
+        } else if !self.seen.contains(&identity)
+            && let Some(index) = self.read(path, node.place)
+        {
+            self.take_in(index);
+        }
+    }
+
+    fn read(&mut self, path: PathBuf, named_at: Place) -> Option<usize> {
+        let bytes: usize = self.files.iter().map(|file| file.text().len()).sum();
+        let text = if self.files.len() >= limits::FILES || bytes > limits::FILM_BYTES {
+            Err(format!("a film is limited to {} files and {} MiB", limits::FILES, limits::FILM_BYTES >> 20))
+        } else {
+            read_text(self.source, &path)
+        };
+        match text {
+            Ok(text) => self.files.push(TextFile::new(path, text)),
+            Err(cause) => {
+                let message = format!("cannot read {}: {cause}", path.display());
+                self.error(named_at, message, "a path starts from the folder of the file that names it");
+                return None;
+            }
+        }
+        Some(self.files.len() - 1)
+    }
+
+    fn note_assets(&mut self, node: &Node) {
+        for entry in node.entries().iter().filter(|entry| entry.key != "subtitles" || entry.node.get("file").is_some()) {
+            match (entry.key.as_str(), entry.node.text()) {
+                ("model" | "font" | "file", Some(written)) => {
+                    let path = resolve(self.files[entry.place.file()].path(), written);
+                    self.assets.entry(path).or_insert_with_key(|path| self.source.exists(path));
+                }
+                _ => entry.node.items().iter().for_each(|item| self.note_assets(item)),
+            }
+        }
+    }
+
+    /// Lists are joined, tables gain each other's names, and a plain value may only be repeated.
+    fn merge(&mut self, entry: Entry) {
+        for inner in entry.node.entries() {
+            if let Some(first) = self.defined.insert((entry.key.clone(), inner.key.clone()), inner.place) {
+                self.defined_twice(&format!("{}.{}", entry.key, inner.key), inner.place, first);
+            }
+        }
+        let Some(earlier) = self.root.iter_mut().take(256).find(|earlier| earlier.key == entry.key) else {
+            return self.root.push(entry);
+        };
+        match (&mut earlier.node.data, entry.node.data) {
+            (Data::Table(all), Data::Table(more)) => all.extend(more),
+            (Data::List(all), Data::List(more)) => all.extend(more),
+            (Data::Number(first), Data::Number(second)) if *first == second => {}
+            (Data::Text(first), Data::Text(second)) if *first == second => {}
+            _ if entry.key == "format" => {}
+            _ => {
+                let first = earlier.place;
+                self.defined_twice(&entry.key, entry.place, first);
+            }
+        }
+    }
+
+    fn defined_twice(&mut self, name: &str, second: Place, first: Place) {
+        let first = self.files[first.file()].locate(first);
+        let hint = format!("it is also at {}:{}; keep one of them", first.file.display(), first.line);
+        self.error(second, format!("`{name}` is defined twice"), hint);
+    }
+}

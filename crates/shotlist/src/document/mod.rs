@@ -1,0 +1,90 @@
+//! A film as it is written.
+
+mod load;
+mod node;
+
+pub(crate) use node::{Data, Entry, Node};
+
+use crate::diagnostic::{Diagnostic, Errors, Location, Place, Severity, TextFile};
+use crate::source::Source;
+use std::collections::BTreeMap;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+/// A film's text, parsed, with its includes merged in. Clones share the text.
+#[derive(Clone, Debug)]
+pub struct Document(Arc<Contents>);
+
+#[derive(Debug)]
+struct Contents {
+    /// The main file first.
+    files: Vec<TextFile>,
+    root: Node,
+    /// Every model, font and sound named, and whether it is there.
+    assets: BTreeMap<PathBuf, bool>,
+}
+
+impl Document {
+    /// Reads a film with its includes and subtitle files.
+    pub fn load(path: impl AsRef<Path>, source: &dyn Source) -> Result<Self, Errors> {
+        load::load(path.as_ref(), source).map(|contents| Self(Arc::new(contents)))
+    }
+
+    /// Reads a film that is all in one text. `name` stands for its file in messages and paths.
+    pub fn parse(name: impl AsRef<Path>, text: &str) -> Result<Self, Errors> {
+        struct Alone<'a>(&'a Path, &'a str);
+        impl Source for Alone<'_> {
+            fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
+                let other = || io::Error::other("a film parsed from text has no other files; use `Document::load`");
+                (path == self.0).then(|| self.1.as_bytes().to_vec()).ok_or_else(other)
+            }
+        }
+        Self::load(name.as_ref(), &Alone(name.as_ref(), text))
+    }
+
+    /// Its text files, the main one first.
+    pub fn files(&self) -> &[TextFile] {
+        &self.0.files
+    }
+
+    /// The models, fonts and sounds that it names.
+    pub fn assets(&self) -> impl Iterator<Item = &Path> {
+        self.0.assets.keys().map(PathBuf::as_path)
+    }
+
+    /// The file and line of a place in this document.
+    pub fn locate(&self, place: Place) -> Location {
+        self.file_of(place).locate(place)
+    }
+
+    /// A message of the caller's own, with an excerpt from this document.
+    pub fn diagnose(&self, severity: Severity, place: Place, message: impl Into<String>, hint: impl Into<String>) -> Diagnostic {
+        self.file_of(place).diagnose(severity, place, message.into(), hint.into())
+    }
+
+    /// This document with one more file, which is parsed and returned but not merged.
+    pub(crate) fn annex(&self, name: &str, text: String) -> Result<(Self, Node), Errors> {
+        let file = TextFile::new(name.into(), text);
+        let node = Node::parse(&file, self.files().len()).map_err(|mut errors| errors.swap_remove(0))?;
+        let files = self.files().iter().cloned().chain([file]).collect();
+        Ok((Self(Arc::new(Contents { files, root: self.0.root.clone(), assets: self.0.assets.clone() })), node))
+    }
+
+    pub(crate) fn root(&self) -> &Node {
+        &self.0.root
+    }
+
+    /// The path that a text at this place names.
+    pub(crate) fn resolve(&self, place: Place, written: &str) -> PathBuf {
+        crate::source::resolve(self.file_of(place).path(), written)
+    }
+
+    pub(crate) fn is_missing(&self, asset: &Path) -> bool {
+        self.0.assets.get(asset) == Some(&false)
+    }
+
+    fn file_of(&self, place: Place) -> &TextFile {
+        self.files().get(place.file()).unwrap_or(&self.files()[0])
+    }
+}

@@ -1,0 +1,241 @@
+//! How a film is put together, for Shotlist's own checker and studio. It is not part of the stable API.
+//!
+//! An `Option<usize>` actor is `None` for the camera, and an `Option<usize>` shot is `None` for what spans the film.
+
+#![allow(missing_docs, reason = "fields are named for what they hold")]
+
+use crate::role::Who;
+use crate::{Ease, Film, Place, Stage, Time};
+use shotlist_math::Interpolation;
+
+/// A track that was written with keys.
+#[derive(Clone, Debug, PartialEq)]
+pub struct KeyedTrack {
+    pub shot: Option<usize>,
+    pub actor: Option<usize>,
+    /// The effect, signal, title, overlay, sound or material that it belongs to; otherwise empty.
+    pub name: String,
+    /// The keys that lead to it, such as `position.screen`, `lens.fov` or `effects`.
+    pub property: String,
+    pub place: Place,
+    pub spline: Interpolation,
+    /// Whether the last component is splined as the logarithm of its size.
+    pub logarithmic: bool,
+    pub keys: Vec<TrackKey>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct TrackKey {
+    /// Film time.
+    pub time: Time,
+    /// For a beat, `[x, y, range]`. Empty where the values are names.
+    pub value: Vec<f64>,
+    pub ease: Option<Ease>,
+    pub place: Place,
+}
+
+/// `track` is an index into [`Stage::tracks`].
+#[derive(Clone, Debug, PartialEq)]
+pub enum PositionKind {
+    Fixed,
+    Track,
+    Relative { to: Option<usize> },
+    Screen { track: usize },
+    Line { track: usize },
+    Path,
+    Follow { subject: Option<usize> },
+    Orbit { subjects: Vec<usize> },
+    Coverage { on: Option<usize>, with: Option<usize> },
+    Stations { stations: Vec<(Time, Option<usize>)> },
+    /// A forearm, a spawned thing, or a participant's.
+    Generated,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum AimKind {
+    /// None is written.
+    Default,
+    Fixed,
+    Angles,
+    Keys { track: usize },
+    /// `level` is whether it is level against +Y.
+    LookAt { subjects: Vec<usize>, level: bool },
+    Surface { sphere: Option<usize> },
+    Generated,
+}
+
+/// What the camera or an actor does in one shot.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Blocking {
+    pub position: PositionKind,
+    pub position_place: Option<Place>,
+    /// Whether this shot sets the position, rather than the film.
+    pub position_in_shot: bool,
+    pub aim: AimKind,
+    pub aim_place: Option<Place>,
+    pub parent: Option<Option<usize>>,
+    /// The signals that the position and aim read.
+    pub reads: Vec<usize>,
+    pub overlays: Vec<OverlayInfo>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct OverlayInfo {
+    pub name: String,
+    pub enabled: bool,
+    /// The cue of its kick.
+    pub kick: Option<usize>,
+    pub reads: Vec<usize>,
+    pub place: Option<Place>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct SignalInfo {
+    pub kind: SignalKind,
+    /// The signals that it is made of.
+    pub reads: Vec<usize>,
+    pub place: Place,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum SignalKind {
+    Count { cue: usize, from: f64, step: f64, refill: Option<usize> },
+    Pulse { cue: usize, rise: f64 },
+    Flash { cue: usize, length: f64 },
+    Cycle { cue: usize, length: f64 },
+    Other,
+}
+
+/// Something that a solver could not do.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Note {
+    pub actor: Option<usize>,
+    pub kind: NoteKind,
+    /// Degrees: the miss, the pitch, or the field of view.
+    pub value: f64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum NoteKind {
+    UnreachableMark,
+    Overhead,
+    TargetAtEye,
+    LensClamped,
+    /// Every two-target aim has one, even when the residual is zero.
+    SecondTarget,
+    TargetsInLine,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Expectation {
+    /// Film time.
+    pub at: Option<Time>,
+    pub until: Option<Time>,
+    pub claims: Vec<Claim>,
+    pub within: f64,
+    pub place: Place,
+}
+
+/// Each begins with the index of its actor, title, signal or effect.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Claim {
+    Locked(bool),
+    Mark(usize, [f64; 2]),
+    Width(usize, f64),
+    Range(usize, f64),
+    Visible(usize, bool),
+    InFrame(usize, bool),
+    Readable(usize, f64),
+    TitleMark(usize, [f64; 2]),
+    TitleOpacity(usize, f64),
+    Signal(usize, f64),
+    Effect(usize, f64),
+}
+
+/// A seven-segment counter. Its digits lie in the actor's XY plane and face its +Z.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Counter {
+    pub actor: usize,
+    pub signal: usize,
+    pub digits: usize,
+    /// Of all the digits together.
+    pub size: [f64; 2],
+    /// Degrees off its normal from which a recess lets it be read.
+    pub viewing_angle: f64,
+}
+
+/// It runs `length` along its actor's −Z, and the actor's Z scale is its stretch.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Forearm {
+    pub actor: usize,
+    pub hand: usize,
+    pub length: f64,
+    /// At its far end.
+    pub radius: f64,
+}
+
+impl Film {
+    #[doc(hidden)]
+    pub fn blocking(&self, shot: usize, actor: Option<usize>) -> Blocking {
+        let role = self.plan.role_in(Some(shot), actor.map_or(Who::CAMERA, Who::actor));
+        let overlay = |overlay: &crate::overlay::Overlay| OverlayInfo {
+            name: overlay.name.to_string(),
+            enabled: overlay.enabled,
+            kick: overlay.kick.as_ref().map(|kick| kick.cue),
+            reads: overlay.source.reads.clone(),
+            place: overlay.source.place,
+        };
+        Blocking {
+            position: role.position.form.kind(),
+            position_place: role.position.source.place,
+            position_in_shot: role.position.source.shot.is_some(),
+            aim: role.aim.as_ref().map_or(AimKind::Default, |aim| aim.form.kind()),
+            aim_place: role.aim.as_ref().and_then(|aim| aim.source.place),
+            parent: role.parent.as_ref().map(|parent| parent.who.index()),
+            reads: role.position.source.reads.iter().chain(role.aim.iter().flat_map(|aim| &aim.source.reads)).copied().collect(),
+            overlays: role.overlays.iter().map(overlay).collect(),
+        }
+    }
+
+    /// The actors whose keys a shot replaces.
+    #[doc(hidden)]
+    pub fn recast(&self, shot: usize) -> Vec<usize> {
+        self.plan.shot_plans[shot].roles.iter().filter_map(|(who, _)| who.index()).collect()
+    }
+
+    #[doc(hidden)]
+    pub fn signal_info(&self) -> &[SignalInfo] {
+        &self.plan.signal_info
+    }
+
+    /// Definitions that nothing names, as `table.name`.
+    #[doc(hidden)]
+    pub fn unused(&self) -> &[(String, Place)] {
+        &self.plan.unused
+    }
+
+    #[doc(hidden)]
+    pub fn counters(&self) -> &[Counter] {
+        &self.plan.counters
+    }
+
+    #[doc(hidden)]
+    pub fn forearms(&self) -> &[Forearm] {
+        &self.plan.forearms
+    }
+}
+
+impl Stage {
+    /// Every keyed track, with the ranges of beats resolved.
+    #[doc(hidden)]
+    pub fn tracks(&self) -> Vec<KeyedTrack> {
+        let mut tracks = self.film().plan.tracks.clone();
+        for (beats, spline) in self.film().plan.beats.iter().zip(&self.set.beats) {
+            for key in &mut tracks[beats.listed].keys {
+                let [x, y, log_range] = spline.eval(key.time);
+                key.value = vec![x, y, libm::exp(log_range)];
+            }
+        }
+        tracks
+    }
+}

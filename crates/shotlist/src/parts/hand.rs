@@ -1,0 +1,216 @@
+//! A gloved hand: a palm, fourteen digit bones driven by five curls, and a solved forearm.
+//!
+//! The data is a right hand, palm down, with its bones along −Z. A left hand is the same, mirrored.
+
+use super::{Curls, fixed_to};
+use crate::aim::{Aim, AimForm};
+use crate::compile::{Channel, Compiler, Fields, Provenance, Quantity};
+use crate::document::Node;
+use crate::inspect::{AimKind, PositionKind};
+use crate::position::{Position, PositionForm, Spot};
+use crate::role::{Role, Who};
+use crate::schema::form;
+use crate::stage::{At, Sampler};
+use crate::{Body, Section, Shape};
+use glam::DVec3;
+use shotlist_math::rotation;
+use std::sync::Arc;
+
+form! { HAND "Hand", "Adds the parts `palm`, `forearm`, `thumb.1` and `.2`, `index`, `middle`, `ring` and `little` `.1` to `.3`, and a `.tip` socket for each digit. They wear the hand's material. It lies palm down with its fingers along −Z." {
+    "side": Choice(&["left", "right"]) => "Which hand. Default `\"right\"`.",
+    "mirror": Text => "Another hand. Where this one has no `position` or `pose`, it takes that one's, mirrored across the camera's X.",
+    "spread": Number => "Degrees between the open fingers. They close up as they curl. Default 4.",
+    "shoulder": Point => "The point that the forearm trails towards, in the camera's axes. Default `[0.22, -0.25, 0.1]`, mirrored for a left hand.",
+    "forearm": Number => "The forearm's length as a share of the way to the shoulder. Default 0.6; 0 for none.",
+    "sleeve": Text => "The forearm's material. Default: the hand's.",
+}}
+
+struct Digit {
+    name: &'static str,
+    knuckle: [f64; 3],
+    /// Yaw, pitch and roll at the knuckle. The thumb's turns it to oppose the fingers.
+    base: [f64; 3],
+    /// How many times the spread it is yawed by.
+    fan: f64,
+    /// Each bone's length, and its joint's range in degrees.
+    bones: &'static [(f64, f64)],
+    radius: f64,
+}
+
+const DIGITS: [Digit; 5] = [
+    Digit { name: "thumb", knuckle: [-0.033, -0.011, -0.032], base: [42.0, -22.0, 62.0], fan: 0.0, bones: &[(0.046, 50.0), (0.033, 70.0)], radius: 0.0135 },
+    Digit { name: "index", knuckle: [-0.032, 0.0, -0.092], base: [0.0; 3], fan: 1.5, bones: &[(0.042, 85.0), (0.025, 100.0), (0.021, 70.0)], radius: 0.0112 },
+    Digit { name: "middle", knuckle: [-0.0105, 0.001, -0.095], base: [0.0; 3], fan: 0.5, bones: &[(0.045, 85.0), (0.028, 100.0), (0.022, 70.0)], radius: 0.0114 },
+    Digit { name: "ring", knuckle: [0.011, 0.0, -0.091], base: [0.0; 3], fan: -0.5, bones: &[(0.042, 85.0), (0.026, 100.0), (0.021, 70.0)], radius: 0.011 },
+    Digit { name: "little", knuckle: [0.031, -0.002, -0.084], base: [0.0; 3], fan: -1.5, bones: &[(0.034, 85.0), (0.02, 100.0), (0.018, 70.0)], radius: 0.01 },
+];
+
+/// Sections as x, y, z, width, height and roundness.
+const PALM: [[f64; 6]; 7] = [
+    [-0.003, 0.0, -0.101, 0.06, 0.012, 0.9],
+    [-0.001, 0.0, -0.094, 0.084, 0.026, 0.6],
+    [0.0, -0.001, -0.075, 0.089, 0.032, 0.6],
+    [-0.003, -0.003, -0.045, 0.092, 0.04, 0.7],
+    [-0.003, -0.003, -0.02, 0.08, 0.044, 0.85],
+    [0.0, 0.0, 0.004, 0.064, 0.046, 1.0],
+    [0.0, 0.0, 0.018, 0.04, 0.03, 1.0],
+];
+
+const FOREARM_LENGTH: f64 = 0.28;
+const FOREARM: [[f64; 6]; 8] = [
+    [0.0, 0.0, -FOREARM_LENGTH, 0.104, 0.098, 1.0],
+    [0.0, 0.0, -0.16, 0.098, 0.09, 1.0],
+    [0.0, 0.0, -0.062, 0.078, 0.07, 1.0],
+    [0.0, 0.0, -0.056, 0.086, 0.078, 1.0],
+    [0.0, 0.0, -0.032, 0.086, 0.078, 1.0],
+    [0.0, 0.0, -0.026, 0.07, 0.06, 1.0],
+    [0.0, 0.0, -0.002, 0.064, 0.052, 1.0],
+    [0.0, 0.0, 0.01, 0.04, 0.034, 1.0],
+];
+
+/// The parts that an actor with these fields has by being a hand.
+pub(super) fn part_names(fields: Fields) -> Vec<String> {
+    let joints = DIGITS.iter().flat_map(|digit| (0..=digit.bones.len()).map(|joint| joint_name(digit, joint)));
+    if fields.has("hand") { ["palm".to_owned(), "forearm".to_owned()].into_iter().chain(joints).collect() } else { Vec::new() }
+}
+
+fn joint_name(digit: &Digit, joint: usize) -> String {
+    if joint == digit.bones.len() { format!("{}.tip", digit.name) } else { format!("{}.{}", digit.name, joint + 1) }
+}
+
+/// A loft with x scaled by `side`: a true mirrored copy, so that no scale is ever negative.
+fn loft(rows: &[[f64; 6]], side: f64) -> Body {
+    let section = |&[x, y, z, width, height, round]: &[f64; 6]| Section { centre: [side * x + 0.0, y, z], size: [width, height], round };
+    Body { shape: Shape::Loft { sections: rows.iter().map(section).collect() }, turn: rotation::IDENTITY }
+}
+
+/// A bone that tapers from its joint, with a ball at each end so that a bent joint shows no gap.
+fn bone(length: f64, [near, far]: [f64; 2]) -> Body {
+    let ball = [(1.0, 0.0), (0.87, 0.5), (0.5, 0.87), (0.0, 1.0)];
+    let tip = ball.iter().map(|&(out, across)| (-length - out * far, across * far));
+    let base = ball.iter().rev().map(|&(out, across)| (out * near, across * near));
+    loft(&tip.chain(base).map(|(z, radius)| [0.0, 0.0, z, 2.0 * radius, 1.9 * radius, 1.0]).collect::<Vec<_>>(), 1.0)
+}
+
+impl Compiler<'_> {
+    pub(super) fn hand(&mut self, node: &Node, actor: Fields, role: &mut Role) -> Option<()> {
+        let (fields, hand, place) = (self.open(node, &HAND)?, self.who(), node.place);
+        let side = self.optional(fields, "side", |c, node| c.choice(node, &[("left", -1.0), ("right", 1.0)])).unwrap_or(1.0);
+        let spread = self.scalar_or(fields, "spread", Quantity::ANY.within(0.0, 30.0), 4.0);
+        if let Some(other) = self.optional(fields, "mirror", Self::prop).map(Who::actor) {
+            role.curls.get_or_insert_with(|| Arc::new(Curls::Like(other)));
+            if !actor.has("position") {
+                let needs = vec![Channel::Pose(other), Channel::Pose(Who::CAMERA)];
+                role.position = Arc::new(Position::generated(Mirrored(other), Provenance { place: Some(place), needs, ..Provenance::default() }));
+            }
+        }
+        let mut parts = vec![("palm".to_owned(), fixed_to(hand, [0.0; 3], place), Some(loft(&PALM, side)))];
+        for (index, digit) in DIGITS.iter().enumerate() {
+            let (mut parent, mut point) = (hand, [side * digit.knuckle[0], digit.knuckle[1], digit.knuckle[2]]);
+            for joint in 0..=digit.bones.len() {
+                let (name, mut part, mut body) = (joint_name(digit, joint), fixed_to(parent, point, place), None);
+                if let Some(&(length, range)) = digit.bones.get(joint) {
+                    let base = (joint == 0).then(|| (rotation::from_angles(digit.base), digit.fan * spread));
+                    let base = base.map(|(base, yaw)| if side < 0.0 { (rotation::mirror(base), -yaw) } else { (base, yaw) });
+                    part.aim = Some(Arc::new(Aim::generated(Joint { hand, digit: index, range, base }, Provenance::default())));
+                    body = Some(bone(length, [joint, joint + 1].map(|end| digit.radius * (1.0 - 0.06 * end as f64))));
+                    (parent, point) = (self.part(&name)?, [0.0, 0.0, -length]);
+                }
+                parts.push((name, part, body));
+            }
+        }
+        for (name, part, body) in parts {
+            let (who, body) = (self.part(&name)?, body.map(|body| self.intern(body)));
+            self.plan.roles[who.slot()] = Role { body, dressed_as: Some(hand), ..part };
+        }
+        self.forearm(fields, side)
+    }
+
+    fn forearm(&mut self, fields: Fields, side: f64) -> Option<()> {
+        let (hand, who) = (self.who(), self.part("forearm")?);
+        let shoulder = self.optional(fields, "shoulder", Self::point).map_or([0.22 * side, -0.25, 0.1], Into::into);
+        let reach = self.scalar_or(fields, "forearm", Quantity::ANY.within(0.0, 2.0), 0.6);
+        let sleeve = self.optional(fields, "sleeve", Self::named_material);
+        let mut role = fixed_to(hand, [0.0; 3], fields.node.place);
+        if reach > 0.0 {
+            let needs = vec![Channel::Pose(hand), Channel::Pose(Who::CAMERA)];
+            let source = Provenance { place: Some(fields.node.place), needs, ..Provenance::default() };
+            role.position = Arc::new(Position::generated(Forearm { hand, shoulder, reach }, source));
+            role.body = Some(self.intern(loft(&FOREARM, side)));
+            self.plan.forearms.push(crate::inspect::Forearm { actor: who.index()?, hand: hand.index()?, length: FOREARM_LENGTH, radius: 0.5 * FOREARM[0][3] });
+        }
+        self.plan.roles[who.slot()] = Role { dressed_as: sleeve.is_none().then_some(hand), material: sleeve.unwrap_or_default(), ..role };
+        Some(())
+    }
+}
+
+struct Joint {
+    hand: Who,
+    digit: usize,
+    range: f64,
+    /// At a knuckle: its fixed turn, and its spread when open.
+    base: Option<([f64; 4], f64)>,
+}
+
+impl AimForm for Joint {
+    fn eval(&self, cx: &mut Sampler, _: At) -> [f64; 4] {
+        let curl = Curls::of(self.hand, self.digit, cx);
+        match self.base {
+            Some((base, spread)) => rotation::compose(base, rotation::from_angles([spread * (1.0 - curl), -curl * self.range, 0.0])),
+            None => rotation::about([1.0, 0.0, 0.0], -curl * self.range),
+        }
+    }
+
+    fn kind(&self) -> AimKind {
+        AimKind::Generated
+    }
+
+    fn is_carried(&self) -> bool {
+        true
+    }
+}
+
+/// Trails from the wrist towards a shoulder, where a rigid child of the wrist would swing up into view.
+struct Forearm {
+    hand: Who,
+    shoulder: [f64; 3],
+    reach: f64,
+}
+
+impl PositionForm for Forearm {
+    fn eval(&self, cx: &mut Sampler, _: At) -> Spot {
+        let wrist = cx.placed(self.hand);
+        let to_shoulder = DVec3::from(cx.placed(Who::CAMERA).pose.to_world(self.shoulder)) - DVec3::from(wrist.pose.position);
+        let facing = rotation::look(to_shoulder.into(), rotation::rotate(wrist.pose.rotation, [0.0, 1.0, 0.0]));
+        let stretch = self.reach * to_shoulder.length() / (FOREARM_LENGTH * wrist.scale.z.max(1e-9));
+        Spot { stretch: Some(stretch), ..Spot::facing(wrist.pose.position, facing.unwrap_or(wrist.pose.rotation)) }
+    }
+
+    fn kind(&self) -> PositionKind {
+        PositionKind::Generated
+    }
+
+    fn has_heading(&self) -> bool {
+        true
+    }
+}
+
+/// Another hand's pose, mirrored across the camera's X.
+struct Mirrored(Who);
+
+impl PositionForm for Mirrored {
+    fn eval(&self, cx: &mut Sampler, _: At) -> Spot {
+        let (camera, other) = (cx.placed(Who::CAMERA).pose, cx.placed(self.0));
+        let reflect = |point: [f64; 3]| camera.to_world((DVec3::from(camera.to_local(point)) * DVec3::new(-1.0, 1.0, 1.0)).into());
+        let turn = rotation::mirror(rotation::compose(rotation::inverse(camera.rotation), other.pose.rotation));
+        Spot { pivot: Some(reflect(other.pivot.into()).into()), ..Spot::facing(reflect(other.pose.position), rotation::compose(camera.rotation, turn)) }
+    }
+
+    fn kind(&self) -> PositionKind {
+        PositionKind::Generated
+    }
+
+    fn has_heading(&self) -> bool {
+        true
+    }
+}

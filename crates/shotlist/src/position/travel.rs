@@ -1,0 +1,80 @@
+//! Travelling along a path.
+
+use super::{PositionForm, RIDE, Read, Spot};
+use crate::compile::{Compiler, Fields, Quantity};
+use crate::inspect::PositionKind;
+use crate::route::Timing;
+use crate::schema::form;
+use crate::signal::Signals;
+use crate::stage::{At, Sampler};
+use crate::track::Track;
+use shotlist_math::Time;
+
+form! { TRAVEL "Path position" + RIDE, "Along a path and any that it chains to. By default the actor faces the way it goes, or as the path's knots say." {
+    "path": Text => "The path.",
+    "progress": Track(&Number) => "The share of the way. It clamps, or wraps on a closed path. By default it runs evenly from 0 to 1 over the span.",
+    "delay": Duration => "Without `progress`: how long to wait at the start.",
+    "length": Duration => "Without `progress`: how long the journey takes. Default: the rest of the span.",
+    "reverse": Flag => "Goes from the end to the start.",
+    "timing": Choice(&["distance", "parameter", "segments"]) => "`\"distance\"` (the default) keeps a constant speed. `\"parameter\"` shares the time among segments by length, but follows each curve's own parameter. `\"segments\"` does so with equal shares.",
+}}
+
+enum Progress {
+    Even { start: Time, length: Time },
+    Track(Track<1>),
+}
+
+pub(crate) struct Travel {
+    pub path: usize,
+    pub timing: Timing,
+    progress: Progress,
+    reverse: bool,
+}
+
+pub(super) fn read(c: &mut Compiler, fields: Fields) -> Option<Read> {
+    let timings = [("distance", Timing::Distance), ("parameter", Timing::Parameter), ("segments", Timing::Segments)];
+    let timing = c.optional(fields, "timing", |c, node| c.choice(node, &timings)).unwrap_or(Timing::Distance);
+    let reverse = c.optional(fields, "reverse", Compiler::flag).unwrap_or(false);
+    c.at_most_one(fields, &["progress", "delay"]);
+    c.at_most_one(fields, &["progress", "length"]);
+    let start = c.scope.span[0] + c.span_or(fields, "delay", Time::ZERO);
+    let length = c.span_or(fields, "length", c.scope.span[1] - start).max(Time::TICK);
+    let progress = c.optional(fields, "progress", |c, node| c.track(node, Quantity::ANY));
+    let path = c.required(fields, "path", Compiler::route)?;
+    Some(Box::new(Travel { path, timing, progress: progress.map_or(Progress::Even { start, length }, Progress::Track), reverse }))
+}
+
+impl Travel {
+    /// The share of the way, before any clamping or wrapping.
+    pub fn progress(&self, signals: &mut Signals, time: Time) -> f64 {
+        let share = match &self.progress {
+            Progress::Even { start, length } => ((time - *start).ticks() as f64 / length.ticks() as f64).clamp(0.0, 1.0),
+            Progress::Track(track) => track.get(signals, time),
+        };
+        if self.reverse { 1.0 - share } else { share }
+    }
+}
+
+impl PositionForm for Travel {
+    fn eval(&self, cx: &mut Sampler, at: At) -> Spot {
+        let progress = self.progress(&mut cx.signals, at.time);
+        let pose = cx.set.routes[self.path].pose(progress, self.timing, self.reverse);
+        Spot::facing(pose.position, pose.rotation)
+    }
+
+    fn kind(&self) -> PositionKind {
+        PositionKind::Path
+    }
+
+    fn is_carried(&self) -> bool {
+        true
+    }
+
+    fn has_heading(&self) -> bool {
+        true
+    }
+
+    fn as_travel(&self) -> Option<&Travel> {
+        Some(self)
+    }
+}

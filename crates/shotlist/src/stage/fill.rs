@@ -1,0 +1,90 @@
+//! Writes a whole frame from a sampler.
+
+use super::Sampler;
+use crate::role::Who;
+use crate::{ActorState, EffectState, Frame, Shape, SoundState};
+use shotlist_math::envelope::ramp;
+
+/// Fills a frame that [`Stage::frame`](crate::Stage::frame) has sized, without allocating.
+pub(super) fn fill(cx: &mut Sampler, frame: &mut Frame) {
+    let (plan, time, shot) = (cx.plan, cx.time, &cx.plan.shots[cx.shot.index]);
+    let camera = cx.placed(Who::CAMERA).pose;
+    (frame.time, frame.shot, frame.camera, frame.lens) = (time, cx.shot.index, camera, cx.view(camera).lens);
+
+    frame.lights.clear();
+    frame.lights.extend(plan.lighting(cx.shot).eval(cx, camera.forward().into()).into_iter().flatten());
+    frame.clips.clear();
+    actors(cx, frame);
+    for (signal, value) in frame.signals.iter_mut().enumerate() {
+        *value = cx.signals.get(signal);
+    }
+    effects(cx, frame);
+    for (title, state) in plan.title_plans.iter().zip(&mut frame.titles) {
+        *state = title.eval(&mut cx.signals);
+    }
+    frame.sky = cx.shot.sky.as_ref().unwrap_or(&plan.sky).eval(&mut cx.signals);
+    frame.transmission = 1.0;
+    frame.visor.clear();
+    if let Some(visor) = cx.shot.visor.as_ref().or(plan.visor.as_ref()) {
+        visor.eval(cx, frame);
+    }
+    let dissolving = cx.shot.index > 0 && time - shot.start < shot.dissolve;
+    frame.dissolve = if dissolving { 1.0 - (time - shot.start).seconds() / shot.dissolve.seconds() } else { 0.0 };
+    sounds(cx, frame);
+    frame.subtitles.clear();
+    frame.subtitles.extend(plan.subtitle_index.holding(time));
+    frame.notes.clear();
+    frame.notes.extend_from_slice(&cx.work.notes);
+}
+
+fn actors(cx: &mut Sampler, frame: &mut Frame) {
+    for (actor, state) in frame.actors.iter_mut().enumerate() {
+        let (who, role) = (Who::actor(actor), cx.role(Who::actor(actor)));
+        let (placed, shown) = (cx.placed(who), cx.shown(who));
+        let material = &role.dressed_as.map_or(role, |other| cx.role(other)).material;
+        let on_model = role.body.is_some_and(|body| matches!(cx.plan.bodies[body].shape, Shape::Model { .. }));
+        *state = ActorState {
+            pose: shown.pose,
+            scale: shown.scale.into(),
+            squeeze: shown.squeeze,
+            visible: placed.visible,
+            held: cx.hold(who).is_some(),
+            live: role.live,
+            rig: placed.rig,
+            body: role.body,
+            surface: material.eval(&mut cx.signals, on_model),
+        };
+        if let Some(lamp) = role.lamp.as_ref().filter(|_| placed.visible) {
+            frame.lights.extend(lamp.eval(cx, who));
+        }
+        if role.clips.is_some() {
+            let (playing, count) = cx.clips(who);
+            frame.clips.extend_from_slice(&playing[..count]);
+        }
+    }
+}
+
+fn effects(cx: &mut Sampler, frame: &mut Frame) {
+    frame.effects.fill(EffectState::default());
+    // A shot's effect comes later, and so replaces the film's.
+    for (index, effect) in cx.plan.effects.iter().chain(&cx.shot.effects) {
+        frame.effects[*index] = effect.eval(cx, frame);
+    }
+    if cx.shot.fades != [0.0; 2]
+        && let Some(blackout) = cx.plan.effect_names.find("blackout")
+    {
+        let (shot, [up, down]) = (&cx.plan.shots[cx.shot.index], cx.shot.fades);
+        let light = ramp((cx.time - shot.start).seconds(), up).min(ramp((shot.end - cx.time).seconds(), down));
+        frame.effects[blackout].value = frame.effects[blackout].value.max(1.0 - light);
+    }
+}
+
+fn sounds(cx: &mut Sampler, frame: &mut Frame) {
+    frame.sounds.clear();
+    for index in cx.set.sound_index.holding(cx.time) {
+        let sound = &cx.set.sounds[index];
+        let played = sound.offset + (cx.time - sound.start).seconds();
+        let position = cx.set.sound_lengths[index].filter(|&length| sound.looped && length > 0.0).map_or(played, |length| played % length);
+        frame.sounds.push(SoundState { sound: index, position, gain: cx.plan.sounds[index].gain(&mut cx.signals, sound.end) });
+    }
+}

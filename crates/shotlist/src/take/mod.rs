@@ -1,0 +1,108 @@
+//! What only the game knew, kept so that its run can be sampled again.
+
+mod file;
+
+use crate::blend::{BlendPlan, Mix};
+use crate::role::Who;
+use crate::{Blend, Film, View};
+use shotlist_math::{Pose, Time};
+use std::collections::HashMap;
+
+/// A recording of one run of a film: the camera it came from, its live actors' poses, and the host's ray hits.
+///
+/// [`Player::take`](crate::Player::take) gives one, and [`Stage::with_take`](crate::Stage::with_take) replays it.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Take {
+    pub(crate) actors: Vec<String>,
+    /// A row for each update, in strictly rising film time.
+    pub(crate) times: Vec<Time>,
+    /// For each row, each actor's pose if the game had given one.
+    poses: Vec<Option<Pose>>,
+    /// For each row, the share of the sightline that was clear.
+    pub(crate) clear: Vec<f64>,
+    pub(crate) entry: Option<Entry>,
+    pub(crate) overflowed: bool,
+}
+
+/// The blend from the game's camera.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Entry {
+    pub start: Time,
+    pub from: View,
+    pub blend: Blend,
+}
+
+impl Take {
+    /// Whether it holds the whole run. It does not once it has reached [its limit](crate::limits::TAKE_POSES).
+    pub fn is_whole(&self) -> bool {
+        !self.overflowed
+    }
+
+    /// Starts an empty take.
+    pub(crate) fn new(actors: Vec<String>, entry: Option<Entry>) -> Self {
+        Self { actors, entry, ..Self::default() }
+    }
+
+    pub(crate) fn push(&mut self, time: Time, poses: impl IntoIterator<Item = Option<Pose>>, clear: f64) {
+        self.times.push(time);
+        self.poses.extend(poses);
+        self.clear.push(clear);
+    }
+
+    pub(crate) fn truncate(&mut self, rows: usize) {
+        self.times.truncate(rows);
+        self.poses.truncate(rows * self.actors.len());
+        self.clear.truncate(rows);
+    }
+
+    /// The rows on either side of a time, and the share of the second. They are one row if it is at that time, and
+    /// so nothing that is recorded later changes the answer.
+    fn around(&self, time: Time) -> Option<(usize, usize, f64)> {
+        let after = self.times.partition_point(|&row| row < time).min(self.times.len().checked_sub(1)?);
+        if after == 0 || self.times[after] <= time {
+            return Some((after, after, 0.0));
+        }
+        let [from, to] = [self.times[after - 1], self.times[after]];
+        Some((after - 1, after, (time - from).ticks() as f64 / (to - from).ticks() as f64))
+    }
+}
+
+/// A take whose names have been found in a film.
+#[derive(Clone)]
+pub(crate) struct Recording {
+    pub take: Take,
+    columns: HashMap<Who, usize>,
+    blend: Option<BlendPlan>,
+}
+
+impl Recording {
+    pub fn new(film: &Film, take: Take) -> Result<Self, String> {
+        let column = |(column, name): (usize, &String)| match film.actor(name).filter(|&actor| film.actors()[actor].live) {
+            Some(actor) => Ok((Who::actor(actor), column)),
+            None => Err(format!("the take records `{name}`, which is not a live actor of this film")),
+        };
+        let columns = take.actors.iter().enumerate().map(column).collect::<Result<_, _>>()?;
+        Ok(Self { columns, blend: take.entry.as_ref().map(|entry| entry.blend.plan(film)), take })
+    }
+
+    pub fn pose(&self, who: Who, time: Time) -> Option<Pose> {
+        let (column, (before, after, share)) = (self.columns.get(&who)?, self.take.around(time)?);
+        let [from, to] = [before, after].map(|row| self.take.poses[row * self.take.actors.len() + column]);
+        from.map(|from| to.filter(|_| before != after).map_or(from, |to| from.mix(&to, share)))
+    }
+
+    /// Only rows inside the shot count, since each shot has a sightline of its own.
+    pub fn clear_share(&self, time: Time, [start, end]: [Time; 2]) -> f64 {
+        let Some((before, after, share)) = self.take.around(time) else { return 1.0 };
+        match [before, after].map(|row| (start..end).contains(&self.take.times[row]).then(|| self.take.clear[row])) {
+            [Some(from), Some(to)] => from + (to - from) * share,
+            [from, to] => from.or(to).unwrap_or(1.0),
+        }
+    }
+
+    #[inline]
+    pub fn entry(&self, time: Time) -> Option<Mix> {
+        let (entry, blend) = self.take.entry.as_ref().zip(self.blend)?;
+        Some(Mix { other: entry.from, share: blend.share(time - entry.start)?, around: blend.around })
+    }
+}

@@ -1,0 +1,144 @@
+//! Titles as written, and at an instant.
+
+use crate::compile::{Compiler, Fields, Quantity};
+use crate::document::Node;
+use crate::schema::form;
+use crate::signal::Signals;
+use crate::track::Track;
+use crate::{Align, Title, TitleState};
+use shotlist_math::{Time, envelope};
+
+form! { SPAN "Time span", "When something plays. Give at most one of `until` and `length`." {
+    "at": Moment => "When it starts. Default: when its span does.",
+    "until": Moment => "When it is gone.",
+    "length": Duration => "How long it lasts.",
+}}
+
+form! { TITLE "Title" + SPAN, "Text over the picture, by default for the whole of its span. Sizes are shares of the frame's height." {
+    "text": Text => "Plain text, never markup. It may have several lines.",
+    "label": Text => "A small line above, flush with the text's left edge.",
+    "screen": Track(&Numbers(2)) => "The mark of the middle of its capitals. Default: the centre.",
+    "align": Choice(&["left", "center", "right"]) => "Which part of the text sits on the mark. Default `\"center\"`.",
+    "size": Number => "The height of its capitals, by the font's own measure. Default 0.075.",
+    "label_size": Number => "The height of the label's capitals. Default 0.4 × `size`.",
+    "label_rise": Number => "How far above the text the label is, middle to middle. Default 1.408 × `size`.",
+    "tracking": Number => "Extra space between letters, in ems.",
+    "color": Color => "Its colour. Default white.",
+    "font": Text => "A TrueType or OpenType file. Default: the built-in font.",
+    "role": Text => "A name for a host to style it by.",
+    "fade_in": Duration => "How long it takes to appear.",
+    "fade_out": Duration => "How long it takes to go.",
+    "head_start": Number => "The share of the fade in that has passed at `at`, for a time measured when it was already showing.",
+    "opacity": Track(&Number) => "Multiplies the fades.",
+    "scale": Track(&Number) => "Times its size.",
+    "throw": Table(&THROW) => "Flings it into place as it appears.",
+}}
+
+form! { THROW "Throw", "Position and scale settle together, as `1 − (1 − t)^power`." {
+    "from": Numbers(2) => "The mark that it comes from. Default: its own.",
+    "scale": Number => "How large it starts. Default 2.25.",
+    "length": Duration => "How long it takes. Default 1.125.",
+    "power": Number => "Higher lands more softly. Default 1.93.",
+}}
+
+struct Throw {
+    from: Option<[f64; 2]>,
+    scale: f64,
+    length: f64,
+    power: f64,
+}
+
+pub(crate) struct TitlePlan {
+    window: [Time; 4],
+    head_start: f64,
+    mark: Track<2>,
+    opacity: Track<1>,
+    scale: Track<1>,
+    throw: Option<Throw>,
+}
+
+impl TitlePlan {
+    pub fn eval(&self, signals: &mut Signals) -> TitleState {
+        let time = signals.time;
+        let (mut screen, mut scale) = (self.mark.eval(signals, time), self.scale.get(signals, time));
+        let since = |moment: Time| (moment - self.window[0]).seconds();
+        if let Some(throw) = &self.throw {
+            let left = 1.0 - envelope::throw(since(time) / throw.length, throw.power);
+            screen = throw.from.map_or(screen, |from| [0, 1].map(|axis| screen[axis] + (from[axis] - screen[axis]) * left));
+            scale *= 1.0 + (throw.scale - 1.0) * left;
+        }
+        let opacity = envelope::window(since(time), self.window.map(since), self.head_start) * self.opacity.get(signals, time);
+        TitleState { screen, opacity, scale }
+    }
+}
+
+impl Compiler<'_> {
+    /// The start of a [`SPAN`], and its end if one is given.
+    pub(crate) fn time_span(&mut self, fields: Fields) -> Option<(Time, Option<Time>)> {
+        let start = self.optional(fields, "at", Self::moment).unwrap_or(self.scope.span[0]);
+        let Some(key) = self.at_most_one(fields, &["until", "length"]) else { return Some((start, None)) };
+        let end = if key == "until" { self.required(fields, key, Self::moment)? } else { start + self.required(fields, key, Self::duration)? };
+        if end <= start {
+            return self.error(fields.get(key)?.place, "this ends before it starts", "end it later than its `at`");
+        }
+        Some((start, Some(end)))
+    }
+
+    pub(crate) fn titles(&mut self, fields: Fields) {
+        for entry in self.named(fields, "titles") {
+            if !self.title_names.add(&entry.key).1 {
+                self.error::<()>(entry.place, format!("title `{}` is defined twice", entry.key), "titles in different shots need different names too");
+            }
+            self.under("titles", &entry.key, |c| c.title(&entry.node));
+        }
+    }
+
+    fn title(&mut self, node: &Node) -> Option<()> {
+        let fields = self.open(node, &TITLE)?;
+        let (first, gone) = self.time_span(fields)?;
+        // A title that lasts to the film's end is still there while the film holds its last picture.
+        let span_end = self.scope.span[1];
+        let gone = gone.unwrap_or(if span_end == self.plan.length() && !fields.has("fade_out") { span_end + Time::TICK } else { span_end });
+        let [rise, fall] = ["fade_in", "fade_out"].map(|key| self.span_or(fields, key, Time::ZERO));
+        let window = [first, first + rise, gone - fall, gone];
+        let height = Quantity::ANY.within(1e-4, 4.0);
+        let size = self.scalar_or(fields, "size", height, 0.075);
+        let aligns = [("left", Align::Left), ("center", Align::Center), ("right", Align::Right)];
+        let plan = TitlePlan {
+            window,
+            head_start: self.scalar_or(fields, "head_start", Quantity::SHARE, 0.0),
+            mark: self.track_or(fields, "screen", Quantity::MARK, [0.5; 2]),
+            opacity: self.track_or(fields, "opacity", Quantity::SHARE, [1.0]),
+            scale: self.track_or(fields, "scale", Quantity::ANY.within(0.0, 100.0), [1.0]),
+            throw: self.optional(fields, "throw", Self::throw),
+        };
+        let title = Title {
+            name: self.scope.name.clone(),
+            label: self.optional(fields, "label", Self::string),
+            role: self.optional(fields, "role", Self::string),
+            font: self.optional(fields, "font", |c, node| c.asset(node, "font")),
+            size,
+            label_size: self.scalar_or(fields, "label_size", height, 0.4 * size),
+            label_rise: self.scalar_or(fields, "label_rise", Quantity::ANY.within(-4.0, 4.0), 1.408 * size),
+            tracking: self.scalar_or(fields, "tracking", Quantity::ANY.within(-0.5, 10.0), 0.0),
+            align: self.optional(fields, "align", |c, node| c.choice(node, &aligns)).unwrap_or_default(),
+            color: self.optional(fields, "color", Self::color).unwrap_or([1.0; 3]),
+            window,
+            place: node.place,
+            text: self.required(fields, "text", Self::string)?,
+        };
+        self.plan.titles.push(title);
+        self.plan.title_plans.push(plan);
+        Some(())
+    }
+
+    fn throw(&mut self, node: &Node) -> Option<Throw> {
+        let fields = self.open(node, &THROW)?;
+        Some(Throw {
+            from: self.optional(fields, "from", |c, node| c.vector(node, Quantity::MARK)),
+            scale: self.scalar_or(fields, "scale", Quantity::ANY.within(0.0, 100.0), 2.25),
+            length: self.scalar_or(fields, "length", Quantity::SOME_SECONDS, 1.125),
+            power: self.scalar_or(fields, "power", Quantity::ANY.within(0.1, 100.0), 1.93),
+        })
+    }
+}
