@@ -1,3 +1,86 @@
-//! The `shotlist` command.
+//! The `shotlist` command: a file for each subcommand, with its arguments and printing only.
 
-fn main() {}
+mod asset;
+mod check;
+mod compare;
+mod completions;
+mod exchange;
+mod export;
+mod fit;
+mod games;
+mod import;
+mod load;
+mod new;
+mod play;
+mod print;
+mod probe;
+mod render;
+mod sample;
+mod schema;
+mod sheet;
+mod studio;
+mod subtitles;
+mod track;
+
+use clap::{Parser, Subcommand};
+use std::process::ExitCode;
+
+/// Direct cutscenes for games. A film is a text file and a pure function of time.
+#[derive(Parser)]
+#[command(
+    name = "shotlist",
+    version,
+    after_help = "Example:\n  shotlist new intro && shotlist render intro/film.toml -o intro.mp4"
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    New(new::Args),
+    Studio(studio::Args),
+    Render(render::Args),
+    Sheet(sheet::Args),
+    Check(check::Args),
+    Probe(probe::Args),
+    Sample(sample::Args),
+    Play(play::Args),
+    Import(import::Args),
+    Export(export::Args),
+    Asset(asset::Args),
+    Track(track::Args),
+    Compare(compare::Args),
+    Fit(fit::Args),
+    Schema(schema::Args),
+    Completions(completions::Args),
+}
+
+fn main() -> ExitCode {
+    let command = Cli::parse().command;
+    // Without a handler an interrupted output is merely left under its hidden temporary name, so carry on.
+    _ = ctrlc::set_handler(|| {
+        shotlist_render::abandon_drafts();
+        std::process::exit(130);
+    });
+    let result = match command {
+        Command::New(args) => new::run(args),
+        Command::Studio(args) => studio::run(args),
+        Command::Render(args) => render::run(args),
+        Command::Sheet(args) => sheet::run(args),
+        Command::Check(args) => check::run(args),
+        Command::Probe(args) => probe::run(args),
+        Command::Sample(args) => sample::run(args),
+        Command::Play(args) => play::run(args),
+        Command::Import(args) => import::run(args),
+        Command::Export(args) => export::run(args),
+        Command::Asset(args) => asset::run(args),
+        Command::Track(args) => track::run(args),
+        Command::Compare(args) => compare::run(args),
+        Command::Fit(args) => fit::run(args),
+        Command::Schema(args) => schema::run(args),
+        Command::Completions(args) => completions::run(args),
+    };
+    result.unwrap_or_else(|error| print::failure(&error))
+}

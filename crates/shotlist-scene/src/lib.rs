@@ -8,6 +8,7 @@ mod mesh;
 mod pattern;
 mod query;
 mod shapes;
+mod sightline;
 mod sound;
 mod text;
 

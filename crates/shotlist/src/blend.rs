@@ -1,11 +1,11 @@
 //! Moving the camera and lens from one view to another.
 
-use crate::{Film, Lens};
 use crate::compile::{Compiler, Quantity};
 use crate::document::Node;
 use crate::lens::{Angle, pull_focus};
 use crate::role::Who;
 use crate::schema::{Ty, form};
+use crate::{Film, Lens};
 use glam::DVec3;
 use shotlist_math::{Ease, Pose, Time, rotation};
 
@@ -68,7 +68,12 @@ impl Blend {
 
     pub(crate) fn plan(&self, film: &Film) -> BlendPlan {
         // What rides the camera cannot be swung around, and asking where it is would be a cycle.
-        let around = self.around.as_ref().and_then(|name| film.actor(name)).map(Who::actor).filter(|&who| !film.plan.waits_on_camera(who));
+        let around = self
+            .around
+            .as_ref()
+            .and_then(|name| film.actor(name))
+            .map(Who::actor)
+            .filter(|&who| !film.plan.waits_on_camera(who));
         BlendPlan { length: self.length, ease: self.ease, around }
     }
 }
@@ -135,7 +140,9 @@ impl Mix {
     }
 
     pub fn camera(&self, own: &Pose, subject: Option<DVec3>) -> Pose {
-        let swung = subject.filter(|_| self.share != 0.0).and_then(|subject| swing([&self.other.camera, own], subject, self.share));
+        let swung = subject
+            .filter(|_| self.share != 0.0)
+            .and_then(|subject| swing([&self.other.camera, own], subject, self.share));
         swung.unwrap_or_else(|| self.other.camera.mix(own, self.share))
     }
 }

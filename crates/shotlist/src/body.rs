@@ -48,7 +48,11 @@ form! { MODEL "Model", "A glTF file." {
 }}
 
 const VARIANTS: [Variant<Shape>; 10] = [
-    Variant { key: "sphere", form: &GENERATED, read: |c, fields| Some(Shape::Sphere { radius: c.scalar_at(fields, "sphere", Quantity::SIZE)? }) },
+    Variant {
+        key: "sphere",
+        form: &GENERATED,
+        read: |c, fields| Some(Shape::Sphere { radius: c.scalar_at(fields, "sphere", Quantity::SIZE)? }),
+    },
     Variant { key: "box", form: &GENERATED, read: block },
     Variant { key: "cylinder", form: &GENERATED, read: |c, fields| round(c, fields, "cylinder") },
     Variant { key: "cone", form: &GENERATED, read: |c, fields| round(c, fields, "cone") },
@@ -67,7 +71,13 @@ fn block(c: &mut Compiler, fields: Fields) -> Option<Shape> {
 }
 
 fn plane(c: &mut Compiler, fields: Fields) -> Option<Shape> {
-    let read = |c: &mut Compiler, node: &Node| if node.list().is_some() { c.vector(node, Quantity::SIZE) } else { c.scalar(node, Quantity::SIZE).map(|side| [side; 2]) };
+    let read = |c: &mut Compiler, node: &Node| {
+        if node.list().is_some() {
+            c.vector(node, Quantity::SIZE)
+        } else {
+            c.scalar(node, Quantity::SIZE).map(|side| [side; 2])
+        }
+    };
     Some(Shape::Plane { size: c.required(fields, "plane", read)? })
 }
 
@@ -81,13 +91,19 @@ fn round(c: &mut Compiler, outer: Fields, kind: &'static str) -> Option<Shape> {
     let radius = c.scalar_at(fields, "radius", Quantity::SIZE)?;
     Some(match kind {
         "torus" => Shape::Torus { radius, tube: c.scalar_at(fields, "tube", Quantity::SIZE)? },
-        "ring" => Shape::Ring { outer: radius, inner: c.scalar_at(fields, "inner", Quantity::EXTENT.within(0.0, radius))? },
+        "ring" => {
+            Shape::Ring { outer: radius, inner: c.scalar_at(fields, "inner", Quantity::EXTENT.within(0.0, radius))? }
+        }
         "capsule" => Shape::Capsule { radius, height: c.scalar_at(fields, "height", Quantity::EXTENT)? },
         _ => {
             let height = c.scalar_at(fields, "height", Quantity::SIZE)?;
             match kind {
                 "cone" => Shape::Cone { radius, height, top: c.scalar_or(fields, "top", Quantity::EXTENT, 0.0) },
-                "prism" => Shape::Prism { radius, height, sides: c.required(fields, "sides", |c, node| c.whole(node, 3, 256))? as u32 },
+                "prism" => Shape::Prism {
+                    radius,
+                    height,
+                    sides: c.required(fields, "sides", |c, node| c.whole(node, 3, 256))? as u32,
+                },
                 _ => Shape::Cylinder { radius, height },
             }
         }
@@ -105,7 +121,11 @@ fn loft(c: &mut Compiler, fields: Fields) -> Option<Shape> {
             return c.error(node.place, "a loft's sections are out of order", "list them in rising `z`, nose first");
         }
         let size = c.required(fields, "size", |c, node| c.vector(node, Quantity::EXTENT))?;
-        Some(Section { centre: [side * x + 0.0, y, z], size, round: c.scalar_or(fields, "round", Quantity::SHARE, 1.0) })
+        Some(Section {
+            centre: [side * x + 0.0, y, z],
+            size,
+            round: c.scalar_or(fields, "round", Quantity::SHARE, 1.0),
+        })
     };
     Some(Shape::Loft { sections: c.required(fields, "loft", |c, node| c.list(node, 2, section))? })
 }
@@ -157,6 +177,9 @@ impl Compiler<'_> {
         let quarter = |yaw| rotation::from_angles([yaw, 0.0, 0.0]);
         let turns = [("+z", HALF_TURN), ("-z", rotation::IDENTITY), ("+x", quarter(90.0)), ("-x", quarter(-90.0))];
         let turn = self.optional(fields, "forward", |c, node| c.choice(node, &turns)).unwrap_or(HALF_TURN);
-        Some(Body { shape: Shape::Model { file: self.required(fields, "file", |c, node| c.asset(node, "model"))? }, turn })
+        Some(Body {
+            shape: Shape::Model { file: self.required(fields, "file", |c, node| c.asset(node, "model"))? },
+            turn,
+        })
     }
 }

@@ -90,12 +90,17 @@ pub fn shot(name: &str, length: impl Into<Value>) -> Table {
 
 /// A track of `(at, value)` keys.
 pub fn keys<T: Into<Value>, V: Into<Value>>(keys: impl IntoIterator<Item = (T, V)>) -> Table {
-    Table::new().set("keys", keys.into_iter().map(|(at, value)| Table::new().set("at", at).set("value", value)).collect::<Vec<_>>())
+    Table::new().set(
+        "keys",
+        keys.into_iter().map(|(at, value)| Table::new().set("at", at).set("value", value)).collect::<Vec<_>>(),
+    )
 }
 
 /// A position of `(at, mark, range)` beats in the frame.
 pub fn beats<T: Into<Value>>(beats: impl IntoIterator<Item = (T, [f64; 2], f64)>) -> Table {
-    let beat = |(at, [x, y], range): (T, [f64; 2], f64)| Table::new().set("at", at).set("x", x).set("y", y).set("range", range);
+    let beat = |(at, [x, y], range): (T, [f64; 2], f64)| {
+        Table::new().set("at", at).set("x", x).set("y", y).set("range", range)
+    };
     Table::new().set("screen", beats.into_iter().map(beat).collect::<Vec<_>>())
 }
 
@@ -157,13 +162,19 @@ impl Table {
     /// It as a readable TOML file. Every number reads back to the same bits.
     pub fn to_toml(&self) -> String {
         let mut text = self.comment.clone();
-        let is_section = |(key, value): &&(String, Value)| value.table().is_some() || (key == "shots" && value.tables().is_some());
-        self.entries.iter().filter(|entry| !is_section(entry)).for_each(|(key, value)| write_pair(&mut text, &quoted_key(key), value));
+        let is_section =
+            |(key, value): &&(String, Value)| value.table().is_some() || (key == "shots" && value.tables().is_some());
+        self.entries
+            .iter()
+            .filter(|entry| !is_section(entry))
+            .for_each(|(key, value)| write_pair(&mut text, &quoted_key(key), value));
         // Shots come last, as an author would write them.
         for (key, table) in self.entries.iter().filter_map(|(key, value)| Some((key, value.table()?))) {
             let by_name = !["camera", "lens", "light", "effects", "signals", "visor"].contains(&key.as_str());
             match table.entries.iter().map(|(name, value)| Some((name, value.table()?))).collect::<Option<Vec<_>>>() {
-                Some(named) if by_name => named.iter().for_each(|(name, table)| table.write_section(&mut text, &format!("[{}.{}]", quoted_key(key), quoted_key(name)))),
+                Some(named) if by_name => named.iter().for_each(|(name, table)| {
+                    table.write_section(&mut text, &format!("[{}.{}]", quoted_key(key), quoted_key(name)))
+                }),
                 _ => table.write_section(&mut text, &format!("[{}]", quoted_key(key))),
             }
         }
@@ -214,11 +225,17 @@ impl Value {
     fn write(&self, text: &mut String, broken: bool) {
         match &self.0 {
             Inner::Number(number) if number.is_nan() => text.push_str("nan"),
-            Inner::Number(number) if number.fract() == 0.0 && number.abs() < 1e15 && number.to_bits() != (-0.0f64).to_bits() => _ = write!(text, "{number}"),
+            Inner::Number(number)
+                if number.fract() == 0.0 && number.abs() < 1e15 && number.to_bits() != (-0.0f64).to_bits() =>
+            {
+                _ = write!(text, "{number}")
+            }
             Inner::Number(number) => _ = write!(text, "{number:?}"),
             Inner::Flag(flag) => _ = write!(text, "{flag}"),
             Inner::Text(words) => text.push_str(&quoted(words)),
-            Inner::List(items) if broken && items.iter().any(|item| matches!(item.0, Inner::Table(_) | Inner::List(_))) => {
+            Inner::List(items)
+                if broken && items.iter().any(|item| matches!(item.0, Inner::Table(_) | Inner::List(_))) =>
+            {
                 text.push_str("[\n");
                 for item in items {
                     text.push_str("  ");
@@ -249,7 +266,10 @@ impl Value {
 
 fn write_dotted(text: &mut String, path: String, value: &Value, depth: usize) {
     match value.table().filter(|table| depth > 0 && !table.entries.is_empty()) {
-        Some(table) => table.entries.iter().for_each(|(key, value)| write_dotted(text, format!("{path}.{}", quoted_key(key)), value, depth - 1)),
+        Some(table) => table
+            .entries
+            .iter()
+            .for_each(|(key, value)| write_dotted(text, format!("{path}.{}", quoted_key(key)), value, depth - 1)),
         None => write_pair(text, &path, value),
     }
 }

@@ -36,7 +36,13 @@ pub(crate) struct Clips {
 
 impl Clips {
     /// Writes the clips that play, newest first, and returns how many. `find` gives a name's index and length.
-    pub fn mix(&self, actor: usize, time: Time, find: impl Fn(usize) -> Option<(usize, f64)>, out: &mut [ClipState; MIX]) -> usize {
+    pub fn mix(
+        &self,
+        actor: usize,
+        time: Time,
+        find: impl Fn(usize) -> Option<(usize, f64)>,
+        out: &mut [ClipState; MIX],
+    ) -> usize {
         let begun = self.list.partition_point(|clip| clip.start <= time).max(1);
         let (mut count, mut left) = (0, 1.0);
         for (index, clip) in self.list[..begun].iter().enumerate().rev() {
@@ -71,10 +77,22 @@ impl Compiler<'_> {
 
     fn clip(&mut self, node: &Node) -> Option<Clip> {
         let name = |c: &mut Self, node: &Node| {
-            let name = if matches!(node.data, Data::Number(_)) { c.whole(node, 0, 1 << 20)?.to_string() } else { c.string(node)? };
+            let name = if matches!(node.data, Data::Number(_)) {
+                c.whole(node, 0, 1 << 20)?.to_string()
+            } else {
+                c.string(node)?
+            };
             Some(c.plan.clip_names.add(&name).0)
         };
-        let mut clip = Clip { name: 0, place: node.place, start: self.scope.span[0], speed: 1.0, offset: 0.0, looped: true, fade: 0.0 };
+        let mut clip = Clip {
+            name: 0,
+            place: node.place,
+            start: self.scope.span[0],
+            speed: 1.0,
+            offset: 0.0,
+            looped: true,
+            fade: 0.0,
+        };
         if !node.is_table() {
             return Some(Clip { name: name(self, node)?, ..clip });
         }

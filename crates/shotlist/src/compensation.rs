@@ -38,10 +38,19 @@ pub(crate) struct Warp {
 impl Compiler<'_> {
     pub(crate) fn compensation(&mut self, node: &Node) -> Option<Compensation> {
         let fields = self.open(node, &COMPENSATE)?;
-        let methods = [("exact", Some(Method::Exact)), ("pinned", Some(Method::Pinned)), ("scale-and-divide", Some(Method::ScaleAndDivide)), ("none", None)];
+        let methods = [
+            ("exact", Some(Method::Exact)),
+            ("pinned", Some(Method::Pinned)),
+            ("scale-and-divide", Some(Method::ScaleAndDivide)),
+            ("none", None),
+        ];
         let method = self.optional(fields, "method", |c, node| c.choice(node, &methods)).unwrap_or(Some(Method::Exact));
         let strength = self.scalar_or(fields, "strength", Quantity::SHARE, 1.0);
-        let fov = if method.is_some() { self.scalar_at(fields, "fov", Quantity::ANY.within(FOV_RANGE[0], FOV_RANGE[1]))? } else { 90.0 };
+        let fov = if method.is_some() {
+            self.scalar_at(fields, "fov", Quantity::ANY.within(FOV_RANGE[0], FOV_RANGE[1]))?
+        } else {
+            90.0
+        };
         Some(Compensation { method, tangent: tangent(fov), strength })
     }
 }
@@ -49,7 +58,10 @@ impl Compiler<'_> {
 impl Compensation {
     pub fn through(&self, tangent: f64) -> Option<Warp> {
         let factor = tangent / self.tangent;
-        self.method.map(|method| Warp { method, factor: if self.strength == 1.0 { factor } else { libm::pow(factor, self.strength) } })
+        self.method.map(|method| Warp {
+            method,
+            factor: if self.strength == 1.0 { factor } else { libm::pow(factor, self.strength) },
+        })
     }
 }
 
@@ -58,7 +70,9 @@ impl Warp {
     #[inline]
     pub fn apply(self, camera: &Pose, point: DVec3, pivot: DVec3) -> (DVec3, f64, f64) {
         let k = self.factor;
-        let squeezed = |point: DVec3| DVec3::from(camera.to_world((DVec3::from(camera.to_local(point.into())) * DVec3::new(k, k, 1.0)).into()));
+        let squeezed = |point: DVec3| {
+            DVec3::from(camera.to_world((DVec3::from(camera.to_local(point.into())) * DVec3::new(k, k, 1.0)).into()))
+        };
         match self.method {
             Method::Exact => (squeezed(point), 1.0, k),
             Method::Pinned => (squeezed(pivot) + (point - pivot) * k, k, 1.0),

@@ -22,7 +22,10 @@ impl CueList {
     #[inline]
     pub fn recent(&self, time: Time, ages: [f64; 2]) -> impl Iterator<Item = (usize, f64)> {
         let begun = self.count(time - Time::from_seconds(ages[0]));
-        (0..begun).rev().map(move |entry| (entry, (time - self.times[entry]).seconds())).take_while(move |&(_, age)| age <= ages[1])
+        (0..begun)
+            .rev()
+            .map(move |entry| (entry, (time - self.times[entry]).seconds()))
+            .take_while(move |&(_, age)| age <= ages[1])
     }
 
     /// An entry's own number in −1..1, for one use.
@@ -39,7 +42,8 @@ impl Compiler<'_> {
             let fields = self.open(&entry.node, &CUE);
             let story = fields.and_then(|fields| self.optional(fields, "story", Self::flag)).unwrap_or(false);
             if let Some(actor) = fields.and_then(|fields| self.optional(fields, "by", Self::prop)) {
-                entries.retain(|entry| self.plan.shots[self.plan.shot_at(entry.time)].held.binary_search(&actor).is_err());
+                entries
+                    .retain(|entry| self.plan.shots[self.plan.shot_at(entry.time)].held.binary_search(&actor).is_err());
             }
             let list = CueList {
                 times: entries.iter().map(|entry| entry.time).collect(),

@@ -79,7 +79,8 @@ impl TextFile {
         let location = self.locate(place);
         let line_start = self.line_starts[location.line - 1];
         let line = self.text[line_start..].lines().next().unwrap_or("");
-        let [start, end] = [place.start, place.end].map(|at| line.floor_char_boundary((at as usize).saturating_sub(line_start)));
+        let [start, end] =
+            [place.start, place.end].map(|at| line.floor_char_boundary((at as usize).saturating_sub(line_start)));
         let excerpt = line[..line.floor_char_boundary(start + 2 * CONTEXT)].to_owned();
         let underline = start..end.clamp(start, excerpt.len());
         Diagnostic { severity, message, hint, location, excerpt: Some((excerpt, underline)) }
@@ -187,11 +188,12 @@ impl fmt::Debug for Errors {
 impl std::error::Error for Errors {}
 
 /// A hint for an unknown word: the nearest known one, and the rest if they are few.
-pub(crate) fn suggest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>, what: &str) -> String {
+pub fn suggest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>, what: &str) -> String {
     let clip = |text: &str| text.chars().take(64).flat_map(char::to_lowercase).collect::<String>();
     let mut known: Vec<&str> = known.into_iter().collect();
     let word = clip(word);
-    let Some((distance, nearest)) = known.iter().map(|name| (strsim::osa_distance(&word, &clip(name)), *name)).min() else {
+    let Some((distance, nearest)) = known.iter().map(|name| (strsim::osa_distance(&word, &clip(name)), *name)).min()
+    else {
         return format!("no {what} is defined");
     };
     known.sort_unstable();

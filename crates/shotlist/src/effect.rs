@@ -64,7 +64,8 @@ impl Effect {
             };
             (value, layer)
         });
-        let Some((value, layer)) = values.reduce(|best, next| if next.0.abs() > best.0.abs() { next } else { best }) else {
+        let Some((value, layer)) = values.reduce(|best, next| if next.0.abs() > best.0.abs() { next } else { best })
+        else {
             return EffectState::default();
         };
         let actor = layer.target.as_ref().and_then(Target::actor).and_then(Who::index);
@@ -99,7 +100,12 @@ impl Compiler<'_> {
 
     fn layer(&mut self, node: &Node) -> Option<Layer> {
         if !node.is_table() {
-            return Some(Layer { drive: Drive::Track(self.track(node, Quantity::ANY)?), mark: None, target: None, color: None });
+            return Some(Layer {
+                drive: Drive::Track(self.track(node, Quantity::ANY)?),
+                mark: None,
+                target: None,
+                color: None,
+            });
         }
         let staged = ["at", "on", "rise", "fall"].iter().any(|key| node.get(key).is_some());
         let fields = self.open(node, if staged { &STAGED } else { &KEYED })?;

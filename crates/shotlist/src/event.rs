@@ -89,11 +89,21 @@ impl Event {
 
 /// Every event of a film in firing order; `None` if there are too many.
 pub(crate) fn schedule(plan: &Plan, routes: &[Route]) -> Option<Vec<Event>> {
-    let mut events: Vec<Event> = plan.shots.iter().enumerate().map(|(index, shot)| Event::new(EventKind::Cut, &*shot.name, shot.start, index)).collect();
+    let mut events: Vec<Event> = plan
+        .shots
+        .iter()
+        .enumerate()
+        .map(|(index, shot)| Event::new(EventKind::Cut, &*shot.name, shot.start, index))
+        .collect();
     for cue in plan.cues.iter().filter(|_| plan.fires_cues) {
         let name: Arc<str> = cue.name.as_str().into();
-        let entries = cue.times.iter().zip(&cue.strengths).filter(|(time, _)| (Time::ZERO..=plan.length()).contains(time));
-        events.extend(entries.map(|(&time, &strength)| Event { strength, story: cue.story, ..Event::new(EventKind::Cue, name.clone(), time, plan.shot_at(time)) }));
+        let entries =
+            cue.times.iter().zip(&cue.strengths).filter(|(time, _)| (Time::ZERO..=plan.length()).contains(time));
+        events.extend(entries.map(|(&time, &strength)| Event {
+            strength,
+            story: cue.story,
+            ..Event::new(EventKind::Cue, name.clone(), time, plan.shot_at(time))
+        }));
     }
     let mut memo = vec![(0, 0.0); plan.signals.len()];
     let mut signals = Signals { plan, time: Time::ZERO, memo: &mut memo, stamp: 0 };
@@ -120,20 +130,23 @@ struct Journey<'a> {
 impl Journey<'_> {
     fn progress(&self, signals: &mut Signals, time: Time) -> f64 {
         (signals.time, signals.stamp) = (time, signals.stamp + 1);
-        let progress = self.travel.progress(signals, if self.shot.is_none() { signals.plan.clock(self.who, time) } else { time });
+        let progress =
+            self.travel.progress(signals, if self.shot.is_none() { signals.plan.clock(self.who, time) } else { time });
         if self.route.closed { progress.clamp(-1e9, 1e9) } else { progress.clamp(0.0, 1.0) }
     }
 
     /// Adds an event, exact to the tick, for each time that a marker is reached from either side.
     fn fire(&self, signals: &mut Signals, events: &mut Vec<Event>) -> Option<()> {
         let (plan, markers) = (signals.plan, self.route.markers(self.travel.timing));
-        let [start, end] = self.shot.map_or([Time::ZERO, plan.length()], |shot| [plan.shots[shot].start, plan.shots[shot].end]);
+        let [start, end] =
+            self.shot.map_or([Time::ZERO, plan.length()], |shot| [plan.shots[shot].start, plan.shots[shot].end]);
         let mut fire = |name: &Arc<str>, time: Time| {
             // Reaching a marker on the stroke of a cut belongs to the shot that got there.
             let shot = self.shot.unwrap_or(plan.shot_at(time - Time::TICK));
             let held = self.who.index().is_some_and(|actor| plan.shots[shot].held.binary_search(&actor).is_ok());
             if !held && plan.role_in(Some(shot), self.who).position.source.shot == self.shot {
-                events.push(Event { actor: self.who.index(), ..Event::new(EventKind::Marker, name.clone(), time, shot) });
+                events
+                    .push(Event { actor: self.who.index(), ..Event::new(EventKind::Marker, name.clone(), time, shot) });
             }
             events.len()
         };
@@ -146,11 +159,20 @@ impl Journey<'_> {
             let laps = if self.route.closed { low.floor() as i64 - 1..=high.floor() as i64 } else { 0..=0 };
             for lap in laps.map(|lap| lap as f64) {
                 let first = markers.partition_point(|marker| lap + marker.0 < low);
-                for (at, name) in markers[first..].iter().map(|(at, name)| (lap + at, name)).take_while(|&(at, _)| at <= high).filter(|&(at, _)| at != from) {
+                for (at, name) in markers[first..]
+                    .iter()
+                    .map(|(at, name)| (lap + at, name))
+                    .take_while(|&(at, _)| at <= high)
+                    .filter(|&(at, _)| at != from)
+                {
                     let (mut before, mut after) = (time, next);
                     while after - before > Time::TICK {
                         let middle = before + Time::from_ticks((after - before).ticks() / 2);
-                        if (self.progress(signals, middle) - at) * (to - from).signum() >= 0.0 { after = middle } else { before = middle }
+                        if (self.progress(signals, middle) - at) * (to - from).signum() >= 0.0 {
+                            after = middle
+                        } else {
+                            before = middle
+                        }
                     }
                     found += 1;
                     if fire(name, after).max(found) > limits::ITEMS {

@@ -49,7 +49,13 @@ impl Compiler<'_> {
             claims.extend(self.optional(fields, key, |c, node| c.claim(key, node, about, subject)));
         }
         let [at, until] = ["at", "until"].map(|key| self.optional(fields, key, Self::moment));
-        Some(Expectation { at, until, claims, within: self.scalar_or(fields, "within", Quantity::AMOUNT, 0.01), place: node.place })
+        Some(Expectation {
+            at,
+            until,
+            claims,
+            within: self.scalar_or(fields, "within", Quantity::AMOUNT, 0.01),
+            place: node.place,
+        })
     }
 
     fn claim(&mut self, key: &str, node: &Node, about: Option<&str>, subject: usize) -> Option<Claim> {
@@ -72,7 +78,11 @@ impl Compiler<'_> {
                     "screen" => "an `actor` or a `title`",
                     _ => "an `actor`",
                 };
-                return self.error(node.place, format!("`{key}` is expected of {wanted}"), format!("name {wanted} beside it"));
+                return self.error(
+                    node.place,
+                    format!("`{key}` is expected of {wanted}"),
+                    format!("name {wanted} beside it"),
+                );
             }
         })
     }

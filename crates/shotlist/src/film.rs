@@ -133,7 +133,8 @@ impl Plan {
 
     /// Every role: the film-wide ones, then each shot's.
     pub fn all_roles(&self) -> impl Iterator<Item = (Option<usize>, Who, &Role)> {
-        let recast = self.shot_plans.iter().flat_map(|shot| shot.roles.iter().map(|(who, role)| (Some(shot.index), *who, role)));
+        let recast =
+            self.shot_plans.iter().flat_map(|shot| shot.roles.iter().map(|(who, role)| (Some(shot.index), *who, role)));
         self.roles.iter().enumerate().map(|(slot, role)| (None, Who::from_slot(slot), role)).chain(recast)
     }
 
@@ -159,12 +160,14 @@ impl Plan {
                 pauses.push([shot.start, shot.end, lost]);
             }
         }
-        let live: Vec<usize> = self.all_roles().filter(|(.., role)| role.live).filter_map(|(_, who, _)| who.index()).collect();
+        let live: Vec<usize> =
+            self.all_roles().filter(|(.., role)| role.live).filter_map(|(_, who, _)| who.index()).collect();
         self.listens = !live.is_empty() || self.all_roles().any(|(.., role)| role.keep_in_view.is_some());
         live.into_iter().for_each(|actor| self.actors[actor].live = true);
         self.most_filters = self.shot_plans.iter().map(|shot| shot.filters).max().unwrap_or(0);
         self.subtitles.sort_by_key(|line| line.start);
-        self.subtitle_index = crate::intervals::Intervals::new(self.subtitles.iter().map(|line| [line.start, line.end]));
+        self.subtitle_index =
+            crate::intervals::Intervals::new(self.subtitles.iter().map(|line| [line.start, line.end]));
         self.births.sort_by_key(|birth| birth.time);
         self.sounds.sort_by_key(|plan| plan.sound.start);
     }
@@ -318,7 +321,10 @@ impl Film {
     /// A signal's value at any time, such as a count of rounds. It allocates; a [`Frame`](crate::Frame) has them all.
     pub fn signal(&self, name: &str, time: Time) -> Option<f64> {
         let signal = self.plan.signal_names.find(name)?;
-        Some(Signals { plan: &self.plan, time, memo: &mut vec![(0, 0.0); self.plan.signals.len()], stamp: 1 }.get(signal))
+        Some(
+            Signals { plan: &self.plan, time, memo: &mut vec![(0, 0.0); self.plan.signals.len()], stamp: 1 }
+                .get(signal),
+        )
     }
 
     /// The kick of a film-wide overlay at any time, before its gain and whether or not it is enabled.

@@ -241,7 +241,7 @@ pub enum LightKind {
 }
 
 /// An animation clip that is playing.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct ClipState {
     /// The actor that plays it.

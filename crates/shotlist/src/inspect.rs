@@ -4,6 +4,8 @@
 
 #![allow(missing_docs, reason = "fields are named for what they hold")]
 
+pub use crate::diagnostic::suggest;
+
 use crate::role::Who;
 use crate::{Ease, Film, Place, Stage, Time};
 use shotlist_math::Interpolation;
@@ -39,14 +41,29 @@ pub struct TrackKey {
 pub enum PositionKind {
     Fixed,
     Track,
-    Relative { to: Option<usize> },
-    Screen { track: usize },
-    Line { track: usize },
+    Relative {
+        to: Option<usize>,
+    },
+    Screen {
+        track: usize,
+    },
+    Line {
+        track: usize,
+    },
     Path,
-    Follow { subject: Option<usize> },
-    Orbit { subjects: Vec<usize> },
-    Coverage { on: Option<usize>, with: Option<usize> },
-    Stations { stations: Vec<(Time, Option<usize>)> },
+    Follow {
+        subject: Option<usize>,
+    },
+    Orbit {
+        subjects: Vec<usize>,
+    },
+    Coverage {
+        on: Option<usize>,
+        with: Option<usize>,
+    },
+    Stations {
+        stations: Vec<(Time, Option<usize>)>,
+    },
     /// A forearm, a spawned thing, or a participant's.
     Generated,
 }
@@ -57,10 +74,17 @@ pub enum AimKind {
     Default,
     Fixed,
     Angles,
-    Keys { track: usize },
+    Keys {
+        track: usize,
+    },
     /// `level` is whether it is level against +Y.
-    LookAt { subjects: Vec<usize>, level: bool },
-    Surface { sphere: Option<usize> },
+    LookAt {
+        subjects: Vec<usize>,
+        level: bool,
+    },
+    Surface {
+        sphere: Option<usize>,
+    },
     Generated,
 }
 
@@ -192,7 +216,14 @@ impl Film {
             aim: role.aim.as_ref().map_or(AimKind::Default, |aim| aim.form.kind()),
             aim_place: role.aim.as_ref().and_then(|aim| aim.source.place),
             parent: role.parent.as_ref().map(|parent| parent.who.index()),
-            reads: role.position.source.reads.iter().chain(role.aim.iter().flat_map(|aim| &aim.source.reads)).copied().collect(),
+            reads: role
+                .position
+                .source
+                .reads
+                .iter()
+                .chain(role.aim.iter().flat_map(|aim| &aim.source.reads))
+                .copied()
+                .collect(),
             overlays: role.overlays.iter().map(overlay).collect(),
         }
     }

@@ -49,8 +49,13 @@ impl Compiler<'_> {
     pub(crate) fn kick(&mut self, node: &Node) -> Option<Arc<Kick>> {
         let kick = match node.text() {
             Some(name) => self.plan.overlays.get(name).and_then(|overlay| overlay.kick.clone()).or_else(|| {
-                let kicks = self.plan.overlays.values().filter(|overlay| overlay.kick.is_some()).map(|overlay| &*overlay.name);
-                self.error(node.place, format!("`{name}` is not a film-wide overlay with a kick"), suggest(name, kicks, "kick"))
+                let kicks =
+                    self.plan.overlays.values().filter(|overlay| overlay.kick.is_some()).map(|overlay| &*overlay.name);
+                self.error(
+                    node.place,
+                    format!("`{name}` is not a film-wide overlay with a kick"),
+                    suggest(name, kicks, "kick"),
+                )
             })?,
             None => Arc::new(self.new_kick(node)?),
         };
@@ -65,7 +70,9 @@ impl Compiler<'_> {
         let [up, roll] = ["up", "roll"].map(|key| self.scalar_or(fields, key, Quantity::ANY, 0.0));
         let before = self.needs.len();
         let falloff = match fields.has("from") || fields.has("reach") {
-            true => Some((self.required(fields, "from", Self::target)?, self.scalar_at(fields, "reach", Quantity::SIZE)?)),
+            true => {
+                Some((self.required(fields, "from", Self::target)?, self.scalar_at(fields, "reach", Quantity::SIZE)?))
+            }
             false => None,
         };
         Some(Kick {

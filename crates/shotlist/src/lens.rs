@@ -118,7 +118,10 @@ impl Compiler<'_> {
         self.retrack(fields, "exposure", Quantity::ANY.within(-60.0, 60.0), &mut lens.exposure);
         lens.shutter = match self.at_most_one(fields, &["shutter", "shutter_angle"]) {
             Some(key @ "shutter") => (self.track_or(fields, key, Quantity::SECONDS, [0.0]), 1.0),
-            Some(key) => (self.track_or(fields, key, Quantity::ANY.within(0.0, 3600.0), [0.0]), 1.0 / (360.0 * self.plan.rate.fps())),
+            Some(key) => (
+                self.track_or(fields, key, Quantity::ANY.within(0.0, 3600.0), [0.0]),
+                1.0 / (360.0 * self.plan.rate.fps()),
+            ),
             None => lens.shutter,
         };
         Some(lens)
@@ -146,7 +149,10 @@ impl Compiler<'_> {
     }
 
     fn focus(&mut self, node: &Node) -> Option<Stops<Plane>> {
-        let is_depth = |node: &Node| node.text().map_or(node.list().is_none() && node.get("actor").is_none(), |text| parse_length(text).is_some());
+        let is_depth = |node: &Node| {
+            node.text()
+                .map_or(node.list().is_none() && node.get("actor").is_none(), |text| parse_length(text).is_some())
+        };
         let plane = |c: &mut Self, node: &Node| match node.text() {
             Some("infinity") => Some(Plane::Infinity),
             _ if is_depth(node) => c.track(node, Quantity::RANGE).map(Plane::Depth),
@@ -167,7 +173,11 @@ impl Compiler<'_> {
 
 impl LensPlan {
     pub fn needs(&self) -> Vec<Channel> {
-        if let View::Hold(who, _) = self.view { vec![Channel::Position(who), Channel::Position(Who::CAMERA)] } else { Vec::new() }
+        if let View::Hold(who, _) = self.view {
+            vec![Channel::Position(who), Channel::Position(Who::CAMERA)]
+        } else {
+            Vec::new()
+        }
     }
 
     /// The angle as far as it is written down; a held size counts as the default lens.
@@ -177,7 +187,9 @@ impl LensPlan {
         let angle = match &self.view {
             View::Fixed(angle) => *angle,
             View::Fov(track) => Angle::of_fov(track.get(signals, time)),
-            View::Hfov(track) => Angle::of_fov(lens::horizontal_fov(track.get(signals, time), 1.0 / signals.plan.aspect)),
+            View::Hfov(track) => {
+                Angle::of_fov(lens::horizontal_fov(track.get(signals, time), 1.0 / signals.plan.aspect))
+            }
             View::Focal(track) => Angle::of_focal(track.get(signals, time)),
             View::Hold(..) => Angle::of_fov(45.0),
         };
@@ -207,7 +219,11 @@ impl LensPlan {
         };
         // The tracks' own limits are a hair inside the angle's.
         let horizontal = matches!(self.view, View::Hfov(_)).then(|| lens::horizontal_fov(angle.fov, cx.plan.aspect));
-        if [Some(angle.fov), horizontal].into_iter().flatten().any(|fov| fov < FOV_RANGE[0] * 1.0001 || fov > FOV_RANGE[1] - 1e-4) {
+        if [Some(angle.fov), horizontal]
+            .into_iter()
+            .flatten()
+            .any(|fov| !(FOV_RANGE[0] * 1.0001..=FOV_RANGE[1] - 1e-4).contains(&fov))
+        {
             cx.note(Who::CAMERA, NoteKind::LensClamped, angle.fov);
         }
         angle
@@ -221,9 +237,12 @@ impl LensPlan {
             let (from, to, share) = stops.around(time);
             let mut depth = |plane: &Plane| match plane {
                 Plane::Depth(track) => Some(track.get(&mut cx.signals, time)),
-                Plane::On(target) if !target.is_far() => {
-                    Some(target.seen_from(camera.position.into(), cx, time).dot(DVec3::from(camera.forward())).max(self.near))
-                }
+                Plane::On(target) if !target.is_far() => Some(
+                    target
+                        .seen_from(camera.position.into(), cx, time)
+                        .dot(DVec3::from(camera.forward()))
+                        .max(self.near),
+                ),
                 _ => None,
             };
             if share == 0.0 { depth(from) } else { pull_focus(depth(from), depth(to), share) }
@@ -231,7 +250,8 @@ impl LensPlan {
         let f_number = self.f_number.get(&mut cx.signals, time);
         let shutter = self.shutter.0.get(&mut cx.signals, time) * self.shutter.1;
         let manual = self.iso.as_ref().map_or(0.0, |iso| {
-            lens::exposure_value(2.8, 1.0 / 60.0, 100.0) - lens::exposure_value(f_number, shutter.max(1e-9), iso.get(&mut cx.signals, time))
+            lens::exposure_value(2.8, 1.0 / 60.0, 100.0)
+                - lens::exposure_value(f_number, shutter.max(1e-9), iso.get(&mut cx.signals, time))
         });
         let exposure = self.exposure.get(&mut cx.signals, time) + manual;
         Lens { fov, focal, aspect: cx.plan.aspect, f_number, focus, shutter, exposure, near: self.near }

@@ -30,6 +30,8 @@
 //! Axes are right-handed with +Y up, and cameras and actors face −Z. Lengths are metres, angles are degrees,
 //! quaternions are `[x, y, z, w]`, and a *mark* is `[x, y]` as shares of the frame from its top left.
 
+#![allow(dead_code)]
+
 mod aim;
 mod blend;
 mod body;

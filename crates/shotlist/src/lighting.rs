@@ -57,7 +57,10 @@ impl Output {
     }
 
     fn read(c: &mut Compiler, fields: Fields, intensity: f64) -> Self {
-        Self { color: c.track_or(fields, "color", Quantity::COLOR, [1.0; 3]), intensity: c.track_or(fields, "intensity", INTENSITY, [intensity]) }
+        Self {
+            color: c.track_or(fields, "color", Quantity::COLOR, [1.0; 3]),
+            intensity: c.track_or(fields, "intensity", INTENSITY, [intensity]),
+        }
     }
 
     /// The light, unless it is off.
@@ -135,10 +138,21 @@ impl Lighting {
     #[inline]
     pub fn eval(&self, cx: &mut Sampler, forward: DVec3) -> [Option<Light>; 2] {
         let key = cx.key_light();
-        let fill = self.fill_direction.as_ref().map_or(-forward - 0.85 * key, |track| track.eval(&mut cx.signals, cx.time).into());
+        let fill = self
+            .fill_direction
+            .as_ref()
+            .map_or(-forward - 0.85 * key, |track| track.eval(&mut cx.signals, cx.time).into());
         [
-            self.key.output.light(&mut cx.signals, LightKind::Sun { towards: key.into(), disc: self.key.disc }, self.key.shadows),
-            self.fill.light(&mut cx.signals, LightKind::Sun { towards: fill.normalize_or(-forward).into(), disc: 0.0 }, false),
+            self.key.output.light(
+                &mut cx.signals,
+                LightKind::Sun { towards: key.into(), disc: self.key.disc },
+                self.key.shadows,
+            ),
+            self.fill.light(
+                &mut cx.signals,
+                LightKind::Sun { towards: fill.normalize_or(-forward).into(), disc: 0.0 },
+                false,
+            ),
         ]
     }
 }
@@ -177,7 +191,10 @@ impl Compiler<'_> {
             Some(on) => Some((Output::white(if on { FILL_INTENSITY } else { 0.0 }), None)),
             None if node.is_table() => {
                 let fields = c.open(node, &FILL)?;
-                Some((Output::read(c, fields, FILL_INTENSITY), c.optional(fields, "direction", |c, node| c.track(node, Quantity::LENGTH))))
+                Some((
+                    Output::read(c, fields, FILL_INTENSITY),
+                    c.optional(fields, "direction", |c, node| c.track(node, Quantity::LENGTH)),
+                ))
             }
             None => Some((Output::white(c.scalar(node, INTENSITY)?), None)),
         });
@@ -209,7 +226,10 @@ impl Compiler<'_> {
             }
             Some("phase") => {
                 self.needs.extend(Channel::STEADY_CAMERA);
-                let angles = [self.scalar_at(fields, "phase", Quantity::ANY)?, self.scalar_or(fields, "tilt", Quantity::ANY, 45.0)];
+                let angles = [
+                    self.scalar_at(fields, "phase", Quantity::ANY)?,
+                    self.scalar_or(fields, "tilt", Quantity::ANY, 45.0),
+                ];
                 Bearing::Phase(shotlist_math::sphere::by_phase([0.0, 0.0, 1.0], angles[0], angles[1]), subject)
             }
             Some("from") => {
@@ -228,7 +248,9 @@ impl Compiler<'_> {
         Some(Lamp {
             output,
             levelled,
-            sun: self.optional(fields, "kind", |c, node| c.choice(node, &[("point", false), ("sun", true)])).unwrap_or(false),
+            sun: self
+                .optional(fields, "kind", |c, node| c.choice(node, &[("point", false), ("sun", true)]))
+                .unwrap_or(false),
             shadows: self.optional(fields, "shadows", Self::flag).unwrap_or(false),
             rig_only: self.optional(fields, "rig_only", Self::flag).unwrap_or(false),
         })

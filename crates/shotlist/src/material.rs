@@ -77,7 +77,11 @@ impl Material {
             color,
             metallic: self.metallic.get(signals, time),
             roughness: self.roughness.get(signals, time),
-            emission: self.glow_color.as_ref().map_or(color, |color| color.eval(signals, time)).map(|channel| channel * glow),
+            emission: self
+                .glow_color
+                .as_ref()
+                .map_or(color, |color| color.eval(signals, time))
+                .map(|channel| channel * glow),
             opacity: self.opacity.get(signals, time),
             finish: self.finish,
         }

@@ -21,6 +21,8 @@ fn find(film: &Film, name: &str) -> Option<Time> {
     let cue = |name: &str| film.cues().iter().position(|cue| cue.name == name);
     match split_name(name, cue, |name| film.shot(name))? {
         crate::compile::Named::Entry { cue, count } => film.cues()[cue].times.get(count.checked_sub(1)?).copied(),
-        crate::compile::Named::Edge { shot, end } => Some(if end { film.shots()[shot].end } else { film.shots()[shot].start }),
+        crate::compile::Named::Edge { shot, end } => {
+            Some(if end { film.shots()[shot].end } else { film.shots()[shot].start })
+        }
     }
 }

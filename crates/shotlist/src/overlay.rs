@@ -93,10 +93,14 @@ impl Overlay {
         let mut angles = DVec3::from(self.angles.each_ref().map(|track| track.get(&mut cx.signals, time)));
         if let Some(shake) = &self.shake {
             let frequency = shake.frequency.get(&mut cx.signals, time);
-            let phase = shake.phase.map_or(frequency * (time - shake.start).seconds(), |filter| cx.integral(filter, frequency));
+            let phase =
+                shake.phase.map_or(frequency * (time - shake.start).seconds(), |filter| cx.integral(filter, frequency));
             let swing = |first: u64, reach: DVec3| match reach {
                 DVec3::ZERO => reach,
-                _ => reach * DVec3::from([0, 1, 2].map(|axis| noise::smooth(noise::hash(shake.seed, first + axis), phase))),
+                _ => {
+                    reach
+                        * DVec3::from([0, 1, 2].map(|axis| noise::smooth(noise::hash(shake.seed, first + axis), phase)))
+                }
             };
             offset += swing(0, shake.reach[0]);
             angles += swing(3, shake.reach[1]);
@@ -156,7 +160,9 @@ impl Compiler<'_> {
         let mut by_role: BTreeMap<Who, BTreeMap<Arc<str>, Overlay>> = BTreeMap::new();
         for entry in self.named(shot, "overlays") {
             if let Some(overlay) = self.overlay(&entry.key, &entry.node) {
-                let film_wide = || self.plan.roles[overlay.on.slot()].overlays.iter().map(|o| (o.name.clone(), o.clone())).collect();
+                let film_wide = || {
+                    self.plan.roles[overlay.on.slot()].overlays.iter().map(|o| (o.name.clone(), o.clone())).collect()
+                };
                 by_role.entry(overlay.on).or_insert_with(film_wide).insert(overlay.name.clone(), overlay);
             }
         }
@@ -173,7 +179,11 @@ impl Compiler<'_> {
         let fields = self.open(node, &OVERLAY)?;
         let on = self.optional(fields, "on", Self::actor).or(base.as_ref().map(|base| base.on)).unwrap_or(Who::CAMERA);
         if base.as_ref().is_some_and(|base| base.on != on) {
-            return self.error(node.place, format!("a shot cannot move overlay `{name}` to another actor"), "give this one another name");
+            return self.error(
+                node.place,
+                format!("a shot cannot move overlay `{name}` to another actor"),
+                "give this one another name",
+            );
         }
         let mut overlay = Overlay { on, ..base.unwrap_or_else(|| Overlay::new(name)) };
         let scope = Scope { who: Some(on), ..self.scope.clone() };
@@ -186,7 +196,9 @@ impl Compiler<'_> {
 
     fn read_overlay(&mut self, fields: Fields, overlay: &mut Overlay) -> Option<()> {
         overlay.enabled = self.optional(fields, "enabled", Self::flag).unwrap_or(overlay.enabled);
-        if let Some(after) = self.optional(fields, "after", |c, node| c.each(node.items(), |c, name| Some((c.string(name)?, name.place)))) {
+        if let Some(after) = self
+            .optional(fields, "after", |c, node| c.each(node.items(), |c, name| Some((c.string(name)?, name.place))))
+        {
             overlay.after = after;
         }
         self.retrack(fields, "gain", Quantity::ANY.within(-1e6, 1e6), &mut overlay.gain);
@@ -202,7 +214,9 @@ impl Compiler<'_> {
     fn shake(&mut self, node: &Node) -> Option<Shake> {
         let fields = self.open(node, &SHAKE)?;
         let reach = [("distance", Quantity::EXTENT), ("angle", Quantity::AMOUNT)].map(|(key, quantity)| {
-            let read = |c: &mut Self, node: &Node| if node.list().is_some() { c.vector(node, quantity) } else { c.scalar(node, quantity).map(|x| [x; 3]) };
+            let read = |c: &mut Self, node: &Node| {
+                if node.list().is_some() { c.vector(node, quantity) } else { c.scalar(node, quantity).map(|x| [x; 3]) }
+            };
             DVec3::from(self.optional(fields, key, read).unwrap_or_default())
         });
         let frequency = self.track_or(fields, "frequency", Quantity::ANY.within(0.0, 1e4), [4.0]);
@@ -214,7 +228,8 @@ impl Compiler<'_> {
     /// Gives each overlay of one role the first layer after all that it must follow, and sorts them.
     fn layered(&mut self, mut overlays: Vec<Overlay>) -> Arc<[Overlay]> {
         overlays.sort_by(|a, b| a.name.cmp(&b.name));
-        let index: HashMap<Arc<str>, usize> = overlays.iter().enumerate().map(|(i, overlay)| (overlay.name.clone(), i)).collect();
+        let index: HashMap<Arc<str>, usize> =
+            overlays.iter().enumerate().map(|(i, overlay)| (overlay.name.clone(), i)).collect();
         let mut follows = Vec::new();
         for (later, overlay) in overlays.iter().enumerate() {
             for (name, place) in &overlay.after {
@@ -222,20 +237,30 @@ impl Compiler<'_> {
                     follows.push((later, earlier, *place));
                 } else if !self.is_owner(name) {
                     let hint = suggest(name, index.keys().map(|name| &**name), "overlay");
-                    self.error::<()>(*place, format!("`{}` comes after `{name}`, which is not an overlay of the same actor", overlay.name), hint);
+                    self.error::<()>(
+                        *place,
+                        format!("`{}` comes after `{name}`, which is not an overlay of the same actor", overlay.name),
+                        hint,
+                    );
                 }
             }
         }
         overlays.iter_mut().for_each(|overlay| overlay.layer = 0);
         for round in 0.. {
-            let early: Vec<_> = follows.iter().filter(|&&(later, earlier, _)| overlays[later].layer <= overlays[earlier].layer).collect();
+            let early: Vec<_> = follows
+                .iter()
+                .filter(|&&(later, earlier, _)| overlays[later].layer <= overlays[earlier].layer)
+                .collect();
             let Some(&&(later, _, place)) = early.first() else { break };
             if round > crate::limits::NESTING {
-                let message = format!("overlay `{}` comes after itself, in a cycle or too long a chain", overlays[later].name);
+                let message =
+                    format!("overlay `{}` comes after itself, in a cycle or too long a chain", overlays[later].name);
                 self.error::<()>(place, message, "remove one `after`");
                 break;
             }
-            early.into_iter().for_each(|&(later, earlier, _)| overlays[later].layer = overlays[later].layer.max(overlays[earlier].layer + 1));
+            early.into_iter().for_each(|&(later, earlier, _)| {
+                overlays[later].layer = overlays[later].layer.max(overlays[earlier].layer + 1)
+            });
         }
         overlays.sort_by_key(|overlay| overlay.layer);
         overlays.into()

@@ -196,8 +196,12 @@ impl Compiler<'_> {
 
     /// Reports a position or aim in the film that a participant owns.
     pub(crate) fn refuse_second_owner(&mut self, fields: Fields) {
-        let owns = |participant: &&Participant| matches!(participant.work, Work::Own(_)) && self.find_actor(&participant.channel) == Some(self.who());
-        if let Some((owner, node)) = self.participants.iter().find(owns).zip(fields.get("position").or(fields.get("aim"))) {
+        let owns = |participant: &&Participant| {
+            matches!(participant.work, Work::Own(_)) && self.find_actor(&participant.channel) == Some(self.who())
+        };
+        if let Some((owner, node)) =
+            self.participants.iter().find(owns).zip(fields.get("position").or(fields.get("aim")))
+        {
             let message = format!("`{}` has two owners: this, and participant `{}`", owner.channel, owner.name);
             self.error::<()>(node.place, message, "remove one of them, or make this an overlay");
         }
@@ -207,10 +211,17 @@ impl Compiler<'_> {
         let participants = self.participants;
         for (index, participant) in participants.iter().enumerate() {
             let earlier = &participants[..index];
-            if earlier.iter().any(|other| other.name == participant.name) || self.plan.overlays.contains_key(&participant.name) {
-                self.refuse::<()>(participant, "has the name of another participant or overlay".into(), "rename one of them");
+            if earlier.iter().any(|other| other.name == participant.name)
+                || self.plan.overlays.contains_key(&participant.name)
+            {
+                self.refuse::<()>(
+                    participant,
+                    "has the name of another participant or overlay".into(),
+                    "rename one of them",
+                );
             }
-            let same_work = |other: &&Participant| std::mem::discriminant(&other.work) == std::mem::discriminant(&participant.work);
+            let same_work =
+                |other: &&Participant| std::mem::discriminant(&other.work) == std::mem::discriminant(&participant.work);
             let rival = earlier.iter().filter(same_work).find(|other| other.channel == participant.channel);
             match (&participant.work, rival, participant.after.first()) {
                 (Work::Add(code), ..) => {
@@ -219,21 +230,35 @@ impl Compiler<'_> {
                     self.plan.overlays.insert(participant.name.clone(), overlay);
                 }
                 (_, Some(rival), _) => {
-                    self.refuse::<()>(participant, format!("and `{}` both own `{}`", rival.name, rival.channel), "a channel has one owner; let the other add to it");
+                    self.refuse::<()>(
+                        participant,
+                        format!("and `{}` both own `{}`", rival.name, rival.channel),
+                        "a channel has one owner; let the other add to it",
+                    );
                 }
                 (_, _, Some(after)) => {
-                    self.refuse::<()>(participant, format!("owns its channel, so it cannot come after `{after}`"), "an owner always comes first");
+                    self.refuse::<()>(
+                        participant,
+                        format!("owns its channel, so it cannot come after `{after}`"),
+                        "an owner always comes first",
+                    );
                 }
                 (Work::Own(code), ..) => {
                     let Some(who) = self.actor_of(participant) else { continue };
                     let role = &mut self.plan.roles[who.slot()];
                     role.position = Arc::new(Position::generated(Owned(code.clone()), Provenance::default()));
-                    role.aim = Some(Arc::new(Aim::generated(AsPlaced, Provenance { needs: vec![Channel::Position(who)], ..Provenance::default() })));
+                    role.aim = Some(Arc::new(Aim::generated(
+                        AsPlaced,
+                        Provenance { needs: vec![Channel::Position(who)], ..Provenance::default() },
+                    )));
                 }
                 (Work::Drive(_), ..) => {}
             }
         }
-        for (participant, name) in participants.iter().flat_map(|participant| participant.takes_over.iter().map(move |name| (participant, name))) {
+        for (participant, name) in participants
+            .iter()
+            .flat_map(|participant| participant.takes_over.iter().map(move |name| (participant, name)))
+        {
             if let Some(overlay) = self.plan.overlays.get_mut(name) {
                 overlay.enabled = false;
             } else {
@@ -245,7 +270,8 @@ impl Compiler<'_> {
 
     /// The participant that owns an effect.
     pub(crate) fn driver_of(&self, effect: &str) -> Option<&str> {
-        let drives = |participant: &&Participant| matches!(participant.work, Work::Drive(_)) && participant.channel == effect;
+        let drives =
+            |participant: &&Participant| matches!(participant.work, Work::Drive(_)) && participant.channel == effect;
         self.participants.iter().find(drives).map(|participant| participant.name.as_str())
     }
 

@@ -99,11 +99,22 @@ impl Compiler<'_> {
             self.at_most_one(fields, &["closed", "next"]);
         }
         let key = self.exactly_one(fields, &["points", "knots"])?;
-        let point = |c: &mut Self, node: &Node| Some(PathKnot { point: c.spot(node)?, handle: None, tangents: [None; 2], aim: None, name: None });
-        let knots = self.required(fields, key, |c, node| if key == "knots" { c.list(node, 2, Self::path_knot) } else { c.list(node, 2, point) })?;
+        let point = |c: &mut Self, node: &Node| {
+            Some(PathKnot { point: c.spot(node)?, handle: None, tangents: [None; 2], aim: None, name: None })
+        };
+        let knots = self.required(fields, key, |c, node| {
+            if key == "knots" { c.list(node, 2, Self::path_knot) } else { c.list(node, 2, point) }
+        })?;
         let segments = knots.len() - usize::from(!closed);
         let markers = self.optional(fields, "markers", |c, node| c.list(node, 0, |c, node| c.marker(node, segments)));
-        Some(PathPlan { knots, knotted: key == "knots", closed, next, markers: markers.unwrap_or_default(), ..PathPlan::default() })
+        Some(PathPlan {
+            knots,
+            knotted: key == "knots",
+            closed,
+            next,
+            markers: markers.unwrap_or_default(),
+            ..PathPlan::default()
+        })
     }
 
     fn spot(&mut self, node: &Node) -> Option<Spot> {

@@ -152,7 +152,7 @@ impl Default for Role {
 pub(crate) enum Remembering {
     Position(Who, Arc<Position>),
     Aim(Who, Arc<Aim>),
-    Overlay(Overlay),
+    Overlay(Box<Overlay>),
     KeepInView(KeepInView),
 }
 
@@ -164,7 +164,12 @@ impl Plan {
         for (who, role) in roles {
             found.extend(wanted(&role.position.source).then(|| Remembering::Position(who, role.position.clone())));
             found.extend(role.aim.clone().filter(|aim| wanted(&aim.source)).map(|aim| Remembering::Aim(who, aim)));
-            found.extend(role.overlays.iter().filter(|overlay| wanted(&overlay.source)).cloned().map(Remembering::Overlay));
+            found.extend(
+                role.overlays
+                    .iter()
+                    .filter(|overlay| wanted(&overlay.source))
+                    .map(|overlay| Remembering::Overlay(overlay.clone().into())),
+            );
             found.extend(role.keep_in_view.filter(|keep| keep.shot == shot).map(Remembering::KeepInView));
         }
         found
@@ -190,9 +195,11 @@ impl Compiler<'_> {
         }
         role.aim = self.optional(fields, "aim", Self::aim).map(Arc::new).or(role.aim.take());
         role.attitude = self.optional(fields, "attitude", Self::attitude).map(Arc::new).or(role.attitude.take());
-        role.view_offset = self.optional(fields, "view_offset", |c, node| c.track(node, Quantity::LENGTH)).or(role.view_offset.take());
+        role.view_offset =
+            self.optional(fields, "view_offset", |c, node| c.track(node, Quantity::LENGTH)).or(role.view_offset.take());
         role.half_turn = self.optional(fields, "half_turn", Self::flag).unwrap_or(role.half_turn);
-        role.parent = self.optional(fields, "parent", |c, node| c.unless_false(node, Self::parent)).unwrap_or(role.parent.take());
+        role.parent =
+            self.optional(fields, "parent", |c, node| c.unless_false(node, Self::parent)).unwrap_or(role.parent.take());
         self.refuse_second_owner(fields);
         if self.who() == Who::CAMERA {
             role.keep_in_view = self.optional(fields, "keep_in_view", Self::keep_in_view).or(role.keep_in_view);
@@ -216,7 +223,11 @@ impl Compiler<'_> {
     }
 
     /// `false` switches a thing off.
-    pub(crate) fn unless_false<T>(&mut self, node: &Node, read: impl FnOnce(&mut Self, &Node) -> Option<T>) -> Option<Option<T>> {
+    pub(crate) fn unless_false<T>(
+        &mut self,
+        node: &Node,
+        read: impl FnOnce(&mut Self, &Node) -> Option<T>,
+    ) -> Option<Option<T>> {
         if node.flag() == Some(false) { Some(None) } else { read(self, node).map(Some) }
     }
 

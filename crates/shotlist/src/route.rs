@@ -66,14 +66,18 @@ impl Route {
         if self.closed {
             // A lap on either side gives the seam the same slopes as anywhere else.
             aims.retain(|aim| aim.0 < self.length);
-            aims = [-1.0, 0.0, 1.0, 2.0].iter().flat_map(|lap| aims.iter().map(move |&(at, aim)| (at + lap * self.length, aim))).collect();
+            aims = [-1.0, 0.0, 1.0, 2.0]
+                .iter()
+                .flat_map(|lap| aims.iter().map(move |&(at, aim)| (at + lap * self.length, aim)))
+                .collect();
         }
         let mut keys: Vec<Key<3>> = Vec::new();
         for (length, mut aim) in aims {
             let mut at = Time::from_ticks((length / self.length * WHOLE) as i64);
             if let Some(last) = keys.last() {
                 at = at.max(last.at + Time::TICK);
-                aim = std::array::from_fn(|i| last.value[i] + (aim[i] - last.value[i] + 180.0).rem_euclid(360.0) - 180.0);
+                aim =
+                    std::array::from_fn(|i| last.value[i] + (aim[i] - last.value[i] + 180.0).rem_euclid(360.0) - 180.0);
             }
             keys.push(Key::new(at, aim, None));
         }
@@ -103,7 +107,9 @@ impl Route {
         };
         let (before, segment) = &self.segments[index];
         let facing = match &self.aims {
-            Some(aims) => rotation::from_angles(aims.eval(Time::from_ticks(((before + segment.length_to(u)) / self.length * WHOLE) as i64))),
+            Some(aims) => rotation::from_angles(
+                aims.eval(Time::from_ticks(((before + segment.length_to(u)) / self.length * WHOLE) as i64)),
+            ),
             None => {
                 let heading = DVec3::from(segment.heading(u).unwrap_or_default()) * if backwards { -1.0 } else { 1.0 };
                 framing::level_aim(heading.into(), [0.0, 0.0, -1.0]).rotation
@@ -118,11 +124,14 @@ impl Route {
             let (before, segment) = &self.segments[index];
             match timing {
                 Timing::Distance if self.length > 0.0 && u < 1.0 => (before + segment.length_to(u)) / self.length,
-                Timing::Distance | Timing::Parameter if self.length > 0.0 => (before + u * segment.length()) / self.length,
+                Timing::Distance | Timing::Parameter if self.length > 0.0 => {
+                    (before + u * segment.length()) / self.length
+                }
                 _ => (index as f64 + u) / self.segments.len() as f64,
             }
         };
-        let mut markers: Vec<_> = self.markers.iter().map(|(name, index, u)| (progress(*index, *u), name.clone())).collect();
+        let mut markers: Vec<_> =
+            self.markers.iter().map(|(name, index, u)| (progress(*index, *u), name.clone())).collect();
         markers.sort_by(|a, b| a.0.total_cmp(&b.0));
         markers
     }

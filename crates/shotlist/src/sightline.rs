@@ -32,7 +32,8 @@ impl Sightline {
     pub(crate) fn clear_share(&self, hit: Option<f64>) -> f64 {
         let length = DVec3::from(self.from).distance(self.to.into());
         // The camera never comes all the way in, where it would have no direction.
-        hit.filter(|hit| *hit < length && length > 0.0).map_or(1.0, |hit| ((hit - self.margin) / length).clamp(0.02, 1.0))
+        hit.filter(|hit| *hit < length && length > 0.0)
+            .map_or(1.0, |hit| ((hit - self.margin) / length).clamp(0.02, 1.0))
     }
 }
 
@@ -84,6 +85,9 @@ impl KeepInView {
     pub fn pull(&self, eye: [f64; 3], cx: &mut Sampler) -> ([f64; 3], Sightline) {
         let from = cx.position(self.subject) + self.offset;
         let pulled = DVec3::from(eye) + (from - DVec3::from(eye)) * (1.0 - self.share(cx));
-        (pulled.into(), Sightline { from: from.into(), to: eye, subject: self.subject.index().unwrap_or(0), margin: self.margin })
+        (
+            pulled.into(),
+            Sightline { from: from.into(), to: eye, subject: self.subject.index().unwrap_or(0), margin: self.margin },
+        )
     }
 }

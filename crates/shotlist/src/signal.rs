@@ -102,15 +102,46 @@ const VARIANTS: [Variant<Signal>; 14] = [
 
 pub(crate) enum Signal {
     Track(Track<1>),
-    Count { cue: usize, from: f64, step: f64, refill: Option<usize>, over: f64, delay: Time },
-    Pulse { entries: Entries, rise: f64 },
-    Flash { entries: Entries, length: f64 },
-    Swell { entries: Entries, shape: [f64; 4] },
-    Cycle { cue: usize, back: f64, length: f64 },
+    Count {
+        cue: usize,
+        from: f64,
+        step: f64,
+        refill: Option<usize>,
+        over: f64,
+        delay: Time,
+    },
+    Pulse {
+        entries: Entries,
+        rise: f64,
+    },
+    Flash {
+        entries: Entries,
+        length: f64,
+    },
+    Swell {
+        entries: Entries,
+        shape: [f64; 4],
+    },
+    Cycle {
+        cue: usize,
+        back: f64,
+        length: f64,
+    },
     /// After each entry: the strength so far, and the value at that entry.
-    Since { cue: usize, totals: Vec<[f64; 2]> },
-    Wave { shape: fn(u64, f64) -> f64, period: f64, phase: f64, seed: u64 },
-    Combine { terms: Vec<Track<1>>, fold: fn(f64, f64) -> f64 },
+    Since {
+        cue: usize,
+        totals: Vec<[f64; 2]>,
+    },
+    Wave {
+        shape: fn(u64, f64) -> f64,
+        period: f64,
+        phase: f64,
+        seed: u64,
+    },
+    Combine {
+        terms: Vec<Track<1>>,
+        fold: fn(f64, f64) -> f64,
+    },
 }
 
 /// A cue, with each entry's strength after variation.
@@ -133,7 +164,10 @@ fn entries(c: &mut Compiler, fields: Fields, key: &'static str) -> Option<Entrie
         Some(None) => list.variation(entry, salt).signum(),
         Some(Some(share)) => 1.0 + share * list.variation(entry, salt),
     };
-    Some(Entries { cue, strengths: list.strengths.iter().enumerate().map(|(entry, strength)| strength * factor(entry)).collect() })
+    Some(Entries {
+        cue,
+        strengths: list.strengths.iter().enumerate().map(|(entry, strength)| strength * factor(entry)).collect(),
+    })
 }
 
 fn count(c: &mut Compiler, fields: Fields) -> Option<Signal> {
@@ -148,7 +182,10 @@ fn count(c: &mut Compiler, fields: Fields) -> Option<Signal> {
 }
 
 fn pulse(c: &mut Compiler, fields: Fields) -> Option<Signal> {
-    Some(Signal::Pulse { rise: c.scalar_or(fields, "rise", Quantity::SOME_SECONDS, 0.05), entries: entries(c, fields, "pulse")? })
+    Some(Signal::Pulse {
+        rise: c.scalar_or(fields, "rise", Quantity::SOME_SECONDS, 0.05),
+        entries: entries(c, fields, "pulse")?,
+    })
 }
 
 fn flash(c: &mut Compiler, fields: Fields) -> Option<Signal> {
@@ -199,7 +236,9 @@ fn wave(c: &mut Compiler, fields: Fields) -> Option<Signal> {
 fn combine(c: &mut Compiler, fields: Fields) -> Option<Signal> {
     let key = c.exactly_one(fields, &["sum", "product", "max", "min"])?;
     let term = |c: &mut Compiler, node: &Node| match node.text() {
-        Some(_) => Some(Track::changing(Change::Driven { signal: c.signal(node)?, gain: [1.0], offset: [0.0] }, Quantity::ANY)),
+        Some(_) => {
+            Some(Track::changing(Change::Driven { signal: c.signal(node)?, gain: [1.0], offset: [0.0] }, Quantity::ANY))
+        }
         None => c.track(node, Quantity::ANY),
     };
     let fold: fn(f64, f64) -> f64 = match key {
@@ -237,13 +276,19 @@ impl Compiler<'_> {
                 constant => c.track(constant, Quantity::ANY).map(Signal::Track),
             });
             let signal = signal.unwrap_or(Signal::Track(Track::of(0.0)));
-            let info = crate::inspect::SignalInfo { kind: signal.kind(), reads: std::mem::take(&mut self.reads), place: entry.place };
+            let info = crate::inspect::SignalInfo {
+                kind: signal.kind(),
+                reads: std::mem::take(&mut self.reads),
+                place: entry.place,
+            };
             self.plan.signal_info.push(info);
             self.plan.signals.push(signal);
         }
         self.plan.signal_names = self.shelf("signals").names.clone();
         let mut heights = vec![None; entries.len()];
-        if let Some(chain) = (0..entries.len()).find_map(|signal| height(&self.plan, signal, &mut heights, &mut Vec::new()).err()) {
+        if let Some(chain) =
+            (0..entries.len()).find_map(|signal| height(&self.plan, signal, &mut heights, &mut Vec::new()).err())
+        {
             let names: Vec<&str> = chain.iter().map(|&signal| entries[signal].key.as_str()).collect();
             let message = match names[..] {
                 [name] => format!("signal `{name}` is in a chain of more than {} signals", limits::CHAIN),
@@ -255,7 +300,12 @@ impl Compiler<'_> {
 }
 
 /// The longest chain under a signal. The error is a cycle, or the one signal of too long a chain.
-fn height(plan: &Plan, signal: usize, heights: &mut [Option<usize>], open: &mut Vec<usize>) -> Result<usize, Vec<usize>> {
+fn height(
+    plan: &Plan,
+    signal: usize,
+    heights: &mut [Option<usize>],
+    open: &mut Vec<usize>,
+) -> Result<usize, Vec<usize>> {
     if let Some(height) = heights[signal] {
         return Ok(height);
     }
@@ -280,7 +330,10 @@ fn height(plan: &Plan, signal: usize, heights: &mut [Option<usize>], open: &mut 
 /// The highest swell among a cue's entries, each scaled by `strength`.
 pub(crate) fn swell_of(list: &CueList, time: Time, shape: [f64; 4], strength: impl Fn(usize) -> f64) -> f64 {
     let [lead, rise, hold, fall] = shape;
-    strongest(list.recent(time, [-lead, rise + hold + fall - lead]).map(|(entry, age)| strength(entry) * envelope::swell(age, shape)))
+    strongest(
+        list.recent(time, [-lead, rise + hold + fall - lead])
+            .map(|(entry, age)| strength(entry) * envelope::swell(age, shape)),
+    )
 }
 
 fn strongest(values: impl Iterator<Item = f64>) -> f64 {
@@ -321,14 +374,18 @@ impl Signal {
                 let recent = lists[entries.cue].recent(time, [0.0, *length]);
                 strongest(recent.map(|(entry, age)| entries.strengths[entry] * envelope::flash(age, *length)))
             }
-            Self::Swell { entries, shape } => swell_of(&lists[entries.cue], time, *shape, |entry| entries.strengths[entry]),
+            Self::Swell { entries, shape } => {
+                swell_of(&lists[entries.cue], time, *shape, |entry| entries.strengths[entry])
+            }
             &Self::Cycle { cue, back, length } => swell_of(&lists[cue], time, [0.0, back, 0.0, length - back], |_| 1.0),
             Self::Since { cue, totals } => lists[*cue].count(time).checked_sub(1).map_or(0.0, |last| {
                 let [speed, value] = totals[last];
                 value + speed * (time - lists[*cue].times[last]).seconds()
             }),
             Self::Wave { shape, period, phase, seed } => shape(*seed, time.seconds() / period + phase),
-            Self::Combine { terms, fold } => terms.iter().map(|term| term.get(signals, time)).reduce(fold).unwrap_or(0.0),
+            Self::Combine { terms, fold } => {
+                terms.iter().map(|term| term.get(signals, time)).reduce(fold).unwrap_or(0.0)
+            }
         }
     }
 }

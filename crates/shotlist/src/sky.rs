@@ -31,7 +31,13 @@ pub(crate) struct SkyPlan {
 impl Default for SkyPlan {
     fn default() -> Self {
         let usual = Sky::default();
-        Self { colors: [None, None, None], ambient: Track::of(usual.ambient), stars: None, seed: usual.seed, bloom: Track::of(usual.bloom) }
+        Self {
+            colors: [None, None, None],
+            ambient: Track::of(usual.ambient),
+            stars: None,
+            seed: usual.seed,
+            bloom: Track::of(usual.bloom),
+        }
     }
 }
 

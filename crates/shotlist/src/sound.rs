@@ -33,8 +33,12 @@ impl SoundPlan {
     /// The gain at the time of `signals`, for a playing that stops at `end`.
     pub fn gain(&self, signals: &mut Signals, end: Time) -> f64 {
         let time = signals.time;
-        let fade = |elapsed: Time, length: f64| if length > 0.0 { (elapsed.seconds() / length).clamp(0.0, 1.0) } else { 1.0 };
-        self.gain.get(signals, time) * self.strength * fade(time - self.sound.start, self.fades[0]) * fade(end - time, self.fades[1])
+        let fade =
+            |elapsed: Time, length: f64| if length > 0.0 { (elapsed.seconds() / length).clamp(0.0, 1.0) } else { 1.0 };
+        self.gain.get(signals, time)
+            * self.strength
+            * fade(time - self.sound.start, self.fades[0])
+            * fade(end - time, self.fades[1])
     }
 }
 
@@ -75,7 +79,11 @@ impl Compiler<'_> {
         self.spend(self.plan.cues[cue].times.len(), node.place)?;
         let (list, [first, after], length) = (&self.plan.cue_lists[cue], self.scope.span, self.plan.length());
         for (&at, &strength) in list.times.iter().zip(&list.strengths).filter(|(at, _)| (first..after).contains(at)) {
-            let sound = Sound { start: at, end: end.map_or(last, |end| at + (end - start)).min(length).max(at), ..plan.sound.clone() };
+            let sound = Sound {
+                start: at,
+                end: end.map_or(last, |end| at + (end - start)).min(length).max(at),
+                ..plan.sound.clone()
+            };
             self.plan.sounds.push(SoundPlan { sound, strength: strength.abs().min(1e3), ..plan.clone() });
         }
         Some(())

@@ -41,7 +41,13 @@ impl Compiler<'_> {
         let fields = self.open(node, &LINE)?;
         let (start, end) = self.time_span(fields)?;
         let speaker = self.optional(fields, "speaker", Self::string);
-        Some(Subtitle { language, start, end: end.unwrap_or(self.scope.span[1]), speaker, text: self.required(fields, "text", Self::string)? })
+        Some(Subtitle {
+            language,
+            start,
+            end: end.unwrap_or(self.scope.span[1]),
+            speaker,
+            text: self.required(fields, "text", Self::string)?,
+        })
     }
 
     fn subtitle_file(&mut self, node: &Node, language: usize, zero: Time) -> Option<()> {

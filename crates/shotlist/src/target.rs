@@ -10,7 +10,8 @@ use glam::DVec3;
 use shotlist_math::Time;
 use std::sync::Arc;
 
-pub(crate) const TARGET: Ty = Ty::Any(&[Ty::Text, Ty::List(&Ty::Text), Ty::Track(&Ty::Point), Ty::Table(&BONE), Ty::Table(&FAR)]);
+pub(crate) const TARGET: Ty =
+    Ty::Any(&[Ty::Text, Ty::List(&Ty::Text), Ty::Track(&Ty::Point), Ty::Table(&BONE), Ty::Table(&FAR)]);
 
 form! { FAR "Far target", "Something infinitely far away." {
     "direction": Point => "The way to it, in the world.",
@@ -33,14 +34,22 @@ impl Compiler<'_> {
         if let Some(who) = node.text().and_then(|name| self.find_actor(name)) {
             self.needs.push(Channel::Position(who));
             Some(Target::Actor(who))
-        } else if node.items().first().and_then(Node::text).is_some_and(|text| node.list().is_none() || crate::compile::parse_length(text).is_none()) {
+        } else if node
+            .items()
+            .first()
+            .and_then(Node::text)
+            .is_some_and(|text| node.list().is_none() || crate::compile::parse_length(text).is_none())
+        {
             let members = self.troupe(node)?;
             self.needs.extend(members.iter().map(|&actor| Channel::Position(Who::actor(actor))));
             Some(Target::Group(members.into()))
         } else if node.get("actor").or(node.get("bone")).is_some() {
             let fields = self.open(node, &BONE)?;
             let who = self.required(fields, "actor", if fields.has("bone") { Self::posed } else { Self::located })?;
-            Some(self.optional(fields, "bone", |c, node| c.bone(who, node)).map_or(Target::Actor(who), |bone| Target::Bone(who, bone)))
+            Some(
+                self.optional(fields, "bone", |c, node| c.bone(who, node))
+                    .map_or(Target::Actor(who), |bone| Target::Bone(who, bone)),
+            )
         } else if node.get("direction").or(node.get("light")).is_some() {
             let fields = self.open(node, &FAR)?;
             if self.exactly_one(fields, &["direction", "light"])? == "direction" {
@@ -83,7 +92,9 @@ impl Target {
                     let (centre, radius) = (cx.position(Who::actor(actor)) - eye, cx.extent(Who::actor(actor)).radius);
                     (centre - radius, centre + radius)
                 });
-                corners.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).map_or(DVec3::ZERO, |(low, high)| 0.5 * (low + high))
+                corners
+                    .reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))
+                    .map_or(DVec3::ZERO, |(low, high)| 0.5 * (low + high))
             }
             Self::Direction(direction) => *direction,
             Self::KeyLight => cx.key_light(),

@@ -64,10 +64,12 @@ impl TitlePlan {
         let since = |moment: Time| (moment - self.window[0]).seconds();
         if let Some(throw) = &self.throw {
             let left = 1.0 - envelope::throw(since(time) / throw.length, throw.power);
-            screen = throw.from.map_or(screen, |from| [0, 1].map(|axis| screen[axis] + (from[axis] - screen[axis]) * left));
+            screen =
+                throw.from.map_or(screen, |from| [0, 1].map(|axis| screen[axis] + (from[axis] - screen[axis]) * left));
             scale *= 1.0 + (throw.scale - 1.0) * left;
         }
-        let opacity = envelope::window(since(time), self.window.map(since), self.head_start) * self.opacity.get(signals, time);
+        let opacity =
+            envelope::window(since(time), self.window.map(since), self.head_start) * self.opacity.get(signals, time);
         TitleState { screen, opacity, scale }
     }
 }
@@ -77,7 +79,11 @@ impl Compiler<'_> {
     pub(crate) fn time_span(&mut self, fields: Fields) -> Option<(Time, Option<Time>)> {
         let start = self.optional(fields, "at", Self::moment).unwrap_or(self.scope.span[0]);
         let Some(key) = self.at_most_one(fields, &["until", "length"]) else { return Some((start, None)) };
-        let end = if key == "until" { self.required(fields, key, Self::moment)? } else { start + self.required(fields, key, Self::duration)? };
+        let end = if key == "until" {
+            self.required(fields, key, Self::moment)?
+        } else {
+            start + self.required(fields, key, Self::duration)?
+        };
         if end <= start {
             return self.error(fields.get(key)?.place, "this ends before it starts", "end it later than its `at`");
         }
@@ -87,7 +93,11 @@ impl Compiler<'_> {
     pub(crate) fn titles(&mut self, fields: Fields) {
         for entry in self.named(fields, "titles") {
             if !self.title_names.add(&entry.key).1 {
-                self.error::<()>(entry.place, format!("title `{}` is defined twice", entry.key), "titles in different shots need different names too");
+                self.error::<()>(
+                    entry.place,
+                    format!("title `{}` is defined twice", entry.key),
+                    "titles in different shots need different names too",
+                );
             }
             self.under("titles", &entry.key, |c| c.title(&entry.node));
         }
@@ -98,7 +108,11 @@ impl Compiler<'_> {
         let (first, gone) = self.time_span(fields)?;
         // A title that lasts to the film's end is still there while the film holds its last picture.
         let span_end = self.scope.span[1];
-        let gone = gone.unwrap_or(if span_end == self.plan.length() && !fields.has("fade_out") { span_end + Time::TICK } else { span_end });
+        let gone = gone.unwrap_or(if span_end == self.plan.length() && !fields.has("fade_out") {
+            span_end + Time::TICK
+        } else {
+            span_end
+        });
         let [rise, fall] = ["fade_in", "fade_out"].map(|key| self.span_or(fields, key, Time::ZERO));
         let window = [first, first + rise, gone - fall, gone];
         let height = Quantity::ANY.within(1e-4, 4.0);

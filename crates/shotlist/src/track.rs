@@ -49,9 +49,17 @@ pub(crate) enum Change<const N: usize> {
     Keys(Spline<N>),
     /// Keys of the logarithm.
     Growth(Spline<N>),
-    Driven { signal: usize, gain: [f64; N], offset: [f64; N] },
+    Driven {
+        signal: usize,
+        gain: [f64; N],
+        offset: [f64; N],
+    },
     /// One of two values, by whether a segment of one digit of a signal is lit.
-    Segment { signal: usize, segment: crate::parts::Segment, values: [[f64; N]; 2] },
+    Segment {
+        signal: usize,
+        segment: crate::parts::Segment,
+        values: [[f64; N]; 2],
+    },
 }
 
 impl<const N: usize> Track<N> {
@@ -116,12 +124,24 @@ impl Compiler<'_> {
     }
 
     /// An optional track.
-    pub fn track_or<const N: usize>(&mut self, fields: Fields, key: &'static str, quantity: Quantity, default: [f64; N]) -> Track<N> {
+    pub fn track_or<const N: usize>(
+        &mut self,
+        fields: Fields,
+        key: &'static str,
+        quantity: Quantity,
+        default: [f64; N],
+    ) -> Track<N> {
         self.optional(fields, key, |c, node| c.track(node, quantity)).unwrap_or(Track::Constant(default))
     }
 
     /// Replaces `track` if the key is there.
-    pub fn retrack<const N: usize>(&mut self, fields: Fields, key: &'static str, quantity: Quantity, track: &mut Track<N>) {
+    pub fn retrack<const N: usize>(
+        &mut self,
+        fields: Fields,
+        key: &'static str,
+        quantity: Quantity,
+        track: &mut Track<N>,
+    ) {
         if let Some(new) = self.optional(fields, key, |c, node| c.track(node, quantity)) {
             *track = new;
         }
@@ -130,7 +150,14 @@ impl Compiler<'_> {
     /// A track whose keys share a table with others.
     pub fn track_in<const N: usize>(&mut self, fields: Fields, quantity: Quantity) -> Option<Track<N>> {
         let kind = self.exactly_one(fields, &["value", "keys", "signal"])?;
-        for (key, owner) in [("spline", "keys"), ("gain", "signal"), ("offset", "signal"), ("from", "signal"), ("to", "signal"), ("each", "signal")] {
+        for (key, owner) in [
+            ("spline", "keys"),
+            ("gain", "signal"),
+            ("offset", "signal"),
+            ("from", "signal"),
+            ("to", "signal"),
+            ("each", "signal"),
+        ] {
             if let Some(node) = fields.get(key).filter(|_| kind != owner) {
                 self.error::<()>(node.place, format!("`{key}` goes with `{owner}`, not with `{kind}`"), "remove it");
             }
@@ -141,7 +168,8 @@ impl Compiler<'_> {
             _ => {
                 let default = if quantity.unit == Unit::Flag { Interpolation::Step } else { Interpolation::Monotone };
                 let interpolation = self.interpolation(fields, default);
-                let keys = self.required(fields, "keys", |c, node| c.keys(node, |c, value| c.vector(value, quantity)))?;
+                let keys =
+                    self.required(fields, "keys", |c, node| c.keys(node, |c, value| c.vector(value, quantity)))?;
                 self.list_track(fields.node.place, &keys, |value| value.to_vec(), interpolation, quantity.log);
                 if quantity.log {
                     Change::Growth(spline(&keys, interpolation, |key| key.value.map(libm::log)))
@@ -170,12 +198,21 @@ impl Compiler<'_> {
     }
 
     /// `[{ at, value, ease }, …]`.
-    pub fn keys<T>(&mut self, node: &Node, mut value: impl FnMut(&mut Self, &Node) -> Option<T>) -> Option<Vec<Written<T>>> {
+    pub fn keys<T>(
+        &mut self,
+        node: &Node,
+        mut value: impl FnMut(&mut Self, &Node) -> Option<T>,
+    ) -> Option<Vec<Written<T>>> {
         self.timed(node, &KEY, |c, fields| c.required(fields, "value", &mut value))
     }
 
     /// One or more tables of a form with `at` and `ease`, in strictly rising time.
-    pub fn timed<T>(&mut self, node: &Node, form: &'static crate::schema::Form, mut value: impl FnMut(&mut Self, Fields) -> Option<T>) -> Option<Vec<Written<T>>> {
+    pub fn timed<T>(
+        &mut self,
+        node: &Node,
+        form: &'static crate::schema::Form,
+        mut value: impl FnMut(&mut Self, Fields) -> Option<T>,
+    ) -> Option<Vec<Written<T>>> {
         let keys = self.list(node, 1, |c, item| {
             let fields = c.open(item, form)?;
             let (at, value) = (c.required(fields, "at", Self::moment), value(c, fields));
@@ -188,8 +225,16 @@ impl Compiler<'_> {
     }
 
     /// Enters keys in the film's list of keyed tracks, and returns their index there.
-    pub fn list_track<T>(&mut self, place: Place, keys: &[Written<T>], value: impl Fn(&T) -> Vec<f64>, spline: Interpolation, logarithmic: bool) -> usize {
-        let key = |key: &Written<T>| TrackKey { time: key.at, value: value(&key.value), ease: key.ease, place: key.place };
+    pub fn list_track<T>(
+        &mut self,
+        place: Place,
+        keys: &[Written<T>],
+        value: impl Fn(&T) -> Vec<f64>,
+        spline: Interpolation,
+        logarithmic: bool,
+    ) -> usize {
+        let key =
+            |key: &Written<T>| TrackKey { time: key.at, value: value(&key.value), ease: key.ease, place: key.place };
         self.plan.tracks.push(KeyedTrack {
             shot: self.scope.shot,
             actor: self.scope.who.and_then(crate::role::Who::index),
@@ -205,7 +250,11 @@ impl Compiler<'_> {
 }
 
 /// The spline through keys that [`Compiler::timed`] has put in order.
-pub(crate) fn spline<T, const N: usize>(keys: &[Written<T>], interpolation: Interpolation, mut value: impl FnMut(&Written<T>) -> [f64; N]) -> Spline<N> {
+pub(crate) fn spline<T, const N: usize>(
+    keys: &[Written<T>],
+    interpolation: Interpolation,
+    mut value: impl FnMut(&Written<T>) -> [f64; N],
+) -> Spline<N> {
     let keys: Vec<Key<N>> = keys.iter().map(|key| Key::new(key.at, value(key), key.ease)).collect();
     Spline::new(&keys, interpolation).expect("keys are read in rising time")
 }

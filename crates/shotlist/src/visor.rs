@@ -91,28 +91,42 @@ impl Visor {
 
     pub fn eval(&self, cx: &mut Sampler, frame: &mut Frame) {
         let (time, [half_width, half_height]) = (cx.time, frame.lens.projection().half_size());
-        let (color, opacity): (Color, _) = (self.color.eval(&mut cx.signals, time), self.opacity.get(&mut cx.signals, time));
+        let (color, opacity): (Color, _) =
+            (self.color.eval(&mut cx.signals, time), self.opacity.get(&mut cx.signals, time));
         let mut mark = |shape, [x, y]: [f64; 2], opacity| {
             let position = [x * half_width * self.depth, y * half_height * self.depth, -self.depth];
             frame.visor.push(VisorMark { shape, screen: [0.5 + 0.5 * x, 0.5 - 0.5 * y], position, color, opacity });
         };
         if let Some(ring) = &self.ring {
-            let lit = ring.sweep.map(|period| (ring.ticks.len() as f64 * (time.seconds() / period).rem_euclid(1.0)) as usize);
+            let lit =
+                ring.sweep.map(|period| (ring.ticks.len() as f64 * (time.seconds() / period).rem_euclid(1.0)) as usize);
             for (index, &Tick { place, angle }) in ring.ticks.iter().enumerate() {
-                let (boost, opacity) = if lit == Some(index) { (1.6, (2.0 * opacity).min(1.0)) } else { (1.0, opacity) };
-                mark(VisorShape::Tick { length: ring.length * boost, thickness: THICKNESS * boost, angle }, place, opacity);
+                let (boost, opacity) =
+                    if lit == Some(index) { (1.6, (2.0 * opacity).min(1.0)) } else { (1.0, opacity) };
+                mark(
+                    VisorShape::Tick { length: ring.length * boost, thickness: THICKNESS * boost, angle },
+                    place,
+                    opacity,
+                );
             }
         }
         for reticle in &self.reticles {
-            let (radius, [x, y]) = (reticle.radius.get(&mut cx.signals, time), reticle.mark.eval(&mut cx.signals, time));
+            let (radius, [x, y]) =
+                (reticle.radius.get(&mut cx.signals, time), reticle.mark.eval(&mut cx.signals, time));
             let share = if reticle.angular { tangent(2.0 * radius) / half_height } else { radius };
             let opacity = opacity * reticle.opacity.get(&mut cx.signals, time);
-            mark(VisorShape::Ring { radius: 0.5 * share, thickness: THICKNESS }, [2.0 * x - 1.0, 1.0 - 2.0 * y], opacity);
+            mark(
+                VisorShape::Ring { radius: 0.5 * share, thickness: THICKNESS },
+                [2.0 * x - 1.0, 1.0 - 2.0 * y],
+                opacity,
+            );
         }
         if let Some(tint) = &self.tint {
             let lists = tint.cues.iter().map(|&cue| &cx.plan.cue_lists[cue]);
-            let swell = lists.map(|list| swell_of(list, time, tint.shape, |entry| list.strengths[entry])).fold(0.0, f64::max);
-            frame.transmission = libm::exp2(-tint.limit.min(tint.stops.get(&mut cx.signals, time) + tint.depth * swell));
+            let swell =
+                lists.map(|list| swell_of(list, time, tint.shape, |entry| list.strengths[entry])).fold(0.0, f64::max);
+            frame.transmission =
+                libm::exp2(-tint.limit.min(tint.stops.get(&mut cx.signals, time) + tint.depth * swell));
         }
     }
 }
@@ -120,13 +134,21 @@ impl Visor {
 impl Compiler<'_> {
     pub(crate) fn visor(&mut self, node: &Node) -> Option<Visor> {
         let fields = self.open(node, &VISOR)?;
-        let bare = Visor { color: Track::Constant([0.45, 0.85, 1.0]), opacity: Track::of(0.6), depth: 0.05, ring: None, reticles: Vec::new(), tint: None };
+        let bare = Visor {
+            color: Track::Constant([0.45, 0.85, 1.0]),
+            opacity: Track::of(0.6),
+            depth: 0.05,
+            ring: None,
+            reticles: Vec::new(),
+            tint: None,
+        };
         let mut visor = self.plan.visor.as_deref().cloned().unwrap_or(bare);
         self.retrack(fields, "color", Quantity::COLOR, &mut visor.color);
         self.retrack(fields, "opacity", Quantity::SHARE, &mut visor.opacity);
         visor.depth = self.scalar_or(fields, "depth", Quantity::SIZE, visor.depth);
         visor.ring = self.optional(fields, "ring", |c, node| c.unless_false(node, Self::ring)).unwrap_or(visor.ring);
-        visor.reticles = self.optional(fields, "reticles", |c, node| c.list(node, 0, Self::reticle)).unwrap_or(visor.reticles);
+        visor.reticles =
+            self.optional(fields, "reticles", |c, node| c.list(node, 0, Self::reticle)).unwrap_or(visor.reticles);
         visor.tint = self.optional(fields, "tint", Self::tint).or(visor.tint);
         self.spend(visor.marks(), node.place).map(|()| visor)
     }
@@ -135,7 +157,9 @@ impl Compiler<'_> {
         let fields = self.open(node, &RING)?;
         let count = self.optional(fields, "ticks", |c, node| c.whole(node, 1, 720)).unwrap_or(40);
         let inset = self.scalar_or(fields, "inset", Quantity::ANY.within(0.01, 2.0), 0.95);
-        let square = self.optional(fields, "shape", |c, node| c.choice(node, &[("ellipse", false), ("rectangle", true)])).unwrap_or(false);
+        let square = self
+            .optional(fields, "shape", |c, node| c.choice(node, &[("ellipse", false), ("rectangle", true)]))
+            .unwrap_or(false);
         let tick = |index: usize| {
             let (sin, cos) = libm::sincos(std::f64::consts::TAU * index as f64 / count as f64);
             let reach = if square { inset / cos.abs().max(sin.abs()) } else { inset };

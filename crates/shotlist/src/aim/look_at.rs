@@ -53,7 +53,8 @@ struct Sight {
 
 impl Sight {
     fn read(c: &mut Compiler, fields: Fields) -> Option<Self> {
-        let (mark, offset) = (Mark::read(c, fields), c.optional(fields, "offset", |c, node| c.track(node, Quantity::LENGTH)));
+        let (mark, offset) =
+            (Mark::read(c, fields), c.optional(fields, "offset", |c, node| c.track(node, Quantity::LENGTH)));
         let target = c.required(fields, "look_at", Compiler::target)?;
         Some(Self { offset: offset.filter(|_| !target.is_far()), target, mark })
     }
@@ -117,7 +118,11 @@ impl AimForm for LookAt {
         if let Some(second) = &self.second {
             let directions = [direction.into(), second.direction(eye, cx, at.time).into()];
             let aim = framing::pair_aim(directions, [ray, second.mark.ray(cx, at.time)]);
-            cx.note(at.who, if aim.degenerate { NoteKind::TargetsInLine } else { NoteKind::SecondTarget }, aim.residual);
+            cx.note(
+                at.who,
+                if aim.degenerate { NoteKind::TargetsInLine } else { NoteKind::SecondTarget },
+                aim.residual,
+            );
             return aim.rotation;
         }
         let aim = match (self.level, self.up) {
@@ -130,7 +135,10 @@ impl AimForm for LookAt {
 
     fn kind(&self) -> AimKind {
         let second = self.second.iter().flat_map(|second| second.target.actors());
-        AimKind::LookAt { subjects: self.first.target.actors().into_iter().chain(second).collect(), level: self.level && self.second.is_none() && self.up.is_none() }
+        AimKind::LookAt {
+            subjects: self.first.target.actors().into_iter().chain(second).collect(),
+            level: self.level && self.second.is_none() && self.up.is_none(),
+        }
     }
 }
 

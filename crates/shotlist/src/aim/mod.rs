@@ -14,8 +14,12 @@ use crate::stage::{At, Sampler};
 use crate::track::Track;
 use shotlist_math::{Time, rotation};
 
-pub(crate) const AIM: Ty =
-    Ty::Any(&[Ty::Table(&look_at::LOOK_AT), Ty::Table(&angles::ANGLES), Ty::Table(&keys::KEYS), Ty::Table(&surface::SURFACE)]);
+pub(crate) const AIM: Ty = Ty::Any(&[
+    Ty::Table(&look_at::LOOK_AT),
+    Ty::Table(&angles::ANGLES),
+    Ty::Table(&keys::KEYS),
+    Ty::Table(&surface::SURFACE),
+]);
 
 type Read = Box<dyn AimForm>;
 
@@ -49,11 +53,6 @@ pub(crate) struct Aim {
 impl Aim {
     pub fn generated(form: impl AimForm + 'static, source: Provenance) -> Self {
         Self { form: Box::new(form), source }
-    }
-
-    /// A fixed rotation in the parent's axes.
-    pub fn fixed(rotation: [f64; 4]) -> Self {
-        Self::generated(angles::Fixed(rotation), Provenance::default())
     }
 }
 

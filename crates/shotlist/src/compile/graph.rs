@@ -39,7 +39,8 @@ struct Walk<'a> {
 impl Walk<'_> {
     fn needs(&self, channel: Channel) -> Vec<Channel> {
         let role = |who| self.plan.role(self.shot, who);
-        let parent = |who, used: bool| role(who).parent.as_ref().filter(|_| used).map(|parent| Channel::Pose(parent.who));
+        let parent =
+            |who, used: bool| role(who).parent.as_ref().filter(|_| used).map(|parent| Channel::Pose(parent.who));
         match channel {
             Channel::Position(who) => {
                 let position = &role(who).position;
@@ -100,7 +101,9 @@ impl Walk<'_> {
         let role = |who| self.plan.role(self.shot, who);
         match channel {
             Channel::Position(who) => (format!("{}.position", name(who)), role(who).position.source.place),
-            Channel::Aim(who) => (format!("{}.aim", name(who)), role(who).aim.as_ref().and_then(|aim| aim.source.place)),
+            Channel::Aim(who) => {
+                (format!("{}.aim", name(who)), role(who).aim.as_ref().and_then(|aim| aim.source.place))
+            }
             Channel::Pose(who) => (name(who).to_owned(), role(who).parent.as_ref().map(|parent| parent.place)),
             Channel::Lens => ("lens".to_owned(), None),
             Channel::KeyLight => ("light.key".to_owned(), self.plan.key_light(self.shot).source.place),
@@ -115,7 +118,8 @@ impl Walk<'_> {
                 (place.unwrap_or(shot.place), message, "tie these actors to one common actor instead of to each other")
             }
             Tangle::Cycle(channels) => {
-                let (mut names, places): (Vec<_>, Vec<_>) = channels.into_iter().map(|channel| self.describe(channel)).unzip();
+                let (mut names, places): (Vec<_>, Vec<_>) =
+                    channels.into_iter().map(|channel| self.describe(channel)).unzip();
                 names.push(names[0].clone());
                 let message = format!("cycle in shot `{}`: {}", shot.name, names.join(" needs "));
                 let hint = "give one of these a value of its own; the camera cannot follow or look at what is placed on screen";
@@ -150,7 +154,7 @@ impl Compiler<'_> {
                 suspects.push(root);
             }
         }
-        let mut reports = Vec::new();
+        let mut reports: Vec<(Place, String, &str)> = Vec::new();
         for (shot, described) in plan.shot_plans.iter().zip(&plan.shots) {
             let mut walk = walk(shot);
             let recast = shot.roles.iter().map(|&(who, _)| Channel::Pose(who));

@@ -19,7 +19,10 @@ use crate::film::Plan;
 use crate::participant::Participant;
 use crate::role::Who;
 use crate::schema::form;
-use crate::{Fit, body, effect, lens, lighting, material, overlay, parts, path, position, role, sky, sound, subtitle, title, visor};
+use crate::{
+    Fit, body, effect, lens, lighting, material, overlay, parts, path, position, role, sky, sound, subtitle, title,
+    visor,
+};
 use shotlist_math::{Rate, Time};
 
 form! { FILM "Film" + STAGING, "The top level of a film, or of a file that it includes." {
@@ -186,7 +189,9 @@ impl<'d> Compiler<'d> {
 
     fn rate(&mut self, node: &Node) -> Option<Rate> {
         let rate = match node.text().map(|text| (text, text.split_once('/'))) {
-            Some((_, Some((frames, seconds)))) => frames.trim().parse().ok().zip(seconds.trim().parse().ok()).and_then(|(n, d)| Rate::new(n, d)),
+            Some((_, Some((frames, seconds)))) => {
+                frames.trim().parse().ok().zip(seconds.trim().parse().ok()).and_then(|(n, d)| Rate::new(n, d))
+            }
             Some((text, None)) => text.trim().parse().ok().and_then(Rate::from_fps),
             None => Rate::from_fps(self.number(node)?),
         };
@@ -252,7 +257,10 @@ impl<'d> Compiler<'d> {
         let filters = self.filters;
         let value = read(self)?;
         let (needs, reads) = (std::mem::take(&mut self.needs), std::mem::take(&mut self.reads));
-        Some((value, Provenance { place: Some(place), shot: self.scope.shot, needs, reads, remembers: self.filters > filters }))
+        Some((
+            value,
+            Provenance { place: Some(place), shot: self.scope.shot, needs, reads, remembers: self.filters > filters },
+        ))
     }
 
     /// The actor or camera being described.

@@ -68,7 +68,13 @@ impl<'d> Compiler<'d> {
     pub(super) fn stock_shelves(&mut self, film: super::Fields<'d>) {
         for (table, noun) in SHELVES {
             let entries = self.named(film, table);
-            self.shelves.push(Shelf { table, noun, entries, names: Names::of(entries), used: vec![false; entries.len()] });
+            self.shelves.push(Shelf {
+                table,
+                noun,
+                entries,
+                names: Names::of(entries),
+                used: vec![false; entries.len()],
+            });
         }
     }
 
@@ -103,7 +109,8 @@ impl<'d> Compiler<'d> {
         if name == "camera" {
             return Some(Who::CAMERA);
         }
-        let sibling = self.scope.owner.and_then(|owner| self.actors.find(&format!("{}/{name}", self.actors.list[owner])));
+        let sibling =
+            self.scope.owner.and_then(|owner| self.actors.find(&format!("{}/{name}", self.actors.list[owner])));
         sibling.or_else(|| self.actors.find(name)).map(Who::actor)
     }
 

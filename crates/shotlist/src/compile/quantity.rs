@@ -75,8 +75,9 @@ const LENGTH_UNITS: [(&str, i32, f64); 10] = [
 /// A length with a unit, in metres.
 pub(crate) fn parse_length(text: &str) -> Option<f64> {
     let text = text.trim().to_ascii_lowercase();
-    let (digits, power, factor) =
-        LENGTH_UNITS.iter().find_map(|&(unit, power, factor)| Some((text.strip_suffix(unit)?.trim_end(), power, factor)))?;
+    let (digits, power, factor) = LENGTH_UNITS
+        .iter()
+        .find_map(|&(unit, power, factor)| Some((text.strip_suffix(unit)?.trim_end(), power, factor)))?;
     // Shifting the exponent in the text makes "17.4km" exactly 17400.
     let (mantissa, exponent) = digits.split_once('e').unwrap_or((digits, "0"));
     let number: f64 = format!("{mantissa}e{}", exponent.parse::<i32>().ok()?.checked_add(power)?).parse().ok()?;
@@ -102,7 +103,9 @@ impl Compiler<'_> {
             (Unit::Metres, Data::Text(text)) => {
                 let Some(metres) = parse_length(text) else {
                     let units = LENGTH_UNITS.map(|unit| unit.0).join(", ");
-                    let hint = format!("write metres as a number, or a number with a decimal point and a unit, as in \"17.4km\": {units}");
+                    let hint = format!(
+                        "write metres as a number, or a number with a decimal point and a unit, as in \"17.4km\": {units}"
+                    );
                     return self.error(node.place, format!("expected a length, found {}", node.describe()), hint);
                 };
                 self.finite(metres, node.place)?
@@ -119,7 +122,11 @@ impl Compiler<'_> {
             [least, most] => format!("from {least} to {most}"),
         };
         let key = self.trail.iter().rev().find(|key| !["value", "keys"].contains(key)).unwrap_or(&"this");
-        self.error(node.place, format!("`{key}` must be {allowed}, found {value}"), format!("give a value that is {allowed}"))
+        self.error(
+            node.place,
+            format!("`{key}` must be {allowed}, found {value}"),
+            format!("give a value that is {allowed}"),
+        )
     }
 
     /// A number when `N` is 1, and otherwise a list of `N`.

@@ -40,7 +40,8 @@ impl Compiler<'_> {
         if !self.has_enough_errors() {
             let error = self.document.diagnose(Severity::Error, place, message, hint);
             // A part or a set-up is compiled once for each use.
-            if !self.errors.iter().any(|earlier| earlier.location == error.location && earlier.message == error.message) {
+            if !self.errors.iter().any(|earlier| earlier.location == error.location && earlier.message == error.message)
+            {
                 self.errors.push(error);
             }
         }
@@ -72,7 +73,11 @@ impl Compiler<'_> {
 
     pub fn open<'n>(&mut self, node: &'n Node, form: &'static Form) -> Option<Fields<'n>> {
         if !node.is_table() {
-            return self.expected(node, &format!("a table ({})", form.name.to_lowercase()), &format!("{{ {} = … }}", form.keys[0].name));
+            return self.expected(
+                node,
+                &format!("a table ({})", form.name.to_lowercase()),
+                &format!("{{ {} = … }}", form.keys[0].name),
+            );
         }
         self.spend(1, node.place)?;
         let mut misspelt = false;
@@ -90,7 +95,7 @@ impl Compiler<'_> {
     }
 
     /// Reads a table as the first variant whose key it has.
-    pub fn variant<'n, T>(&mut self, node: &'n Node, what: &str, variants: &[Variant<T>]) -> Option<T> {
+    pub fn variant<T>(&mut self, node: &Node, what: &str, variants: &[Variant<T>]) -> Option<T> {
         if let Some(variant) = variants.iter().find(|variant| node.get(variant.key).is_some()) {
             let fields = self.open(node, variant.form)?;
             return (variant.read)(self, fields);
@@ -99,14 +104,21 @@ impl Compiler<'_> {
         let forms: Vec<&Form> = variants.iter().map(|variant| variant.form).collect();
         match node.entries().iter().find(|entry| forms.iter().all(|form| form.find(&entry.key).is_none())) {
             Some(entry) => self.unknown_key(entry, what, &forms),
-            None if node.is_table() => return self.error(node.place, format!("this {what} is incomplete"), format!("give one of {keys}")),
+            None if node.is_table() => {
+                return self.error(node.place, format!("this {what} is incomplete"), format!("give one of {keys}"));
+            }
             None => return self.expected(node, &format!("a table ({what})"), &format!("one with one of {keys}")),
         }
         None
     }
 
     /// Reads a key if it is there.
-    pub fn optional<'n, T>(&mut self, fields: Fields<'n>, key: &'static str, read: impl FnOnce(&mut Self, &'n Node) -> Option<T>) -> Option<T> {
+    pub fn optional<'n, T>(
+        &mut self,
+        fields: Fields<'n>,
+        key: &'static str,
+        read: impl FnOnce(&mut Self, &'n Node) -> Option<T>,
+    ) -> Option<T> {
         let node = fields.get(key)?;
         self.trail.push(key);
         let value = read(self, node);
@@ -115,7 +127,12 @@ impl Compiler<'_> {
     }
 
     /// Reads a key that must be there.
-    pub fn required<'n, T>(&mut self, fields: Fields<'n>, key: &'static str, read: impl FnOnce(&mut Self, &'n Node) -> Option<T>) -> Option<T> {
+    pub fn required<'n, T>(
+        &mut self,
+        fields: Fields<'n>,
+        key: &'static str,
+        read: impl FnOnce(&mut Self, &'n Node) -> Option<T>,
+    ) -> Option<T> {
         if !fields.has(key) && !fields.misspelt {
             let meaning = fields.form.find(key).map_or("", |key| key.doc);
             let message = format!("this {} has no `{key}`", fields.form.name.to_lowercase());
@@ -145,13 +162,22 @@ impl Compiler<'_> {
     }
 
     /// Reads every item, even past a bad one.
-    pub fn each<'n, T>(&mut self, items: &'n [Node], mut read: impl FnMut(&mut Self, &'n Node) -> Option<T>) -> Option<Vec<T>> {
+    pub fn each<'n, T>(
+        &mut self,
+        items: &'n [Node],
+        mut read: impl FnMut(&mut Self, &'n Node) -> Option<T>,
+    ) -> Option<Vec<T>> {
         let values: Vec<T> = items.iter().filter_map(|item| read(self, item)).collect();
         (values.len() == items.len()).then_some(values)
     }
 
     /// Reads a list of at least `least` items.
-    pub fn list<'n, T>(&mut self, node: &'n Node, least: usize, read: impl FnMut(&mut Self, &'n Node) -> Option<T>) -> Option<Vec<T>> {
+    pub fn list<'n, T>(
+        &mut self,
+        node: &'n Node,
+        least: usize,
+        read: impl FnMut(&mut Self, &'n Node) -> Option<T>,
+    ) -> Option<Vec<T>> {
         match node.list() {
             Some(items) if items.len() >= least => self.each(items, read),
             _ => self.expected(node, &format!("a list of {least} or more"), "[…, …]"),

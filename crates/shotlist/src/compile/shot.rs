@@ -33,7 +33,9 @@ form! { SETUP "Set-up", "A camera and lens that shots can share. Its times count
 impl<'d> Compiler<'d> {
     pub(super) fn open_shots(&mut self, film: Fields<'d>) -> Option<Vec<Fields<'d>>> {
         match film.get("shots") {
-            Some(node) if node.is_table() => self.error(node.place, "`shots` must be a list", "write [[shots]], with double brackets"),
+            Some(node) if node.is_table() => {
+                self.error(node.place, "`shots` must be a list", "write [[shots]], with double brackets")
+            }
             Some(node) => self.list(node, 1, |c, shot| c.open(shot, &SHOT)),
             None => self.error(film.node.place, "the film has no shots", "add [[shots]] with a `name` and a `length`"),
         }
@@ -95,7 +97,10 @@ impl<'d> Compiler<'d> {
         self.plan.fires_cues = whole;
         self.participant_effects();
         self.plan.filters = self.filters;
-        self.plan.remembering = Plan::remembering(self.plan.roles.iter().enumerate().map(|(slot, role)| (Who::from_slot(slot), role)), None);
+        self.plan.remembering = Plan::remembering(
+            self.plan.roles.iter().enumerate().map(|(slot, role)| (Who::from_slot(slot), role)),
+            None,
+        );
     }
 
     fn restage(&mut self, fields: Fields, plan: &mut ShotPlan) {
@@ -112,7 +117,9 @@ impl<'d> Compiler<'d> {
         let mut plan = ShotPlan { index, ..ShotPlan::default() };
         let mut roles = BTreeMap::new();
 
-        let setup = self.optional(fields, "setup", |c, node| c.lookup(node, "setups")).and_then(|(_, node)| self.open(node, &SETUP));
+        let setup = self
+            .optional(fields, "setup", |c, node| c.lookup(node, "setups"))
+            .and_then(|(_, node)| self.open(node, &SETUP));
         if let Some(setup) = setup {
             let lens = self.plan.lens.clone();
             plan.lens = self.optional(setup, "lens", |c, node| c.lens(node, &lens)).map(Arc::new);
@@ -123,7 +130,13 @@ impl<'d> Compiler<'d> {
         for entry in self.named(fields, "actors") {
             match self.actors.find(&entry.key) {
                 Some(actor) => self.recast(Who::actor(actor), &entry.node, &mut roles),
-                None if entry.key == "camera" => _ = self.error::<()>(entry.place, "`camera` is not an actor", "write `camera.position`, not `actors.camera.position`"),
+                None if entry.key == "camera" => {
+                    _ = self.error::<()>(
+                        entry.place,
+                        "`camera` is not an actor",
+                        "write `camera.position`, not `actors.camera.position`",
+                    )
+                }
                 None => _ = self.unknown_actor::<()>(&entry.key, entry.place),
             }
         }

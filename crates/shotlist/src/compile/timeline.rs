@@ -76,7 +76,11 @@ pub(crate) enum Named {
 }
 
 /// Reads `fire`, `fire.3` or `chase.start`, given ways to find a cue and a shot.
-pub(crate) fn split_name(name: &str, cue: impl Fn(&str) -> Option<usize>, shot: impl Fn(&str) -> Option<usize>) -> Option<Named> {
+pub(crate) fn split_name(
+    name: &str,
+    cue: impl Fn(&str) -> Option<usize>,
+    shot: impl Fn(&str) -> Option<usize>,
+) -> Option<Named> {
     if let Some(cue) = cue(name) {
         return Some(Named::Entry { cue, count: 1 });
     }
@@ -100,7 +104,13 @@ impl Compiler<'_> {
                 match node.text().unwrap_or_default() {
                     "" => _ = self.error::<()>(node.place, "a name cannot be empty", "give the shot a name"),
                     name if self.timeline.shots.add(name).1 => self.timeline.edges.push(span),
-                    name => _ = self.error::<()>(node.place, format!("shot `{name}` is defined twice"), "rename one of them"),
+                    name => {
+                        _ = self.error::<()>(
+                            node.place,
+                            format!("shot `{name}` is defined twice"),
+                            "rename one of them",
+                        )
+                    }
                 }
             }
             if span[0].seconds() <= limits::SECONDS && end.seconds() > limits::SECONDS {
@@ -115,7 +125,11 @@ impl Compiler<'_> {
     pub(super) fn shot_length(&mut self, shot: Fields) -> Time {
         let length = self.required(shot, "length", |c, node| match c.duration(node)? {
             length if length > Time::ZERO => Some(length),
-            _ => c.error(node.place, "a shot's length must be more than zero", "give it a frame at least: `length = \"1f\"`"),
+            _ => c.error(
+                node.place,
+                "a shot's length must be more than zero",
+                "give it a frame at least: `length = \"1f\"`",
+            ),
         });
         // A stand-in keeps later shots from piling up further errors.
         length.unwrap_or(Time::from_seconds(1.0))
@@ -151,7 +165,9 @@ impl Compiler<'_> {
     /// A time, as film time.
     pub fn moment(&mut self, node: &Node) -> Option<Time> {
         let time = match &node.data {
-            Data::Text(text) if parse_duration(text, self.plan.rate).is_none() => self.named_moment(text, node.place)?,
+            Data::Text(text) if parse_duration(text, self.plan.rate).is_none() => {
+                self.named_moment(text, node.place)?
+            }
             Data::Text(_) | Data::Number(_) => self.scope.span[0] + self.duration(node)?,
             _ => return self.error(node.place, format!("expected a time, found {}", node.describe()), TIME_HINT),
         };
@@ -189,7 +205,9 @@ impl Compiler<'_> {
         };
         let Some(entries) = self.cue_entries(cue, place) else { return Some(None) };
         let (time, length) = (entries.get(count.wrapping_sub(1)).map(|entry| entry.time), entries.len());
-        Some(time.or_else(|| self.error(place, format!("`{name}` does not exist: the cue has {length} entries"), "entries count from 1")))
+        Some(time.or_else(|| {
+            self.error(place, format!("`{name}` does not exist: the cue has {length} entries"), "entries count from 1")
+        }))
     }
 
     /// A cue's entries, resolved on first use since cues may name one another.
@@ -228,7 +246,11 @@ impl Compiler<'_> {
             Some(CueEntry { time, strength, seed: noise::hash(noise::hash_text(name), id) })
         })?;
         if let Some(late) = entries.windows(2).position(|pair| pair[1].time < pair[0].time) {
-            return self.out_of_order("cue entries", items[late + 1].place, [entries[late].time, entries[late + 1].time]);
+            return self.out_of_order(
+                "cue entries",
+                items[late + 1].place,
+                [entries[late].time, entries[late + 1].time],
+            );
         }
         Some(entries)
     }

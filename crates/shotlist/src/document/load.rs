@@ -76,7 +76,11 @@ impl Loader<'_> {
             Some(Node { data: Data::Number(version), .. }) if *version == f64::from(FORMAT) => {}
             Some(other) => {
                 let message = format!("this Shotlist reads format {FORMAT}, but found {}", other.describe());
-                self.error(other.place, message, format!("write `format = {FORMAT}`; a newer film needs a newer Shotlist"));
+                self.error(
+                    other.place,
+                    message,
+                    format!("write `format = {FORMAT}`; a newer film needs a newer Shotlist"),
+                );
             }
             None if required => {
                 let hint = format!("add `format = {FORMAT}` as the first line");
@@ -126,7 +130,8 @@ impl Loader<'_> {
     }
 
     fn note_assets(&mut self, node: &Node) {
-        for entry in node.entries().iter().filter(|entry| entry.key != "subtitles" || entry.node.get("file").is_some()) {
+        for entry in node.entries().iter().filter(|entry| entry.key != "subtitles" || entry.node.get("file").is_some())
+        {
             match (entry.key.as_str(), entry.node.text()) {
                 ("model" | "font" | "file", Some(written)) => {
                     let path = resolve(self.files[entry.place.file()].path(), written);

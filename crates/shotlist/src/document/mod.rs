@@ -59,7 +59,13 @@ impl Document {
     }
 
     /// A message of the caller's own, with an excerpt from this document.
-    pub fn diagnose(&self, severity: Severity, place: Place, message: impl Into<String>, hint: impl Into<String>) -> Diagnostic {
+    pub fn diagnose(
+        &self,
+        severity: Severity,
+        place: Place,
+        message: impl Into<String>,
+        hint: impl Into<String>,
+    ) -> Diagnostic {
         self.file_of(place).diagnose(severity, place, message.into(), hint.into())
     }
 

@@ -97,7 +97,8 @@ impl Node {
 }
 
 fn syntax_hint(message: &str, line: &str) -> &'static str {
-    let decimal_comma = line.as_bytes().windows(3).any(|w| w[0].is_ascii_digit() && w[1] == b',' && w[2].is_ascii_digit());
+    let decimal_comma =
+        line.as_bytes().windows(3).any(|w| w[0].is_ascii_digit() && w[1] == b',' && w[2].is_ascii_digit());
     if message.contains("duplicate") {
         "each name and key may be defined once; rename or remove one"
     } else if message.contains("escape") || (message.contains("unicode") && line.contains('\\')) {

@@ -69,7 +69,10 @@ impl Cant {
     /// In the parent's axes.
     pub fn solve(&self, cx: &mut Sampler) -> [f64; 4] {
         let (eye, centre) = (cx.placed(Who::CAMERA).pose, cx.position(self.who));
-        let facing = rotation::look((centre - DVec3::from(eye.position)).into(), rotation::rotate(eye.rotation, [0.0, 1.0, 0.0]));
+        let facing = rotation::look(
+            (centre - DVec3::from(eye.position)).into(),
+            rotation::rotate(eye.rotation, [0.0, 1.0, 0.0]),
+        );
         let carrier = cx.carrier(self.who).map_or(rotation::IDENTITY, |(pose, _)| pose.rotation);
         facing.map_or(rotation::IDENTITY, |facing| rotation::compose(rotation::inverse(carrier), facing))
     }
@@ -98,14 +101,16 @@ impl Compiler<'_> {
 
     /// The parts that an actor with these fields has by being a counter.
     pub(super) fn segment_names(&mut self, actor: Fields) -> Vec<String> {
-        let digits = self.optional(actor, "counter", |c, node| c.open(node, &COUNTER)).map_or(0, |fields| self.digits(fields));
+        let digits =
+            self.optional(actor, "counter", |c, node| c.open(node, &COUNTER)).map_or(0, |fields| self.digits(fields));
         (1..=digits).flat_map(|place| LAYOUT.map(|(letter, ..)| format!("{place}{letter}"))).collect()
     }
 
     pub(super) fn counter(&mut self, node: &Node, role: &mut Role) -> Option<()> {
         let (fields, who) = (self.open(node, &COUNTER)?, self.who());
         let (digits, height) = (self.digits(fields), self.scalar_or(fields, "height", Quantity::SIZE, 0.012));
-        let glows = [("unlit", 0.04), ("glow", 2.0)].map(|(key, usual)| [self.scalar_or(fields, key, Quantity::ANY.within(0.0, 1e6), usual)]);
+        let glows = [("unlit", 0.04), ("glow", 2.0)]
+            .map(|(key, usual)| [self.scalar_or(fields, key, Quantity::ANY.within(0.0, 1e6), usual)]);
         let zeros = self.optional(fields, "zeros", Self::flag).unwrap_or(true);
         let color = self.track_or(fields, "color", Quantity::COLOR, [1.0, 0.32, 0.04]);
         let (recess, margin) = (self.length_or(fields, "recess", 0.0), self.length_or(fields, "margin", 0.25 * height));
@@ -115,7 +120,9 @@ impl Compiler<'_> {
             self.plan.cants.push(Cant { who, time });
         }
         let face = role.body.and_then(|body| self.plan.bodies[body].shape.bounds()).map_or(0.0, |[_, most]| most[2]);
-        for (place, (bit, (letter, x, y, upright))) in (0..digits).flat_map(|place| (0..).zip(LAYOUT).map(move |segment| (place, segment))) {
+        for (place, (bit, (letter, x, y, upright))) in
+            (0..digits).flat_map(|place| (0..).zip(LAYOUT).map(move |segment| (place, segment)))
+        {
             let size = if upright { [STROKE, 0.34, 0.04] } else { [0.36, STROKE, 0.04] }.map(|side| side * height);
             let body = self.intern(Body { shape: Shape::Box { size, bevel: 0.0 }, turn: rotation::IDENTITY });
             let across = x + PITCH * (0.5 * (digits - 1) as f64 - place as f64);
@@ -128,10 +135,20 @@ impl Compiler<'_> {
                 ..Material::default()
             };
             let part = self.part(&format!("{}{letter}", place + 1))?;
-            self.plan.roles[part.slot()] = Role { body: Some(body), material, ..fixed_to(who, [across * height, y * height, face + 0.02 * height], node.place) };
+            self.plan.roles[part.slot()] = Role {
+                body: Some(body),
+                material,
+                ..fixed_to(who, [across * height, y * height, face + 0.02 * height], node.place)
+            };
         }
         let viewing_angle = if recess > 0.0 { libm::atan(margin / recess).to_degrees() } else { 90.0 };
-        self.plan.counters.push(Counter { actor: who.index()?, signal, digits, size: [PITCH * digits as f64 * height, height], viewing_angle });
+        self.plan.counters.push(Counter {
+            actor: who.index()?,
+            signal,
+            digits,
+            size: [PITCH * digits as f64 * height, height],
+            viewing_angle,
+        });
         Some(())
     }
 }

@@ -53,7 +53,8 @@ impl Compiler<'_> {
             self.list_track(node.place, &keys, |curls| curls.to_vec(), interpolation, false);
             return Some(Curls::Poses(Stops::new(keys, interpolation)));
         }
-        if node.is_table() { self.track(node, Quantity::SHARE) } else { self.hand_pose(node).map(Track::Constant) }.map(Curls::Track)
+        if node.is_table() { self.track(node, Quantity::SHARE) } else { self.hand_pose(node).map(Track::Constant) }
+            .map(Curls::Track)
     }
 
     fn hand_pose(&mut self, node: &Node) -> Option<[f64; 5]> {

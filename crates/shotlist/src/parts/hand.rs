@@ -38,11 +38,46 @@ struct Digit {
 }
 
 const DIGITS: [Digit; 5] = [
-    Digit { name: "thumb", knuckle: [-0.033, -0.011, -0.032], base: [42.0, -22.0, 62.0], fan: 0.0, bones: &[(0.046, 50.0), (0.033, 70.0)], radius: 0.0135 },
-    Digit { name: "index", knuckle: [-0.032, 0.0, -0.092], base: [0.0; 3], fan: 1.5, bones: &[(0.042, 85.0), (0.025, 100.0), (0.021, 70.0)], radius: 0.0112 },
-    Digit { name: "middle", knuckle: [-0.0105, 0.001, -0.095], base: [0.0; 3], fan: 0.5, bones: &[(0.045, 85.0), (0.028, 100.0), (0.022, 70.0)], radius: 0.0114 },
-    Digit { name: "ring", knuckle: [0.011, 0.0, -0.091], base: [0.0; 3], fan: -0.5, bones: &[(0.042, 85.0), (0.026, 100.0), (0.021, 70.0)], radius: 0.011 },
-    Digit { name: "little", knuckle: [0.031, -0.002, -0.084], base: [0.0; 3], fan: -1.5, bones: &[(0.034, 85.0), (0.02, 100.0), (0.018, 70.0)], radius: 0.01 },
+    Digit {
+        name: "thumb",
+        knuckle: [-0.033, -0.011, -0.032],
+        base: [42.0, -22.0, 62.0],
+        fan: 0.0,
+        bones: &[(0.046, 50.0), (0.033, 70.0)],
+        radius: 0.0135,
+    },
+    Digit {
+        name: "index",
+        knuckle: [-0.032, 0.0, -0.092],
+        base: [0.0; 3],
+        fan: 1.5,
+        bones: &[(0.042, 85.0), (0.025, 100.0), (0.021, 70.0)],
+        radius: 0.0112,
+    },
+    Digit {
+        name: "middle",
+        knuckle: [-0.0105, 0.001, -0.095],
+        base: [0.0; 3],
+        fan: 0.5,
+        bones: &[(0.045, 85.0), (0.028, 100.0), (0.022, 70.0)],
+        radius: 0.0114,
+    },
+    Digit {
+        name: "ring",
+        knuckle: [0.011, 0.0, -0.091],
+        base: [0.0; 3],
+        fan: -0.5,
+        bones: &[(0.042, 85.0), (0.026, 100.0), (0.021, 70.0)],
+        radius: 0.011,
+    },
+    Digit {
+        name: "little",
+        knuckle: [0.031, -0.002, -0.084],
+        base: [0.0; 3],
+        fan: -1.5,
+        bones: &[(0.034, 85.0), (0.02, 100.0), (0.018, 70.0)],
+        radius: 0.01,
+    },
 ];
 
 /// Sections as x, y, z, width, height and roundness.
@@ -71,7 +106,11 @@ const FOREARM: [[f64; 6]; 8] = [
 /// The parts that an actor with these fields has by being a hand.
 pub(super) fn part_names(fields: Fields) -> Vec<String> {
     let joints = DIGITS.iter().flat_map(|digit| (0..=digit.bones.len()).map(|joint| joint_name(digit, joint)));
-    if fields.has("hand") { ["palm".to_owned(), "forearm".to_owned()].into_iter().chain(joints).collect() } else { Vec::new() }
+    if fields.has("hand") {
+        ["palm".to_owned(), "forearm".to_owned()].into_iter().chain(joints).collect()
+    } else {
+        Vec::new()
+    }
 }
 
 fn joint_name(digit: &Digit, joint: usize) -> String {
@@ -80,7 +119,11 @@ fn joint_name(digit: &Digit, joint: usize) -> String {
 
 /// A loft with x scaled by `side`: a true mirrored copy, so that no scale is ever negative.
 fn loft(rows: &[[f64; 6]], side: f64) -> Body {
-    let section = |&[x, y, z, width, height, round]: &[f64; 6]| Section { centre: [side * x + 0.0, y, z], size: [width, height], round };
+    let section = |&[x, y, z, width, height, round]: &[f64; 6]| Section {
+        centre: [side * x + 0.0, y, z],
+        size: [width, height],
+        round,
+    };
     Body { shape: Shape::Loft { sections: rows.iter().map(section).collect() }, turn: rotation::IDENTITY }
 }
 
@@ -95,13 +138,17 @@ fn bone(length: f64, [near, far]: [f64; 2]) -> Body {
 impl Compiler<'_> {
     pub(super) fn hand(&mut self, node: &Node, actor: Fields, role: &mut Role) -> Option<()> {
         let (fields, hand, place) = (self.open(node, &HAND)?, self.who(), node.place);
-        let side = self.optional(fields, "side", |c, node| c.choice(node, &[("left", -1.0), ("right", 1.0)])).unwrap_or(1.0);
+        let side =
+            self.optional(fields, "side", |c, node| c.choice(node, &[("left", -1.0), ("right", 1.0)])).unwrap_or(1.0);
         let spread = self.scalar_or(fields, "spread", Quantity::ANY.within(0.0, 30.0), 4.0);
         if let Some(other) = self.optional(fields, "mirror", Self::prop).map(Who::actor) {
             role.curls.get_or_insert_with(|| Arc::new(Curls::Like(other)));
             if !actor.has("position") {
                 let needs = vec![Channel::Pose(other), Channel::Pose(Who::CAMERA)];
-                role.position = Arc::new(Position::generated(Mirrored(other), Provenance { place: Some(place), needs, ..Provenance::default() }));
+                role.position = Arc::new(Position::generated(
+                    Mirrored(other),
+                    Provenance { place: Some(place), needs, ..Provenance::default() },
+                ));
             }
         }
         let mut parts = vec![("palm".to_owned(), fixed_to(hand, [0.0; 3], place), Some(loft(&PALM, side)))];
@@ -111,8 +158,12 @@ impl Compiler<'_> {
                 let (name, mut part, mut body) = (joint_name(digit, joint), fixed_to(parent, point, place), None);
                 if let Some(&(length, range)) = digit.bones.get(joint) {
                     let base = (joint == 0).then(|| (rotation::from_angles(digit.base), digit.fan * spread));
-                    let base = base.map(|(base, yaw)| if side < 0.0 { (rotation::mirror(base), -yaw) } else { (base, yaw) });
-                    part.aim = Some(Arc::new(Aim::generated(Joint { hand, digit: index, range, base }, Provenance::default())));
+                    let base =
+                        base.map(|(base, yaw)| if side < 0.0 { (rotation::mirror(base), -yaw) } else { (base, yaw) });
+                    part.aim = Some(Arc::new(Aim::generated(
+                        Joint { hand, digit: index, range, base },
+                        Provenance::default(),
+                    )));
                     body = Some(bone(length, [joint, joint + 1].map(|end| digit.radius * (1.0 - 0.06 * end as f64))));
                     (parent, point) = (self.part(&name)?, [0.0, 0.0, -length]);
                 }
@@ -137,9 +188,15 @@ impl Compiler<'_> {
             let source = Provenance { place: Some(fields.node.place), needs, ..Provenance::default() };
             role.position = Arc::new(Position::generated(Forearm { hand, shoulder, reach }, source));
             role.body = Some(self.intern(loft(&FOREARM, side)));
-            self.plan.forearms.push(crate::inspect::Forearm { actor: who.index()?, hand: hand.index()?, length: FOREARM_LENGTH, radius: 0.5 * FOREARM[0][3] });
+            self.plan.forearms.push(crate::inspect::Forearm {
+                actor: who.index()?,
+                hand: hand.index()?,
+                length: FOREARM_LENGTH,
+                radius: 0.5 * FOREARM[0][3],
+            });
         }
-        self.plan.roles[who.slot()] = Role { dressed_as: sleeve.is_none().then_some(hand), material: sleeve.unwrap_or_default(), ..role };
+        self.plan.roles[who.slot()] =
+            Role { dressed_as: sleeve.is_none().then_some(hand), material: sleeve.unwrap_or_default(), ..role };
         Some(())
     }
 }
@@ -156,7 +213,9 @@ impl AimForm for Joint {
     fn eval(&self, cx: &mut Sampler, _: At) -> [f64; 4] {
         let curl = Curls::of(self.hand, self.digit, cx);
         match self.base {
-            Some((base, spread)) => rotation::compose(base, rotation::from_angles([spread * (1.0 - curl), -curl * self.range, 0.0])),
+            Some((base, spread)) => {
+                rotation::compose(base, rotation::from_angles([spread * (1.0 - curl), -curl * self.range, 0.0]))
+            }
             None => rotation::about([1.0, 0.0, 0.0], -curl * self.range),
         }
     }
@@ -180,7 +239,8 @@ struct Forearm {
 impl PositionForm for Forearm {
     fn eval(&self, cx: &mut Sampler, _: At) -> Spot {
         let wrist = cx.placed(self.hand);
-        let to_shoulder = DVec3::from(cx.placed(Who::CAMERA).pose.to_world(self.shoulder)) - DVec3::from(wrist.pose.position);
+        let to_shoulder =
+            DVec3::from(cx.placed(Who::CAMERA).pose.to_world(self.shoulder)) - DVec3::from(wrist.pose.position);
         let facing = rotation::look(to_shoulder.into(), rotation::rotate(wrist.pose.rotation, [0.0, 1.0, 0.0]));
         let stretch = self.reach * to_shoulder.length() / (FOREARM_LENGTH * wrist.scale.z.max(1e-9));
         Spot { stretch: Some(stretch), ..Spot::facing(wrist.pose.position, facing.unwrap_or(wrist.pose.rotation)) }
@@ -201,9 +261,14 @@ struct Mirrored(Who);
 impl PositionForm for Mirrored {
     fn eval(&self, cx: &mut Sampler, _: At) -> Spot {
         let (camera, other) = (cx.placed(Who::CAMERA).pose, cx.placed(self.0));
-        let reflect = |point: [f64; 3]| camera.to_world((DVec3::from(camera.to_local(point)) * DVec3::new(-1.0, 1.0, 1.0)).into());
+        let reflect = |point: [f64; 3]| {
+            camera.to_world((DVec3::from(camera.to_local(point)) * DVec3::new(-1.0, 1.0, 1.0)).into())
+        };
         let turn = rotation::mirror(rotation::compose(rotation::inverse(camera.rotation), other.pose.rotation));
-        Spot { pivot: Some(reflect(other.pivot.into()).into()), ..Spot::facing(reflect(other.pose.position), rotation::compose(camera.rotation, turn)) }
+        Spot {
+            pivot: Some(reflect(other.pivot.into()).into()),
+            ..Spot::facing(reflect(other.pose.position), rotation::compose(camera.rotation, turn))
+        }
     }
 
     fn kind(&self) -> PositionKind {

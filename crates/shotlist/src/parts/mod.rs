@@ -52,16 +52,31 @@ impl<'d> Compiler<'d> {
         }
         for entry in self.shelf("groups").entries {
             if self.find_actor(&entry.key).is_some() {
-                self.error::<()>(entry.place, format!("`{}` is defined twice: as a group and as an actor", entry.key), "rename the group");
+                self.error::<()>(
+                    entry.place,
+                    format!("`{}` is defined twice: as a group and as an actor", entry.key),
+                    "rename the group",
+                );
             }
         }
         declarations
     }
 
-    fn declare(&mut self, name: &str, place: Place, node: &'d Node, owner: Option<usize>, all: &mut Vec<Declaration<'d>>) -> Option<()> {
+    fn declare(
+        &mut self,
+        name: &str,
+        place: Place,
+        node: &'d Node,
+        owner: Option<usize>,
+        all: &mut Vec<Declaration<'d>>,
+    ) -> Option<()> {
         let fields = self.open(node, &DECLARATION);
         if std::iter::successors(owner, |&owner| self.plan.actors[owner].owner).count() > limits::NESTING {
-            return self.error(place, format!("parts nest more than {} deep", limits::NESTING), "a part tree cannot be built from itself");
+            return self.error(
+                place,
+                format!("parts nest more than {} deep", limits::NESTING),
+                "a part tree cannot be built from itself",
+            );
         }
         let mounts = fields.and_then(|fields| match self.at_most_one(fields, &["array", "spawn"])? {
             "array" => self.required(fields, "array", Self::array),
@@ -73,7 +88,13 @@ impl<'d> Compiler<'d> {
             let Some(fields) = fields else { continue };
             let generated = hand::part_names(fields).into_iter().chain(self.segment_names(fields));
             for part in generated {
-                self.enrol(&format!("{name}/{part}"), place, Some(actor), Declaration { fields: None, copy, mount: None }, all)?;
+                self.enrol(
+                    &format!("{name}/{part}"),
+                    place,
+                    Some(actor),
+                    Declaration { fields: None, copy, mount: None },
+                    all,
+                )?;
             }
             if let Some((_, tree)) = self.optional(fields, "parts", |c, node| c.lookup(node, "parts")) {
                 for part in tree.entries() {
@@ -84,16 +105,35 @@ impl<'d> Compiler<'d> {
         Some(())
     }
 
-    fn enrol(&mut self, name: &str, place: Place, owner: Option<usize>, declaration: Declaration<'d>, all: &mut Vec<Declaration<'d>>) -> Option<usize> {
+    fn enrol(
+        &mut self,
+        name: &str,
+        place: Place,
+        owner: Option<usize>,
+        declaration: Declaration<'d>,
+        all: &mut Vec<Declaration<'d>>,
+    ) -> Option<usize> {
         if name == "camera" {
-            return self.error(place, "`camera` is a reserved name", "describe the camera under [camera], or rename this actor");
+            return self.error(
+                place,
+                "`camera` is a reserved name",
+                "describe the camera under [camera], or rename this actor",
+            );
         }
         if all.len() >= limits::ACTORS {
-            return self.error(place, format!("the film has more than the limit of {} actors", limits::ACTORS), "use fewer copies");
+            return self.error(
+                place,
+                format!("the film has more than the limit of {} actors", limits::ACTORS),
+                "use fewer copies",
+            );
         }
         let (actor, new) = self.actors.add(name);
         if !new {
-            return self.error(place, format!("actor `{name}` is defined twice"), "it is also the name of a part or a copy; rename one");
+            return self.error(
+                place,
+                format!("actor `{name}` is defined twice"),
+                "it is also the name of a part or a copy; rename one",
+            );
         }
         self.plan.actors.push(Actor { name: name.to_owned(), live: false, owner, place });
         all.push(declaration);
@@ -109,7 +149,8 @@ impl<'d> Compiler<'d> {
             _ => (DVec3::ZERO, Some(self.required(fields, "around", Self::direction)?)),
         };
         let mount = |copy: usize| {
-            let turn = axis.map_or(rotation::IDENTITY, |axis| rotation::about(axis.into(), 360.0 * copy as f64 / count as f64));
+            let turn = axis
+                .map_or(rotation::IDENTITY, |axis| rotation::about(axis.into(), 360.0 * copy as f64 / count as f64));
             Some(Pose::new((step * copy as f64).into(), turn))
         };
         Some((0..count).map(mount).collect())
@@ -124,9 +165,15 @@ impl<'d> Compiler<'d> {
             self.plan.roles[0] = roles.into_values().next().unwrap_or_default();
         }
         for (actor, declaration) in declarations.iter().enumerate() {
-            let (Some(fields), who, &Actor { owner, place, .. }) = (declaration.fields, Who::actor(actor), &self.plan.actors[actor]) else { continue };
+            let (Some(fields), who, &Actor { owner, place, .. }) =
+                (declaration.fields, Who::actor(actor), &self.plan.actors[actor])
+            else {
+                continue;
+            };
             // The parts of a copy count as that copy too.
-            let copy = std::iter::successors(Some(actor), |&part| self.plan.actors[part].owner).map(|part| declarations[part].copy).find(|&copy| copy > 0);
+            let copy = std::iter::successors(Some(actor), |&part| self.plan.actors[part].owner)
+                .map(|part| declarations[part].copy)
+                .find(|&copy| copy > 0);
             let scope = Scope { who: Some(who), owner, copy: copy.unwrap_or(0), ..self.film_scope() };
             let parent = owner.map(|owner| Parent { who: Who::actor(owner), bone: None, place });
             let mut role = Role { parent, mount: declaration.mount, ..Role::default() };

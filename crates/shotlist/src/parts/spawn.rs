@@ -53,8 +53,12 @@ impl Compiler<'_> {
         self.at_most_one(actor, &["spawn", "position", "parent"]);
         let fields = self.open(node, &SPAWN)?;
         let (cue, from) = (self.required(fields, "on", Self::cue)?, self.required(fields, "from", Self::actor)?);
-        let [velocity, spin, gravity] = ["velocity", "spin", "gravity"].map(|key| self.optional(fields, key, Self::point).unwrap_or_default());
-        let (vary, life) = (self.scalar_or(fields, "vary", Quantity::SHARE, 0.0), self.span_or(fields, "life", Time::from_seconds(2.0)));
+        let [velocity, spin, gravity] =
+            ["velocity", "spin", "gravity"].map(|key| self.optional(fields, key, Self::point).unwrap_or_default());
+        let (vary, life) = (
+            self.scalar_or(fields, "vary", Quantity::SHARE, 0.0),
+            self.span_or(fields, "life", Time::from_seconds(2.0)),
+        );
         role.parent = None;
         let list = &self.plan.cue_lists[cue];
         // A hold may have dropped the entry.
@@ -62,11 +66,20 @@ impl Compiler<'_> {
             role.life = Some([Time::ZERO; 2]);
             return Some(());
         };
-        let varied = |vector: DVec3, salt: u64| vector * DVec3::from([0, 1, 2].map(|axis| 1.0 + vary * list.variation(entry, salt + axis)));
-        let flight = Flight { slot: self.plan.births.len(), span: [time, time + life], velocity: varied(velocity, 10), spin: varied(spin, 20), gravity };
+        let varied = |vector: DVec3, salt: u64| {
+            vector * DVec3::from([0, 1, 2].map(|axis| 1.0 + vary * list.variation(entry, salt + axis)))
+        };
+        let flight = Flight {
+            slot: self.plan.births.len(),
+            span: [time, time + life],
+            velocity: varied(velocity, 10),
+            spin: varied(spin, 20),
+            gravity,
+        };
         role.life = Some(flight.span);
         self.plan.births.push(Birth { time, from, slot: flight.slot });
-        role.position = Position::generated(flight, Provenance { place: Some(node.place), ..Provenance::default() }).into();
+        role.position =
+            Position::generated(flight, Provenance { place: Some(node.place), ..Provenance::default() }).into();
         Some(())
     }
 }
@@ -74,11 +87,18 @@ impl Compiler<'_> {
 impl PositionForm for Flight {
     fn eval(&self, cx: &mut Sampler, _: At) -> Spot {
         // Before its birth it must not depend on the birth, which a live run has yet to record.
-        let Born { pose, velocity } = if cx.time < self.span[0] { Born::default() } else { cx.memory.births.get(self.slot).copied().unwrap_or_default() };
+        let Born { pose, velocity } = if cx.time < self.span[0] {
+            Born::default()
+        } else {
+            cx.memory.births.get(self.slot).copied().unwrap_or_default()
+        };
         let age = (cx.time.clamp(self.span[0], self.span[1]) - self.span[0]).seconds();
         let velocity = velocity + DVec3::from(rotation::rotate(pose.rotation, self.velocity.into()));
         let spun = rotation::about(self.spin.normalize_or(DVec3::Y).into(), self.spin.length() * age);
-        Spot::facing(DVec3::from(pose.position) + (velocity + 0.5 * self.gravity * age) * age, rotation::compose(pose.rotation, spun))
+        Spot::facing(
+            DVec3::from(pose.position) + (velocity + 0.5 * self.gravity * age) * age,
+            rotation::compose(pose.rotation, spun),
+        )
     }
 
     fn kind(&self) -> PositionKind {

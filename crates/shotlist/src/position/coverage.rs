@@ -55,8 +55,10 @@ struct Coverage {
 pub(super) fn read(c: &mut Compiler, fields: Fields) -> Option<Read> {
     let framing = c.required(fields, "cover", |c, node| c.choice(node, &FRAMINGS))?;
     let single = matches!(framing, Framing::Single(..));
-    let person = |c: &mut Compiler, node: &crate::document::Node| c.located(node).inspect(|&who| c.needs_size(who, node.place));
-    let with = if single { c.optional(fields, "with", Compiler::located) } else { Some(c.required(fields, "with", person)?) };
+    let person =
+        |c: &mut Compiler, node: &crate::document::Node| c.located(node).inspect(|&who| c.needs_size(who, node.place));
+    let with =
+        if single { c.optional(fields, "with", Compiler::located) } else { Some(c.required(fields, "with", person)?) };
     let on = c.required(fields, "on", person)?;
     let side = c.optional(fields, "side", |c, node| c.choice(node, &[("left", -1.0), ("right", 1.0)])).unwrap_or(1.0);
     c.needs.push(Channel::Lens);
@@ -91,7 +93,8 @@ impl PositionForm for Coverage {
         };
         let line = other.with_y(0.0).normalize_or(DVec3::NEG_Z);
         let (across, apart) = (line.cross(DVec3::Y) * self.side, other.with_y(0.0).length().max(0.2 * height));
-        let [angle, closeness, rise] = [&self.angle, &self.closeness, &self.rise].map(|track| track.get(&mut cx.signals, at.time));
+        let [angle, closeness, rise] =
+            [&self.angle, &self.closeness, &self.rise].map(|track| track.get(&mut cx.signals, at.time));
         let (sin, cos) = libm::sincos(angle.to_radians());
         let lens = cx.projection();
         let [half_width, half_height] = lens.half_size();
@@ -99,7 +102,9 @@ impl PositionForm for Coverage {
         // From the right of the line, a character looks towards the right of the frame.
         let look_room = 0.5 - self.side * LOOK_ROOM;
         let (subject, stand, mark) = match self.framing {
-            Framing::Single(share, y) => (DVec3::ZERO, (line * cos + across * sin) * distance_for(share * height), [look_room, y]),
+            Framing::Single(share, y) => {
+                (DVec3::ZERO, (line * cos + across * sin) * distance_for(share * height), [look_room, y])
+            }
             Framing::OverShoulder => {
                 let back = distance_for(0.45 * height);
                 // Far enough out that the two heads are a good third of the frame apart.

@@ -49,7 +49,10 @@ pub(super) fn read(c: &mut Compiler, fields: Fields) -> Option<Read> {
     let boom = [("distance", Quantity::LENGTH), ("rotation", Quantity::ANY), ("height", Quantity::LENGTH)];
     let follow = Follow {
         offset: c.track_or(fields, "offset", Quantity::LENGTH, [0.0; 3]),
-        boom: boom.iter().any(|(key, _)| fields.has(key)).then(|| boom.map(|(key, quantity)| c.track_or(fields, key, quantity, [0.0]))),
+        boom: boom
+            .iter()
+            .any(|(key, _)| fields.has(key))
+            .then(|| boom.map(|(key, quantity)| c.track_or(fields, key, quantity, [0.0]))),
         turns_with_leader: c.in_actors_axes(fields),
         lag: c.filter_for(fields, "lag"),
         look_ahead: c.filter_for(fields, "look_ahead"),
@@ -57,7 +60,10 @@ pub(super) fn read(c: &mut Compiler, fields: Fields) -> Option<Read> {
             ["x", "y", "z"].map(|axis| c.optional(lock, axis, |c, node| c.scalar(node, Quantity::LENGTH)))
         }),
         rail: c.optional(fields, "rail", |c, node| {
-            c.list(node, 2, Compiler::target)?.try_into().ok().or_else(|| c.expected(node, "two ends", "[[0, 2, 5], \"post\"]"))
+            c.list(node, 2, Compiler::target)?
+                .try_into()
+                .ok()
+                .or_else(|| c.expected(node, "two ends", "[[0, 2, 5], \"post\"]"))
         }),
         leader: c.required(fields, "follow", Compiler::located)?,
     };
@@ -95,7 +101,11 @@ impl PositionForm for Follow {
         if let Some(rail) = &self.rail {
             let [from, to] = rail.each_ref().map(|end| end.seen_from(goal, cx, at.time));
             let along = to - from;
-            let share = if along.length_squared() > 0.0 { (-from.dot(along) / along.length_squared()).clamp(0.0, 1.0) } else { 0.0 };
+            let share = if along.length_squared() > 0.0 {
+                (-from.dot(along) / along.length_squared()).clamp(0.0, 1.0)
+            } else {
+                0.0
+            };
             goal += from + share * along;
         }
         Spot::at(self.lag.map_or(goal, |(filter, lag)| goal + cx.lag(filter, at.who, goal, lag)))

@@ -43,7 +43,9 @@ pub(super) fn read(c: &mut Compiler, outer: Fields) -> Option<Read> {
         let fields = c.open(node, &LINE)?;
         let interpolation = c.interpolation(fields, Interpolation::Monotone);
         let slide = c.scalar_or(fields, "reanchor", Quantity::LENGTH, 0.0);
-        let keys = c.required(fields, "advance", |c, node| c.keys(node, |c, value| Some(c.scalar(value, Quantity::LENGTH)? - slide)));
+        let keys = c.required(fields, "advance", |c, node| {
+            c.keys(node, |c, value| Some(c.scalar(value, Quantity::LENGTH)? - slide))
+        });
         let origin = c.exactly_one(fields, &["anchor", "from"]);
         let knot = c.optional(fields, "from", |c, node| c.lookup(node, "knots")).and_then(|(_, node)| c.knot(node));
         let anchor = c.optional(fields, "anchor", Compiler::point).map(|anchor| c.reflect(anchor));
@@ -71,10 +73,17 @@ pub(super) fn read(c: &mut Compiler, outer: Fields) -> Option<Read> {
 }
 
 /// The sign that all the advances share. If there is none, the error proposes an anchor behind them all.
-fn one_side(c: &mut Compiler, keys: &[Written<f64>], anchor: Option<DVec3>, direction: DVec3, slide: f64) -> Option<f64> {
+fn one_side(
+    c: &mut Compiler,
+    keys: &[Written<f64>],
+    anchor: Option<DVec3>,
+    direction: DVec3,
+    slide: f64,
+) -> Option<f64> {
     let sign = keys[0].value.signum();
     let Some(stray) = keys.iter().find(|key| key.value * sign <= 0.0) else { return Some(sign) };
-    let [least, most] = [f64::min, f64::max].map(|pick| keys.iter().map(|key| key.value + slide).fold(keys[0].value + slide, pick));
+    let [least, most] =
+        [f64::min, f64::max].map(|pick| keys.iter().map(|key| key.value + slide).fold(keys[0].value + slide, pick));
     let back = (least - (most - least).max(1.0)).floor();
     let tidy = |x: f64| (x * 1e6).round() / 1e6 + 0.0;
     let mut hint = format!("move the anchor behind every key: set `reanchor = {back}`");

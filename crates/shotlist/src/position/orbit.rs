@@ -73,11 +73,19 @@ pub(super) fn read(c: &mut Compiler, fields: Fields) -> Option<Read> {
     let amount = c.required(fields, key, |c, node| c.track(node, quantity))?;
     let (subject, place) = (subject?, fields.node.place);
     match (measure, subject.actor()) {
-        _ if subject.is_far() => return c.error(place, "a direction or a light cannot be orbited", "orbit an actor or a point"),
+        _ if subject.is_far() => {
+            return c.error(place, "a direction or a light cannot be orbited", "orbit an actor or a point");
+        }
         (Measure::Range, _) => {}
         (Measure::Fill, None) if matches!(subject, Target::Group(_)) => {}
         (_, Some(who)) => c.needs_size(who, place),
-        _ => return c.error(place, format!("`{key}` needs a subject with a size"), "orbit one actor, or give `range`, or `fill` for a group"),
+        _ => {
+            return c.error(
+                place,
+                format!("`{key}` needs a subject with a size"),
+                "orbit one actor, or give `range`, or `fill` for a group",
+            );
+        }
     }
     c.needs.extend((!matches!(measure, Measure::Range | Measure::Radii)).then_some(Channel::Lens));
     let axes = subject.actor().filter(|_| c.in_actors_axes(fields));
@@ -157,11 +165,14 @@ impl Orbit {
                 let mut farthest = |who: Who| {
                     let [x, y, z] = rotation::unrotate(facing, (cx.position(who) - centre).into());
                     let radius = cx.extent(who).radius;
-                    let back = |off_axis: f64, slope: f64| z + (off_axis.abs() + radius * libm::hypot(1.0, slope)) / slope;
+                    let back =
+                        |off_axis: f64, slope: f64| z + (off_axis.abs() + radius * libm::hypot(1.0, slope)) / slope;
                     back(x, slopes[0]).max(back(y, slopes[1]))
                 };
                 match &self.subject {
-                    Target::Group(members) => members.iter().map(|&actor| farthest(Who::actor(actor))).fold(0.0, f64::max),
+                    Target::Group(members) => {
+                        members.iter().map(|&actor| farthest(Who::actor(actor))).fold(0.0, f64::max)
+                    }
                     single => single.actor().map_or(0.0, farthest),
                 }
             }
@@ -171,7 +182,8 @@ impl Orbit {
 
 impl PositionForm for Orbit {
     fn eval(&self, cx: &mut Sampler, at: At) -> Spot {
-        let centre = self.subject.seen_from(DVec3::ZERO, cx, at.time) + DVec3::from(self.offset.eval(&mut cx.signals, at.time));
+        let centre =
+            self.subject.seen_from(DVec3::ZERO, cx, at.time) + DVec3::from(self.offset.eval(&mut cx.signals, at.time));
         let facing = self.facing(cx, at.time);
         let range = self.range(cx, at.time, centre, facing);
         Spot::facing(centre + DVec3::from(rotation::rotate(facing, [0.0, 0.0, range])), facing)

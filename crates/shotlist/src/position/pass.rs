@@ -33,7 +33,11 @@ pub(super) fn read(c: &mut Compiler, fields: Fields) -> Option<Read> {
         let attitude = c.optional(fields, "attitude", Compiler::attitude);
         let position = c.required(fields, "position", |_, node| Some(node))?;
         if let Some(ride) = position.get("ride") {
-            return c.error(ride.place, "a pass cannot ride along by itself", "put `ride` beside `pass`, where it is used");
+            return c.error(
+                ride.place,
+                "a pass cannot ride along by itself",
+                "put `ride` beside `pass`, where it is used",
+            );
         }
         Some(Box::new(Pass { form: c.variant(position, "pass", &VARIANTS[..2])?, attitude }) as Read)
     })

@@ -72,12 +72,13 @@ impl Compiler<'_> {
             None => self.scalar_at(fields, key, Quantity::MARK),
         });
         let keys = ["range", "width", "projected_width"];
-        let distance = match if base.is_some() { self.at_most_one(fields, &keys) } else { self.exactly_one(fields, &keys) } {
-            Some("range") => Distance::Range(self.scalar_at(fields, "range", Quantity::SIZE)?),
-            Some("width") => Distance::Width(self.scalar_at(fields, "width", Quantity::POSITIVE)?),
-            Some(key) => Distance::ProjectedWidth(self.scalar_at(fields, key, Quantity::POSITIVE)?),
-            None => base?.distance,
-        };
+        let distance =
+            match if base.is_some() { self.at_most_one(fields, &keys) } else { self.exactly_one(fields, &keys) } {
+                Some("range") => Distance::Range(self.scalar_at(fields, "range", Quantity::SIZE)?),
+                Some("width") => Distance::Width(self.scalar_at(fields, "width", Quantity::POSITIVE)?),
+                Some(key) => Distance::ProjectedWidth(self.scalar_at(fields, key, Quantity::POSITIVE)?),
+                None => base?.distance,
+            };
         let heading = self.optional(fields, "heading", Self::direction).or(base.and_then(|base| base.heading));
         Some(Knot { mark: [x?, y?], distance, heading })
     }
@@ -160,7 +161,8 @@ impl PositionForm for Screen {
         let camera = cx.steady(Who::CAMERA);
         // A Catmull-Rom overshoot must not overflow.
         let offset = DVec3::from(cx.projection().ray([x, y])) * libm::exp(log_range.min(60.0));
-        let heading = self.headings.as_ref().map(|headings| rotation::compose(camera.rotation, headings.rotation(at.time)));
+        let heading =
+            self.headings.as_ref().map(|headings| rotation::compose(camera.rotation, headings.rotation(at.time)));
         Spot::facing(camera.to_world(offset.into()), heading.unwrap_or(camera.rotation))
     }
 

@@ -35,7 +35,8 @@ struct Shoulder {
 }
 
 pub(super) fn read(c: &mut Compiler, fields: Fields) -> Option<Read> {
-    let offset = [("side", 0.5), ("height", 1.7), ("distance", 3.0)].map(|(key, default)| c.track_or(fields, key, Quantity::LENGTH, [default]));
+    let offset = [("side", 0.5), ("height", 1.7), ("distance", 3.0)]
+        .map(|(key, default)| c.track_or(fields, key, Quantity::LENGTH, [default]));
     let mut look_height = offset[1].clone();
     c.retrack(fields, "look_height", Quantity::LENGTH, &mut look_height);
     let shoulder = Shoulder {
@@ -64,7 +65,11 @@ impl Shoulder {
             }
             let waited = waited + seconds;
             let reach = self.speed * (waited - self.delay).clamp(0.0, seconds);
-            if reach >= error.abs() { DVec3::new(wanted, 0.0, 0.0) } else { DVec3::new(heading + reach.copysign(error), waited, 0.0) }
+            if reach >= error.abs() {
+                DVec3::new(wanted, 0.0, 0.0)
+            } else {
+                DVec3::new(heading + reach.copysign(error), waited, 0.0)
+            }
         });
         state.x
     }

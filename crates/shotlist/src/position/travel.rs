@@ -41,14 +41,21 @@ pub(super) fn read(c: &mut Compiler, fields: Fields) -> Option<Read> {
     let length = c.span_or(fields, "length", c.scope.span[1] - start).max(Time::TICK);
     let progress = c.optional(fields, "progress", |c, node| c.track(node, Quantity::ANY));
     let path = c.required(fields, "path", Compiler::route)?;
-    Some(Box::new(Travel { path, timing, progress: progress.map_or(Progress::Even { start, length }, Progress::Track), reverse }))
+    Some(Box::new(Travel {
+        path,
+        timing,
+        progress: progress.map_or(Progress::Even { start, length }, Progress::Track),
+        reverse,
+    }))
 }
 
 impl Travel {
     /// The share of the way, before any clamping or wrapping.
     pub fn progress(&self, signals: &mut Signals, time: Time) -> f64 {
         let share = match &self.progress {
-            Progress::Even { start, length } => ((time - *start).ticks() as f64 / length.ticks() as f64).clamp(0.0, 1.0),
+            Progress::Even { start, length } => {
+                ((time - *start).ticks() as f64 / length.ticks() as f64).clamp(0.0, 1.0)
+            }
             Progress::Track(track) => track.get(signals, time),
         };
         if self.reverse { 1.0 - share } else { share }

@@ -33,8 +33,10 @@ fn definition(form: &Form) -> String {
 
 fn schema(ty: Ty) -> String {
     let any = |choices: Vec<String>| format!("{{\"anyOf\": [{}]}}", choices.join(", "));
-    let words = |words: Vec<&str>| format!("{{\"enum\": [{}]}}", words.into_iter().map(string).collect::<Vec<_>>().join(", "));
-    let array = |item, n| format!("{{\"type\": \"array\", \"items\": {}, \"minItems\": {n}, \"maxItems\": {n}}}", schema(item));
+    let words =
+        |words: Vec<&str>| format!("{{\"enum\": [{}]}}", words.into_iter().map(string).collect::<Vec<_>>().join(", "));
+    let array =
+        |item, n| format!("{{\"type\": \"array\", \"items\": {}, \"minItems\": {n}, \"maxItems\": {n}}}", schema(item));
     match ty {
         Ty::Text => r#"{"type": "string"}"#.to_owned(),
         Ty::Flag => r#"{"type": "boolean"}"#.to_owned(),
@@ -43,7 +45,11 @@ fn schema(ty: Ty) -> String {
         Ty::Color => any(vec![r##"{"type": "string", "pattern": "^#"}"##.to_owned(), array(Ty::Number, 3)]),
         Ty::Point => array(Ty::Length, 3),
         Ty::Numbers(count) => array(Ty::Number, count),
-        Ty::Curve => any(vec![words(Ease::NAMED.iter().map(|named| named.0).collect()), array(Ty::Number, 3), array(Ty::Number, 4)]),
+        Ty::Curve => any(vec![
+            words(Ease::NAMED.iter().map(|named| named.0).collect()),
+            array(Ty::Number, 3),
+            array(Ty::Number, 4),
+        ]),
         Ty::Track(inner) => any(vec![schema(*inner), schema(Ty::Table(&crate::track::TRACK))]),
         Ty::Choice(choices) => words(choices.to_vec()),
         Ty::Table(form) => format!("{{\"$ref\": \"#/definitions/{}\"}}", slug(form)),

@@ -60,6 +60,7 @@ impl Form {
 macro_rules! form {
     ($name:ident $title:literal $(+ $also:path)*, $doc:literal { $($key:literal: $ty:expr => $key_doc:literal,)* }) => {
         pub(crate) static $name: $crate::schema::Form = {
+            #[allow(unused_imports, reason = "a form may have no keys of its own")]
             use $crate::schema::Ty::*;
             $crate::schema::Form {
                 name: $title,

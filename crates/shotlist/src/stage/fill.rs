@@ -84,7 +84,13 @@ fn sounds(cx: &mut Sampler, frame: &mut Frame) {
     for index in cx.set.sound_index.holding(cx.time) {
         let sound = &cx.set.sounds[index];
         let played = sound.offset + (cx.time - sound.start).seconds();
-        let position = cx.set.sound_lengths[index].filter(|&length| sound.looped && length > 0.0).map_or(played, |length| played % length);
-        frame.sounds.push(SoundState { sound: index, position, gain: cx.plan.sounds[index].gain(&mut cx.signals, sound.end) });
+        let position = cx.set.sound_lengths[index]
+            .filter(|&length| sound.looped && length > 0.0)
+            .map_or(played, |length| played % length);
+        frame.sounds.push(SoundState {
+            sound: index,
+            position,
+            gain: cx.plan.sounds[index].gain(&mut cx.signals, sound.end),
+        });
     }
 }

@@ -35,7 +35,14 @@ impl Compiler<'_> {
 impl Sampler<'_> {
     /// A filter's state now: `first` at the start of its span, and otherwise `advance` from an earlier cell by some
     /// seconds. No time passes across a cut, where the goal may jump, or while its owner is held.
-    pub fn step(&mut self, filter: Filter, who: Who, goal: DVec3, first: DVec3, advance: impl FnOnce(Cell, f64) -> DVec3) -> DVec3 {
+    pub fn step(
+        &mut self,
+        filter: Filter,
+        who: Who,
+        goal: DVec3,
+        first: DVec3,
+        advance: impl FnOnce(Cell, f64) -> DVec3,
+    ) -> DVec3 {
         let before = if self.opening {
             let carried = self.memory.shots.last().filter(|_| filter.0 < self.plan.filters);
             carried.and_then(|shot| shot.last_row().get(filter.0)).map(|&cell| (cell, 0.0))
@@ -62,6 +69,9 @@ impl Sampler<'_> {
     /// The integral of `rate` over its span so far.
     pub fn integral(&mut self, filter: Filter, rate: f64) -> f64 {
         let rate = DVec3::splat(rate);
-        self.step(filter, Who::CAMERA, rate, DVec3::ZERO, |before, seconds| before.state + 0.5 * (before.goal + rate) * seconds).x
+        self.step(filter, Who::CAMERA, rate, DVec3::ZERO, |before, seconds| {
+            before.state + 0.5 * (before.goal + rate) * seconds
+        })
+        .x
     }
 }

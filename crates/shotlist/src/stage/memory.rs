@@ -58,9 +58,12 @@ impl Memory {
     /// Empty, with the finest step that fits the budget; `None` if not even a step for each shot does.
     pub fn new(plan: &Plan) -> Option<Self> {
         let shots = || plan.shot_plans.iter().zip(&plan.shots);
-        let room = (limits::GRID_BYTES / size_of::<Cell>()).checked_sub(shots().map(|(plan, _)| 2 * plan.filters).sum())?;
-        let filter_ticks: f64 = shots().map(|(plan, shot)| plan.filters as f64 * (shot.end - shot.start).ticks() as f64).sum();
-        let step = Time::from_ticks((filter_ticks / room.max(1) as f64).ceil() as i64).clamp(FINEST_STEP, plan.length().max(FINEST_STEP));
+        let room =
+            (limits::GRID_BYTES / size_of::<Cell>()).checked_sub(shots().map(|(plan, _)| 2 * plan.filters).sum())?;
+        let filter_ticks: f64 =
+            shots().map(|(plan, shot)| plan.filters as f64 * (shot.end - shot.start).ticks() as f64).sum();
+        let step = Time::from_ticks((filter_ticks / room.max(1) as f64).ceil() as i64)
+            .clamp(FINEST_STEP, plan.length().max(FINEST_STEP));
         Some(Self { shots: Vec::new(), births: vec![Born::default(); plan.births.len()], born: 0, step })
     }
 
@@ -70,7 +73,8 @@ impl Memory {
             self.extend_grids(scene, birth.time, scratch);
             let shot = scene.plan.shot_at(birth.time);
             let earlier = (birth.time - FINEST_STEP).max(scene.plan.starts[shot]);
-            let [before, pose] = [earlier, birth.time].map(|time| scene.sampler(self, shot, time, scratch).shown(birth.from).pose);
+            let [before, pose] =
+                [earlier, birth.time].map(|time| scene.sampler(self, shot, time, scratch).shown(birth.from).pose);
             let moved = DVec3::from(pose.position) - DVec3::from(before.position);
             let velocity = if earlier < birth.time { moved / (birth.time - earlier).seconds() } else { DVec3::ZERO };
             self.births[birth.slot] = Born { pose, velocity };
@@ -99,10 +103,10 @@ impl Memory {
             }
             let shot = &scene.plan.shots[index];
             let width = self.shots[index].width;
-            while width > 0 {
+            loop {
                 let reached = shot.start + Time::from_ticks((self.shots[index].rows() - 1) * self.step.ticks());
                 let time = (reached + self.step).min(shot.end);
-                if reached >= shot.end || time > until {
+                if width == 0 || reached >= shot.end || time > until {
                     break;
                 }
                 step_filters(&mut scene.sampler(self, index, time, scratch));
@@ -123,7 +127,14 @@ impl Memory {
         step_filters(&mut cx);
         let held = shot.held.iter().map(|&actor| cx.placed(Who::actor(actor)).pose).collect();
         let (opening, key_light) = (cx.opening(index), cx.key_light());
-        self.shots.push(ShotMemory { opening, key_light, held, closing: None, cells: scratch.work.cells[..width].to_vec(), width });
+        self.shots.push(ShotMemory {
+            opening,
+            key_light,
+            held,
+            closing: None,
+            cells: scratch.work.cells[..width].to_vec(),
+            width,
+        });
     }
 }
 

@@ -64,7 +64,11 @@ impl Scratch {
     #[inline]
     fn fit(&mut self, plan: &Plan) {
         let work = &self.work;
-        if work.slots.len() != plan.roles.len() || work.cells.len() != plan.most_filters || self.memo.len() != plan.signals.len() || work.notes.capacity() == 0 {
+        if work.slots.len() != plan.roles.len()
+            || work.cells.len() != plan.most_filters
+            || self.memo.len() != plan.signals.len()
+            || work.notes.capacity() == 0
+        {
             self.memo.resize(plan.signals.len(), (0, 0.0));
             self.work.slots.resize(plan.roles.len(), Default::default());
             self.work.cells.resize(plan.most_filters, Default::default());
@@ -120,9 +124,12 @@ const RAYS_PER_SECOND: u32 = 60;
 impl Stage {
     pub(crate) fn prepare(film: &Film, world: &dyn World) -> Result<Self, Errors> {
         let (plan, scratch) = (&*film.plan, &mut Scratch::default());
-        let refuse = |message: String| film.document().diagnose(Severity::Error, Place::default(), message, "use fewer, or split the film");
+        let refuse = |message: String| {
+            film.document().diagnose(Severity::Error, Place::default(), message, "use fewer, or split the film")
+        };
         let mut set = Set::survey(film, world)?;
-        let mut memory = Memory::new(plan).ok_or_else(|| refuse(format!("its lags need more than the budget of {} MiB", limits::GRID_BYTES >> 20)))?;
+        let mut memory = Memory::new(plan)
+            .ok_or_else(|| refuse(format!("its lags need more than the budget of {} MiB", limits::GRID_BYTES >> 20)))?;
 
         let mut cx = Scene { plan, set: &set, recording: None }.sampler(&memory, 0, Time::ZERO, scratch);
         cx.opening = true;
@@ -131,9 +138,20 @@ impl Stage {
 
         let scene = Scene { plan, set: &set, recording: None };
         memory.extend(scene, plan.length(), scratch);
-        set.cants = plan.cants.iter().map(|cant| cant.solve(&mut scene.sampler(&memory, plan.shot_at(cant.time), cant.time, scratch))).collect();
-        let events = crate::event::schedule(plan, &set.routes).ok_or_else(|| refuse(format!("it fires more than the limit of {} events", limits::ITEMS)))?;
-        Ok(Self { film: film.clone(), set: Arc::new(set), events: events.into(), memory: Arc::new(memory), recording: None })
+        set.cants = plan
+            .cants
+            .iter()
+            .map(|cant| cant.solve(&mut scene.sampler(&memory, plan.shot_at(cant.time), cant.time, scratch)))
+            .collect();
+        let events = crate::event::schedule(plan, &set.routes)
+            .ok_or_else(|| refuse(format!("it fires more than the limit of {} events", limits::ITEMS)))?;
+        Ok(Self {
+            film: film.clone(),
+            set: Arc::new(set),
+            events: events.into(),
+            memory: Arc::new(memory),
+            recording: None,
+        })
     }
 
     #[inline]
@@ -146,7 +164,11 @@ impl Stage {
         if self.film.plan.listens {
             let memory = Arc::make_mut(&mut self.memory);
             memory.rewind(&self.film.plan, kept);
-            memory.extend(Scene { plan: &self.film.plan, set: &self.set, recording: self.recording.as_deref() }, until, scratch);
+            memory.extend(
+                Scene { plan: &self.film.plan, set: &self.set, recording: self.recording.as_deref() },
+                until,
+                scratch,
+            );
         }
     }
 
@@ -163,7 +185,9 @@ impl Stage {
     /// The film's first frame, with room for any other.
     pub fn frame(&self) -> Frame {
         let plan = &self.film.plan;
-        let count = |has: fn(&crate::role::Role) -> bool| plan.all_roles().filter(|(.., role)| has(role)).count().min(plan.actors.len());
+        let count = |has: fn(&crate::role::Role) -> bool| {
+            plan.all_roles().filter(|(.., role)| has(role)).count().min(plan.actors.len())
+        };
         let visors = plan.shot_plans.iter().filter_map(|shot| shot.visor.as_ref()).chain(&plan.visor);
         let mut frame = Frame {
             lights: Vec::with_capacity(2 + count(|role| role.lamp.is_some())),
@@ -246,7 +270,9 @@ impl Stage {
     /// The length that an actor's nominal width goes by in a frame of this stage: its `size`, or its longest side.
     /// Panics if there is no such actor.
     pub fn size(&self, frame: &Frame, actor: usize) -> f64 {
-        self.set.extent_at(self.film.plan.role_in(Some(frame.shot), Who::actor(actor)), frame.actors[actor].scale.into()).size
+        self.set
+            .extent_at(self.film.plan.role_in(Some(frame.shot), Who::actor(actor)), frame.actors[actor].scale.into())
+            .size
     }
 
     /// This stage as a game once played it. The error says how the take does not fit the film.
@@ -271,10 +297,16 @@ impl Stage {
             let (shot, frame) = (&plan.shots[index], frame.get_or_insert_with(|| self.frame()));
             for step in 0..rate.frames_before(shot.end - shot.start) {
                 self.sample_shot(index, shot.start + rate.time_of(step), frame);
-                let clear = frame.scratch.work.sightline.map_or(1.0, |sightline| sightline.clear_share(cast(frame, &sightline)));
+                let clear = frame
+                    .scratch
+                    .work
+                    .sightline
+                    .map_or(1.0, |sightline| sightline.clear_share(cast(frame, &sightline)));
                 take.push(frame.time, [], clear);
             }
         }
-        frame.and_then(|_| Recording::new(&self.film, take).ok()).map_or_else(|| self.clone(), |recording| self.replaying(recording))
+        frame
+            .and_then(|_| Recording::new(&self.film, take).ok())
+            .map_or_else(|| self.clone(), |recording| self.replaying(recording))
     }
 }

@@ -107,7 +107,9 @@ impl<'a> Sampler<'a> {
     #[inline]
     fn imposed(&self, who: Who, role: &Role) -> Option<Pose> {
         let live = self.recording.filter(|_| role.live).and_then(|recording| recording.pose(who, self.time));
-        live.or_else(|| self.memory.shots.get(self.shot.index)?.held.get(self.hold(who).filter(|_| !self.opening)?).copied())
+        live.or_else(|| {
+            self.memory.shots.get(self.shot.index)?.held.get(self.hold(who).filter(|_| !self.opening)?).copied()
+        })
     }
 
     /// Film time, less the time that an actor has spent held. What a shot sets goes by the film's time.
@@ -213,7 +215,11 @@ impl<'a> Sampler<'a> {
             (Some(aim), _) => {
                 let own = aim.form.eval(self, self.at(who, &aim.source));
                 let carried = (role.parent.is_some() || role.mount.is_some()) && aim.form.is_carried();
-                if carried { self.carrier(who).map_or(own, |(pose, _)| rotation::compose(pose.rotation, own)) } else { own }
+                if carried {
+                    self.carrier(who).map_or(own, |(pose, _)| rotation::compose(pose.rotation, own))
+                } else {
+                    own
+                }
             }
             (None, _) => self.default_aim(who),
         };
@@ -262,7 +268,15 @@ impl<'a> Sampler<'a> {
 
     fn place_camera(&mut self) -> Placed {
         let pose = self.camera_pose();
-        Placed { pose, scale: DVec3::ONE, pivot: pose.position.into(), visible: true, rig: true, warp: None, starts: None }
+        Placed {
+            pose,
+            scale: DVec3::ONE,
+            pivot: pose.position.into(),
+            visible: true,
+            rig: true,
+            warp: None,
+            starts: None,
+        }
     }
 
     fn place_actor(&mut self, who: Who) -> Placed {
@@ -273,7 +287,8 @@ impl<'a> Sampler<'a> {
         });
         let Spot { pivot, stretch, .. } = *self.spot(who);
         let mut scale = self.own_scale(who, role) * DVec3::new(1.0, 1.0, stretch.unwrap_or(1.0));
-        let mut visible = role.visible.get(&mut self.signals, self.time) >= 0.5 && role.life.is_none_or(|[born, gone]| (born..gone).contains(&self.time));
+        let mut visible = role.visible.get(&mut self.signals, self.time) >= 0.5
+            && role.life.is_none_or(|[born, gone]| (born..gone).contains(&self.time));
         let (mut station, mut rig, mut warp) = (DVec3::from(pose.position), false, None);
         if let Some(link) = &role.parent {
             let parent = self.placed(link.who);
@@ -281,7 +296,8 @@ impl<'a> Sampler<'a> {
             (visible, rig, warp) = (visible && parent.visible, parent.rig, parent.starts.unwrap_or(parent.warp));
             station = if parent.starts.is_none() && warp.is_some() { parent.pivot } else { station };
         }
-        let starts = role.compensation.filter(|_| rig).map(|compensation| compensation.through(self.shown_angle().tangent()));
+        let starts =
+            role.compensation.filter(|_| rig).map(|compensation| compensation.through(self.shown_angle().tangent()));
         Placed { pose, scale, pivot: pivot.unwrap_or(station), visible, rig, warp: starts.unwrap_or(warp), starts }
     }
 
@@ -358,13 +374,16 @@ impl<'a> Sampler<'a> {
 
     /// The clips that an actor is playing, and how many.
     pub fn clips(&self, who: Who) -> ([ClipState; clip::MIX], usize) {
-        let mut playing = [ClipState { actor: 0, name: 0, index: None, time: 0.0, weight: 0.0 }; clip::MIX];
+        let mut playing = [ClipState::default(); clip::MIX];
         let role = self.role(who);
-        let count = role.clips.as_ref().zip(who.index()).filter(|(clips, _)| !clips.list.is_empty()).map_or(0, |(clips, actor)| {
-            let model = role.body.and_then(|body| self.set.bodies[body].model.as_ref());
-            let find = |name: usize| model?.clip(&self.plan.clip_names.list[name]);
-            clips.mix(actor, self.clock(who, clips.film_wide), find, &mut playing)
-        });
+        let count = role.clips.as_ref().zip(who.index()).filter(|(clips, _)| !clips.list.is_empty()).map_or(
+            0,
+            |(clips, actor)| {
+                let model = role.body.and_then(|body| self.set.bodies[body].model.as_ref());
+                let find = |name: usize| model?.clip(&self.plan.clip_names.list[name]);
+                clips.mix(actor, self.clock(who, clips.film_wide), find, &mut playing)
+            },
+        );
         (playing, count)
     }
 
@@ -373,7 +392,10 @@ impl<'a> Sampler<'a> {
         let placed = self.placed(who);
         let Some(body) = self.role(who).body else { return placed.pose };
         let (playing, count) = self.clips(who);
-        let Some(local) = self.set.bodies[body].model.as_ref().and_then(|model| model.bone(name, &playing[..count])) else { return placed.pose };
+        let Some(local) = self.set.bodies[body].model.as_ref().and_then(|model| model.bone(name, &playing[..count]))
+        else {
+            return placed.pose;
+        };
         let turned = Pose::new([0.0; 3], self.plan.bodies[body].turn).carry(&local);
         placed.pose.carry(&Pose::new(bounded(DVec3::from(turned.position) * placed.scale).into(), turned.rotation))
     }
@@ -382,7 +404,11 @@ impl<'a> Sampler<'a> {
 /// Keeps a chain of huge numbers from overflowing.
 #[inline]
 fn bounded(vector: DVec3) -> DVec3 {
-    if vector.length_squared() <= NUMBER * NUMBER { vector } else { vector.map(|axis| if axis.is_nan() { 0.0 } else { axis.clamp(-NUMBER, NUMBER) }) }
+    if vector.length_squared() <= NUMBER * NUMBER {
+        vector
+    } else {
+        vector.map(|axis| if axis.is_nan() { 0.0 } else { axis.clamp(-NUMBER, NUMBER) })
+    }
 }
 
 impl Scale {

@@ -49,7 +49,9 @@ impl Rigged {
     fn new(model: Arc<dyn Model>) -> Self {
         // A clip answers to its index too. Of two with one name, the first wins.
         let by_index = (0..model.clips().len()).map(|index| (index.to_string(), index));
-        let clips = by_index.chain(model.clips().iter().enumerate().rev().map(|(index, clip)| (clip.0.clone(), index))).collect();
+        let clips = by_index
+            .chain(model.clips().iter().enumerate().rev().map(|(index, clip)| (clip.0.clone(), index)))
+            .collect();
         let bones = model.bones().iter().enumerate().rev().map(|(index, name)| (name.clone(), index)).collect();
         Self { model, clips, bones }
     }
@@ -112,12 +114,17 @@ impl Set {
     pub fn extent_at(&self, role: &Role, scale: DVec3) -> Extent {
         let stated = role.size.map(|size| size * scale.max_element());
         let body = role.body.map(|body| &self.bodies[body]);
-        let Some([low, high]) = body.and_then(|body| body.bounds).map(|corners| corners.map(|corner| corner * scale)) else {
+        let Some([low, high]) = body.and_then(|body| body.bounds).map(|corners| corners.map(|corner| corner * scale))
+        else {
             let radius = 0.5 * stated.unwrap_or(0.0);
             return Extent { size: 2.0 * radius, radius, bottom: -radius, top: radius, round: false };
         };
         let round = body.is_some_and(|body| body.round);
-        let radius = if round { high.max_element() } else { low.abs().max(high.abs()).length().max(0.5 * stated.unwrap_or(0.0)) };
+        let radius = if round {
+            high.max_element()
+        } else {
+            low.abs().max(high.abs()).length().max(0.5 * stated.unwrap_or(0.0))
+        };
         Extent { size: stated.unwrap_or((high - low).max_element()), radius, bottom: low.y, top: high.y, round }
     }
 
@@ -163,14 +170,23 @@ impl Survey<'_> {
                 let [a, b] = [low, high].map(|corner| DVec3::from(rotation::rotate(*turn, corner)));
                 [a.min(b), a.max(b)]
             };
-            let bounds = shape.bounds().or_else(|| Some(model.as_ref()?.bounds())).map(turned).filter(|[low, high]| (*high - *low).is_finite());
-            self.set.bodies.push(Measured { bounds, round: matches!(shape, Shape::Sphere { .. }), model: model.map(Rigged::new) });
+            let bounds = shape
+                .bounds()
+                .or_else(|| Some(model.as_ref()?.bounds()))
+                .map(turned)
+                .filter(|[low, high]| (*high - *low).is_finite());
+            self.set.bodies.push(Measured {
+                bounds,
+                round: matches!(shape, Shape::Sphere { .. }),
+                model: model.map(Rigged::new),
+            });
         }
     }
 
     fn open_model(&mut self, body: usize, file: &Path) -> Option<Arc<dyn Model>> {
         let model = self.world.model(file).unwrap_or_else(|cause| {
-            let user = self.plan.all_roles().find(|(.., role)| role.body == Some(body)).and_then(|(_, who, _)| who.index());
+            let user =
+                self.plan.all_roles().find(|(.., role)| role.body == Some(body)).and_then(|(_, who, _)| who.index());
             let place = user.map_or_else(Place::default, |actor| self.plan.actors[actor].place);
             self.error(place, with_file("cannot use the model", file, &cause), "export it again as glTF 2.0");
             None
@@ -181,17 +197,31 @@ impl Survey<'_> {
 
     fn landmarks(&mut self) {
         for (actor, role) in self.plan.roles[1..].iter().enumerate() {
-            let Some((name, landmark)) = role.landmark.as_ref().and_then(|name| Some((name, self.world.landmark(name)?))) else { continue };
+            let Some((name, landmark)) =
+                role.landmark.as_ref().and_then(|name| Some((name, self.world.landmark(name)?)))
+            else {
+                continue;
+            };
             let rotation = landmark.rotation.map(|rotation| glam::DVec4::from(rotation).try_normalize());
             let sane = |number: &f64| number.abs() <= limits::NUMBER;
-            if !landmark.position.iter().chain(&landmark.size).all(sane) || landmark.size.is_some_and(|size| size <= 0.0) || rotation == Some(None) {
+            if !landmark.position.iter().chain(&landmark.size).all(sane)
+                || landmark.size.is_some_and(|size| size <= 0.0)
+                || rotation == Some(None)
+            {
                 let message = format!("the world gives `{name}` an impossible place or size: {landmark:?}");
-                self.error(self.plan.actors[actor].place, message, "a host must answer with finite numbers, and a size above zero");
+                self.error(
+                    self.plan.actors[actor].place,
+                    message,
+                    "a host must answer with finite numbers, and a size above zero",
+                );
                 continue;
             }
             let own = self.with_signals(Time::ZERO, |signals| self.set.extent_at(role, role.scale.eval(signals)).size);
             let scale = landmark.size.filter(|_| own > 0.0).map_or(1.0, |size| size / own);
-            self.set.landmarks.insert(Who::actor(actor), Placement { position: landmark.position.into(), rotation: rotation.flatten().map(Into::into), scale });
+            self.set.landmarks.insert(
+                Who::actor(actor),
+                Placement { position: landmark.position.into(), rotation: rotation.flatten().map(Into::into), scale },
+            );
             self.set.answers.landmarks.insert(name.clone(), landmark);
         }
     }
@@ -209,16 +239,24 @@ impl Survey<'_> {
                 self.error(place, format!("this needs the size of `{}`, which has none", self.name(who)), hint);
             }
         }
-        let bones = plan.bones.iter().map(|(who, shot, name, place)| ("bone", plan.role_in(*shot, *who), *who, name, *place));
+        let bones =
+            plan.bones.iter().map(|(who, shot, name, place)| ("bone", plan.role_in(*shot, *who), *who, name, *place));
         let clips = plan.all_roles().flat_map(|(_, who, role)| {
-            role.clips.iter().flat_map(|clips| &clips.list).map(move |clip| ("clip", role, who, &plan.clip_names.list[clip.name], clip.place))
+            role.clips
+                .iter()
+                .flat_map(|clips| &clips.list)
+                .map(move |clip| ("clip", role, who, &plan.clip_names.list[clip.name], clip.place))
         });
         for (what, role, who, name, place) in bones.chain(clips) {
             let body = role.body.filter(|&body| matches!(plan.bodies[body].shape, Shape::Model { .. }));
             let hint = match body.map(|body| self.set.bodies[body].model.as_ref()) {
                 None => "give the actor a `model`".to_owned(),
-                Some(Some(rigged)) if what == "bone" && !rigged.bones.contains_key(name) => suggest(name, rigged.model.bones().iter().map(String::as_str), what),
-                Some(Some(rigged)) if what == "clip" && rigged.clip(name).is_none() => suggest(name, rigged.model.clips().iter().map(|clip| clip.0.as_str()), what),
+                Some(Some(rigged)) if what == "bone" && !rigged.bones.contains_key(name) => {
+                    suggest(name, rigged.model.bones().iter().map(String::as_str), what)
+                }
+                Some(Some(rigged)) if what == "clip" && rigged.clip(name).is_none() => {
+                    suggest(name, rigged.model.clips().iter().map(|clip| clip.0.as_str()), what)
+                }
                 Some(_) => continue,
             };
             self.error(place, format!("`{}` has no {what} `{name}`", self.name(who)), hint);
@@ -245,7 +283,8 @@ impl Survey<'_> {
             let route = Route::new(&plan.paths, path, &mut |spot| match spot {
                 Spot::Point(point) => point,
                 Spot::Actor(who, place) => self.standing(who).unwrap_or_else(|| {
-                    let hint = "an actor that shapes a path needs a plain `position = [x, y, z]` and no parent, or `world`";
+                    let hint =
+                        "an actor that shapes a path needs a plain `position = [x, y, z]` and no parent, or `world`";
                     self.error(place, format!("`{}` has no fixed place for a path to use", self.name(who)), hint);
                     DVec3::ZERO
                 }),
@@ -266,14 +305,25 @@ impl Survey<'_> {
             let mut sound = plan.sound.clone();
             let length = *lengths.entry(&plan.sound.file).or_insert_with(|| {
                 let missing = self.film.document().is_missing(&sound.file);
-                let answer = if missing { Err("there is no such file".to_owned()) } else { self.world.sound_length(&sound.file) };
+                let answer = if missing {
+                    Err("there is no such file".to_owned())
+                } else {
+                    self.world.sound_length(&sound.file)
+                };
                 answer.map(|length| length.filter(|length| length.is_finite())).map_err(|cause| {
                     let message = with_file("cannot play the sound", &sound.file, &cause);
-                    self.set.warnings.push(self.film.document().diagnose(Severity::Warning, sound.place, message, "it plays silent"));
+                    self.set.warnings.push(self.film.document().diagnose(
+                        Severity::Warning,
+                        sound.place,
+                        message,
+                        "it plays silent",
+                    ));
                 })
             });
             sound.end = match length {
-                Ok(Some(length)) if !sound.looped => sound.end.min(sound.start + Time::from_seconds((length - sound.offset).max(0.0))),
+                Ok(Some(length)) if !sound.looped => {
+                    sound.end.min(sound.start + Time::from_seconds((length - sound.offset).max(0.0)))
+                }
                 Ok(_) => sound.end,
                 Err(()) => sound.start,
             };

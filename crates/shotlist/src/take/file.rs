@@ -16,10 +16,14 @@ impl Take {
     /// The take as a TOML file.
     pub fn to_toml(&self) -> String {
         let numbers = |pose: &Pose| [&pose.position[..], &pose.rotation].concat();
-        let mut file = Table::new().set("take_format", TAKE_FORMAT).set("whole", self.is_whole()).set("actors", self.actors.clone());
+        let mut file = Table::new()
+            .set("take_format", TAKE_FORMAT)
+            .set("whole", self.is_whole())
+            .set("actors", self.actors.clone());
         let row = |row: usize| {
             let poses = &self.poses[row * self.actors.len()..][..self.actors.len()];
-            let poses: Vec<Vec<f64>> = poses.iter().map(|pose| pose.as_ref().map(numbers).unwrap_or_default()).collect();
+            let poses: Vec<Vec<f64>> =
+                poses.iter().map(|pose| pose.as_ref().map(numbers).unwrap_or_default()).collect();
             Table::new().set("tick", self.times[row].ticks() as f64).set("clear", self.clear[row]).set("poses", poses)
         };
         file = file.set("rows", (0..self.times.len()).map(row).collect::<Vec<_>>());
@@ -29,7 +33,19 @@ impl Take {
                 .set("ticks", blend.length.ticks() as f64)
                 .set("ease", blend.ease)
                 .set("camera", numbers(camera))
-                .set("lens", [lens.fov, lens.focal, lens.aspect, lens.f_number, lens.focus.unwrap_or(0.0), lens.shutter, lens.exposure, lens.near]);
+                .set(
+                    "lens",
+                    [
+                        lens.fov,
+                        lens.focal,
+                        lens.aspect,
+                        lens.f_number,
+                        lens.focus.unwrap_or(0.0),
+                        lens.shutter,
+                        lens.exposure,
+                        lens.near,
+                    ],
+                );
             if let Some(around) = &blend.around {
                 entry = entry.set("around", around.as_str());
             }
@@ -41,7 +57,8 @@ impl Take {
     /// Reads a take from a file.
     pub fn load(path: impl AsRef<Path>, source: &dyn Source) -> Result<Self, Errors> {
         let path = path.as_ref();
-        let text = read_text(source, path).map_err(|cause| Diagnostic::about(path, format!("cannot read the take: {cause}"), HINT))?;
+        let text = read_text(source, path)
+            .map_err(|cause| Diagnostic::about(path, format!("cannot read the take: {cause}"), HINT))?;
         Self::parse(path, &text)
     }
 
@@ -50,7 +67,13 @@ impl Take {
         let file = TextFile::new(name.as_ref().to_owned(), text.to_owned());
         let root = Node::parse(&file, 0).map_err(|mut errors| errors.swap_remove(0))?;
         read(&root).map_err(|(node, wanted)| {
-            file.diagnose(Severity::Error, node.place, format!("expected {wanted}, found {}", node.describe()), HINT.to_owned()).into()
+            file.diagnose(
+                Severity::Error,
+                node.place,
+                format!("expected {wanted}, found {}", node.describe()),
+                HINT.to_owned(),
+            )
+            .into()
         })
     }
 }
@@ -100,7 +123,10 @@ fn read(root: &Node) -> Read<'_, Take> {
     take.overflowed = root.get("whole").and_then(Node::flag) == Some(false);
     for row in field(root, "rows")?.items() {
         let (time, clear, poses) = (ticks(row, "tick")?, number(field(row, "clear")?)?, field(row, "poses")?.items());
-        if take.times.last().is_some_and(|&last| last >= time) || poses.len() != take.actors.len() || !(0.0..=1.0).contains(&clear) {
+        if take.times.last().is_some_and(|&last| last >= time)
+            || poses.len() != take.actors.len()
+            || !(0.0..=1.0).contains(&clear)
+        {
             return Err((row, "a later row, with `clear` from 0 to 1 and a pose for each actor".into()));
         }
         let poses = poses.iter().map(|node| (!node.items().is_empty()).then(|| pose(node)).transpose());
@@ -117,7 +143,8 @@ fn entry(table: &Node) -> Read<'_, Entry> {
         return Err((lens_node, "a lens that could exist".into()));
     }
     let named = Ease::NAMED.iter().find(|named| ease_node.text() == Some(named.0)).map(|named| named.1);
-    let ease = named.map_or_else(|| numbers(ease_node).map(Ease::Cubic).or_else(|_| numbers(ease_node).map(Ease::Bezier)), Ok)?;
+    let ease = named
+        .map_or_else(|| numbers(ease_node).map(Ease::Cubic).or_else(|_| numbers(ease_node).map(Ease::Bezier)), Ok)?;
     let blend = Blend { length: ticks(table, "ticks")?, ease, around: table.get("around").map(name).transpose()? };
     Ok(Entry { start: ticks(table, "tick")?, from: View::new(pose(field(table, "camera")?)?, lens), blend })
 }

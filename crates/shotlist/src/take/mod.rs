@@ -77,10 +77,11 @@ pub(crate) struct Recording {
 
 impl Recording {
     pub fn new(film: &Film, take: Take) -> Result<Self, String> {
-        let column = |(column, name): (usize, &String)| match film.actor(name).filter(|&actor| film.actors()[actor].live) {
-            Some(actor) => Ok((Who::actor(actor), column)),
-            None => Err(format!("the take records `{name}`, which is not a live actor of this film")),
-        };
+        let column =
+            |(column, name): (usize, &String)| match film.actor(name).filter(|&actor| film.actors()[actor].live) {
+                Some(actor) => Ok((Who::actor(actor), column)),
+                None => Err(format!("the take records `{name}`, which is not a live actor of this film")),
+            };
         let columns = take.actors.iter().enumerate().map(column).collect::<Result<_, _>>()?;
         Ok(Self { columns, blend: take.entry.as_ref().map(|entry| entry.blend.plan(film)), take })
     }

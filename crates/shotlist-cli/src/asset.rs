@@ -1,0 +1,8 @@
+//! `shotlist asset`.
+
+#[derive(clap::Args)]
+pub struct Args {}
+
+pub fn run(_: Args) -> anyhow::Result<std::process::ExitCode> {
+    anyhow::bail!("`asset` is not built yet")
+}

@@ -1,0 +1,8 @@
+//! `shotlist check`.
+
+#[derive(clap::Args)]
+pub struct Args {}
+
+pub fn run(_: Args) -> anyhow::Result<std::process::ExitCode> {
+    anyhow::bail!("`check` is not built yet")
+}

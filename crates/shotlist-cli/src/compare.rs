@@ -1,0 +1,8 @@
+//! `shotlist compare`.
+
+#[derive(clap::Args)]
+pub struct Args {}
+
+pub fn run(_: Args) -> anyhow::Result<std::process::ExitCode> {
+    anyhow::bail!("`compare` is not built yet")
+}

@@ -1,0 +1,73 @@
+//! Arguments that many commands share: a film, a take, times and frames.
+
+use crate::print;
+use anyhow::{Context, anyhow};
+use shotlist::{Disk, Film, Stage, Take, Time};
+use shotlist_scene::Assets;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+/// A film, and perhaps a take of it.
+#[derive(clap::Args)]
+pub struct FilmArgs {
+    /// The film's .toml file, or a folder that holds film.toml
+    pub film: PathBuf,
+    /// Replay a take that a game saved, instead of the stand-ins of live actors
+    #[arg(long, value_name = "FILE")]
+    pub take: Option<PathBuf>,
+}
+
+impl FilmArgs {
+    /// Loads and prepares the film, and prints its warnings.
+    pub fn open(&self) -> anyhow::Result<(Stage, Assets)> {
+        let (stage, assets) = prepare(&self.film)?;
+        stage.warnings().iter().for_each(|warning| print::message(format_args!("{warning}\n")));
+        let stage = match &self.take {
+            Some(path) => {
+                stage.with_take(&Take::load(path, &Disk)?).map_err(|cause| anyhow!("{}: {cause}", path.display()))?
+            }
+            None => assets.keep_in_view(&stage)?,
+        };
+        Ok((stage, assets))
+    }
+}
+
+/// The film that an argument names.
+pub fn film_path(path: &Path) -> PathBuf {
+    if path.is_dir() { path.join("film.toml") } else { path.to_owned() }
+}
+
+/// Loads and prepares a film, with no warnings printed and no rays cast.
+pub fn prepare(path: &Path) -> anyhow::Result<(Stage, Assets)> {
+    let assets = Assets::new();
+    Ok((Film::open(film_path(path))?.prepare(&assets)?, assets))
+}
+
+/// The value of `--at`.
+pub fn time(film: &Film, text: &str) -> anyhow::Result<Time> {
+    film.time(text).map_err(|cause| anyhow!("--at: {cause}"))
+}
+
+/// The value of `--shot`.
+pub fn shot(film: &Film, name: &str) -> anyhow::Result<usize> {
+    film.shot(name).with_context(|| {
+        let names = film.shots().iter().map(|shot| shot.name.as_str());
+        format!("the film has no shot `{name}`; {}", shotlist::inspect::suggest(name, names, "shot"))
+    })
+}
+
+/// Parses `A..B`, which is half-open. `A..` runs to `i64::MAX`, for the caller to cut at the film's end.
+pub fn frames(text: &str) -> Result<Range<i64>, String> {
+    let bound = |bound: &str, default| {
+        if bound.is_empty() { Some(default) } else { bound.trim().parse::<u32>().ok().map(i64::from) }
+    };
+    match text.split_once("..").and_then(|(first, end)| Some(bound(first, 0)?..bound(end, i64::MAX)?)) {
+        Some(range) if range.start <= range.end => Ok(range),
+        _ => Err("write A..B, from frame A up to but not including frame B, as in 0..48".to_owned()),
+    }
+}
+
+/// A file's extension in lower case.
+pub fn extension(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}

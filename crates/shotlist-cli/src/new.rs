@@ -1,0 +1,8 @@
+//! `shotlist new`.
+
+#[derive(clap::Args)]
+pub struct Args {}
+
+pub fn run(_: Args) -> anyhow::Result<std::process::ExitCode> {
+    anyhow::bail!("`new` is not built yet")
+}

@@ -1,0 +1,8 @@
+//! `shotlist play`.
+
+#[derive(clap::Args)]
+pub struct Args {}
+
+pub fn run(_: Args) -> anyhow::Result<std::process::ExitCode> {
+    anyhow::bail!("`play` is not built yet")
+}

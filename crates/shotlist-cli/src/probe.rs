@@ -1,0 +1,8 @@
+//! `shotlist probe`.
+
+#[derive(clap::Args)]
+pub struct Args {}
+
+pub fn run(_: Args) -> anyhow::Result<std::process::ExitCode> {
+    anyhow::bail!("`probe` is not built yet")
+}

@@ -1,0 +1,8 @@
+//! `shotlist sheet`.
+
+#[derive(clap::Args)]
+pub struct Args {}
+
+pub fn run(_: Args) -> anyhow::Result<std::process::ExitCode> {
+    anyhow::bail!("`sheet` is not built yet")
+}

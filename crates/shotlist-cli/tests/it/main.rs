@@ -1,0 +1,10 @@
+//! The `shotlist` binary, run as a user runs it.
+
+mod basics;
+mod check;
+mod exchange;
+mod games;
+mod matching;
+mod render;
+mod run;
+mod studio;
