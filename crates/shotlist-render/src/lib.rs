@@ -5,3 +5,27 @@ mod output;
 
 pub use encode::{Encoder, Encoding, Ffmpeg, Format};
 pub use output::{Draft, OutputError, abandon_drafts, write_whole};
+
+mod bloom;
+mod develop;
+mod draw;
+mod easel;
+mod effects;
+mod negative;
+mod options;
+mod overlay;
+mod picture;
+mod props;
+mod raster;
+mod renderer;
+mod scene;
+mod shade;
+mod shadow;
+mod shutter;
+mod sky;
+mod tile;
+mod view;
+
+pub use options::{Options, RenderError};
+pub use picture::Picture;
+pub use renderer::Renderer;

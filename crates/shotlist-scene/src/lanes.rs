@@ -1,9 +1,9 @@
-//! Eight-wide arithmetic, shared with the preview renderer. It is no part of the public API.
+//! Sixteen-wide arithmetic, shared with the preview renderer. It is no part of the public API.
 //!
 //! Everything here must be inlined into a [`wide!`](crate::wide) call, which is what selects the instruction set. So
 //! must every function and closure on the way: hence `#[inline(always)]` throughout, and loops in place of `map`.
 
-pub use fearless_simd::{Level, dispatch, f32x4, f32x8, i32x8, mask32x8, prelude::*, u8x32, u32x8};
+pub use fearless_simd::{Level, dispatch, f32x4, f32x8, f32x16, i32x16, mask32x8, mask32x16, prelude::*, u8x64, u32x8};
 use glam::{Mat3, Vec3};
 use std::ops::{Add, Mul, Neg, Sub};
 
@@ -13,7 +13,7 @@ use std::ops::{Add, Mul, Neg, Sub};
 macro_rules! wide {
     ($simd:ident => $body:expr) => {{
         let level = $crate::lanes::Level::new();
-        // `dispatch!` would compile four x86 versions of every loop, and eight lanes gain nothing from the other two.
+        // `dispatch!` would compile four x86 versions of every loop, for little gain from the other two.
         #[cfg(target_arch = "x86_64")]
         let result = if let Some($simd) = level.as_avx2() {
             $crate::lanes::Simd::vectorize($simd, #[inline(always)] || $body)
@@ -27,8 +27,11 @@ macro_rules! wide {
     }};
 }
 
-/// Eight numbers.
-pub type F<S> = f32x8<S>;
+/// Two AVX2 registers. Shading is long chains of dependent sums, and a second chain fills the waits in the first.
+pub const LANES: usize = 16;
+
+/// A number in each lane.
+pub type F<S> = f32x16<S>;
 
 /// The same number in every lane.
 #[inline(always)]
@@ -36,10 +39,10 @@ pub fn splat<S: Simd>(simd: S, value: f32) -> F<S> {
     F::splat(simd, value)
 }
 
-/// 0 to 7.
+/// 0 to 15.
 #[inline(always)]
 pub fn ramp<S: Simd>(simd: S) -> F<S> {
-    F::load_array(simd, [0.0, 1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 7.0])
+    F::load_array(simd, [0.0, 1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 7.0, 8.0, 9.0, 10.0, 11.0, 12.0, 13.0, 14.0, 15.0])
 }
 
 /// Shading arithmetic that the vector library lacks.
@@ -53,7 +56,7 @@ pub trait Shading<S: Simd>: Sized {
     /// e^−x for x ≥ 0, to one part in ten thousand.
     fn decay(self) -> Self;
     /// Truncated to integers.
-    fn whole(self) -> i32x8<S>;
+    fn whole(self) -> i32x16<S>;
 }
 
 impl<S: Simd> Shading<S> for F<S> {
@@ -84,12 +87,12 @@ impl<S: Simd> Shading<S> for F<S> {
     }
 
     #[inline(always)]
-    fn whole(self) -> i32x8<S> {
+    fn whole(self) -> i32x16<S> {
         self.to_int()
     }
 }
 
-/// Eight vectors, or eight colours.
+/// A vector or a colour in each lane.
 #[derive(Clone, Copy)]
 #[expect(missing_docs, reason = "axes")]
 pub struct V<S: Simd> {
@@ -218,10 +221,16 @@ impl<S: Simd> Neg for V<S> {
     }
 }
 
-/// Turns eight records of four numbers into four sets of lanes.
+/// Turns a record of four numbers for each lane into four sets of lanes.
 #[inline(always)]
-pub fn transpose<S: Simd>(rows: &[f32x4<S>; 8]) -> [F<S>; 4] {
-    let [a, b, c, d, e, f, g, h] = *rows;
+pub fn transpose<S: Simd>(rows: &[f32x4<S>; LANES]) -> [F<S>; 4] {
+    let ([a, b, c, d], [e, f, g, h]) = (transpose_half(&rows[..8]), transpose_half(&rows[8..]));
+    [a.combine(e), b.combine(f), c.combine(g), d.combine(h)]
+}
+
+#[inline(always)]
+fn transpose_half<S: Simd>(rows: &[f32x4<S>]) -> [f32x8<S>; 4] {
+    let [a, b, c, d, e, f, g, h] = [rows[0], rows[1], rows[2], rows[3], rows[4], rows[5], rows[6], rows[7]];
     let (even, odd) = a.combine(b).deinterleave(c.combine(d));
     let (more_even, more_odd) = e.combine(f).deinterleave(g.combine(h));
     let (first, third) = even.deinterleave(more_even);

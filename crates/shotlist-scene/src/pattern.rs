@@ -31,7 +31,7 @@ struct Layer {
     octaves: Octaves,
 }
 
-/// Eight points of a body, in its own axes.
+/// Points of a body, in its own axes.
 #[doc(hidden)]
 #[derive(Clone, Copy)]
 pub struct Spot<S: Simd> {
@@ -39,6 +39,8 @@ pub struct Spot<S: Simd> {
     pub normal: V<S>,
     /// How far one pixel reaches along each axis.
     pub reach: V<S>,
+    /// One width of a pixel, for patterns that have no grain.
+    pub blur: F<S>,
 }
 
 /// The material at a [`Spot`].
@@ -50,14 +52,6 @@ pub struct Coat<S: Simd> {
     pub roughness: F<S>,
     /// The uphill direction of painted relief, in the body's axes.
     pub slope: V<S>,
-}
-
-impl<S: Simd> Spot<S> {
-    /// One width for patterns that have no grain.
-    #[inline(always)]
-    fn blur(&self) -> F<S> {
-        (self.reach.x + self.reach.y + self.reach.z) * 0.5
-    }
 }
 
 impl<S: Simd> Coat<S> {
@@ -102,7 +96,8 @@ impl Paint {
             || {
                 for layer in &self.layers {
                     let scale = layer.frequency;
-                    let spot = Spot { position: spot.position * scale, normal: spot.normal, reach: spot.reach * scale };
+                    let (position, reach, blur) = (spot.position * scale, spot.reach * scale, spot.blur * scale);
+                    let spot = Spot { position, normal: spot.normal, reach, blur };
                     match layer.kind {
                         PatternKind::Clouds => terrain::clouds(layer, &spot, coat),
                         PatternKind::Land => terrain::land(layer, &spot, coat),

@@ -40,7 +40,7 @@ impl Paint {
             for triangle in triangles {
                 locate(mesh, triangle, triangle.map(in_texels), y as f32 + 0.5, &mut texels);
             }
-            for group in texels.chunks(8) {
+            for group in texels.chunks(LANES) {
                 let painted = crate::wide!(simd => self.paint_texels(simd, group, base));
                 pixels.extend((0..group.len()).flat_map(|lane| {
                     let [r, g, b, alpha] = painted.map(|channel| channel[lane].clamp(0.0, 1.0));
@@ -52,7 +52,7 @@ impl Paint {
     }
 
     #[inline(always)]
-    fn paint_texels<S: Simd>(&self, simd: S, texels: &[Texel], base: Vec3) -> [[f32; 8]; 4] {
+    fn paint_texels<S: Simd>(&self, simd: S, texels: &[Texel], base: Vec3) -> [[f32; LANES]; 4] {
         let mut fields = [V::splat(simd, Vec3::ZERO); 3];
         for (lane, texel) in texels.iter().enumerate() {
             for (field, value) in fields.iter_mut().zip([texel.position, texel.normal, texel.reach]) {
@@ -61,7 +61,7 @@ impl Paint {
         }
         let [position, normal, reach] = fields;
         let mut coat = Coat::plain(V::splat(simd, base), splat(simd, 1.0));
-        self.apply(simd, &Spot { position, normal: normal.normalize(), reach }, &mut coat);
+        self.apply(simd, &Spot { position, normal: normal.normalize(), reach, blur: reach.peak() }, &mut coat);
         [coat.color.x.into(), coat.color.y.into(), coat.color.z.into(), coat.opacity.into()]
     }
 }

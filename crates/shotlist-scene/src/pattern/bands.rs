@@ -7,7 +7,7 @@ use glam::Vec3;
 
 #[inline(always)]
 pub(super) fn belts<S: Simd>(layer: &Layer, spot: &Spot<S>, coat: &mut Coat<S>) {
-    let (blur, seed) = (spot.blur(), layer.octaves.seed);
+    let (blur, seed) = (spot.blur, layer.octaves.seed);
     // Eddies, longer than they are tall, push the stripes north and south.
     let eddies = spot.position * Vec3::new(0.45, 1.0, 0.45);
     let mut push = splat(blur.simd, 0.0);

@@ -9,7 +9,7 @@ const RIM: f32 = 0.7;
 
 #[inline(always)]
 pub(super) fn craters<S: Simd>(layer: &Layer, spot: &Spot<S>, coat: &mut Coat<S>) {
-    let blur = spot.blur();
+    let blur = spot.blur;
     let mut frequency = 0.6;
     for octave in 0..OCTAVES {
         let shown = resolved(blur * (5.0 * frequency));

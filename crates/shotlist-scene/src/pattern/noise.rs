@@ -5,7 +5,7 @@ use glam::{Mat3, Quat, Vec3};
 
 pub(super) const OCTAVES: usize = 12;
 /// Each octave is this much finer than the last.
-pub(super) const STEP: f32 = 2.3;
+pub(super) const STEP: f32 = 2.4;
 /// Takes a signed hash to a range in which interpolated noise has a standard deviation of about 1.
 const SPREAD: f32 = 2.7 / i32::MAX as f32;
 
@@ -68,20 +68,20 @@ pub(super) fn resolved<S: Simd>(blur: F<S>) -> F<S> {
 
 /// Stirs an integer well enough that its high bits look random.
 #[inline(always)]
-pub(super) fn stir<S: Simd>(x: i32x8<S>) -> i32x8<S> {
+pub(super) fn stir<S: Simd>(x: i32x16<S>) -> i32x16<S> {
     let x = x * 0x2c1b_3c6d;
     (x ^ (x >> 15)) * 0x297a_2d39
 }
 
 /// A hash as a number in 0..1.
 #[inline(always)]
-pub(super) fn chance<S: Simd>(hash: i32x8<S>) -> F<S> {
+pub(super) fn chance<S: Simd>(hash: i32x16<S>) -> F<S> {
     hash.to_float::<F<S>>().mul_add(0.5 / i32::MAX as f32, 0.5)
 }
 
 /// The hashes of a point's eight lattice corners, and its place between them.
 #[inline(always)]
-fn cell<S: Simd>(point: V<S>) -> ([i32x8<S>; 8], V<S>) {
+fn cell<S: Simd>(point: V<S>) -> ([i32x16<S>; 8], V<S>) {
     const PRIMES: [i32; 3] = [0x1dde_90c9, 0x43c4_2e4d, 0x668b_6e2f];
     let floor = V::new(point.x.floor(), point.y.floor(), point.z.floor());
     let [x, y, z] = [floor.x.whole() * PRIMES[0], floor.y.whole() * PRIMES[1], floor.z.whole() * PRIMES[2]];

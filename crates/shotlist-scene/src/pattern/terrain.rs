@@ -15,17 +15,18 @@ struct Field<S: Simd> {
     hidden: F<S>,
 }
 
-/// `None` once it is plain that all eight points lie more than `margin` below the level.
+/// `None` once it is plain that all the points lie more than `margin` below the level.
 #[inline(always)]
 fn field<S: Simd>(layer: &Layer, point: V<S>, blur: F<S>, gain: f32, margin: f32) -> Option<Field<S>> {
     let zero = splat(blur.simd, 0.0);
     let mut field = Field { height: zero - layer.level, detail: zero, slope: V::grey(zero), hidden: zero };
     let scale = (1.0 - gain * gain).sqrt();
     let (mut frequency, mut strength) = (1.0, scale);
+    let mut mottle = 1.0;
     for octave in 0..OCTAVES {
         let shown = resolved(blur * frequency);
-        let rest = strength / scale;
-        if field.height.simd_lt(-margin - 2.8 * rest).all_true() {
+        let rest = strength * (1.0 / scale);
+        if field.height.simd_lt(-margin - 3.2 * rest).all_true() {
             return None;
         }
         field.hidden = field.hidden.max((1.0 - shown) * rest);
@@ -35,10 +36,10 @@ fn field<S: Simd>(layer: &Layer, point: V<S>, blur: F<S>, gain: f32, margin: f32
         let (value, slope) = sloped(layer.octaves.place(octave, point, frequency));
         field.height = (value * shown).mul_add(strength, field.height);
         if octave > 0 {
-            field.detail = (value * shown).mul_add(strength.sqrt(), field.detail);
+            field.detail = (value * shown).mul_add(mottle, field.detail);
             field.slope = slope.turn(&layer.octaves.turns[octave].transpose()).mul_add(shown, field.slope);
         }
-        (frequency, strength) = (frequency * STEP, strength * gain);
+        (frequency, strength, mottle) = (frequency * STEP, strength * gain, mottle * 0.78);
     }
     Some(field)
 }
@@ -46,7 +47,7 @@ fn field<S: Simd>(layer: &Layer, point: V<S>, blur: F<S>, gain: f32, margin: f32
 #[inline(always)]
 pub(super) fn land<S: Simd>(layer: &Layer, spot: &Spot<S>, coat: &mut Coat<S>) {
     const SHELF: f32 = 0.2;
-    let blur = spot.blur();
+    let blur = spot.blur;
     let Some(field) = field(layer, spot.position, blur, 0.52, SHELF) else { return };
     let share = (field.height / field.hidden.mul_add(3.0, 1e-4) + 0.5).smooth();
     // Shallows are paler than the deep, and uplands drier than the coast.
@@ -62,15 +63,16 @@ pub(super) fn land<S: Simd>(layer: &Layer, spot: &Spot<S>, coat: &mut Coat<S>) {
 
 #[inline(always)]
 pub(super) fn clouds<S: Simd>(layer: &Layer, spot: &Spot<S>, coat: &mut Coat<S>) {
-    const EDGE: f32 = 0.45;
-    let blur = spot.blur() * 1.3;
+    const EDGE: f32 = 0.2;
+    let blur = spot.blur * 1.2;
     // Winds run east and west, so weather is drawn out that way.
-    let drawn = spot.position * Vec3::new(0.85, 1.35, 0.85);
-    let point = layer.octaves.swirl(OCTAVES - 1, drawn, 1.1) * 0.16 + drawn;
-    let Some(field) = field(layer, point, blur, 0.6, EDGE) else { return };
-    let depth = (field.height + EDGE) / field.hidden.mul_add(1.5, 2.6 * EDGE);
-    let share = depth.smooth() * depth.mul_add(0.12, 0.74).min(1.0);
-    coat.color = coat.color.mix(V::splat(blur.simd, layer.color), share);
+    let drawn = spot.position * Vec3::new(0.9, 1.25, 0.9);
+    let point = layer.octaves.swirl(OCTAVES - 1, drawn, 0.9) * 0.15 + drawn;
+    let Some(field) = field(layer, point, blur, 0.7, EDGE) else { return };
+    let depth = (field.height + EDGE) / field.hidden.mul_add(1.2, 0.9);
+    let share = depth.smooth() * depth.mul_add(0.14, 0.68).min(1.0);
+    let billow = field.detail.mul_add(0.04, 0.96).min(1.04);
+    coat.color = coat.color.mix(V::scaled(layer.color, billow), share);
     coat.roughness = coat.roughness.mix(splat(blur.simd, 1.0), (share * 1.5).unit());
     coat.slope = coat.slope * (1.0 - share);
 }

@@ -1,0 +1,200 @@
+//! Painting one tile: find what is nearest, shade each thing once for each pixel that shows it, and lay it over the sky.
+
+use crate::draw::Form;
+use crate::raster::Target;
+use crate::scene::{Entry, Scene};
+use crate::shade::{self, Facet, Fragment, Layer};
+use crate::tile::{self, Colors, PIXELS, RUNS};
+use crate::view::Rect;
+use shotlist_scene::lanes::*;
+use shotlist_scene::wide;
+
+/// The id of a sample that nothing covers.
+const NOTHING: u32 = u32::MAX;
+
+#[repr(align(32))]
+struct Cells<T>([[T; 8]; PIXELS]);
+
+/// One thread's working memory.
+pub struct Easel {
+    /// Whether the tile in hand is anti-aliased.
+    antialias: bool,
+    /// Of opaque things.
+    nearness: Box<Cells<f32>>,
+    /// Of those and one translucent thing.
+    veiled: Box<Cells<f32>>,
+    /// Places in the list of entries being drawn.
+    ids: Box<Cells<u32>>,
+    /// For each of those entries, which list of `fragments` is its draw's.
+    lists: Vec<u32>,
+    fragments: Vec<Vec<Fragment>>,
+    facets: Vec<Option<Facet>>,
+    layer: Layer,
+    pub colors: Box<Colors>,
+}
+
+impl Easel {
+    pub fn new() -> Self {
+        Self {
+            antialias: false,
+            nearness: Box::new(Cells([[0.0; 8]; PIXELS])),
+            veiled: Box::new(Cells([[0.0; 8]; PIXELS])),
+            ids: Box::new(Cells([[NOTHING; 8]; PIXELS])),
+            lists: Vec::new(),
+            fragments: Vec::new(),
+            facets: Vec::new(),
+            layer: Layer::default(),
+            colors: Box::default(),
+        }
+    }
+
+    /// Leaves the tile's light in `colors`.
+    pub fn paint(&mut self, scene: &Scene, tile: usize, antialias: bool) {
+        let (area, bin) = (scene.grid.area(tile), &scene.bins[tile]);
+
+        let solid = bin.partition_point(|entry| !scene.draws[entry.draw as usize].material.translucent());
+        let (opaque, translucent) = bin.split_at(solid);
+        // Most of a floor, a planet or its rings has no edge to smooth.
+        let uncrossed =
+            translucent.iter().all(|entry| matches!(scene.draws[entry.draw as usize].form, Form::Annulus(_)));
+        self.antialias = antialias && !(opaque.len() <= 1 && uncrossed && bin.iter().all(|entry| entry.whole));
+        let cells = if self.antialias { PIXELS } else { PIXELS / 8 };
+        if !bin.is_empty() {
+            self.nearness.0[..cells].fill([0.0; 8]);
+        }
+        let covered = !opaque.is_empty() && self.draw(scene, area, opaque, false);
+        if covered {
+            std::mem::swap(&mut self.colors, &mut self.layer.colors);
+        } else {
+            scene.backdrop.paint(scene, tile, &mut self.colors);
+            if !opaque.is_empty() {
+                self.lay_over();
+            }
+        }
+        // Each translucent thing shows only its nearest surface, over everything before it.
+        for entries in translucent.chunk_by(|a, b| a.draw == b.draw) {
+            self.veiled.0[..cells].copy_from_slice(&self.nearness.0[..cells]);
+            self.draw(scene, area, entries, true);
+            self.lay_over();
+        }
+        scene.flares.paint(&area, &mut self.colors);
+    }
+
+    /// Draws entries into the layer, and says whether they cover the tile.
+    fn draw(&mut self, scene: &Scene, area: Rect, entries: &[Entry], veil: bool) -> bool {
+        let (antialias, stride) = (self.antialias, if self.antialias { tile::WIDTH } else { tile::WIDTH / 8 });
+        let ids = &mut self.ids.0[..stride * tile::HEIGHT];
+        ids.fill([NOTHING; 8]);
+        let nearness = if veil { &mut self.veiled.0 } else { &mut self.nearness.0 };
+        let mut target = Target { area, antialias, stride, nearness, ids };
+        let draws = || entries.chunk_by(|a, b| a.draw == b.draw);
+        self.lists.clear();
+        for (list, entries) in draws().enumerate() {
+            let first = self.lists.len() as u32;
+            self.lists.extend(std::iter::repeat_n(list as u32, entries.len()));
+            wide!(simd => fill(simd, scene, entries, first, &mut target));
+            if self.fragments.len() == list {
+                self.fragments.push(Vec::new());
+            }
+            self.fragments[list].clear();
+        }
+        let covered = wide!(simd => self.gather(simd, area));
+        self.facets.clear();
+        self.facets.resize(entries.len(), None);
+        self.layer.clear();
+        for (own, fragments) in draws().zip(&self.fragments).filter(|(_, fragments)| !fragments.is_empty()) {
+            let index = own[0].draw as usize;
+            if matches!(scene.draws[index].form, Form::Triangles) {
+                for fragment in fragments {
+                    let facet = &mut self.facets[fragment.id as usize];
+                    if facet.is_none() {
+                        let triangle = &scene.triangles[index][entries[fragment.id as usize].triangle as usize];
+                        *facet = Some(Facet::new(&scene.draws[index], triangle.index, &area));
+                    }
+                }
+            }
+            shade::shade(scene, index, &area, fragments, &self.facets, &mut self.layer);
+        }
+        covered
+    }
+
+    /// Sorts the samples into each draw's fragments, and says whether every one is covered.
+    #[inline(always)]
+    fn gather<S: Simd>(&mut self, simd: S, area: Rect) -> bool {
+        let [width, height] = area.size();
+        let (lists, fragments) = (&self.lists[..], &mut self.fragments[..]);
+        let mut covered = true;
+
+        for row in 0..height {
+            let end = row * tile::WIDTH + width;
+            for first in (row * tile::WIDTH..end).step_by(8) {
+                let cells = if self.antialias { &self.ids.0[first..][..8] } else { &self.ids.0[first / 8..][..1] };
+                let (id, pixels) = (cells[0][0], first..end.min(first + 8));
+                let mut alike = mask32x8::splat(simd, true);
+                for cell in cells {
+                    alike &= u32x8::load_array_ref(simd, cell).simd_eq(id);
+                }
+                if alike.all_true() {
+                    match lists.get(id as usize) {
+                        Some(&list) => fragments[list as usize].extend(pixels.map(|pixel| Fragment {
+                            id,
+                            pixel: pixel as u16,
+                            samples: u8::MAX,
+                        })),
+                        None => covered = false,
+                    }
+                    continue;
+                }
+                let mut add = |id: u32, pixel: usize, samples: u8| match lists.get(id as usize) {
+                    Some(&list) => fragments[list as usize].push(Fragment { id, pixel: pixel as u16, samples }),
+                    None => covered = false,
+                };
+                if !self.antialias {
+                    pixels.zip(cells[0]).for_each(|(pixel, id)| add(id, pixel, u8::MAX));
+                    continue;
+                }
+                for (pixel, ids) in pixels.zip(cells) {
+                    let mut left = u8::MAX;
+                    while left != 0 {
+                        let id = ids[left.trailing_zeros() as usize];
+                        let samples = u32x8::load_array_ref(simd, ids).simd_eq(id).to_bitmask() as u8;
+                        add(id, pixel, samples);
+                        left &= !samples;
+                    }
+                }
+            }
+        }
+        covered
+    }
+
+    fn lay_over(&mut self) {
+        wide!(simd => for run in 0..RUNS {
+            let through = (1.0 - F::load_array_ref(simd, &self.layer.cover.0[run])).max(0.0);
+            self.colors.set(run, self.colors.get(simd, run).mul_add(through, self.layer.colors.get(simd, run)));
+        });
+    }
+}
+
+/// Rasterises one draw's entries, with ids that count up from `first`.
+#[inline(always)]
+fn fill<S: Simd>(simd: S, scene: &Scene, entries: &[Entry], first: u32, target: &mut Target) {
+    let index = entries[0].draw as usize;
+    let (draw, near, tile) = (&scene.draws[index], scene.view.near as f32, target.area);
+    let area = draw.area.unwrap_or(tile);
+    match &draw.form {
+        Form::Ball(ball) => ball.fill(simd, target, &area, near, first),
+        Form::Annulus(annulus) => annulus.fill(simd, target, &area, near, first),
+        Form::Triangles => {
+            for (id, entry) in (first..).zip(entries) {
+                let triangle = &scene.triangles[index][entry.triangle as usize];
+                if let Some(cutoff) = draw.material.cutoff {
+                    let facet = Facet::new(draw, triangle.index, &tile);
+                    let corner = glam::Vec2::new(tile.left as f32, tile.top as f32);
+                    triangle.fill(simd, target, id, Some(&|at| facet.markings(draw, at - corner)[0].w < cutoff));
+                } else {
+                    triangle.fill(simd, target, id, None);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,105 @@
+//! One sample of the film, made ready for the tiles.
+
+use crate::draw::{self, Draw, Form};
+use crate::effects::{Effects, Flares};
+use crate::props::Props;
+use crate::raster::{self, Cover, Triangle};
+use crate::shade::{Air, Lighting};
+use crate::shadow::Texels;
+use crate::sky::{Backdrop, Stars};
+use crate::tile::{self, Grid};
+use crate::view::View;
+use rayon::prelude::*;
+use shotlist::Frame;
+
+/// Something that may cover part of a tile: a draw and, unless it is round, one of its projected triangles.
+#[derive(Clone, Copy)]
+pub struct Entry {
+    pub draw: u32,
+    pub triangle: u32,
+    /// Whether it is known to have no edge in the tile.
+    pub whole: bool,
+}
+
+/// Memory that is reused from one sample to the next. Its contents never are, except for the star chart.
+#[derive(Default)]
+pub struct Workshop {
+    triangles: Vec<Vec<Triangle>>,
+    bins: Vec<Vec<Entry>>,
+    texels: Texels,
+    stars: Stars,
+}
+
+pub struct Scene<'a> {
+    pub view: View,
+    pub grid: Grid,
+    pub draws: &'a [Draw<'a>],
+    /// For each draw.
+    pub triangles: &'a [Vec<Triangle>],
+    /// For each tile, in the order of the draws.
+    pub bins: &'a [Vec<Entry>],
+    pub lighting: Lighting<'a>,
+    pub airs: Vec<Air>,
+    pub backdrop: Backdrop,
+    pub flares: Flares,
+}
+
+impl Workshop {
+    /// Sets a frame up and hands it to `shoot`.
+    pub fn stage(&mut self, frame: &Frame, effects: &Effects, props: &Props, view: View, shoot: impl FnOnce(&Scene)) {
+        let grid = Grid::new(view.area.size());
+        let draws = draw::list(frame, props, &view);
+        let Self { triangles, bins, texels, stars } = self;
+        let (lighting, backdrop) = rayon::join(
+            || Lighting::new(frame, props, &draws, &view, texels),
+            || {
+                project(&draws, &view, triangles);
+                sort(&draws, triangles, &view, grid, bins);
+                Backdrop::new(frame, effects, &draws, &view, grid, stars)
+            },
+        );
+        let airs = Air::list(frame, props, &draws);
+        let flares = Flares::new(effects, &draws, &view);
+        shoot(&Scene { view, grid, draws: &draws, triangles, bins, lighting, airs, backdrop, flares });
+    }
+}
+
+fn project(draws: &[Draw], view: &View, triangles: &mut Vec<Vec<Triangle>>) {
+    triangles.resize_with(draws.len(), Vec::new);
+    triangles.par_iter_mut().zip(draws).for_each(|(triangles, draw)| {
+        triangles.clear();
+        // Another draw may have had this place, and its needs would otherwise pile up over a long film.
+        triangles.shrink_to(2 * draw.geometry.triangles.len());
+        if draw.area.is_some() && matches!(draw.form, Form::Triangles) {
+            raster::project(draw, view, triangles);
+        }
+    });
+}
+
+fn sort(draws: &[Draw], triangles: &[Vec<Triangle>], view: &View, grid: Grid, bins: &mut Vec<Vec<Entry>>) {
+    bins.resize_with(grid.count(), Vec::new);
+    bins.iter_mut().for_each(Vec::clear);
+    for (index, (draw, triangles)) in draws.iter().zip(triangles).enumerate() {
+        let Some(area) = draw.area else { continue };
+        let mut add = |tile: usize, triangle: usize, cover: Cover| {
+            if cover != Cover::None {
+                bins[tile].push(Entry { draw: index as u32, triangle: triangle as u32, whole: cover == Cover::Whole });
+            }
+        };
+        match &draw.form {
+            Form::Ball(ball) => grid.each(area, |tile| add(tile, 0, ball.cover(&grid.area(tile)))),
+            Form::Annulus(annulus) => grid.each(area, |tile| add(tile, 0, annulus.cover(&grid.area(tile)))),
+            Form::Triangles => {
+                for (index, triangle) in triangles.iter().enumerate() {
+                    let (least, greatest) = triangle.bounds();
+                    if let Some(area) = view.area.touched(least, greatest) {
+                        let large = area.size()[1] > tile::HEIGHT && draw.material.cutoff.is_none();
+                        grid.each(area, |tile| {
+                            add(tile, index, if large { triangle.cover(&grid.area(tile)) } else { Cover::Part })
+                        });
+                    }
+                }
+            }
+        }
+    }
+}

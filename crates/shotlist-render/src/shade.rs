@@ -1,0 +1,128 @@
+//! From fragments to light, a lane for each.
+
+mod air;
+mod bounce;
+mod facet;
+mod light;
+mod surface;
+
+pub use air::Air;
+pub use facet::Facet;
+pub use light::Lighting;
+pub use surface::Surface;
+
+use crate::raster::{SAMPLES_X, SAMPLES_Y};
+use crate::scene::Scene;
+use crate::tile::{self, Colors, Plane};
+use crate::view::Rect;
+use shotlist_scene::lanes::*;
+use shotlist_scene::wide;
+
+/// The samples of one pixel that one triangle or round form covers.
+#[derive(Clone, Copy)]
+pub struct Fragment {
+    /// Its entry's place in the list being drawn.
+    pub id: u32,
+    /// Counted in rows across the tile.
+    pub pixel: u16,
+    /// A bit for each.
+    pub samples: u8,
+}
+
+/// Shaded fragments, each multiplied by the share of its pixel that it hides.
+#[derive(Default)]
+pub struct Layer {
+    pub colors: Box<Colors>,
+    pub cover: Box<Plane>,
+}
+
+impl Layer {
+    pub fn clear(&mut self) {
+        self.colors.0.iter_mut().chain([&mut *self.cover]).for_each(|plane| plane.0.fill([0.0; LANES]));
+    }
+}
+
+/// For each set of samples: their middle, and their share of the pixel.
+///
+/// Shading at the middle keeps to the triangle, where the pixel's centre might lie far off a thin one's edge.
+static CENTROIDS: [[f32; 4]; 256] = {
+    let mut table = [[0.0; 4]; 256];
+    let mut at = 8;
+    while at < 8 * 256 {
+        let (samples, sample) = (at / 8, at % 8);
+        if samples >> sample & 1 == 1 {
+            let count = (samples as u8).count_ones() as f32;
+            table[samples][0] += SAMPLES_X[sample] / count;
+            table[samples][1] += SAMPLES_Y[sample] / count;
+            table[samples][2] += 0.125;
+        }
+        at += 1;
+    }
+    table
+};
+
+/// Adds one draw's fragments to a layer.
+pub fn shade(
+    scene: &Scene,
+    draw: usize,
+    area: &Rect,
+    fragments: &[Fragment],
+    facets: &[Option<Facet>],
+    layer: &mut Layer,
+) {
+    let probe = surface::Probe::new(&scene.draws[draw], &scene.view, area, facets);
+    let airs: Vec<_> = scene.airs.iter().filter_map(|air| air.over(area)).collect();
+    wide!(simd => for group in fragments.chunks(LANES) {
+        let padded;
+        let lanes: &[Fragment; LANES] = match group.try_into() {
+            Ok(lanes) => lanes,
+            Err(_) => {
+                padded = std::array::from_fn(|lane| group[lane.min(group.len() - 1)]);
+                &padded
+            }
+        };
+        let (x, y, share, in_a_row) = locate(simd, lanes);
+        let surface = probe.surface(simd, lanes, x, y);
+        let mut color = scene.lighting.light(simd, draw, &surface);
+        for air in &airs {
+            color = air.veil(simd, x, y, surface.depth, color);
+        }
+        let cover = share * surface.opacity;
+        let color = color * cover;
+        let [r, g, b] = &mut layer.colors.0;
+        for (plane, values) in [(r, color.x), (g, color.y), (b, color.z), (&mut *layer.cover, cover)] {
+            let plane = plane.0.as_flattened_mut();
+            if in_a_row {
+                let run = &mut plane[usize::from(lanes[0].pixel)..][..LANES];
+                (F::from_slice(simd, run) + values).store_slice(run);
+            } else {
+                for (fragment, value) in group.iter().zip(values.to_array()) {
+                    plane[usize::from(fragment.pixel) % tile::PIXELS] += value;
+                }
+            }
+        }
+    });
+}
+
+/// Where fragments are in the tile, their shares of a pixel, and whether they are whole pixels in a row.
+#[inline(always)]
+fn locate<S: Simd>(simd: S, lanes: &[Fragment; LANES]) -> (F<S>, F<S>, F<S>, bool) {
+    let (mut pixels, mut whole) = ([0; LANES], u8::MAX);
+    for (pixel, fragment) in pixels.iter_mut().zip(lanes) {
+        *pixel = i32::from(fragment.pixel);
+        whole &= fragment.samples;
+    }
+    let in_a_row = whole == u8::MAX && pixels[LANES - 1] == pixels[0] + (LANES as i32 - 1);
+    let pixels = i32x16::load_array(simd, pixels);
+    let x: F<S> = (pixels & (tile::WIDTH as i32 - 1)).to_float();
+    let y: F<S> = (pixels >> tile::WIDTH.ilog2()).to_float();
+    if whole == u8::MAX {
+        return (x + 0.5, y + 0.5, splat(simd, 1.0), in_a_row);
+    }
+    let mut rows = [f32x4::splat(simd, 0.0); LANES];
+    for (row, fragment) in rows.iter_mut().zip(lanes) {
+        *row = f32x4::load_array_ref(simd, &CENTROIDS[usize::from(fragment.samples)]);
+    }
+    let [across, down, share, _] = transpose(&rows);
+    (x + across, y + down, share, false)
+}

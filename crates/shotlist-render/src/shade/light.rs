@@ -1,0 +1,167 @@
+//! Metallic-roughness shading under suns, point lights and the sky.
+
+use super::Surface;
+use super::bounce::Bounce;
+use crate::draw::Draw;
+use crate::props::Props;
+use crate::shadow::{Shadows, Texels};
+use crate::sky::Gradient;
+use crate::view::{View, rgb};
+use glam::{DVec3, Vec3};
+use shotlist::{Frame, LightKind};
+use shotlist_scene::Paint;
+use shotlist_scene::lanes::*;
+
+/// The share of its colour that metal scatters. Real metal scatters none, but is never seen with so little to reflect.
+const METAL_SCATTER: f32 = 0.25;
+
+pub struct Lighting<'a> {
+    draws: &'a [Draw<'a>],
+    lamps: Vec<Lamp<'a>>,
+    /// For each draw, the lamps that reach it.
+    reach: Vec<Vec<u32>>,
+    /// For each draw.
+    bounces: Vec<Option<Bounce>>,
+    /// `None` if it is black.
+    sky: Option<Gradient>,
+}
+
+struct Lamp<'a> {
+    source: Source,
+    color: Vec3,
+    rig_only: bool,
+    shadows: Option<Shadows<'a>>,
+}
+
+enum Source {
+    Sun { towards: Vec3 },
+    Point { position: Vec3 },
+}
+
+impl<'a> Lighting<'a> {
+    pub fn new(frame: &Frame, props: &Props, draws: &'a [Draw<'a>], view: &View, texels: &'a mut Texels) -> Self {
+        let mut texels = texels.for_lights(frame.lights.len());
+        let mut lamps = Vec::new();
+        for light in frame.lights.iter().filter(|light| light.intensity > 0.0) {
+            let mut shadows = None;
+            let source = match light.kind {
+                LightKind::Sun { towards, disc } => {
+                    let Some(towards) = DVec3::from(towards).try_normalize() else { continue };
+                    if light.shadows {
+                        shadows = texels
+                            .next()
+                            .map(|texels| Shadows::cast(towards, disc, light.rig_only, draws, view, texels));
+                    }
+                    Source::Sun { towards: (view.turn * towards).as_vec3() }
+                }
+                LightKind::Point { position } => {
+                    let squeeze =
+                        light.actor.and_then(|actor| frame.actors.get(actor)).map_or(1.0, |actor| actor.squeeze);
+                    Source::Point { position: (view.place(position) / DVec3::new(squeeze, squeeze, 1.0)).as_vec3() }
+                }
+                _ => continue,
+            };
+            let color = rgb(light.color) * light.intensity as f32;
+            lamps.push(Lamp { source, color, rig_only: light.rig_only, shadows });
+        }
+        let reach = |draw: &Draw| {
+            let reached = |&lamp: &u32| draw.area.is_some() && lamps[lamp as usize].reaches(draw);
+            (0..lamps.len() as u32).filter(reached).collect()
+        };
+        let reach = draws.iter().map(reach).collect();
+        let sky = Some(Gradient::new(&frame.sky, frame.sky.ambient, view)).filter(|sky| !sky.is_black());
+        Self { draws, lamps, reach, bounces: Bounce::list(frame, props, draws, view), sky }
+    }
+
+    /// The light that leaves a surface for the eye.
+    #[inline(always)]
+    pub fn light<S: Simd>(&self, simd: S, draw: usize, surface: &Surface<S>) -> V<S> {
+        let material = &self.draws[draw].material;
+        if material.unlit {
+            return surface.color + surface.emission;
+        }
+        // A ring with gaps is a cloud of grit: it is lit from either side, and has no shine.
+        let grit = material.paint.is_some_and(Paint::has_gaps);
+        let (normal, metallic) = (surface.normal, surface.metallic);
+        let to_eye = (surface.position * (-1.0 / surface.depth)).normalize();
+        let facing = normal.dot(to_eye).max(0.02);
+        let roughness = surface.roughness.max(0.09).min(1.0);
+        let spread = roughness * roughness;
+        let scattered = surface.color * (1.0 - metallic * (1.0 - METAL_SCATTER));
+        let mirror = surface.color * (metallic * (1.0 - 0.5 * METAL_SCATTER)) + 0.04 * (1.0 - metallic);
+
+        // Rough surfaces lose most of their shine at grazing angles.
+        let sheen_left = (1.0 - roughness) * (1.0 - roughness) * 0.6;
+        let sheen = fifth(1.0 - facing) * sheen_left;
+        let white = V::splat(simd, Vec3::ONE);
+        let (gloss, reflection) = (mirror.mix(white, sheen), normal.mul_add(facing * 2.0, -to_eye));
+        let mut light = surface.emission;
+        if let Some(sky) = &self.sky {
+            let rise = reflection.along(sky.up);
+            let image = sky.color(rise).mix(sky.wash(rise), (roughness * 1.4).smooth());
+            light = light + scattered * sky.wash(normal.along(sky.up)) + gloss * image;
+        }
+        if let Some(bounce) = &self.bounces[draw] {
+            light = light
+                + gloss.mul_add(bounce.image(reflection, roughness), scattered * bounce.wash(normal)) * bounce.color;
+        }
+
+        for &lamp in &self.reach[draw] {
+            let lamp = &self.lamps[lamp as usize];
+            let (towards, mut strength) = match lamp.source {
+                Source::Sun { towards } => (V::splat(simd, towards), splat(simd, 1.0)),
+                Source::Point { position } => {
+                    let offset = -(surface.position - position);
+                    let falloff = 1.0 / (offset.dot(offset) + 1e-4);
+                    (offset * falloff.sqrt(), falloff)
+                }
+            };
+            let slant = normal.dot(towards);
+            let slant = if grit {
+                slant.abs().sqrt().mul_add(0.75, 0.2) * slant.mul_add(8.0, 0.5).unit().mul_add(0.55, 0.45)
+            } else {
+                // Relief catches no light beyond the terminator.
+                slant.min(surface.smooth.dot(towards) * 4.0).max(0.0)
+            };
+            if !slant.simd_gt(0.0).any_true() {
+                continue;
+            }
+            if let Some(shadows) = &lamp.shadows {
+                strength = shadows.light(simd, draw, surface);
+            }
+            let mut returned = scattered;
+            if !grit {
+                // GGX, with the height-correlated visibility term in its linear form.
+                let half = (towards + to_eye).normalize();
+                let (aligned, spread_squared) = (normal.dot(half).unit(), spread * spread);
+                let lobe = (aligned * aligned).mul_add(spread_squared - 1.0, 1.0);
+                let masking = (slant * facing * 2.0).mix(slant + facing, spread) + 0.08;
+                let shine = (spread_squared * 0.5 / (lobe * lobe * masking).max(1e-12)).min(30.0);
+                let grazing = fifth(1.0 - half.dot(to_eye).unit()) * sheen_left;
+                returned = mirror.mix(white, grazing).mul_add(shine, scattered);
+            }
+            light = (returned * lamp.color).mul_add(slant * strength, light);
+        }
+        light
+    }
+}
+
+impl Lamp<'_> {
+    fn reaches(&self, draw: &Draw) -> bool {
+        let bright_enough = match self.source {
+            Source::Sun { .. } => true,
+            Source::Point { position } => {
+                let (centre, radius) = draw.extent();
+                let gap = (centre.distance(position.as_dvec3()) - radius).max(0.0);
+                f64::from(self.color.max_element()) > 1e-4 * gap * gap
+            }
+        };
+        bright_enough && (draw.rig || !self.rig_only)
+    }
+}
+
+#[inline(always)]
+fn fifth<S: Simd>(x: F<S>) -> F<S> {
+    let square = x * x;
+    square * square * x
+}
