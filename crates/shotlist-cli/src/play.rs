@@ -1,8 +1,79 @@
 //! `shotlist play`.
 
-#[derive(clap::Args)]
-pub struct Args {}
+use crate::load::{self, FilmArgs};
+use crate::print;
+use anyhow::Context;
+use serde_json::json;
+use shotlist::{EventKind, Player, Reel, Time};
+use std::io::Write;
+use std::process::ExitCode;
 
-pub fn run(_: Args) -> anyhow::Result<std::process::ExitCode> {
-    anyhow::bail!("`play` is not built yet")
+/// Run the player without a picture, and print its events
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  shotlist play film.toml --rate 144 --json")]
+pub struct Args {
+    #[command(flatten)]
+    film: FilmArgs,
+    /// Updates a second, as a game's display would make. The events are the same at any rate
+    #[arg(long, value_name = "HZ", default_value_t = 60.0, value_parser = rate)]
+    rate: f64,
+    /// Only this shot
+    #[arg(long, value_name = "NAME")]
+    shot: Option<String>,
+    /// Skip the rest of the film at this time, as a player pressing a button would
+    #[arg(long, value_name = "TIME")]
+    skip_at: Option<String>,
+    /// Print one JSON object a line
+    #[arg(long)]
+    json: bool,
+}
+
+fn rate(text: &str) -> Result<f64, String> {
+    text.parse()
+        .ok()
+        .filter(|rate| (0.001..=100_000.0).contains(rate))
+        .ok_or_else(|| "give a rate from 0.001 to 100000".to_owned())
+}
+
+pub fn run(args: Args) -> anyhow::Result<ExitCode> {
+    let (stage, _) = args.film.open()?;
+    let film = stage.film();
+    let skip_at =
+        args.skip_at.map(|text| film.time(&text).map_err(anyhow::Error::msg).context("--skip-at")).transpose()?;
+    let shot = args.shot.map(|name| load::shot(film, &name)).transpose()?;
+    let reel = shot.and_then(|shot| Reel::shot(&stage, &film.shots()[shot].name)).unwrap_or_else(|| Reel::film(&stage));
+    let skip_after = skip_at.map(|time| time - reel.span()[0]);
+    let mut player = Player::new();
+    player.start(reel);
+    print::data(|out| {
+        for now in (0u64..).map(|update| Time::from_seconds(update as f64 / args.rate)) {
+            player.update(skip_after.map_or(now, |skip| skip.min(now)));
+            if skip_after.is_some_and(|skip| now >= skip) {
+                player.skip();
+            }
+            // No game is here to report live actors, so their stand-ins are no news.
+            for event in std::iter::from_fn(|| player.poll())
+                .filter(|event| !matches!(event.kind, EventKind::Missing | EventKind::Finished(_)))
+            {
+                let (kind, time) = (event.kind.name(), event.time.seconds());
+                let by =
+                    event.actor.filter(|_| event.kind == EventKind::Marker).map(|actor| &film.actors()[actor].name);
+                if args.json {
+                    let mut line = json!({ "kind": kind, "name": &*event.name, "time": time });
+                    if let Some(actor) = by {
+                        line["actor"] = actor.as_str().into();
+                    }
+                    print::json(out, &line)?;
+                } else {
+                    let by = by.map_or(String::new(), |actor| format!(" ({})", print::plain(actor)));
+                    writeln!(out, "{time:9.3} s  {kind:7}  {}{by}", print::plain(&event.name))?;
+                }
+            }
+            if !player.is_busy() {
+                break;
+            }
+        }
+        Ok(())
+    })?;
+    Ok(ExitCode::SUCCESS)
 }

@@ -218,6 +218,8 @@ pub struct Light {
     pub shadows: bool,
     /// Whether it lights only the actors that ride the camera.
     pub rig_only: bool,
+    /// Whether it is the key light.
+    pub is_key: bool,
     /// The actor that carries it; `None` for the key and the fill.
     pub actor: Option<usize>,
 }

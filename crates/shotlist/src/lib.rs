@@ -2,6 +2,7 @@
 //!
 //! A [`Document`] is the text. [`Film::compile`] checks it, [`Film::prepare`] reads the game's [`World`] once and
 //! gives a [`Stage`], and [`Stage::sample`] writes any instant into a [`Frame`] that you own and reuse.
+//! A [`Player`] does that by a game's clock, with a queue, events, live actors and blends.
 //!
 //! ```
 //! use shotlist::{Film, Time};
@@ -29,8 +30,6 @@
 //!
 //! Axes are right-handed with +Y up, and cameras and actors face −Z. Lengths are metres, angles are degrees,
 //! quaternions are `[x, y, z, w]`, and a *mark* is `[x, y]` as shares of the frame from its top left.
-
-#![allow(dead_code)]
 
 mod aim;
 mod blend;
@@ -63,7 +62,9 @@ mod overlay;
 mod participant;
 mod parts;
 mod path;
+mod player;
 mod position;
+mod probe;
 mod role;
 mod route;
 mod schema;
@@ -95,7 +96,10 @@ pub use frame::{
 pub use kick::Recoil;
 pub use look::{Atmosphere, Body, Color, Finish, Pattern, PatternKind, Section, Shape, Sky, Surface};
 pub use participant::{Moment, Nudge, Participant};
+pub use player::{AtEnd, PlayError, Player, Reel, Showing, Stand};
+pub use probe::{Reading, SphereReading};
 pub use schema::{json_schema, reference};
+pub use shotlist_math::sphere::Illumination;
 pub use shotlist_math::{Ease, Pose, Projection, Rate, Time, Timecode};
 pub use sightline::Sightline;
 pub use source::{Disk, Source, decode_text};

@@ -67,7 +67,15 @@ impl Output {
     #[inline]
     fn light(&self, signals: &mut Signals, kind: LightKind, shadows: bool) -> Option<Light> {
         let (intensity, color) = (self.intensity.get(signals, signals.time), self.color.eval(signals, signals.time));
-        (intensity > 0.0).then_some(Light { kind, color, intensity, shadows, rig_only: false, actor: None })
+        (intensity > 0.0).then_some(Light {
+            kind,
+            color,
+            intensity,
+            shadows,
+            rig_only: false,
+            is_key: false,
+            actor: None,
+        })
     }
 }
 
@@ -143,11 +151,10 @@ impl Lighting {
             .as_ref()
             .map_or(-forward - 0.85 * key, |track| track.eval(&mut cx.signals, cx.time).into());
         [
-            self.key.output.light(
-                &mut cx.signals,
-                LightKind::Sun { towards: key.into(), disc: self.key.disc },
-                self.key.shadows,
-            ),
+            self.key
+                .output
+                .light(&mut cx.signals, LightKind::Sun { towards: key.into(), disc: self.key.disc }, self.key.shadows)
+                .map(|light| Light { is_key: true, ..light }),
             self.fill.light(
                 &mut cx.signals,
                 LightKind::Sun { towards: fill.normalize_or(-forward).into(), disc: 0.0 },

@@ -18,7 +18,7 @@ use std::sync::Arc;
 
 form! { PLACEMENT "Placement", "Keys of both the camera and an actor." {
     "position": position::POSITION => "Where it is. Default `[0, 0, 0]`.",
-    "aim": aim::AIM => "Which way it faces. By default, the way its position suggests, or else as its parent or the world does.",
+    "aim": Any(&[Flag, aim::AIM]) => "Which way it faces. By default, or with `false`, the way its position suggests, or else as its parent or the world does.",
     "attitude": Table(&aim::ATTITUDE) => "Pitch and bank laid over the aim.",
     "parent": Any(&[Text, Flag, Table(&BONE)]) => "An actor, `\"camera\"` or a bone that carries it; `false` for none. It also passes on scale and visibility.",
     "view_offset": Track(&Point) => "A slide along its own axes that leaves the aim alone.",
@@ -193,7 +193,9 @@ impl Compiler<'_> {
         if let Some(position) = self.optional(fields, "position", Self::position) {
             role.position = Arc::new(position);
         }
-        role.aim = self.optional(fields, "aim", Self::aim).map(Arc::new).or(role.aim.take());
+        role.aim = self
+            .optional(fields, "aim", |c, node| c.unless_false(node, |c, node| c.aim(node).map(Arc::new)))
+            .unwrap_or(role.aim.take());
         role.attitude = self.optional(fields, "attitude", Self::attitude).map(Arc::new).or(role.attitude.take());
         role.view_offset =
             self.optional(fields, "view_offset", |c, node| c.track(node, Quantity::LENGTH)).or(role.view_offset.take());

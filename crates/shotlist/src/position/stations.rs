@@ -9,7 +9,7 @@ use crate::stage::{At, Sampler};
 use crate::track::{KEY, Stops, Written};
 use shotlist_math::Interpolation;
 
-form! { STATIONS "Station position", "Takes both position and aim from another actor: a station, or a socket on a prop." {
+form! { STATIONS "Station position" + super::RIDE, "Takes both position and aim from another actor: a station, or a socket on a prop." {
     "stations": Any(&[Text, List(&Table(&KEY))]) => "One actor, or keys whose values are actors. It moves smoothly from each to the next.",
 }}
 

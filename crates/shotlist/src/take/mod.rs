@@ -49,10 +49,28 @@ impl Take {
         self.clear.push(clear);
     }
 
-    pub(crate) fn truncate(&mut self, rows: usize) {
-        self.times.truncate(rows);
-        self.poses.truncate(rows * self.actors.len());
-        self.clear.truncate(rows);
+    /// Adds a row with a clear sightline, in place of any at or after its time. Returns the time of the row before.
+    pub(crate) fn record(&mut self, time: Time, pose: impl Fn(&str) -> Option<Pose>) -> Option<Time> {
+        self.remove(self.times.partition_point(|&row| row < time)..self.times.len());
+        let before = self.times.last().copied();
+        self.poses.extend(self.actors.iter().map(|name| pose(name)));
+        self.push(time, [], 1.0);
+        before
+    }
+
+    /// Once full, drops the third row from the end: the last two are all that the next update needs.
+    pub(crate) fn keep_within(&mut self, poses: usize) {
+        let rows = self.times.len();
+        if rows > 3 && rows * self.actors.len().max(1) > poses {
+            self.remove(rows - 3..rows - 2);
+            self.overflowed = true;
+        }
+    }
+
+    fn remove(&mut self, rows: std::ops::Range<usize>) {
+        self.poses.drain(rows.start * self.actors.len()..rows.end * self.actors.len());
+        self.times.drain(rows.clone());
+        self.clear.drain(rows);
     }
 
     /// The rows on either side of a time, and the share of the second. They are one row if it is at that time, and

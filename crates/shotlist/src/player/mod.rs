@@ -1,0 +1,447 @@
+//! Playing films in a game: the one part of Shotlist that has a clock and a memory.
+
+mod feed;
+mod log;
+mod playhead;
+mod reel;
+mod run;
+
+pub use reel::{AtEnd, Reel, Stand};
+
+use crate::blend::{BlendPlan, Mix};
+use crate::{Event, EventKind, Frame, Outcome, Pose, Sightline, Stage, Take, Time, View, limits};
+use feed::Feed;
+use log::Log;
+use playhead::Moved;
+use run::{Cast, Run};
+use std::collections::{HashMap, VecDeque};
+use std::fmt;
+
+/// Plays a queue of [`Reel`]s by the game's clock, borrows the camera for them, and gives it back.
+///
+/// Call [`update`](Self::update) once for each picture drawn, then [`poll`](Self::poll) until it gives `None`.
+///
+/// ```
+/// use shotlist::{EventKind, Film, Player, Time, View};
+///
+/// let stage = Film::parse("format = 1\ncues.door.at = 1\nshots = [{ name = 'hall', length = 2 }]")?.prepare(&())?;
+/// let mut player = Player::new();
+/// player.set_gameplay(View::default());
+/// player.start(&stage);
+///
+/// let mut cues = Vec::new();
+/// for tick in 0..=120 {
+///     if let Some(view) = player.update(Time::from_seconds(f64::from(tick) / 60.0)).view {
+///         // Put `view.camera` and `view.lens` on the game's camera, and draw `player.frame()`.
+///     }
+///     while let Some(event) = player.poll() {
+///         cues.extend((event.kind == EventKind::Cue).then_some(event.name));
+///     }
+/// }
+/// assert!(!player.is_busy());
+/// assert_eq!(cues, ["door".into()]);
+/// # Ok::<(), shotlist::Errors>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Player {
+    library: HashMap<String, Reel>,
+    /// The reels after the current one.
+    queue: VecDeque<Reel>,
+    /// The current reel, or the last one.
+    run: Option<Run>,
+    phase: Phase,
+    /// The host's time at the last update.
+    now: Option<Time>,
+    rate: f64,
+    paused: bool,
+    gameplay: Option<View>,
+    /// What the last update showed.
+    showing: Showing,
+    cut: bool,
+    outcome: Option<Outcome>,
+    feeds: HashMap<String, Feed>,
+    log: Log,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Phase {
+    Idle,
+    Playing,
+    /// Blending back to the game from a view. `elapsed` is unset until the first update.
+    Leaving {
+        from: Option<View>,
+        blend: BlendPlan,
+        elapsed: Option<Time>,
+    },
+    /// The last update gave the camera back.
+    Left,
+}
+
+/// What an update asks of the host's camera.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Showing {
+    /// The camera and lens to use; `None` while the game has them. The last `Some` is the game's own view, given back.
+    pub view: Option<View>,
+    /// Whether this picture does not follow from the last: a shot change, seek, start or stop. Reset motion blur,
+    /// temporal anti-aliasing and the like.
+    pub cut: bool,
+}
+
+/// Why the player refused.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum PlayError {
+    /// The queue already holds [`Player::CAPACITY`] reels.
+    QueueFull,
+    /// No reel is registered under this name.
+    UnknownReel(String),
+    /// A rate or pose is not finite, or is out of range.
+    BadNumber,
+}
+
+impl fmt::Display for PlayError {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::QueueFull => write!(f, "the queue is full: it holds {} reels", Player::CAPACITY),
+            Self::UnknownReel(name) => write!(f, "no reel is registered as `{name}`"),
+            Self::BadNumber => f.write_str("a rate or pose is not finite, or is out of range"),
+        }
+    }
+}
+
+impl std::error::Error for PlayError {}
+
+impl Default for Player {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+/// The same pose with a unit rotation; `None` if it cannot be used.
+fn sound(pose: Pose) -> Option<Pose> {
+    let rotation = glam::DVec4::from(pose.rotation);
+    let rotation = if (rotation.length() - 1.0).abs() < 1e-12 { rotation } else { rotation.try_normalize()? };
+    pose.position
+        .iter()
+        .all(|axis| axis.abs() <= 0.1 * limits::NUMBER)
+        .then(|| Pose::new(pose.position, rotation.into()))
+}
+
+impl Player {
+    /// The most reels in the queue, the playing one included.
+    pub const CAPACITY: usize = 64;
+
+    /// An idle player.
+    pub fn new() -> Self {
+        Self {
+            library: HashMap::new(),
+            queue: VecDeque::new(),
+            run: None,
+            phase: Phase::Idle,
+            now: None,
+            rate: 1.0,
+            paused: false,
+            gameplay: None,
+            showing: Showing::default(),
+            cut: false,
+            outcome: None,
+            feeds: HashMap::new(),
+            log: Log::default(),
+        }
+    }
+
+    /// Keeps a reel under a name, replacing any other of that name.
+    pub fn register(&mut self, name: &str, reel: impl Into<Reel>) {
+        self.library.insert(name.to_owned(), reel.into());
+    }
+
+    /// A registered reel, to start or stack.
+    pub fn reel(&self, name: &str) -> Result<Reel, PlayError> {
+        self.library.get(name).cloned().ok_or_else(|| PlayError::UnknownReel(name.to_owned()))
+    }
+
+    /// Stops whatever is playing, empties the queue, and plays this from the next update.
+    pub fn start(&mut self, reel: impl Into<Reel>) {
+        let from = self.showing.view.filter(|_| self.has_camera()).or(self.gameplay);
+        self.stop();
+        self.paused = false;
+        self.begin(reel.into(), from);
+    }
+
+    /// Adds a reel to the end of the queue, or starts it if nothing is playing.
+    pub fn stack(&mut self, reel: impl Into<Reel>) -> Result<(), PlayError> {
+        match self.queued() {
+            0 => self.start(reel),
+            Self::CAPACITY.. => return Err(PlayError::QueueFull),
+            _ => self.queue.push_back(reel.into()),
+        }
+        Ok(())
+    }
+
+    /// How many reels are in the queue, the playing one included.
+    pub fn queued(&self) -> usize {
+        usize::from(self.is_busy()) + self.queue.len()
+    }
+
+    /// Whether a reel is playing, paused or holding its last frame. A blend back to the game does not count.
+    pub fn is_busy(&self) -> bool {
+        matches!(self.phase, Phase::Playing)
+    }
+
+    fn has_camera(&self) -> bool {
+        matches!(self.phase, Phase::Playing | Phase::Leaving { .. })
+    }
+
+    /// Ends the reel where it is, empties the queue, and gives the camera back.
+    pub fn stop(&mut self) {
+        self.queue.clear();
+        self.finish(Outcome::Stopped);
+    }
+
+    /// Jumps to the end of the whole queue. Of its events, only story cues that have not yet fired do.
+    pub fn skip(&mut self) {
+        while let (Some(run), Phase::Playing) = (&mut self.run, self.phase) {
+            run.playhead.skip(&mut self.log);
+            self.finish(Outcome::Skipped);
+            if let Some(next) = self.queue.pop_front() {
+                self.begin(next, None);
+            }
+        }
+    }
+
+    /// Stops without giving anything back, for when the game's world has been replaced. It forgets every live actor.
+    pub fn abandon(&mut self) {
+        self.queue.clear();
+        self.finish(Outcome::Abandoned);
+        (self.phase, self.gameplay) = (Phase::Idle, None);
+        self.feeds.clear();
+    }
+
+    /// How the last reel ended; `None` while one is playing.
+    pub fn outcome(&self) -> Option<Outcome> {
+        self.outcome
+    }
+
+    /// Freezes the film, and any blend, at the last update.
+    pub fn pause(&mut self) {
+        self.paused = true;
+        self.anchor();
+    }
+
+    /// Plays on from where it was paused.
+    pub fn resume(&mut self) {
+        self.paused = false;
+        self.anchor();
+    }
+
+    /// Whether it is paused.
+    pub fn is_paused(&self) -> bool {
+        self.paused
+    }
+
+    /// Sets the speed: 1 is normal and negative is backwards, up to a million either way.
+    pub fn set_rate(&mut self, rate: f64) -> Result<(), PlayError> {
+        self.rate = Some(rate).filter(|rate| rate.abs() <= 1e6).ok_or(PlayError::BadNumber)?;
+        self.anchor();
+        Ok(())
+    }
+
+    /// The speed.
+    pub fn rate(&self) -> f64 {
+        self.rate
+    }
+
+    /// Changes what the current reel does at its end.
+    pub fn set_at_end(&mut self, at_end: AtEnd) {
+        if let Some(run) = &mut self.run {
+            run.playhead.reel.at_end = at_end;
+        }
+    }
+
+    /// Jumps to a film time, clamped to the reel. It fires nothing, but holds are brought up to date.
+    pub fn seek(&mut self, time: Time) {
+        if let (Some(run), Phase::Playing) = (&mut self.run, self.phase) {
+            run.playhead.seek(time);
+            run.forget_entry();
+            self.cut = true;
+            self.anchor();
+        }
+    }
+
+    /// Pauses, and moves by whole frames, firing what it passes.
+    pub fn step(&mut self, frames: i64) {
+        if let (Some(Run { playhead, .. }), Phase::Playing) = (&mut self.run, self.phase) {
+            let rate = playhead.reel.stage.film().rate();
+            let here = if frames < 0 {
+                rate.frames_before(playhead.position)
+            } else {
+                rate.frame_containing(playhead.position)
+            };
+            playhead.move_to(rate.time_of(here.saturating_add(frames)), &mut self.log);
+            self.pause();
+        }
+    }
+
+    /// The film time of the playhead, while a reel is playing.
+    pub fn time(&self) -> Option<Time> {
+        self.run.as_ref().filter(|_| self.is_busy()).map(|run| run.playhead.position)
+    }
+
+    /// Tells the player the game's own camera: once before starting, or at every update if it keeps moving.
+    /// A pose that is not finite is ignored.
+    pub fn set_gameplay(&mut self, view: View) {
+        self.gameplay = sound(view.camera).map(|camera| View::new(camera, view.lens.made_sound())).or(self.gameplay);
+    }
+
+    /// Tells the player where a live actor was at a time on the clock that [`update`](Self::update) is given.
+    /// Reports may come at any rate, such as that of the physics.
+    pub fn report(&mut self, actor: &str, at: Time, pose: Pose) -> Result<(), PlayError> {
+        let pose = sound(pose).ok_or(PlayError::BadNumber)?;
+        match self.feeds.get_mut(actor) {
+            Some(feed) => feed.report(at, pose),
+            None => self.feeds.entry(actor.to_owned()).or_default().report(at, pose),
+        }
+        Ok(())
+    }
+
+    /// Tells the player that a live actor is gone. It stays where it was last reported.
+    pub fn vanish(&mut self, actor: &str) {
+        if let Some(feed) = self.feeds.get_mut(actor) {
+            feed.vanished = true;
+        }
+    }
+
+    /// Moves to the host's render time. A clock that runs backwards moves nothing.
+    pub fn update(&mut self, now: Time) -> Showing {
+        self.update_with_rays(now, |_| None)
+    }
+
+    /// As [`update`](Self::update), for films that use `keep_in_view`: `cast` says how far along a sightline the first
+    /// obstacle is.
+    pub fn update_with_rays(&mut self, now: Time, mut cast: impl FnMut(&Sightline) -> Option<f64>) -> Showing {
+        let before = self.now.replace(now).unwrap_or(now);
+        if now < before {
+            self.anchor();
+        }
+        let view = match self.phase {
+            Phase::Idle | Phase::Left => {
+                self.phase = Phase::Idle;
+                None
+            }
+            Phase::Playing => self.play(now, &mut cast),
+            Phase::Leaving { .. } => {
+                self.leave(if self.paused { Time::ZERO } else { (now - before).max(Time::ZERO) }, &mut cast)
+            }
+        };
+        self.showing = Showing { view, cut: std::mem::take(&mut self.cut) };
+        self.showing
+    }
+
+    /// The next event, oldest first. It is safe to pause, seek, stop or start between polls.
+    pub fn poll(&mut self) -> Option<Event> {
+        self.log.poll()
+    }
+
+    /// The frame of the last update, up to and including the one that gave the camera back.
+    pub fn frame(&self) -> Option<&Frame> {
+        self.run.as_ref().filter(|_| !matches!(self.phase, Phase::Idle)).map(|run| &run.frame)
+    }
+
+    /// The stage of the current reel, or of the last one. Sample it to peek at any time without moving the playhead.
+    pub fn stage(&self) -> Option<&Stage> {
+        self.run.as_ref().map(|run| &run.playhead.reel.stage)
+    }
+
+    /// The take of the current reel, or of the last one.
+    pub fn take(&self) -> Option<&Take> {
+        self.run.as_ref()?.take()
+    }
+
+    /// Makes the last update the moment that later ones are measured from.
+    fn anchor(&mut self) {
+        if let Some(Run { playhead, .. }) = &mut self.run {
+            playhead.anchor = playhead.anchor.and(self.now).map(|now| (now, playhead.position));
+        }
+    }
+
+    fn begin(&mut self, reel: Reel, from: Option<View>) {
+        self.run = Some(Run::new(reel, from, self.rate < 0.0));
+        (self.phase, self.cut, self.outcome) = (Phase::Playing, true, None);
+    }
+
+    fn finish(&mut self, outcome: Outcome) {
+        let (Some(Run { playhead, .. }), Phase::Playing) = (&self.run, self.phase) else { return };
+        let (reel, time) = (&playhead.reel, playhead.position);
+        self.log.push_holds(None, reel.shot_at(time), time);
+        self.log.push(Event::new(EventKind::Finished(outcome), reel.name.clone(), time, reel.shot_at(time)));
+        let from = self.showing.view.or(self.gameplay);
+        self.phase = Phase::Leaving { from, blend: reel.blend_out.plan(reel.stage.film()), elapsed: None };
+        (self.cut, self.paused, self.outcome) = (true, false, Some(outcome));
+    }
+
+    fn play(&mut self, now: Time, cast: Cast) -> Option<View> {
+        loop {
+            let run = self.run.as_mut()?;
+            let moved = run.playhead.advance(now, if self.paused { 0.0 } else { self.rate }, &mut self.log);
+            if let Moved::Wrapped = moved {
+                run.forget_entry();
+                self.cut = true;
+            }
+            let shot = run.frame.shot;
+            run.perform(now, &self.feeds, cast, &mut self.log);
+            let view = View::new(run.frame.camera, run.frame.lens);
+            let Moved::RanOut(due) = moved else {
+                self.cut |= run.frame.shot != shot;
+                if self.cut {
+                    self.log.push_holds(Some(run.playhead.reel.stage.film()), run.frame.shot, run.frame.time);
+                }
+                return Some(view);
+            };
+            self.finish(Outcome::Ended);
+            // Time past the end belongs to what comes next, so that the queue keeps time at any display rate.
+            let Some(next) = self.queue.pop_front() else {
+                if let Phase::Leaving { from, elapsed, .. } = &mut self.phase {
+                    (*from, *elapsed) = (Some(view), Some(Time::ZERO));
+                }
+                return self.leave(now - due, cast);
+            };
+            self.begin(next, Some(view));
+            let playhead = &mut self.run.as_mut()?.playhead;
+            playhead.anchor = Some((due, playhead.position));
+        }
+    }
+
+    fn leave(&mut self, step: Time, cast: Cast) -> Option<View> {
+        let (Some(run), Phase::Leaving { from, blend, elapsed }) = (&mut self.run, &mut self.phase) else {
+            return None;
+        };
+        if elapsed.is_none() {
+            run.perform(self.now?, &self.feeds, cast, &mut self.log);
+        }
+        let elapsed = *elapsed.insert(elapsed.map_or(Time::ZERO, |elapsed| elapsed + step));
+        let view = match (*from, self.gameplay, blend.share(elapsed)) {
+            (Some(other), Some(gameplay), Some(share)) => {
+                let subject = blend.around.and_then(|who| who.index()).map(|actor| {
+                    let live = self
+                        .feeds
+                        .get(&run.playhead.reel.stage.film().actors()[actor].name)
+                        .and_then(|feed| feed.pose(self.now?));
+                    live.unwrap_or(run.frame.actors[actor].pose).position.into()
+                });
+                let mix = Mix { other, share, around: None };
+                let view = View::new(mix.camera(&gameplay.camera, subject), mix.lens(gameplay.lens));
+                // The frame is seen from this view too, so that whatever rides the camera stays with it.
+                run.sample(Some(Mix { other: view, share: 0.0, around: None }));
+                Some(view)
+            }
+            _ => {
+                self.phase = Phase::Left;
+                self.gameplay
+            }
+        };
+        run.frame.sounds.clear();
+        run.frame.subtitles.clear();
+        view
+    }
+}

@@ -1,0 +1,119 @@
+//! A position in a reel, and the events that moving it fires.
+
+use super::log::Log;
+use super::{AtEnd, Reel};
+use crate::Time;
+
+#[derive(Clone, Debug)]
+pub(super) struct Playhead {
+    pub reel: Reel,
+    pub position: Time,
+    /// A host time and the position then. Working from it, not by adding steps, makes slicing irrelevant.
+    pub anchor: Option<(Time, Time)>,
+    /// How many of the reel's events are behind it.
+    passed: usize,
+    /// After a seek, nothing fires until it moves.
+    quiet: bool,
+    /// Which events have fired at least once, for a skip to make up the rest.
+    fired: Vec<bool>,
+}
+
+/// What came of a move.
+pub(super) enum Moved {
+    Within,
+    Wrapped,
+    /// It reached an end at this host time.
+    RanOut(Time),
+}
+
+impl Playhead {
+    pub fn new(reel: Reel, backwards: bool) -> Self {
+        let passed = if backwards { reel.events.len() } else { 0 };
+        Self {
+            position: reel.span()[usize::from(backwards)],
+            anchor: None,
+            passed,
+            quiet: false,
+            fired: vec![false; reel.events.len()],
+            reel,
+        }
+    }
+
+    fn due_by(&self, time: Time) -> usize {
+        self.reel.events.partition_point(|event| event.time <= time)
+    }
+
+    /// Fires the events between here and `passed`.
+    fn fire_to(&mut self, passed: usize, log: &mut Log) {
+        let range = self.passed.min(passed)..self.passed.max(passed);
+        self.fired[range.clone()].fill(true);
+        log.push_run(&self.reel, range, 0, passed < self.passed);
+        self.passed = passed;
+    }
+
+    /// Moves within the reel, firing what it passes.
+    pub fn move_to(&mut self, position: Time, log: &mut Log) {
+        let [start, end] = self.reel.span();
+        let position = position.clamp(start, end);
+        self.quiet &= position == self.position;
+        // Backwards, an event fires on being left behind, so that at a standstill nothing fires twice.
+        if !self.quiet && (position != self.position || self.passed == 0) {
+            self.fire_to(self.due_by(position), log);
+        }
+        self.position = position;
+    }
+
+    pub fn seek(&mut self, position: Time) {
+        let [start, end] = self.reel.span();
+        (self.position, self.quiet) = (position.clamp(start, end), true);
+        // Going back to the very start is a rewind: what is due there is ahead again.
+        self.passed = if self.position == start { 0 } else { self.due_by(self.position) };
+    }
+
+    /// Moves to where `rate` has taken it by `now`.
+    pub fn advance(&mut self, now: Time, rate: f64, log: &mut Log) -> Moved {
+        let (since, from) = *self.anchor.get_or_insert((now, self.position));
+        let scaled = |time: Time, factor: f64| {
+            if factor == 1.0 { time } else { Time::from_ticks((time.ticks() as f64 * factor).round() as i64) }
+        };
+        let ([start, end], target) = (self.reel.span(), from + scaled(now - since, rate));
+        let (count, backwards) = (self.reel.events.len(), rate < 0.0);
+        let looping = self.reel.at_end == AtEnd::Loop;
+        let over =
+            if backwards { target < start || (target == start && !looping) } else { rate > 0.0 && target >= end };
+        if !over {
+            self.move_to(target, log);
+            return Moved::Within;
+        }
+        let edge = if backwards { start } else { end };
+        if looping || self.position != edge {
+            self.fire_to(if backwards { 0 } else { count }, log);
+        }
+        if !looping {
+            (self.position, self.quiet, self.anchor) = (edge, true, Some((now, edge)));
+            return if self.reel.at_end == AtEnd::Hold {
+                Moved::Within
+            } else {
+                Moved::RanOut(since + scaled(edge - from, 1.0 / rate))
+            };
+        }
+        let (along, length) = ((target - start).ticks(), (end - start).ticks());
+        let (laps, position) =
+            (along.div_euclid(length).unsigned_abs(), start + Time::from_ticks(along.rem_euclid(length)));
+        log.push_run(&self.reel, 0..0, laps - 1, backwards);
+        if laps > 1 {
+            self.fired.fill(true);
+        }
+        self.passed = if backwards { count } else { 0 };
+        self.fire_to(self.due_by(position), log);
+        (self.position, self.quiet, self.anchor) = (position, false, Some((since, from - (target - position))));
+        Moved::Wrapped
+    }
+
+    /// Jumps to the end, firing each story cue that has not fired yet.
+    pub fn skip(&mut self, log: &mut Log) {
+        let missed = self.reel.events.iter().zip(&self.fired).filter(|(event, fired)| event.story && !**fired);
+        missed.for_each(|(event, _)| log.push(event.clone()));
+        self.seek(self.reel.span()[1]);
+    }
+}

@@ -1,0 +1,129 @@
+//! Something to play: a film, one shot of it, or a shot made at run time.
+
+use crate::build::{self, Table};
+use crate::{Blend, Errors, Event, EventKind, Stage, Time};
+use std::sync::Arc;
+
+/// A film or a shot, with how to enter and leave it. Clones are cheap.
+#[derive(Clone, Debug)]
+pub struct Reel {
+    pub(super) stage: Stage,
+    pub(super) name: Arc<str>,
+    /// The first and last shot.
+    pub(super) shots: [usize; 2],
+    pub(super) events: Arc<[Event]>,
+    pub(super) blend_in: Blend,
+    pub(super) blend_out: Blend,
+    pub(super) at_end: AtEnd,
+}
+
+/// What a reel does when it reaches its end.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum AtEnd {
+    /// Goes on to the next reel, or gives the camera back.
+    #[default]
+    Finish,
+    /// Holds its last frame until it is stopped, skipped or sought.
+    Hold,
+    /// Starts again.
+    Loop,
+}
+
+/// Where the camera of a [quick shot](Reel::quick) is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Stand<'a> {
+    /// Travelling this path.
+    Path(&'a str),
+    /// At this actor.
+    Actor(&'a str),
+}
+
+impl Reel {
+    /// A whole film, with the blends that it asks for.
+    pub fn film(stage: &Stage) -> Self {
+        let film = stage.film();
+        let blend = |plan: Option<_>| plan.map_or(Blend::CUT, |plan| Blend::of(plan, film));
+        Self {
+            stage: stage.clone(),
+            name: film.title().into(),
+            shots: [0, film.shots().len() - 1],
+            events: stage.events().into(),
+            blend_in: blend(film.plan.shot_plans[0].blend),
+            blend_out: blend(film.plan.blend_out),
+            at_end: AtEnd::Finish,
+        }
+    }
+
+    /// One shot of a film; `None` if there is none of that name.
+    pub fn shot(stage: &Stage, name: &str) -> Option<Self> {
+        let (shot, whole) = (stage.film().shot(name)?, Self::film(stage));
+        let own = whole.events.iter().filter(|event| event.shot == shot && event.kind != EventKind::End).cloned();
+        let events = own.chain([Event::new(EventKind::End, name, stage.film().shots()[shot].end, shot)]).collect();
+        let blend_in = if shot == 0 { whole.blend_in } else { Blend::CUT };
+        Some(Self { name: name.into(), shots: [shot; 2], events, blend_in, ..whole })
+    }
+
+    /// A shot made now, among a film's actors and paths: where to stand, whom to look at, for how long, whom to ride
+    /// along with, and which actors or groups to hold.
+    ///
+    /// It keeps the film's lens, lights and overlays, but not its cues, effects, titles or sound. It costs as much as
+    /// compiling the film does.
+    pub fn quick(
+        set: &Stage,
+        stand: Stand,
+        look_at: Option<&str>,
+        seconds: f64,
+        ride: Option<&str>,
+        hold: &[&str],
+    ) -> Result<Self, Errors> {
+        let (key, name) = match stand {
+            Stand::Path(path) => ("path", path),
+            Stand::Actor(actor) => ("stations", actor),
+        };
+        let position =
+            ride.into_iter().fold(Table::new().set(key, name), |position, actor| position.set("ride", actor));
+        let shot = build::shot(name, seconds).set("hold", hold.to_vec()).set("camera.position", position);
+        let shot =
+            shot.set("camera.aim", look_at.map_or(false.into(), |actor| build::Value::from(build::look_at(actor))));
+        let stage = set.film().with_only(shot.to_toml())?.prepare(&set.set.answers)?;
+        Ok(Self { name: name.into(), ..Self::film(&stage) })
+    }
+
+    /// The same, entered by this blend from whatever the camera is showing.
+    pub fn blend_in(self, blend_in: Blend) -> Self {
+        Self { blend_in, ..self }
+    }
+
+    /// The same, left by this blend to the game's camera, however it ends.
+    pub fn blend_out(self, blend_out: Blend) -> Self {
+        Self { blend_out, ..self }
+    }
+
+    /// The same, with another ending.
+    pub fn at_end(self, at_end: AtEnd) -> Self {
+        Self { at_end, ..self }
+    }
+
+    /// Its stage.
+    pub fn stage(&self) -> &Stage {
+        &self.stage
+    }
+
+    /// The film times of its start and end.
+    pub fn span(&self) -> [Time; 2] {
+        let shots = self.stage.film().shots();
+        [shots[self.shots[0]].start, shots[self.shots[1]].end]
+    }
+
+    pub(super) fn shot_at(&self, time: Time) -> usize {
+        self.stage.film().shot_at(time).clamp(self.shots[0], self.shots[1])
+    }
+}
+
+impl From<&Stage> for Reel {
+    fn from(stage: &Stage) -> Self {
+        Self::film(stage)
+    }
+}

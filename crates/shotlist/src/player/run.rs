@@ -1,0 +1,99 @@
+//! One playing of a reel: it records what the game reports, and samples the film with it.
+
+use super::Reel;
+use super::feed::Feed;
+use super::log::Log;
+use super::playhead::Playhead;
+use crate::blend::Mix;
+use crate::stage::Scratch;
+use crate::take::{Entry, Recording};
+use crate::{Event, EventKind, Frame, Sightline, Stage, Take, Time, View, limits};
+use std::collections::HashMap;
+use std::sync::Arc;
+
+pub(super) type Cast<'a> = &'a mut dyn FnMut(&Sightline) -> Option<f64>;
+
+#[derive(Clone, Debug)]
+pub(super) struct Run {
+    pub playhead: Playhead,
+    /// The reel's stage, with this run's take.
+    stage: Stage,
+    pub frame: Frame,
+    /// For each live actor, whether the host has been warned that it is missing.
+    warned: Vec<bool>,
+    scratch: Scratch,
+}
+
+impl Run {
+    /// `from` is the view to blend in from.
+    pub fn new(reel: Reel, from: Option<View>, backwards: bool) -> Self {
+        let (mut stage, film) = (reel.stage.clone(), reel.stage.film());
+        let from = from.filter(|_| reel.blend_in.length > Time::ZERO && !backwards);
+        let entry = from.map(|from| Entry { start: reel.span()[0], from, blend: reel.blend_in.clone() });
+        let live: Vec<String> =
+            film.actors().iter().filter(|actor| actor.live).map(|actor| actor.name.clone()).collect();
+        let warned = vec![false; live.len()];
+        stage.recording = Recording::new(film, Take::new(live, entry)).ok().map(Arc::new);
+        Self {
+            frame: reel.stage.frame(),
+            playhead: Playhead::new(reel, backwards),
+            stage,
+            warned,
+            scratch: Scratch::default(),
+        }
+    }
+
+    pub fn take(&self) -> Option<&Take> {
+        self.stage.recording.as_ref().map(|recording| &recording.take)
+    }
+
+    fn edit_take<T>(&mut self, edit: impl FnOnce(&mut Take) -> T) -> Option<T> {
+        self.stage.recording.as_mut().map(|recording| edit(&mut Arc::make_mut(recording).take))
+    }
+
+    /// After a seek or a lap, the way in is history.
+    pub fn forget_entry(&mut self) {
+        self.edit_take(|take| take.entry = None);
+    }
+
+    pub fn sample(&mut self, exit: Option<Mix>) {
+        let position = self.playhead.position;
+        self.stage.sample_mixed(self.playhead.reel.shot_at(position), position, exit, &mut self.frame);
+    }
+
+    /// Records the game's state at the playhead, and samples the frame.
+    pub fn perform(&mut self, now: Time, feeds: &HashMap<String, Feed>, cast: Cast, log: &mut Log) {
+        if !self.stage.film().plan.listens {
+            return self.sample(None);
+        }
+        let position = self.playhead.position;
+        self.warn_of_missing(feeds, log);
+        // What was recorded at or after this time is of a past that the game has left.
+        let kept = self.edit_take(|take| take.record(position, |name| feeds.get(name)?.pose(now))).flatten();
+        self.stage.rebake(kept, position, &mut self.scratch);
+        self.sample(None);
+        let clear = self.frame.scratch.work.sightline.map_or(1.0, |sightline| sightline.clear_share(cast(&sightline)));
+        if clear < 1.0 {
+            self.edit_take(|take| take.clear.last_mut().map(|last| *last = clear));
+            self.stage.rebake(kept, position, &mut self.scratch);
+            self.sample(None);
+        }
+        self.edit_take(|take| take.keep_within(limits::TAKE_POSES));
+    }
+
+    fn warn_of_missing(&mut self, feeds: &HashMap<String, Feed>, log: &mut Log) {
+        let (position, film) = (self.playhead.position, self.stage.film());
+        for (name, warned) in
+            self.stage.recording.iter().flat_map(|recording| &recording.take.actors).zip(&mut self.warned)
+        {
+            let missing = feeds.get(name).is_none_or(|feed| feed.vanished);
+            if missing && !*warned {
+                log.push(Event {
+                    actor: film.actor(name),
+                    ..Event::new(EventKind::Missing, name.as_str(), position, film.shot_at(position))
+                });
+            }
+            *warned = missing;
+        }
+    }
+}
