@@ -39,6 +39,8 @@ pub struct Actor {
     pub name: String,
     /// Whether the game moves it, so that the film's own motion is only a stand-in.
     pub live: bool,
+    /// The name by which it takes its place from the host's [`World`](crate::World).
+    pub world: Option<String>,
     /// The actor that it is a part of.
     pub owner: Option<usize>,
     /// Where it is written.

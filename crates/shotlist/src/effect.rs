@@ -29,6 +29,9 @@ form! { STAGED "Staged effect" + ENVELOPE + PLACED, "An envelope at a time, or a
     "gain": Number => "Its value when full. Default 1.",
 }}
 
+/// The mark of a target that is behind the camera. With no mark at all, it would be drawn mid-frame.
+const OUT_OF_SIGHT: [f64; 2] = [1e3; 2];
+
 enum Drive {
     Track(Track<1>),
     At(Time, [f64; 4], f64),
@@ -77,7 +80,12 @@ impl Effect {
             }
             (None, _) => layer.mark.as_ref().map(|mark| mark.eval(&mut cx.signals, time)),
         };
-        EffectState { value: value + 0.0, screen, actor, color: layer.color }
+        EffectState {
+            value: value + 0.0,
+            screen: screen.or(layer.target.as_ref().map(|_| OUT_OF_SIGHT)),
+            actor,
+            color: layer.color,
+        }
     }
 }
 

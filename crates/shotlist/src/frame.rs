@@ -184,7 +184,7 @@ impl Default for ActorState {
 pub struct EffectState {
     /// Its drive: 0 unless staged.
     pub value: f64,
-    /// Its mark, if it was given one or tied to something in front of the camera.
+    /// Its mark, if it was given one or a target. That of a target behind the camera is far off frame.
     pub screen: Option<[f64; 2]>,
     /// The actor it is tied to.
     pub actor: Option<usize>,

@@ -135,7 +135,7 @@ impl<'d> Compiler<'d> {
                 "it is also the name of a part or a copy; rename one",
             );
         }
-        self.plan.actors.push(Actor { name: name.to_owned(), live: false, owner, place });
+        self.plan.actors.push(Actor { name: name.to_owned(), live: false, world: None, owner, place });
         all.push(declaration);
         Some(actor)
     }
@@ -187,6 +187,7 @@ impl<'d> Compiler<'d> {
                 c.optional(fields, "counter", |c, node| c.counter(node, &mut role));
                 c.optional(fields, "spawn", |c, node| c.spawn(node, fields, declaration.copy, &mut role));
             });
+            self.plan.actors[actor].world = role.landmark.as_deref().map(str::to_owned);
             self.plan.roles[who.slot()] = role;
         }
     }

@@ -57,6 +57,8 @@ pub struct Player {
     gameplay: Option<View>,
     /// What the last update showed.
     showing: Showing,
+    /// The film's share of the view when the current blend began.
+    share_before: f64,
     cut: bool,
     outcome: Option<Outcome>,
     feeds: HashMap<String, Feed>,
@@ -64,6 +66,7 @@ pub struct Player {
 }
 
 #[derive(Clone, Copy, Debug)]
+#[expect(clippy::large_enum_variant, reason = "a player has only one")]
 enum Phase {
     Idle,
     Playing,
@@ -86,6 +89,9 @@ pub struct Showing {
     /// Whether this picture does not follow from the last: a shot change, seek, start or stop. Reset motion blur,
     /// temporal anti-aliasing and the like.
     pub cut: bool,
+    /// The film's share of the view: 0 while the game has it, 1 while the film has, and between in a blend from or to
+    /// the game. Slide bars and fade the game's own display by it.
+    pub share: f64,
 }
 
 /// Why the player refused.
@@ -144,6 +150,7 @@ impl Player {
             paused: false,
             gameplay: None,
             showing: Showing::default(),
+            share_before: 0.0,
             cut: false,
             outcome: None,
             feeds: HashMap::new(),
@@ -334,7 +341,15 @@ impl Player {
                 self.leave(if self.paused { Time::ZERO } else { (now - before).max(Time::ZERO) }, &mut cast)
             }
         };
-        self.showing = Showing { view, cut: std::mem::take(&mut self.cut) };
+        let share = match (self.phase, &self.run) {
+            (Phase::Playing, Some(run)) => run.share(),
+            (Phase::Leaving { blend, elapsed: Some(elapsed), .. }, _) => {
+                blend.share(elapsed).map_or(0.0, |left| self.share_before * (1.0 - left))
+            }
+            _ => 0.0,
+        };
+        let share = if self.is_busy() { self.share_before + (1.0 - self.share_before) * share } else { share };
+        self.showing = Showing { view, cut: std::mem::take(&mut self.cut), share: share.clamp(0.0, 1.0) };
         self.showing
     }
 
@@ -367,7 +382,7 @@ impl Player {
 
     fn begin(&mut self, reel: Reel, from: Option<View>) {
         self.run = Some(Run::new(reel, from, self.rate < 0.0));
-        (self.phase, self.cut, self.outcome) = (Phase::Playing, true, None);
+        (self.phase, self.cut, self.outcome, self.share_before) = (Phase::Playing, true, None, self.showing.share);
     }
 
     fn finish(&mut self, outcome: Outcome) {
@@ -377,7 +392,7 @@ impl Player {
         self.log.push(Event::new(EventKind::Finished(outcome), reel.name.clone(), time, reel.shot_at(time)));
         let from = self.showing.view.or(self.gameplay);
         self.phase = Phase::Leaving { from, blend: reel.blend_out.plan(reel.stage.film()), elapsed: None };
-        (self.cut, self.paused, self.outcome) = (true, false, Some(outcome));
+        (self.cut, self.paused, self.outcome, self.share_before) = (true, false, Some(outcome), self.showing.share);
     }
 
     fn play(&mut self, now: Time, cast: Cast) -> Option<View> {

@@ -47,6 +47,15 @@ impl Run {
         self.stage.recording.as_ref().map(|recording| &recording.take)
     }
 
+    /// The film's share of the blend in.
+    pub fn share(&self) -> f64 {
+        self.stage
+            .recording
+            .as_ref()
+            .and_then(|recording| recording.entry(self.playhead.position))
+            .map_or(1.0, |mix| mix.share)
+    }
+
     fn edit_take<T>(&mut self, edit: impl FnOnce(&mut Take) -> T) -> Option<T> {
         self.stage.recording.as_mut().map(|recording| edit(&mut Arc::make_mut(recording).take))
     }
