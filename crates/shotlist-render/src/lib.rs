@@ -1,9 +1,11 @@
 //! The Shotlist preview renderer, sound mixer and encoders.
 
 mod encode;
+mod mix;
 mod output;
 
 pub use encode::{Encoder, Encoding, Ffmpeg, Format};
+pub use mix::{MixReport, mix_to_wav};
 pub use output::{Draft, OutputError, abandon_drafts, write_whole};
 
 mod bloom;

@@ -1,5 +1,6 @@
 //! Integration tests.
 
+mod animation;
 mod draft;
 mod models;
 mod sounds;

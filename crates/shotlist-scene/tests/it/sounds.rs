@@ -1,4 +1,4 @@
-//! Reading sound files. `.ci/checks/sound.sh` covers the compressed formats, which need an encoder.
+//! Reading sound files. `.ci/checks/video.sh` covers the compressed formats, which need an encoder.
 
 use shotlist::World;
 use shotlist_scene::{Assets, SoundFile};
