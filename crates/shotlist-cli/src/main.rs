@@ -11,6 +11,7 @@ mod games;
 mod import;
 mod load;
 mod new;
+mod picture;
 mod play;
 mod print;
 mod probe;

@@ -1,8 +1,194 @@
 //! `shotlist render`.
 
-#[derive(clap::Args)]
-pub struct Args {}
+use crate::load::{self, FilmArgs};
+use crate::picture::{self, PictureArgs};
+use crate::print;
+use anyhow::{bail, ensure};
+use shotlist::{Film, Stage, Time, World};
+use shotlist_render::{Encoder, Encoding, Ffmpeg, Format, Picture, Renderer, mix_to_wav};
+use shotlist_scene::Assets;
+use std::ffi::OsString;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::time::Instant;
 
-pub fn run(_: Args) -> anyhow::Result<std::process::ExitCode> {
-    anyhow::bail!("`render` is not built yet")
+/// Render a preview: a video, a GIF, one picture, a folder of frames, or the sound
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  shotlist render film.toml -o film.mp4
+  shotlist render film.toml --shot chase --size 640x360 -o chase.gif
+  shotlist render film.toml --at 'chase.start + 1' --samples 32 -o still.png")]
+pub struct Args {
+    #[command(flatten)]
+    film: FilmArgs,
+    /// A .mp4, .gif, .png or .wav file, or a folder (DIR/) for PNG files numbered by frame
+    #[arg(short, long, value_name = "OUT")]
+    output: PathBuf,
+    /// The picture's size in pixels [default: the film's shape, 1280 on the longer side]
+    #[arg(long, value_name = "WxH", value_parser = picture::size)]
+    size: Option<[u32; 2]>,
+    /// Only this shot
+    #[arg(long, value_name = "NAME")]
+    shot: Option<String>,
+    /// Only the film's frames from A up to but not including B
+    #[arg(long, value_name = "A..B", value_parser = load::frames)]
+    frames: Option<Range<i64>>,
+    /// Only this time in the film: seconds, frames (36f), a timecode, a cue or a shot's edge
+    #[arg(long, value_name = "TIME", allow_hyphen_values = true, conflicts_with = "frames")]
+    at: Option<String>,
+    #[command(flatten)]
+    picture: PictureArgs,
+    /// The ffmpeg to encode an MP4 with [default: the one on PATH, if any]
+    #[arg(long, value_name = "PROGRAM")]
+    ffmpeg: Option<OsString>,
+    /// Use the built-in MP4 encoder even if there is an ffmpeg
+    #[arg(long, conflicts_with = "ffmpeg")]
+    no_ffmpeg: bool,
+}
+
+/// The part of the film to render.
+struct Selection {
+    frames: Range<i64>,
+    /// The exact time of the only frame.
+    at: Option<Time>,
+}
+
+pub fn run(args: Args) -> anyhow::Result<ExitCode> {
+    let (started, format) = (Instant::now(), format(&args.output)?);
+    let (stage, assets) = args.film.open()?;
+    let (film, output) = (stage.film(), &args.output);
+    let Selection { mut frames, at } = select(film, &args)?;
+    let origin = at.unwrap_or(film.rate().time_of(frames.start));
+    let span = origin..origin + (film.rate().time_of(frames.end) - film.rate().time_of(frames.start));
+    let Some(format) = format else {
+        keep_sources(&stage, output)?;
+        mix(&stage, &assets, &span, output)?;
+        print::message(format_args!("wrote {}: {:.2} s of sound", output.display(), (span.end - origin).seconds()));
+        return Ok(ExitCode::SUCCESS);
+    };
+    if format == Format::Png && frames.end - frames.start > 1 {
+        ensure!(args.frames.is_none(), "a .png holds one frame; for several, name a folder, as in `-o frames/`");
+        print::message(format_args!(
+            "note: a .png holds one frame, so this is frame {}; --at picks another",
+            frames.start
+        ));
+        frames.end = frames.start + 1;
+    }
+
+    let [width, height] = args.size.unwrap_or(picture::natural_size(film, 1280));
+    let mut renderer = Renderer::new(&stage, &assets, args.picture.options([width, height]))?;
+    let mut encoding = Encoding::new(format, [width, height], film.rate());
+    encoding.first_frame = frames.start;
+    if format == Format::Mp4 {
+        encoding.ffmpeg = find_ffmpeg(&args)?;
+        if width % 2 + height % 2 > 0 {
+            let [width, height] = [width, height].map(|side| side.next_multiple_of(2));
+            print::message(format_args!(
+                "note: an MP4 needs an even size, so the picture is padded to {width}x{height}"
+            ));
+        }
+    }
+    let mut encoder = Encoder::create(output, encoding)?;
+    let mut sound_beside = None;
+    if format == Format::Mp4 && stage.sounds().iter().any(|sound| sound.start < span.end && sound.end > span.start) {
+        match encoder.soundtrack() {
+            Some(soundtrack) => mix(&stage, &assets, &span, &soundtrack)?,
+            None => keep_sources(&stage, sound_beside.insert(output.with_extension("wav")))?,
+        }
+    }
+
+    let count = frames.end - frames.start;
+    let (progress, mut picture) = (picture::progress(count as u64), Picture::default());
+    for frame in frames {
+        renderer.render(at.unwrap_or(film.rate().time_of(frame)), &mut picture);
+        encoder.push(picture.rgb())?;
+        progress.inc(1);
+    }
+    progress.finish_and_clear();
+    encoder.finish()?;
+    let (plural, seconds) = (if count == 1 { "" } else { "s" }, started.elapsed().as_secs_f64());
+    print::message(format_args!(
+        "wrote {}: {count} frame{plural} at {width}x{height}, in {seconds:.1} s",
+        output.display()
+    ));
+    if let Some(file) = sound_beside {
+        mix(&stage, &assets, &span, &file)?;
+        print::message(format_args!("note: without ffmpeg an MP4 is silent, so the sound is in {}", file.display()));
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+/// What kind of pictures a name asks for; `None` for sound alone.
+fn format(output: &Path) -> anyhow::Result<Option<Format>> {
+    Ok(Some(match load::extension(output).as_str() {
+        _ if output.to_string_lossy().ends_with(std::path::is_separator) => Format::Frames,
+        "mp4" => Format::Mp4,
+        "gif" => Format::Gif,
+        "png" => Format::Png,
+        "wav" => return Ok(None),
+        _ if output.is_dir() => Format::Frames,
+        _ => bail!(
+            "{}: cannot render this kind of file; the kinds are .mp4, .gif, .png and .wav, or end a folder's name with /",
+            output.display()
+        ),
+    }))
+}
+
+fn select(film: &Film, args: &Args) -> anyhow::Result<Selection> {
+    let shot = args.shot.as_ref().map(|name| load::shot(film, name).map(|shot| &film.shots()[shot])).transpose()?;
+    if let Some(text) = &args.at {
+        let at = load::time(film, text)?;
+        if let Some(shot) = shot.filter(|shot| !(shot.start..shot.end).contains(&at)) {
+            let name = print::plain(&shot.name);
+            bail!("--at is a time in the film, and `{text}` is not in shot `{name}`; write it as `{name}.start + 1`");
+        }
+        let frame = film.rate().frame_containing(at).max(0);
+        return Ok(Selection { frames: frame..frame + 1, at: Some(at) });
+    }
+    let (whole, what) = match shot {
+        Some(shot) => (film.rate().frames_before(shot.start)..film.rate().frames_before(shot.end), "that shot"),
+        None => (0..film.frame_count(), "the film"),
+    };
+    ensure!(!whole.is_empty(), "{what} falls between two frames; --at can show it");
+    let asked = args.frames.clone().unwrap_or(whole.clone());
+    let frames = asked.start.max(whole.start)..asked.end.min(whole.end);
+    ensure!(!frames.is_empty(), "--frames leaves nothing to render: {what} has frames {whole:?}");
+    if asked.end > whole.end && asked.end < i64::MAX {
+        print::message(format_args!("note: {what} has frames {whole:?}, so only {frames:?} are rendered"));
+    }
+    Ok(Selection { frames, at: None })
+}
+
+fn find_ffmpeg(args: &Args) -> anyhow::Result<Option<Ffmpeg>> {
+    let Some(program) = &args.ffmpeg else { return Ok(if args.no_ffmpeg { None } else { Ffmpeg::find("ffmpeg") }) };
+    let found = Ffmpeg::find(program);
+    ensure!(found.is_some(), "--ffmpeg: {} is not a working ffmpeg", program.display());
+    Ok(found)
+}
+
+/// Refuses to write the mix over one of the sounds that it is made from.
+fn keep_sources(stage: &Stage, mix: &Path) -> anyhow::Result<()> {
+    let Ok(existing) = mix.canonicalize() else { return Ok(()) };
+    let is_source = stage.sounds().iter().any(|sound| sound.file.canonicalize().is_ok_and(|file| file == existing));
+    ensure!(!is_source, "the mix would replace {}, which the film plays; choose another output name", mix.display());
+    Ok(())
+}
+
+fn mix(stage: &Stage, assets: &Assets, span: &Range<Time>, file: &Path) -> anyhow::Result<()> {
+    let report = mix_to_wav(stage, span.clone(), file)?;
+    // A file that could not even be measured has been warned of already.
+    for fault in report.faults.iter().filter(|fault| assets.sound_length(&fault.file).is_ok()) {
+        print::message(format_args!("warning: {fault}; it is silent from there on"));
+    }
+    if report.peak > 1.01 {
+        let excess = 20.0 * report.peak.log10();
+        print::message(format_args!(
+            "warning: the sound is {excess:.1} dB too loud at its peak, and clips; lower a `gain`"
+        ));
+    }
+    if report.crowded_out > 0 {
+        print::message(format_args!("warning: too many sounds play at once, so {} were left out", report.crowded_out));
+    }
+    Ok(())
 }
