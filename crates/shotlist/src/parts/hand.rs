@@ -34,17 +34,26 @@ struct Digit {
     fan: f64,
     /// Each bone's length, and its joint's range in degrees.
     bones: &'static [(f64, f64)],
-    radius: f64,
+    /// At the knuckle and at the tip.
+    radii: [f64; 2],
+}
+
+impl Digit {
+    fn radius_at(&self, joint: usize) -> f64 {
+        let [knuckle, tip] = self.radii;
+        // Most of the taper is in the first bone, which gives the thumb its ball.
+        knuckle + (tip - knuckle) * (joint as f64 / self.bones.len() as f64).sqrt()
+    }
 }
 
 const DIGITS: [Digit; 5] = [
     Digit {
         name: "thumb",
-        knuckle: [-0.033, -0.011, -0.032],
-        base: [42.0, -22.0, 62.0],
+        knuckle: [-0.026, -0.011, -0.032],
+        base: [55.0, -19.0, 45.0],
         fan: 0.0,
-        bones: &[(0.046, 50.0), (0.033, 70.0)],
-        radius: 0.0135,
+        bones: &[(0.05, 50.0), (0.035, 70.0)],
+        radii: [0.019, 0.0112],
     },
     Digit {
         name: "index",
@@ -52,7 +61,7 @@ const DIGITS: [Digit; 5] = [
         base: [0.0; 3],
         fan: 1.5,
         bones: &[(0.042, 85.0), (0.025, 100.0), (0.021, 70.0)],
-        radius: 0.0112,
+        radii: [0.0118, 0.0096],
     },
     Digit {
         name: "middle",
@@ -60,7 +69,7 @@ const DIGITS: [Digit; 5] = [
         base: [0.0; 3],
         fan: 0.5,
         bones: &[(0.045, 85.0), (0.028, 100.0), (0.022, 70.0)],
-        radius: 0.0114,
+        radii: [0.012, 0.0098],
     },
     Digit {
         name: "ring",
@@ -68,7 +77,7 @@ const DIGITS: [Digit; 5] = [
         base: [0.0; 3],
         fan: -0.5,
         bones: &[(0.042, 85.0), (0.026, 100.0), (0.021, 70.0)],
-        radius: 0.011,
+        radii: [0.0116, 0.0095],
     },
     Digit {
         name: "little",
@@ -76,7 +85,7 @@ const DIGITS: [Digit; 5] = [
         base: [0.0; 3],
         fan: -1.5,
         bones: &[(0.034, 85.0), (0.02, 100.0), (0.018, 70.0)],
-        radius: 0.01,
+        radii: [0.0106, 0.0088],
     },
 ];
 
@@ -92,15 +101,26 @@ const PALM: [[f64; 6]; 7] = [
 ];
 
 const FOREARM_LENGTH: f64 = 0.28;
-const FOREARM: [[f64; 6]; 8] = [
+/// From the elbow: a sleeve that bunches above a cuff, then the wrist.
+const FOREARM: [[f64; 6]; 18] = [
     [0.0, 0.0, -FOREARM_LENGTH, 0.104, 0.098, 1.0],
-    [0.0, 0.0, -0.16, 0.098, 0.09, 1.0],
-    [0.0, 0.0, -0.062, 0.078, 0.07, 1.0],
-    [0.0, 0.0, -0.056, 0.086, 0.078, 1.0],
-    [0.0, 0.0, -0.032, 0.086, 0.078, 1.0],
-    [0.0, 0.0, -0.026, 0.07, 0.06, 1.0],
-    [0.0, 0.0, -0.002, 0.064, 0.052, 1.0],
-    [0.0, 0.0, 0.01, 0.04, 0.034, 1.0],
+    [0.0, 0.0, -0.16, 0.098, 0.094, 1.0],
+    [0.0, 0.0, -0.135, 0.088, 0.085, 1.0],
+    [0.0, 0.0, -0.124, 0.095, 0.092, 1.0],
+    [0.0, 0.0, -0.114, 0.093, 0.09, 1.0],
+    [0.0, 0.0, -0.103, 0.082, 0.079, 1.0],
+    [0.0, 0.0, -0.093, 0.09, 0.087, 1.0],
+    [0.0, 0.0, -0.083, 0.088, 0.085, 1.0],
+    [0.0, 0.0, -0.073, 0.076, 0.074, 1.0],
+    [0.0, 0.0, -0.064, 0.082, 0.08, 1.0],
+    [0.0, 0.0, -0.052, 0.074, 0.072, 1.0],
+    [0.0, 0.0, -0.05, 0.08, 0.078, 1.0],
+    [0.0, 0.0, -0.03, 0.078, 0.074, 1.0],
+    [0.0, 0.0, -0.027, 0.066, 0.06, 1.0],
+    [0.0, 0.0, -0.018, 0.069, 0.06, 1.0],
+    [0.0, 0.0, -0.009, 0.062, 0.051, 1.0],
+    [0.0, 0.0, 0.002, 0.062, 0.049, 1.0],
+    [0.0, 0.0, 0.012, 0.04, 0.032, 1.0],
 ];
 
 /// The parts that an actor with these fields has by being a hand.
@@ -128,11 +148,16 @@ fn loft(rows: &[[f64; 6]], side: f64) -> Body {
 }
 
 /// A bone that tapers from its joint, with a ball at each end so that a bent joint shows no gap.
+///
+/// Its padding is pinched next to each joint, which is what tells a glove from a row of capsules.
 fn bone(length: f64, [near, far]: [f64; 2]) -> Body {
     let ball = [(1.0, 0.0), (0.87, 0.5), (0.5, 0.87), (0.0, 1.0)];
     let tip = ball.iter().map(|&(out, across)| (-length - out * far, across * far));
     let base = ball.iter().rev().map(|&(out, across)| (out * near, across * near));
-    loft(&tip.chain(base).map(|(z, radius)| [0.0, 0.0, z, 2.0 * radius, 1.9 * radius, 1.0]).collect::<Vec<_>>(), 1.0)
+    let padding = [(0.84, 0.95), (0.68, 1.04), (0.5, 1.07), (0.32, 1.04), (0.16, 0.95)]
+        .map(|(along, swell)| (-along * length, swell * (near + along * (far - near))));
+    let outline = tip.chain(padding).chain(base);
+    loft(&outline.map(|(z, radius)| [0.0, 0.0, z, 2.0 * radius, 1.9 * radius, 1.0]).collect::<Vec<_>>(), 1.0)
 }
 
 impl Compiler<'_> {
@@ -164,7 +189,7 @@ impl Compiler<'_> {
                         Joint { hand, digit: index, range, base },
                         Provenance::default(),
                     )));
-                    body = Some(bone(length, [joint, joint + 1].map(|end| digit.radius * (1.0 - 0.06 * end as f64))));
+                    body = Some(bone(length, [joint, joint + 1].map(|end| digit.radius_at(end))));
                     (parent, point) = (self.part(&name)?, [0.0, 0.0, -length]);
                 }
                 parts.push((name, part, body));
