@@ -3,7 +3,7 @@
 use crate::aim::{self, Aim, Attitude};
 use crate::compile::{Compiler, Fields, Quantity, Scope};
 use crate::diagnostic::Place;
-use crate::document::Node;
+use crate::document::{Data, Node};
 use crate::film::Plan;
 use crate::material::{self, Material};
 use crate::overlay::Overlay;
@@ -224,13 +224,17 @@ impl Compiler<'_> {
         role.compensation = self.optional(fields, "compensate", Self::compensation).or(role.compensation);
     }
 
-    /// `false` switches a thing off.
+    /// `false` switches a thing off, and `true` stands for an empty table: all the defaults.
     pub(crate) fn unless_false<T>(
         &mut self,
         node: &Node,
         read: impl FnOnce(&mut Self, &Node) -> Option<T>,
     ) -> Option<Option<T>> {
-        if node.flag() == Some(false) { Some(None) } else { read(self, node).map(Some) }
+        match node.flag() {
+            Some(false) => Some(None),
+            Some(true) => read(self, &Node { place: node.place, data: Data::Table(Vec::new()) }).map(Some),
+            None => read(self, node).map(Some),
+        }
     }
 
     fn parent(&mut self, node: &Node) -> Option<Parent> {

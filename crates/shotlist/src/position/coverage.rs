@@ -109,7 +109,7 @@ impl PositionForm for Coverage {
                 let back = distance_for(0.45 * height);
                 // Far enough out that the two heads are a good third of the frame apart.
                 let out = (0.36 * 2.0 * half_width * back * (back + apart) / apart).min(back + apart);
-                (DVec3::ZERO, other + line * back + across * out, [look_room, 0.38])
+                (DVec3::ZERO, other + line * back + across * out, [look_room, 0.32])
             }
             Framing::TwoShot => {
                 let frame_height = (0.8 * height).max((apart + 0.8 * height) * half_height / half_width);
