@@ -237,7 +237,7 @@ impl Stage {
     }
 
     #[inline]
-    fn sampler<'a>(&'a self, shot: usize, time: Time, scratch: &'a mut Scratch) -> Sampler<'a> {
+    pub(crate) fn sampler<'a>(&'a self, shot: usize, time: Time, scratch: &'a mut Scratch) -> Sampler<'a> {
         let mut cx = self.scene().sampler(&self.memory, shot, time, scratch);
         if let Some(recording) = &self.recording {
             cx.mixes[1] = recording.entry(cx.time);
