@@ -3,4 +3,5 @@
 mod animation;
 mod draft;
 mod models;
+mod shapes;
 mod sounds;
