@@ -28,7 +28,9 @@ pub struct Easel {
     /// For each of those entries, which list of `fragments` is its draw's.
     lists: Vec<u32>,
     fragments: Vec<Vec<Fragment>>,
-    facets: Vec<Option<Facet>>,
+    /// For each of those entries, whether any of it shows, and if so how to shade it.
+    shown: Vec<bool>,
+    facets: Vec<Facet>,
     layer: Layer,
     pub colors: Box<Colors>,
 }
@@ -42,6 +44,7 @@ impl Easel {
             ids: Box::new(Cells([[NOTHING; 8]; PIXELS])),
             lists: Vec::new(),
             fragments: Vec::new(),
+            shown: Vec::new(),
             facets: Vec::new(),
             layer: Layer::default(),
             colors: Box::default(),
@@ -99,18 +102,25 @@ impl Easel {
             self.fragments[list].clear();
         }
         let covered = wide!(simd => self.gather(simd, area));
-        self.facets.clear();
-        self.facets.resize(entries.len(), None);
+        self.shown.clear();
+        self.shown.resize(entries.len(), false);
+        self.facets.resize(entries.len().max(self.facets.len()), Facet::default());
         self.layer.clear();
-        for (own, fragments) in draws().zip(&self.fragments).filter(|(_, fragments)| !fragments.is_empty()) {
-            let index = own[0].draw as usize;
-            if matches!(scene.draws[index].form, Form::Triangles) {
-                for fragment in fragments {
-                    let facet = &mut self.facets[fragment.id as usize];
-                    if facet.is_none() {
-                        let triangle = &scene.triangles[index][entries[fragment.id as usize].triangle as usize];
-                        *facet = Some(Facet::new(&scene.draws[index], triangle.index, &area));
-                    }
+        let mut end = 0;
+        for (own, fragments) in draws().zip(&mut self.fragments) {
+            let (index, ids) = (own[0].draw as usize, end..end + own.len());
+            let draw = &scene.draws[index];
+            end = ids.end;
+            if fragments.is_empty() {
+                continue;
+            }
+            if matches!(draw.form, Form::Triangles) {
+                fragments.iter().for_each(|fragment| self.shown[fragment.id as usize] = true);
+                for id in ids.filter(|&id| self.shown[id]) {
+                    self.facets[id] = Facet::new(draw, &scene.triangles[index][entries[id].triangle as usize], &area);
+                }
+                if antialias && own.len() > 2 && !draw.marked() {
+                    shade::merge(fragments, &self.facets);
                 }
             }
             shade::shade(scene, index, &area, fragments, &self.facets, &mut self.layer);
@@ -140,13 +150,19 @@ impl Easel {
                             id,
                             pixel: pixel as u16,
                             samples: u8::MAX,
+                            count: 8,
                         })),
                         None => covered = false,
                     }
                     continue;
                 }
                 let mut add = |id: u32, pixel: usize, samples: u8| match lists.get(id as usize) {
-                    Some(&list) => fragments[list as usize].push(Fragment { id, pixel: pixel as u16, samples }),
+                    Some(&list) => fragments[list as usize].push(Fragment {
+                        id,
+                        pixel: pixel as u16,
+                        samples,
+                        count: samples.count_ones() as u8,
+                    }),
                     None => covered = false,
                 };
                 if !self.antialias {
@@ -188,7 +204,7 @@ fn fill<S: Simd>(simd: S, scene: &Scene, entries: &[Entry], first: u32, target: 
             for (id, entry) in (first..).zip(entries) {
                 let triangle = &scene.triangles[index][entry.triangle as usize];
                 if let Some(cutoff) = draw.material.cutoff {
-                    let facet = Facet::new(draw, triangle.index, &tile);
+                    let facet = Facet::new(draw, triangle, &tile);
                     let corner = glam::Vec2::new(tile.left as f32, tile.top as f32);
                     triangle.fill(simd, target, id, Some(&|at| facet.markings(draw, at - corner)[0].w < cutoff));
                 } else {

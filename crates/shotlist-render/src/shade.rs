@@ -27,6 +27,20 @@ pub struct Fragment {
     pub pixel: u16,
     /// A bit for each.
     pub samples: u8,
+    /// How many samples it stands for: its own, and those of fragments merged into it.
+    pub count: u8,
+}
+
+/// Leaves one fragment where neighbouring triangles of a smooth surface share a pixel.
+pub fn merge(fragments: &mut Vec<Fragment>, facets: &[Facet]) {
+    fragments.dedup_by(|next, kept| {
+        let alike = next.pixel == kept.pixel && facets[next.id as usize].continues(&facets[kept.id as usize]);
+        if alike {
+            *kept =
+                Fragment { count: kept.count + next.count, ..*if next.count > kept.count { &*next } else { &*kept } };
+        }
+        alike
+    });
 }
 
 /// Shaded fragments, each multiplied by the share of its pixel that it hides.
@@ -42,7 +56,7 @@ impl Layer {
     }
 }
 
-/// For each set of samples: their middle, and their share of the pixel.
+/// For each set of samples: their middle, padded for `transpose`.
 ///
 /// Shading at the middle keeps to the triangle, where the pixel's centre might lie far off a thin one's edge.
 static CENTROIDS: [[f32; 4]; 256] = {
@@ -54,7 +68,6 @@ static CENTROIDS: [[f32; 4]; 256] = {
             let count = (samples as u8).count_ones() as f32;
             table[samples][0] += SAMPLES_X[sample] / count;
             table[samples][1] += SAMPLES_Y[sample] / count;
-            table[samples][2] += 0.125;
         }
         at += 1;
     }
@@ -62,14 +75,7 @@ static CENTROIDS: [[f32; 4]; 256] = {
 };
 
 /// Adds one draw's fragments to a layer.
-pub fn shade(
-    scene: &Scene,
-    draw: usize,
-    area: &Rect,
-    fragments: &[Fragment],
-    facets: &[Option<Facet>],
-    layer: &mut Layer,
-) {
+pub fn shade(scene: &Scene, draw: usize, area: &Rect, fragments: &[Fragment], facets: &[Facet], layer: &mut Layer) {
     let probe = surface::Probe::new(&scene.draws[draw], &scene.view, area, facets);
     let airs: Vec<_> = scene.airs.iter().filter_map(|air| air.over(area)).collect();
     wide!(simd => for group in fragments.chunks(LANES) {
@@ -104,16 +110,17 @@ pub fn shade(
     });
 }
 
-/// Where fragments are in the tile, their shares of a pixel, and whether they are whole pixels in a row.
+/// Where fragments are in the tile, their shares of a pixel, and whether they are pixels in a row.
 #[inline(always)]
 fn locate<S: Simd>(simd: S, lanes: &[Fragment; LANES]) -> (F<S>, F<S>, F<S>, bool) {
-    let (mut pixels, mut whole) = ([0; LANES], u8::MAX);
-    for (pixel, fragment) in pixels.iter_mut().zip(lanes) {
-        *pixel = i32::from(fragment.pixel);
+    let (mut words, mut whole) = ([0; LANES], u8::MAX);
+    for (word, fragment) in words.iter_mut().zip(lanes) {
+        *word = i32::from(fragment.pixel) | i32::from(fragment.count) << 16;
         whole &= fragment.samples;
     }
-    let in_a_row = whole == u8::MAX && pixels[LANES - 1] == pixels[0] + (LANES as i32 - 1);
-    let pixels = i32x16::load_array(simd, pixels);
+    let words = i32x16::load_array(simd, words);
+    let pixels = words & 0xFFFF;
+    let in_a_row = (pixels - i32::from(lanes[0].pixel)).simd_eq(ramp(simd).whole()).all_true();
     let x: F<S> = (pixels & (tile::WIDTH as i32 - 1)).to_float();
     let y: F<S> = (pixels >> tile::WIDTH.ilog2()).to_float();
     if whole == u8::MAX {
@@ -123,6 +130,6 @@ fn locate<S: Simd>(simd: S, lanes: &[Fragment; LANES]) -> (F<S>, F<S>, F<S>, boo
     for (row, fragment) in rows.iter_mut().zip(lanes) {
         *row = f32x4::load_array_ref(simd, &CENTROIDS[usize::from(fragment.samples)]);
     }
-    let [across, down, share, _] = transpose(&rows);
-    (x + across, y + down, share, false)
+    let [across, down, ..] = transpose(&rows);
+    (x + across, y + down, (words >> 16).to_float::<F<S>>() * 0.125, in_a_row)
 }

@@ -17,6 +17,7 @@ use shotlist::{Finish, Pattern, PatternKind, Shape};
 pub struct Paint {
     layers: Vec<Layer>,
     ring: bool,
+    wrap: plates::Wrap,
 }
 
 #[derive(Clone, Debug)]
@@ -80,7 +81,11 @@ impl Paint {
             }
         };
         let layers: Vec<_> = finish.patterns.iter().enumerate().map(layer).collect();
-        (!layers.is_empty()).then_some(Self { layers, ring: matches!(shape, Shape::Ring { .. }) })
+        (!layers.is_empty()).then_some(Self {
+            layers,
+            ring: matches!(shape, Shape::Ring { .. }),
+            wrap: plates::Wrap::of(shape),
+        })
     }
 
     /// Whether it makes parts of the body see-through, as bands do to a ring.
@@ -104,7 +109,7 @@ impl Paint {
                         PatternKind::Bands if self.ring => bands::ringlets(layer, &spot, coat),
                         PatternKind::Bands => bands::belts(layer, &spot, coat),
                         PatternKind::Craters => craters::craters(layer, &spot, coat),
-                        PatternKind::Panels => plates::panels(layer, &spot, coat),
+                        PatternKind::Panels => plates::panels(layer, self.wrap, &spot, coat),
                         PatternKind::Checker => plates::checker(layer, &spot, coat),
                         _ => {}
                     }

@@ -28,15 +28,18 @@ pub fn project(draw: &Draw, view: &View, triangles: &mut Vec<Triangle>) {
     let vertices: Vec<_> = geometry.positions.iter().map(vertex).collect();
     let mirrored = seen.matrix3.determinant() < 0.0;
     for (index, corners) in geometry.triangles.iter().enumerate() {
-        let mut add =
-            |corners| triangles.extend(Triangle::facing(corners, index as u32, mirrored, geometry.double_sided));
+        let mut add = |corners, clipped| {
+            if let Some(triangle) = Triangle::facing(corners, index as u32, mirrored, geometry.double_sided) {
+                triangles.push(Triangle { clipped, ..triangle });
+            }
+        };
         let [a, b, c] = [vertices[corners[0] as usize], vertices[corners[1] as usize], vertices[corners[2] as usize]];
         if a.1 | b.1 | c.1 == 0 {
-            add([a.0, b.0, c.0]);
+            add([a.0, b.0, c.0], false);
         } else if a.1 & b.1 & c.1 == 0 {
             let whole = corners.map(|corner| place(geometry.positions[corner as usize])).to_vec();
             let kept: Vec<_> = planes.iter().fold(whole, clip).into_iter().map(|p| view.project(p).as_vec3()).collect();
-            (2..kept.len()).for_each(|i| add([kept[0], kept[i - 1], kept[i]]));
+            (2..kept.len()).for_each(|i| add([kept[0], kept[i - 1], kept[i]], true));
         }
     }
 }

@@ -11,6 +11,11 @@ pub struct Triangle {
     pub corners: [Vec3; 3],
     /// Which of its mesh's triangles it is, or is a clipped piece of.
     pub index: u32,
+    pub clipped: bool,
+    /// Whether its second and third corners are in the other order from the mesh's.
+    pub swapped: bool,
+    /// Whether its back is seen.
+    pub back: bool,
 }
 
 /// Says whether a cut-out texture has a hole at a pixel position.
@@ -50,8 +55,15 @@ impl Triangle {
     #[inline(always)]
     pub fn facing([a, b, c]: [Vec3; 3], index: u32, mirrored: bool, double_sided: bool) -> Option<Self> {
         let area = (b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x);
-        let shown = (double_sided || (area < 0.0) != mirrored) && area.is_normal();
-        shown.then_some(Self { corners: if area > 0.0 { [a, b, c] } else { [a, c, b] }, index })
+        let (swapped, back) = (area < 0.0, (area < 0.0) == mirrored);
+        let shown = (double_sided || !back) && area.is_normal();
+        shown.then_some(Self {
+            corners: if swapped { [a, c, b] } else { [a, b, c] },
+            index,
+            clipped: false,
+            swapped,
+            back,
+        })
     }
 
     #[inline(always)]

@@ -107,9 +107,15 @@ impl TileAir<'_> {
             return color;
         }
         let radius = radius_squared.sqrt();
-        let ends = air.beyond(lowest_squared, start) + air.beyond(lowest_squared, end);
+        let mut amount = air.beyond(lowest_squared, densest);
+        if end.simd_gt(densest).any_true() {
+            amount += amount - air.beyond(lowest_squared, end);
+        }
+        if ball.stand_off < 1.0 + 20.0 * air.scale_height {
+            amount -= air.beyond(lowest_squared, start);
+        }
         let fade = ((air.top - radius) * (0.5 / air.scale_height)).unit();
-        let amount = air.beyond(lowest_squared, densest).mul_add(2.0, -ends).max(0.0) * fade;
+        let amount = amount.max(0.0) * fade;
         let through =
             V::new((amount * air.depth.x).decay(), (amount * air.depth.y).decay(), (amount * air.depth.z).decay());
 

@@ -13,7 +13,7 @@ use shotlist_scene::Paint;
 use shotlist_scene::lanes::*;
 
 /// The share of its colour that metal scatters. Real metal scatters none, but is never seen with so little to reflect.
-const METAL_SCATTER: f32 = 0.25;
+const METAL_SCATTER: f32 = 0.2;
 
 pub struct Lighting<'a> {
     draws: &'a [Draw<'a>],
@@ -91,7 +91,7 @@ impl<'a> Lighting<'a> {
         let mirror = surface.color * (metallic * (1.0 - 0.5 * METAL_SCATTER)) + 0.04 * (1.0 - metallic);
 
         // Rough surfaces lose most of their shine at grazing angles.
-        let sheen_left = (1.0 - roughness) * (1.0 - roughness) * 0.6;
+        let sheen_left = (1.0 - roughness) * (1.0 - roughness);
         let sheen = fifth(1.0 - facing) * sheen_left;
         let white = V::splat(simd, Vec3::ONE);
         let (gloss, reflection) = (mirror.mix(white, sheen), normal.mul_add(facing * 2.0, -to_eye));
@@ -137,8 +137,10 @@ impl<'a> Lighting<'a> {
                 let lobe = (aligned * aligned).mul_add(spread_squared - 1.0, 1.0);
                 let masking = (slant * facing * 2.0).mix(slant + facing, spread) + 0.08;
                 let shine = (spread_squared * 0.5 / (lobe * lobe * masking).max(1e-12)).min(30.0);
-                let grazing = fifth(1.0 - half.dot(to_eye).unit()) * sheen_left;
-                returned = mirror.mix(white, grazing).mul_add(shine, scattered);
+                let grazing = fifth(1.0 - half.dot(to_eye).unit()) * (sheen_left * 0.6);
+                // A broad second lobe gives flat metal a sheen where the sharp one misses the eye.
+                let broad = fifth(aligned * aligned) * metallic * 0.3;
+                returned = mirror.mix(white, grazing).mul_add(shine + broad, scattered);
             }
             light = (returned * lamp.color).mul_add(slant * strength, light);
         }

@@ -27,7 +27,7 @@ pub struct Surface<S: Simd> {
 /// One draw's rays over one tile.
 pub struct Probe<'a> {
     draw: &'a Draw<'a>,
-    facets: &'a [Option<Facet>],
+    facets: &'a [Facet],
     lit: TileRays,
     local: TileRays,
     round: TileRays,
@@ -42,7 +42,7 @@ struct Hit<S: Simd> {
 }
 
 impl<'a> Probe<'a> {
-    pub fn new(draw: &'a Draw<'a>, view: &View, tile: &Rect, facets: &'a [Option<Facet>]) -> Self {
+    pub fn new(draw: &'a Draw<'a>, view: &View, tile: &Rect, facets: &'a [Facet]) -> Self {
         let placement = &draw.placement;
         let unsqueeze = DMat3::from_diagonal(DVec3::new(1.0 / placement.squeeze, 1.0 / placement.squeeze, 1.0));
         let round = match &draw.form {
@@ -92,11 +92,9 @@ impl<'a> Probe<'a> {
         } else if self.draw.marked() {
             let mut markings = [[f32x4::splat(simd, 1.0); LANES]; 3];
             for lane in 0..LANES {
-                if let Some(facet) = &self.facets[lanes[lane].id as usize] {
-                    for (rows, value) in markings.iter_mut().zip(facet.markings(self.draw, Vec2::new(x[lane], y[lane])))
-                    {
-                        rows[lane] = f32x4::load_array(simd, value.into());
-                    }
+                let facet = &self.facets[lanes[lane].id as usize];
+                for (rows, value) in markings.iter_mut().zip(facet.markings(self.draw, Vec2::new(x[lane], y[lane]))) {
+                    rows[lane] = f32x4::load_array(simd, value.into());
                 }
             }
             let [r, g, b, alpha] = transpose(&markings[0]);
@@ -134,12 +132,11 @@ impl<'a> Probe<'a> {
                 let (mut smooth, mut flat) = ([f32x4::splat(simd, 1.0); LANES], [f32x4::splat(simd, 1.0); LANES]);
                 let (xs, ys) = (x.to_array(), y.to_array());
                 for lane in 0..LANES {
-                    if let Some(facet) = &self.facets[lanes[lane].id as usize] {
-                        let [per_x, per_y, corner] = &facet.smooth;
-                        let row = f32x4::load_array_ref(simd, per_y).mul_add(ys[lane], *corner);
-                        smooth[lane] = f32x4::load_array_ref(simd, per_x).mul_add(xs[lane], row);
-                        flat[lane] = f32x4::load_array_ref(simd, &facet.flat);
-                    }
+                    let facet = &self.facets[lanes[lane].id as usize];
+                    let [per_x, per_y, corner] = &facet.smooth;
+                    let row = f32x4::load_array_ref(simd, per_y).mul_add(ys[lane], *corner);
+                    smooth[lane] = f32x4::load_array_ref(simd, per_x).mul_add(xs[lane], row);
+                    flat[lane] = f32x4::load_array_ref(simd, &facet.flat);
                 }
                 let ([nx, ny, nz, nearness], [fx, fy, fz, _]) = (transpose(&smooth), transpose(&flat));
                 let depth = 1.0 / nearness.max(1e-18);

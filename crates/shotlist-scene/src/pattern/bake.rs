@@ -38,7 +38,7 @@ impl Paint {
             texels.clear();
             texels.resize(width, Texel { outside: BLEED, ..Texel::default() });
             for triangle in triangles {
-                locate(mesh, triangle, triangle.map(in_texels), y as f32 + 0.5, &mut texels);
+                locate(mesh, triangle, triangle.map(in_texels), y as f32 + 0.5, self.ring, &mut texels);
             }
             for group in texels.chunks(LANES) {
                 let painted = crate::wide!(simd => self.paint_texels(simd, group, base));
@@ -67,7 +67,7 @@ impl Paint {
 }
 
 /// Claims the texels of one row that are nearer to this triangle than to any before it.
-fn locate(mesh: &Mesh, triangle: &[u32; 3], [a, b, c]: [Vec2; 3], y: f32, row: &mut [Texel]) {
+fn locate(mesh: &Mesh, triangle: &[u32; 3], [a, b, c]: [Vec2; 3], y: f32, ring: bool, row: &mut [Texel]) {
     let area = (b - a).perp_dot(c - a);
     if area == 0.0 {
         return;
@@ -77,7 +77,8 @@ fn locate(mesh: &Mesh, triangle: &[u32; 3], [a, b, c]: [Vec2; 3], y: f32, row: &
         triangle.iter().zip(weights).map(|(&corner, weight)| Vec3::from(values[corner as usize]) * weight).sum()
     };
     let steps = [0, 1].map(|axis| blend(&mesh.positions, gradients.map(|gradient| gradient[axis])));
-    let reach = steps[0].abs().max(steps[1].abs());
+    // A ring's texels are long the way its stripes run, which should not blur them.
+    let reach = if ring { steps[1].abs() } else { steps[0].abs().max(steps[1].abs()) };
     let heights = Vec3::from(gradients.map(Vec2::length_recip));
     let (left, right) = (a.min(b).min(c).x - BLEED, a.max(b).max(c).x + BLEED);
     for (x, texel) in row.iter_mut().enumerate().take(right as usize + 1).skip(left as usize) {

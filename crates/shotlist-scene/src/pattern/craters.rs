@@ -10,7 +10,7 @@ const RIM: f32 = 0.7;
 #[inline(always)]
 pub(super) fn craters<S: Simd>(layer: &Layer, spot: &Spot<S>, coat: &mut Coat<S>) {
     let blur = spot.blur;
-    let mut frequency = 0.6;
+    let (mut frequency, mut odds) = (0.6, 2.2 * layer.cover);
     for octave in 0..OCTAVES {
         let shown = resolved(blur * (5.0 * frequency));
         if !shown.simd_gt(0.0).any_true() {
@@ -23,7 +23,7 @@ pub(super) fn craters<S: Simd>(layer: &Layer, spot: &Spot<S>, coat: &mut Coat<S>
         let size = chance(key << 5).mul_add(0.24, 0.25);
         let shift = V::new(chance(key << 10), chance(key << 15), chance(key << 20)) - 0.5;
         let offset = point - cell - 0.5 - shift * size.mul_add(-2.0, 1.0);
-        let inside = offset.dot(offset).simd_lt(size * size) & chance(key).simd_lt(2.0 * layer.cover);
+        let inside = offset.dot(offset).simd_lt(size * size) & chance(key).simd_lt(odds);
         if inside.any_true() {
             let offset = offset.turn(&layer.octaves.turns[octave].transpose());
             let height = offset.dot(spot.normal);
@@ -35,11 +35,13 @@ pub(super) fn craters<S: Simd>(layer: &Layer, spot: &Spot<S>, coat: &mut Coat<S>
             let bowl = ((RIM - out) / pixel.mul_add(1.5, 0.1) + 0.5).smooth();
             let apron = ((1.0 - out) * (1.0 / (1.0 - RIM))).unit();
             let steepness = (apron * apron * -0.45).mix(out * out * 1.5, bowl);
-            let age = chance(key << 24).mul_add(0.75, 0.25);
+            // Most craters are old and worn nearly flat.
+            let age = chance(key << 24);
+            let age = (age * age).mul_add(0.8, 0.2);
             coat.slope = outward.mul_add(per_radius * steepness * strength * age, coat.slope);
             let rim = (apron * (1.0 - bowl) * strength * age).mul_add(0.22, 1.0);
             coat.color = coat.color.mix(V::splat(blur.simd, layer.color), bowl * strength * age * 0.8) * rim;
         }
-        frequency *= 1.6;
+        (frequency, odds) = (frequency * 1.7, (odds * 0.85).max(0.8 * layer.cover));
     }
 }

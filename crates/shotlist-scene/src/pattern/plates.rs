@@ -3,6 +3,71 @@
 use super::noise::{chance, resolved, stir};
 use super::{Coat, Layer, Spot};
 use crate::lanes::*;
+use shotlist::Shape;
+use std::f32::consts::{FRAC_PI_2, PI, TAU};
+
+/// Rows of the larger plates, for each feature.
+const ROWS: f32 = 1.6;
+
+/// How plating follows a shape. Lengths are metres.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Wrap {
+    Flat,
+    /// In staves round the Y axis, with flat ends.
+    Barrel {
+        radius: f32,
+    },
+    /// In gores round the Y axis, which run round a curve of radius `bend`.
+    Rounded {
+        radius: f32,
+        bend: f32,
+    },
+}
+
+impl Wrap {
+    pub fn of(shape: &Shape) -> Self {
+        match *shape {
+            Shape::Cylinder { radius, .. } | Shape::Capsule { radius, .. } => Self::Barrel { radius: radius as f32 },
+            Shape::Cone { radius, top, .. } => Self::Barrel { radius: radius.max(top) as f32 },
+            Shape::Sphere { radius } => Self::Rounded { radius: radius as f32, bend: radius as f32 },
+            Shape::Torus { radius, tube } => Self::Rounded { radius: radius as f32, bend: tube as f32 },
+            _ => Self::Flat,
+        }
+    }
+
+    #[inline(always)]
+    fn sheet<S: Simd>(self, spot: &Spot<S>, frequency: f32) -> Sheet<S> {
+        let (flat, at, normal) = (sheet(spot), spot.position, spot.normal);
+        let from_axis = at.x.mul_add(at.x, at.z * at.z).max(1e-12).sqrt();
+        let (radius, u, steepest) = match self {
+            Self::Flat => return flat,
+            Self::Barrel { radius } => (radius, at.y, 0.93),
+            Self::Rounded { radius, bend } => {
+                let outward = normal.x.mul_add(at.x, normal.z * at.z) / from_axis;
+                (radius, angle(normal.y, outward) * (bend * frequency), 2.0)
+            }
+        };
+        // A whole number of rows goes round, starting on a seam.
+        let per_radian = (TAU * radius * frequency * ROWS).round().max(3.0) / (ROWS * TAU);
+        let v = (angle(at.z, at.x) + PI).mul_add(per_radian, -0.5 / ROWS);
+        let (blur, wrapped) = (spot.reach.peak().max(1e-4), normal.y.abs().simd_lt(steepest));
+        Sheet {
+            u: wrapped.select(u, flat.u),
+            v: wrapped.select(v, flat.v),
+            blur_u: wrapped.select(blur, flat.blur_u),
+            blur_v: wrapped.select(blur * per_radian / from_axis, flat.blur_v),
+        }
+    }
+}
+
+/// `atan2`, to a tenth of a degree.
+#[inline(always)]
+fn angle<S: Simd>(y: F<S>, x: F<S>) -> F<S> {
+    let ratio = (y.abs() - x.abs()) / (y.abs() + x.abs()).max(1e-20);
+    let square = ratio * ratio;
+    let first_quadrant = square.mul_add(0.077_6, -0.287_4).mul_add(square, 0.995_2).mul_add(ratio, 0.5 * FRAC_PI_2);
+    x.simd_lt(0.0).select(PI - first_quadrant, first_quadrant).copysign(y)
+}
 
 /// A place on the projected sheet, and a pixel's reach there. `u` runs along Z wherever it can.
 struct Sheet<S: Simd> {
@@ -50,11 +115,11 @@ fn seam<S: Simd>(at: F<S>, blur: F<S>, width: F<S>) -> (F<S>, F<S>) {
 }
 
 #[inline(always)]
-pub(super) fn panels<S: Simd>(layer: &Layer, spot: &Spot<S>, coat: &mut Coat<S>) {
-    let Sheet { u, v, blur_u, blur_v } = sheet(spot);
+pub(super) fn panels<S: Simd>(layer: &Layer, wrap: Wrap, spot: &Spot<S>, coat: &mut Coat<S>) {
+    let Sheet { u, v, blur_u, blur_v } = wrap.sheet(spot, layer.frequency);
     let simd = u.simd;
     // Plates lie in rows, each row with a length and a stagger of its own. Smaller plates lie over them.
-    for (tier, (rows, weight)) in [(1.6f32, 1.0), (4.8, 0.45)].into_iter().enumerate() {
+    for (tier, (rows, weight)) in [(ROWS, 1.0), (3.0 * ROWS, 0.45)].into_iter().enumerate() {
         let across = v.mul_add(rows, 0.5);
         let row = stir(across.floor().whole() + layer.octaves.seed.wrapping_add((tier as i32) << 20));
         let per_length = chance(row).mul_add(0.5 * rows, 0.35 * rows);

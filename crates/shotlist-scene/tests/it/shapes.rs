@@ -88,8 +88,8 @@ fn a_baked_checker_has_its_count_of_squares() {
 #[test]
 fn patterns_paint_about_their_share() {
     for (kind, cover) in ["land", "clouds", "panels"].into_iter().flat_map(|kind| [(kind, 0.2), (kind, 0.7)]) {
-        let texels = bake("plane = 1", &format!("kind = '{kind}', count = 24, cover = {cover}"), [256, 256]);
-        let share = texels.chunks(4).filter(|texel| texel[0] > texel[2]).count() as f64 / 65536.0;
+        let texels = bake("plane = 1", &format!("kind = '{kind}', count = 24, cover = {cover}"), [1024, 1024]);
+        let share = texels.chunks(4).filter(|texel| texel[0] > texel[2]).count() as f64 / (1024.0 * 1024.0);
         assert!((share - cover).abs() < 0.07, "{kind} covers {share}, not {cover}");
     }
 }
