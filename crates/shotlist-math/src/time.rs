@@ -113,9 +113,12 @@ impl Rate {
         self.time_of(frame.floor() as i64) + Time::from_seconds((frame - frame.floor()) / self.fps())
     }
 
-    /// The fractional frame at a time.
-    #[inline]
+    /// The fractional frame at a time: exactly a whole number at a frame's start.
     pub fn frame_at(self, time: Time) -> f64 {
+        let whole = self.frame_containing(time);
+        if self.time_of(whole) == time {
+            return whole as f64;
+        }
         time.0 as f64 * f64::from(self.numerator) / (Time::TICKS_PER_SECOND as f64 * f64::from(self.denominator))
     }
 

@@ -4,7 +4,6 @@ use crate::compile::{Compiler, Quantity};
 use crate::document::Node;
 use crate::schema::form;
 use glam::DVec3;
-use shotlist_math::Pose;
 use shotlist_math::lens::{FOV_RANGE, tangent};
 
 form! { COMPENSATE "Lens compensation", "For an actor that rides the camera. Everything that it carries is drawn as if through the lens that it was laid out for; lights stay where they are." {
@@ -68,11 +67,9 @@ impl Compensation {
 impl Warp {
     /// Where a point of a station at `pivot` is drawn, with the uniform scale and the squeeze to draw it at.
     #[inline]
-    pub fn apply(self, camera: &Pose, point: DVec3, pivot: DVec3) -> (DVec3, f64, f64) {
+    pub fn apply(self, [eye, forward]: [DVec3; 2], point: DVec3, pivot: DVec3) -> (DVec3, f64, f64) {
         let k = self.factor;
-        let squeezed = |point: DVec3| {
-            DVec3::from(camera.to_world((DVec3::from(camera.to_local(point.into())) * DVec3::new(k, k, 1.0)).into()))
-        };
+        let squeezed = |point: DVec3| point + (point - eye).reject_from_normalized(forward) * (k - 1.0);
         match self.method {
             Method::Exact => (squeezed(point), 1.0, k),
             Method::Pinned => (squeezed(pivot) + (point - pivot) * k, k, 1.0),

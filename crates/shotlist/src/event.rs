@@ -117,7 +117,7 @@ pub(crate) fn schedule(plan: &Plan, routes: &[Route]) -> Option<Vec<Event>> {
     Some(events)
 }
 
-/// Progress is looked at this often for markers that it has passed.
+/// Progress that may turn back is looked at this often for markers that it has passed.
 const SCAN: Time = Time::from_ticks(Time::TICKS_PER_SECOND / 240);
 
 struct Journey<'a> {
@@ -153,7 +153,7 @@ impl Journey<'_> {
         let (mut time, mut from, mut found) = (start, self.progress(signals, start), 0);
         markers.iter().filter(|marker| marker.0 == from && from == 0.0).for_each(|(_, name)| _ = fire(name, start));
         while time < end && !markers.is_empty() {
-            let next = (time + SCAN).min(end);
+            let next = if self.travel.is_one_way() { end } else { (time + SCAN).min(end) };
             let to = self.progress(signals, next);
             let (low, high) = (from.min(to), from.max(to));
             let laps = if self.route.closed { low.floor() as i64 - 1..=high.floor() as i64 } else { 0..=0 };

@@ -65,6 +65,7 @@ mod path;
 mod player;
 mod position;
 mod probe;
+mod rigid;
 mod role;
 mod route;
 mod schema;

@@ -5,7 +5,7 @@ use crate::document::Node;
 use crate::schema::form;
 use crate::signal::Signals;
 use crate::track::Track;
-use crate::{Atmosphere, Pattern, PatternKind, Surface};
+use crate::{Atmosphere, Color, Pattern, PatternKind, Surface};
 
 form! { MATERIAL "Material", "How a surface takes light. Colours mix in linear light." {
     "color": Track(&Color) => "The base colour. On a model it multiplies the model's own.",
@@ -70,21 +70,32 @@ impl Material {
     #[inline]
     pub fn eval(&self, signals: &mut Signals, on_model: bool) -> Surface {
         let time = signals.time;
-        let unpainted = if on_model { [1.0; 3] } else { Surface::default().color };
-        let color = self.color.as_ref().map_or(unpainted, |color| color.eval(signals, time));
-        let glow = self.glow.get(signals, time);
-        Surface {
-            color,
-            metallic: self.metallic.get(signals, time),
-            roughness: self.roughness.get(signals, time),
-            emission: self
-                .glow_color
-                .as_ref()
-                .map_or(color, |color| color.eval(signals, time))
-                .map(|channel| channel * glow),
-            opacity: self.opacity.get(signals, time),
-            finish: self.finish,
-        }
+        let colors = [&self.color, &self.glow_color].map(|color| color.as_ref().map(|color| color.eval(signals, time)));
+        self.surface(colors, self.numbers().map(|track| track.get(signals, time)), on_model)
+    }
+
+    /// The surface, if it never changes.
+    pub fn constant(&self, on_model: bool) -> Option<Surface> {
+        let [color, glow_color] = [&self.color, &self.glow_color]
+            .map(|color| color.as_ref().map_or(Some(None), |color| color.constant().map(Some)));
+        let [metallic, roughness, glow, opacity] = self.numbers().map(|track| track.constant().map(|[value]| value));
+        Some(self.surface([color?, glow_color?], [metallic?, roughness?, glow?, opacity?], on_model))
+    }
+
+    fn numbers(&self) -> [&Track<1>; 4] {
+        [&self.metallic, &self.roughness, &self.glow, &self.opacity]
+    }
+
+    #[inline]
+    fn surface(
+        &self,
+        [color, glow_color]: [Option<Color>; 2],
+        [metallic, roughness, glow, opacity]: [f64; 4],
+        on_model: bool,
+    ) -> Surface {
+        let color = color.unwrap_or(if on_model { [1.0; 3] } else { Surface::default().color });
+        let emission = glow_color.unwrap_or(color).map(|channel| channel * glow);
+        Surface { color, metallic, roughness, emission, opacity, finish: self.finish }
     }
 }
 

@@ -48,6 +48,7 @@ proptest! {
     fn frames_and_labels_round_trip(frame in 0..5_000_000_i64, fps in prop::sample::select(vec![11.0, 23.976, 29.97, 59.94, 144.0]), drop_frame: bool) {
         let rate = Rate::from_fps(fps).unwrap();
         prop_assert_eq!(rate.frame_containing(rate.time_of(frame)), frame);
+        prop_assert_eq!(rate.frame_at(rate.time_of(frame)), frame as f64);
         prop_assert_eq!(rate.frames_before(rate.time_of(frame)), frame);
         prop_assert_eq!(Timecode::parse(&Timecode::of(frame, rate, drop_frame).to_string(), rate), Ok(frame));
     }

@@ -49,6 +49,10 @@ impl AimForm for Fixed {
         AimKind::Fixed
     }
 
+    fn fixed(&self) -> Option<[f64; 4]> {
+        Some(self.0)
+    }
+
     fn is_carried(&self) -> bool {
         true
     }

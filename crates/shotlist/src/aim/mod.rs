@@ -39,6 +39,11 @@ pub(crate) trait AimForm: Send + Sync {
 
     fn kind(&self) -> AimKind;
 
+    /// The rotation in the parent's axes, if it never changes.
+    fn fixed(&self) -> Option<[f64; 4]> {
+        None
+    }
+
     /// Whether it is in the parent's axes, rather than the world's.
     fn is_carried(&self) -> bool {
         false

@@ -105,6 +105,12 @@ fn syntax_hint(message: &str, line: &str) -> &'static str {
         "a backslash starts an escape; write paths with `/`, or put them in 'single quotes'"
     } else if line.contains(['“', '”', '‘', '’']) {
         "use straight quotes, not curly ones"
+    } else if line.contains('\r') {
+        "its lines end in a lone carriage return; save it with LF or CRLF line ends"
+    } else if line.contains('\u{a0}') {
+        "this line has a non-breaking space; use a plain one"
+    } else if line.starts_with("```") {
+        "remove the Markdown fence"
     } else if line.contains(';') {
         "separate values with commas, not semicolons, and write decimals with a point"
     } else if decimal_comma {

@@ -129,6 +129,8 @@ impl Compiler<'_> {
             let segment = Segment { unit: 10u64.pow(place as u32), bit, zeros };
             let material = Material {
                 color: Some(Track::Constant([0.004; 3])),
+                // Black metal has no shine to outdo an unlit segment.
+                metallic: Track::of(1.0),
                 roughness: Track::of(1.0),
                 glow: Track::changing(Change::Segment { signal, segment, values: glows }, Quantity::AMOUNT),
                 glow_color: Some(color.clone()),

@@ -50,6 +50,11 @@ pub(super) fn read(c: &mut Compiler, fields: Fields) -> Option<Read> {
 }
 
 impl Travel {
+    /// Whether its progress is known never to turn back.
+    pub fn is_one_way(&self) -> bool {
+        matches!(self.progress, Progress::Even { .. })
+    }
+
     /// The share of the way, before any clamping or wrapping.
     pub fn progress(&self, signals: &mut Signals, time: Time) -> f64 {
         let share = match &self.progress {

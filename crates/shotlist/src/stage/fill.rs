@@ -1,8 +1,10 @@
 //! Writes a whole frame from a sampler.
 
 use super::Sampler;
+use super::placing::Shown;
+use crate::rigid::Rigid;
 use crate::role::Who;
-use crate::{ActorState, EffectState, Frame, Shape, SoundState};
+use crate::{EffectState, Frame, SoundState};
 use shotlist_math::envelope::ramp;
 
 /// Fills a frame that [`Stage::frame`](crate::Stage::frame) has sized, without allocating.
@@ -39,21 +41,19 @@ pub(super) fn fill(cx: &mut Sampler, frame: &mut Frame) {
 
 fn actors(cx: &mut Sampler, frame: &mut Frame) {
     for (actor, state) in frame.actors.iter_mut().enumerate() {
-        let (who, role) = (Who::actor(actor), cx.role(Who::actor(actor)));
-        let (placed, shown) = (cx.placed(who), cx.shown(who));
+        let who = Who::actor(actor);
+        let placed = cx.placed(who);
+        let Shown { pose, scale, squeeze } = cx.show(&placed);
+        (state.pose, state.scale, state.squeeze, state.visible, state.rig) =
+            (pose, scale.into(), squeeze, placed.visible, placed.rig);
+        if let Some(&Rigid { body, surface: Some(surface), .. }) = cx.rigid(who) {
+            (state.held, state.live, state.body, state.surface) = (false, false, body, surface);
+            continue;
+        }
+        let role = cx.role(who);
         let material = &role.dressed_as.map_or(role, |other| cx.role(other)).material;
-        let on_model = role.body.is_some_and(|body| matches!(cx.plan.bodies[body].shape, Shape::Model { .. }));
-        *state = ActorState {
-            pose: shown.pose,
-            scale: shown.scale.into(),
-            squeeze: shown.squeeze,
-            visible: placed.visible,
-            held: cx.hold(who).is_some(),
-            live: role.live,
-            rig: placed.rig,
-            body: role.body,
-            surface: material.eval(&mut cx.signals, on_model),
-        };
+        state.surface = material.eval(&mut cx.signals, cx.plan.is_model(role.body));
+        (state.held, state.live, state.body) = (cx.hold(who).is_some(), role.live, role.body);
         if let Some(lamp) = role.lamp.as_ref().filter(|_| placed.visible) {
             frame.lights.extend(lamp.eval(cx, who));
         }

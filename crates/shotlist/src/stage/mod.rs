@@ -3,6 +3,7 @@
 mod fill;
 mod filter;
 mod memory;
+mod placing;
 mod sampler;
 mod set;
 
@@ -67,10 +68,11 @@ impl Scratch {
         if work.slots.len() != plan.roles.len()
             || work.cells.len() != plan.most_filters
             || self.memo.len() != plan.signals.len()
-            || work.notes.capacity() == 0
+            || work.notes.capacity() <= plan.roles.len()
         {
             self.memo.resize(plan.signals.len(), (0, 0.0));
             self.work.slots.resize(plan.roles.len(), Default::default());
+            self.work.placed.resize(plan.roles.len(), Default::default());
             self.work.cells.resize(plan.most_filters, Default::default());
             self.work.notes.reserve(plan.roles.len() + 1);
         }
@@ -114,6 +116,7 @@ impl<'a> Scene<'a> {
             work: &mut scratch.work,
             angle: None,
             key_light: None,
+            eye: Default::default(),
         }
     }
 }

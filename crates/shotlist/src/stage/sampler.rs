@@ -4,9 +4,9 @@
 
 use super::filter::Cell;
 use super::memory::Memory;
+use super::placing::Placed;
 use super::set::{Extent, Set};
 use crate::blend::{Mix, View};
-use crate::compensation::Warp;
 use crate::compile::Provenance;
 use crate::film::{Plan, ShotPlan};
 use crate::inspect::{Note, NoteKind};
@@ -28,41 +28,20 @@ pub(crate) struct At {
     pub time: Time,
 }
 
-/// A final pose, with what a child inherits, before lens compensation.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Placed {
-    pub pose: Pose,
-    pub scale: DVec3,
-    /// The station that lens compensation scales it about.
-    pub pivot: DVec3,
-    pub visible: bool,
-    pub rig: bool,
-    /// The compensation that it is drawn with.
-    warp: Option<Warp>,
-    /// The compensation that it starts, whose stations are its children.
-    starts: Option<Option<Warp>>,
-}
-
-/// A final pose as it is drawn.
-pub(crate) struct Shown {
-    pub pose: Pose,
-    pub scale: DVec3,
-    pub squeeze: f64,
-}
-
 /// Each value is good if its stamp is the current one, which saves clearing them.
 #[derive(Clone, Default)]
 pub(super) struct Slot {
-    stamps: [u64; 3],
+    stamps: [u64; 2],
     spot: Spot,
     aim: [f64; 4],
-    placed: Placed,
 }
 
 /// What a sampler writes as it goes.
 #[derive(Clone, Default)]
 pub(crate) struct Workings {
     pub(super) slots: Vec<Slot>,
+    /// Apart from the slots, since most parts need nothing else.
+    pub(super) placed: Vec<(u64, Placed)>,
     pub(super) cells: Vec<Cell>,
     pub notes: Vec<Note>,
     pub sightline: Option<Sightline>,
@@ -83,6 +62,8 @@ pub(crate) struct Sampler<'a> {
     pub work: &'a mut Workings,
     pub(super) angle: Option<Angle>,
     pub(super) key_light: Option<DVec3>,
+    /// The final camera's position and forward direction, once it has been placed.
+    pub(super) eye: [DVec3; 2],
 }
 
 impl<'a> Sampler<'a> {
@@ -105,7 +86,7 @@ impl<'a> Sampler<'a> {
 
     /// The pose that the game or a hold imposes.
     #[inline]
-    fn imposed(&self, who: Who, role: &Role) -> Option<Pose> {
+    pub(super) fn imposed(&self, who: Who, role: &Role) -> Option<Pose> {
         let live = self.recording.filter(|_| role.live).and_then(|recording| recording.pose(who, self.time));
         live.or_else(|| {
             self.memory.shots.get(self.shot.index)?.held.get(self.hold(who).filter(|_| !self.opening)?).copied()
@@ -152,7 +133,7 @@ impl<'a> Sampler<'a> {
     }
 
     #[inline]
-    fn spot(&mut self, who: Who) -> &Spot {
+    pub(super) fn spot(&mut self, who: Who) -> &Spot {
         if self.work.slots[who.slot()].stamps[0] != self.signals.stamp {
             let spot = self.find_spot(who);
             let slot = &mut self.work.slots[who.slot()];
@@ -238,17 +219,6 @@ impl<'a> Sampler<'a> {
         Pose::new(pose.to_world(offset.eval(&mut self.signals, self.time)), pose.rotation)
     }
 
-    /// The final pose.
-    #[inline]
-    pub fn placed(&mut self, who: Who) -> Placed {
-        if self.work.slots[who.slot()].stamps[2] != self.signals.stamp {
-            let placed = if who == Who::CAMERA { self.place_camera() } else { self.place_actor(who) };
-            let slot = &mut self.work.slots[who.slot()];
-            (slot.stamps[2], slot.placed) = (self.signals.stamp, placed);
-        }
-        self.work.slots[who.slot()].placed
-    }
-
     #[inline]
     pub(super) fn camera_pose(&mut self) -> Pose {
         let role = self.role(Who::CAMERA);
@@ -266,55 +236,6 @@ impl<'a> Sampler<'a> {
         pose
     }
 
-    fn place_camera(&mut self) -> Placed {
-        let pose = self.camera_pose();
-        Placed {
-            pose,
-            scale: DVec3::ONE,
-            pivot: pose.position.into(),
-            visible: true,
-            rig: true,
-            warp: None,
-            starts: None,
-        }
-    }
-
-    fn place_actor(&mut self, who: Who) -> Placed {
-        let role = self.role(who);
-        let pose = self.imposed(who, role).unwrap_or_else(|| {
-            let steady = self.steady(who);
-            overlay::apply(&role.overlays, steady, self)
-        });
-        let Spot { pivot, stretch, .. } = *self.spot(who);
-        let mut scale = self.own_scale(who, role) * DVec3::new(1.0, 1.0, stretch.unwrap_or(1.0));
-        let mut visible = role.visible.get(&mut self.signals, self.time) >= 0.5
-            && role.life.is_none_or(|[born, gone]| (born..gone).contains(&self.time));
-        let (mut station, mut rig, mut warp) = (DVec3::from(pose.position), false, None);
-        if let Some(link) = &role.parent {
-            let parent = self.placed(link.who);
-            scale = if link.bone.is_some() { scale } else { bounded(scale * parent.scale) };
-            (visible, rig, warp) = (visible && parent.visible, parent.rig, parent.starts.unwrap_or(parent.warp));
-            station = if parent.starts.is_none() && warp.is_some() { parent.pivot } else { station };
-        }
-        let starts =
-            role.compensation.filter(|_| rig).map(|compensation| compensation.through(self.shown_angle().tangent()));
-        Placed { pose, scale, pivot: pivot.unwrap_or(station), visible, rig, warp: starts.unwrap_or(warp), starts }
-    }
-
-    #[inline]
-    fn own_scale(&mut self, who: Who, role: &Role) -> DVec3 {
-        role.scale.eval(&mut self.signals) * self.set.landmark(who, role).map_or(1.0, |landmark| landmark.scale)
-    }
-
-    /// The final pose after lens compensation.
-    #[inline]
-    pub fn shown(&mut self, who: Who) -> Shown {
-        let Placed { pose, scale, pivot, warp, .. } = self.placed(who);
-        let Some(warp) = warp else { return Shown { pose, scale, squeeze: 1.0 } };
-        let (position, factor, squeeze) = warp.apply(&self.placed(Who::CAMERA).pose, pose.position.into(), pivot);
-        Shown { pose: Pose::new(position.into(), pose.rotation), scale: scale * factor, squeeze }
-    }
-
     pub fn extent(&mut self, who: Who) -> Extent {
         self.set.extent(who, self.role(who), &mut self.signals)
     }
@@ -329,7 +250,7 @@ impl<'a> Sampler<'a> {
         *self.angle.insert(angle)
     }
 
-    fn shown_angle(&mut self) -> Angle {
+    pub(super) fn shown_angle(&mut self) -> Angle {
         let own = self.angle();
         self.mixes.iter().flatten().fold(own, |angle, mix| mix.angle(angle))
     }
@@ -403,7 +324,7 @@ impl<'a> Sampler<'a> {
 
 /// Keeps a chain of huge numbers from overflowing.
 #[inline]
-fn bounded(vector: DVec3) -> DVec3 {
+pub(super) fn bounded(vector: DVec3) -> DVec3 {
     if vector.length_squared() <= NUMBER * NUMBER {
         vector
     } else {

@@ -53,6 +53,7 @@ fn each_mistake_is_named() {
         ("lens.fov = 180", 2, "`fov` must be from 0.01 to 179.99", "179.99"),
         ("lens = { fov = 40, focal = 50 }", 2, "cannot both be given", "keep one"),
         ("camera.position = ['1,5km', 0, 0]", 2, "expected a length", "decimal point"),
+        ("lens.fov\u{a0}= 40", 2, "", "non-breaking space"),
         ("lens.fov = 40,5", 2, "", "point, not a comma"),
         ("cues.go.at = 'a.end-2f'", 2, "unknown cue or shot edge", "by spaces"),
         ("cues = { go.at = [1, 2], late.at = 'go.3' }", 2, "the cue has 2 entries", "count from 1"),

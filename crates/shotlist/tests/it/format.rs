@@ -151,3 +151,21 @@ fn a_built_film_keeps_its_names_and_numbers() {
     let stage = film.prepare(&()).unwrap();
     assert_eq!((film.shots().len(), &*film.shots()[0].name, at(&stage, 0.0).place(name)), (1, name, [x, 1e-30, -3e20]));
 }
+
+#[test]
+fn a_fixed_part_is_where_it_would_be_if_it_were_keyed() {
+    let film = |scale: &str, place: &str| {
+        stage(&format!(
+            "actors.hub = {{ position = [1, 2, 3], aim = {{ yaw = 30, roll = 10 }}, scale = {scale} }}
+             actors.spoke = {{ parent = 'hub', array = {{ count = 3, around = [0, 0, 1] }}, aim.pitch = 20, scale = 3, position = {place} }}
+             shots = [{{ name = 'a', length = 1 }}]"
+        ))
+    };
+    for scale in ["2", "[1, 2, 4]"] {
+        let [fixed, keyed] = ["[4, 0, 1]", "{ keys = [{ at = 0, value = [4, 0, 1] }] }"]
+            .map(|place| film(scale, place).frame().actors[2]);
+        near(fixed.pose.position, keyed.pose.position, 1e-12);
+        near(fixed.pose.rotation, keyed.pose.rotation, 1e-12);
+        assert_eq!((fixed.scale, fixed.surface), (keyed.scale, keyed.surface));
+    }
+}
