@@ -6,8 +6,10 @@
 
 pub use crate::diagnostic::suggest;
 
-use crate::role::Who;
-use crate::{Ease, Film, Place, Stage, Time};
+use crate::document::Node;
+use crate::role::{Role, Who};
+use crate::{Ease, Film, Frame, Place, Pose, Stage, Time};
+use glam::DVec3;
 use shotlist_math::Interpolation;
 
 /// A track that was written with keys.
@@ -101,6 +103,12 @@ pub struct Blocking {
     /// The signals that the position and aim read.
     pub reads: Vec<usize>,
     pub overlays: Vec<OverlayInfo>,
+    /// Whether another actor's displacement is added to the position.
+    pub rides: bool,
+    pub has_attitude: bool,
+    pub has_view_offset: bool,
+    /// If its lens compensation leaves stations where they were put, the tangent of half the view that it was meant for.
+    pub laid_out_for: Option<f64>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -109,6 +117,10 @@ pub struct OverlayInfo {
     pub enabled: bool,
     /// The cue of its kick.
     pub kick: Option<usize>,
+    /// Equal for overlays that share one kick.
+    pub kick_id: Option<usize>,
+    /// Whether its kick pushes along +Z.
+    pub kicks_back: bool,
     pub reads: Vec<usize>,
     pub place: Option<Place>,
 }
@@ -198,14 +210,40 @@ pub struct Forearm {
     pub radius: f64,
 }
 
+/// A compensation scales by `(tangent / laid out for)^strength`, so two lenses give it away.
+fn laid_out_for(compensation: crate::compensation::Compensation) -> Option<f64> {
+    let log_scale = |tangent| {
+        let (station, scale, _) = compensation.through(tangent)?.apply(&Pose::IDENTITY, DVec3::X, DVec3::X);
+        (station == DVec3::X).then(|| libm::log(scale))
+    };
+    let at_one = log_scale(1.0)?;
+    let strength = log_scale(std::f64::consts::E)? - at_one;
+    (strength > 1e-6).then(|| libm::exp(-at_one / strength))
+}
+
 impl Film {
     #[doc(hidden)]
     pub fn blocking(&self, shot: usize, actor: Option<usize>) -> Blocking {
-        let role = self.plan.role_in(Some(shot), actor.map_or(Who::CAMERA, Who::actor));
+        self.blocking_of(self.plan.role_in(Some(shot), actor.map_or(Who::CAMERA, Who::actor)))
+    }
+
+    /// What an actor does in the shots that do not replace its keys.
+    #[doc(hidden)]
+    pub fn usual_blocking(&self, actor: Option<usize>) -> Blocking {
+        self.blocking_of(self.plan.role_in(None, actor.map_or(Who::CAMERA, Who::actor)))
+    }
+
+    fn blocking_of(&self, role: &Role) -> Blocking {
+        let kicks_back = |kick: &crate::kick::Kick| {
+            let first = self.cues()[kick.cue].times.first();
+            first.is_some_and(|&first| kick.recoil(&self.plan, first + Time::TICK).back > 0.0)
+        };
         let overlay = |overlay: &crate::overlay::Overlay| OverlayInfo {
             name: overlay.name.to_string(),
             enabled: overlay.enabled,
             kick: overlay.kick.as_ref().map(|kick| kick.cue),
+            kick_id: overlay.kick.as_ref().map(|kick| std::sync::Arc::as_ptr(kick).addr()),
+            kicks_back: overlay.kick.as_deref().is_some_and(kicks_back),
             reads: overlay.source.reads.clone(),
             place: overlay.source.place,
         };
@@ -225,7 +263,35 @@ impl Film {
                 .copied()
                 .collect(),
             overlays: role.overlays.iter().map(overlay).collect(),
+            rides: role.position.ride.is_some(),
+            has_attitude: role.attitude.is_some() || role.position.form.attitude().is_some(),
+            has_view_offset: role.view_offset.is_some(),
+            laid_out_for: role.compensation.and_then(laid_out_for),
         }
+    }
+
+    /// Whether a shot replaces any of the camera's keys.
+    #[doc(hidden)]
+    pub fn recasts_camera(&self, shot: usize) -> bool {
+        self.plan.shot_plans[shot].roles.first().is_some_and(|(who, _)| *who == Who::CAMERA)
+    }
+
+    /// Where a key such as `["effects", "flash"]` is written: in the shot, else in its set-up, else in the film.
+    /// For a list, the place of each item.
+    #[doc(hidden)]
+    pub fn written(&self, shot: usize, path: &[&str]) -> Vec<Place> {
+        let film = self.document().root();
+        let shot = film.get("shots").and_then(|shots| shots.items().get(shot));
+        let setup = || film.get("setups")?.get(shot?.get("setup")?.text()?);
+        let find = |table| path.iter().try_fold(table, |node: &Node, key| node.get(key));
+        let found = shot.and_then(find).or_else(|| find(setup()?)).or_else(|| find(film));
+        found.map_or(&[][..], Node::items).iter().map(|node| node.place).collect()
+    }
+
+    /// The time that an actor's film-wide keys go by: film time, less the time that it has spent held.
+    #[doc(hidden)]
+    pub fn clock(&self, actor: usize, time: Time) -> Time {
+        self.plan.clock(Who::actor(actor), time)
     }
 
     /// The actors whose keys a shot replaces.
@@ -257,6 +323,13 @@ impl Film {
 }
 
 impl Stage {
+    /// A shot's camera and field of view before shake, kick, `keep_in_view` and blend. `frame` lends its working memory.
+    #[doc(hidden)]
+    pub fn steady_camera(&self, shot: usize, time: Time, frame: &mut Frame) -> (Pose, f64) {
+        let mut cx = self.sampler(shot, time, &mut frame.scratch);
+        (cx.steady(Who::CAMERA), cx.angle().fov)
+    }
+
     /// Every keyed track, with the ranges of beats resolved.
     #[doc(hidden)]
     pub fn tracks(&self) -> Vec<KeyedTrack> {

@@ -1,0 +1,106 @@
+//! The line of action: between two actors, or along the way that one travels.
+
+use super::{Side, Sides, camera_fault};
+use crate::code::Code;
+use crate::report::Report;
+use crate::view::{View, ratio};
+use crate::words;
+use glam::DVec3;
+use shotlist::inspect::{AimKind, PositionKind};
+
+/// A camera within this many degrees of the line is on it, and may cut to either side.
+const ON_THE_LINE: f64 = 10.0;
+/// The same for a line of travel, where anything near head-on or tail-on is neutral.
+const HEAD_ON: f64 = 30.0;
+/// Two actors that do not face each other are a pair only if neither is more than this many times the other's size.
+const ALIKE: f64 = 2.0;
+
+const HINT: &str = "keep to one side, or put a shot along the line between the two; if it is meant, set `cut = \"hard\"`";
+
+pub fn check(sides: Sides, report: &mut Report) {
+    let staging = sides[1].staging;
+    let (angles, what) = if let Some((angles, [a, b])) = pair(sides).and_then(|pair| Some((between(sides, pair)?, pair))) {
+        (angles, format!("the line between {} and {}, so they swap sides", staging.name(a), staging.name(b)))
+    } else if let Some((angles, actor)) = travel(sides) {
+        (angles, format!("the line that {} travels along, so it seems to turn back", staging.name(actor)))
+    } else {
+        return;
+    };
+    report.add(camera_fault(sides, Code::CrossedLine).high(angles[1].abs()), || {
+        let [from, to] = angles.map(|angle| words::number(angle.abs()));
+        let outgoing = &sides[0].staging.shot.name;
+        (format!("the cut from `{outgoing}` crosses {what}: from {from}° on one side to {to}° on the other"), HINT)
+    });
+}
+
+/// The two actors that both shots are about.
+fn pair(sides: Sides) -> Option<[usize; 2]> {
+    let mut named = Vec::new();
+    for Side { staging, .. } in sides {
+        if let PositionKind::Coverage { with, .. } = staging.camera.position {
+            named.extend(with);
+        }
+        for &subject in staging.subjects.iter().take(3) {
+            named.push(subject);
+            if let AimKind::LookAt { subjects, .. } = &staging.cast[subject].aim {
+                named.extend(subjects.first());
+            }
+        }
+    }
+    named.sort_unstable();
+    named.dedup();
+    if let [a, b] = named[..] {
+        return Some([a, b]);
+    }
+    let [before, after] = sides.map(|side| side.figures().take(3).collect::<Vec<_>>());
+    <[usize; 2]>::try_from(before).ok().filter(|pair| after == pair && named.iter().all(|actor| pair.contains(actor)))
+}
+
+/// Degrees that each camera is off the line between a pair, if the two are on opposite sides of it.
+fn between(sides: Sides, pair: [usize; 2]) -> Option<[f64; 2]> {
+    let [before, after] = sides.map(|side| pair.map(|actor| side.view.position(actor)));
+    let line = (after[1] - after[0]).with_y(0.0);
+    let restaged = (before[1] - before[0]).with_y(0.0).distance(line) > 0.25 * line.length();
+    let faces = |actor: usize, way: DVec3| {
+        DVec3::from(sides[1].view.frame.actors[actor].pose.forward()).dot(way.normalize_or_zero()) > 0.5
+    };
+    let covered = |side: &Side| matches!(side.staging.camera.position, PositionKind::Coverage { with: Some(_), .. });
+    let [a, b] = pair.map(|actor| sides[1].view.size(sides[1].staging, actor));
+    let both_seen = sides.iter().all(|side| pair.iter().all(|&actor| side.view.shows(actor)));
+    let engaged = sides.iter().any(covered)
+        || (faces(pair[0], line) && faces(pair[1], -line))
+        || (both_seen && a > 0.0 && ratio(a, b) <= ALIKE);
+    let one_seen = sides.iter().all(|side| pair.iter().any(|&actor| side.view.shows(actor)));
+    // A line that is nearer upright than level has no left and right.
+    let level = line.length() > (after[1].y - after[0].y).abs();
+    let angles = [(sides[0], before), (sides[1], after)]
+        .map(|(side, [a, b])| off_line(line, DVec3::from(side.camera.position) - a.midpoint(b)));
+    crossing(angles, ON_THE_LINE).filter(|_| engaged && one_seen && level && !restaged)
+}
+
+/// The same for a subject of both shots that keeps going one way.
+fn travel(sides: Sides) -> Option<([f64; 2], usize)> {
+    let [outgoing, incoming] = sides;
+    let actor = *outgoing.staging.subjects.first().filter(|&actor| incoming.staging.subjects.first() == Some(actor))?;
+    if !sides.iter().all(|side| side.view.shows(actor) && side.staging.cast[actor].position != PositionKind::Fixed) {
+        return None;
+    }
+    let (cut, step) = (incoming.staging.shot.start, incoming.staging.frame());
+    let before = outgoing.view.position(actor) - View::of(outgoing.staging, cut - step).position(actor);
+    let after = View::of(incoming.staging, cut + step).position(actor) - incoming.view.position(actor);
+    let brisk = 0.25 * incoming.view.size(incoming.staging, actor).max(1e-3) * step.seconds();
+    let keeps_on = before.length().min(after.length()) > brisk && before.normalize().dot(after.normalize()) > 0.9;
+    let across = |side: Side, way: DVec3| {
+        libm::asin(shotlist_math::rotation::unrotate(side.camera.rotation, way.normalize().into())[0]).to_degrees()
+    };
+    keeps_on.then(|| crossing([across(outgoing, before), across(incoming, after)], HEAD_ON))?.zip(Some(actor))
+}
+
+/// Signed degrees between a way and the upright plane through a line.
+fn off_line(line: DVec3, way: DVec3) -> f64 {
+    libm::asin(line.cross(DVec3::Y).normalize_or_zero().dot(way.normalize_or_zero()).clamp(-1.0, 1.0)).to_degrees()
+}
+
+fn crossing([from, to]: [f64; 2], neutral: f64) -> Option<[f64; 2]> {
+    (from * to < 0.0 && from.abs().min(to.abs()) > neutral).then_some([from, to])
+}

@@ -1,0 +1,73 @@
+//! Camera moves that there is nothing in frame to show.
+
+use crate::code::Code;
+use crate::staging::Staging;
+use crate::sweep::{Log, Watch};
+use crate::view::View;
+use crate::words;
+use shotlist::Time;
+use shotlist_math::rotation;
+
+/// Seconds of travel through nothing.
+const EMPTY_TRAVEL: f64 = 4.0;
+/// Degrees of pan against nothing.
+const UNSEEN_PAN: f64 = 10.0;
+
+#[derive(Default)]
+pub struct Emptiness {
+    /// The length and start of the current run of empty travel, and of the longest.
+    run: Option<(f64, Time)>,
+    longest: (f64, Time),
+    showed_scenery: bool,
+    /// Degrees turned with only things that ride the camera in frame, when that began, and one of those things.
+    pan: Option<(f64, Time, usize)>,
+}
+
+impl Watch for Emptiness {
+    fn see(&mut self, staging: &Staging, now: &View, before: Option<&View>, log: &mut Log) {
+        let first_seen = now.scenery().next();
+        self.showed_scenery |= first_seen.is_some();
+        log.drew_something = log.drew_something || now.sights.iter().any(|sight| sight.body_drawn);
+        log.showed_something = log.showed_something || now.sights.iter().any(|sight| sight.body_framed) || now.shows_title();
+        let Some(before) = before else { return };
+
+        let travels = now.steady.0.position != before.steady.0.position;
+        if travels && first_seen.is_none() && !now.covered && !now.shows_title() && !staging.subjects.iter().any(|&actor| now.shows(actor)) {
+            let run = self.run.get_or_insert((0.0, before.time()));
+            run.0 += before.lasts;
+            self.longest = if run.0 > self.longest.0 { *run } else { self.longest };
+        } else {
+            self.run = None;
+        }
+
+        let rider = |actor| staging.lineage(actor).find(|&carrier| staging.is_on_screen_beats(carrier));
+        if let Some(prop) = first_seen.and_then(rider)
+            && now.frame.sky.stars <= 0.0
+            && !now.covered
+            && now.scenery().all(|actor| rider(actor).is_some())
+        {
+            let turn = rotation::between(before.steady.0.rotation, now.steady.0.rotation);
+            if turn > 1e-6 {
+                self.pan.get_or_insert((0.0, before.time(), prop)).0 += turn;
+            }
+        }
+    }
+
+    fn finish(&mut self, staging: &Staging, log: &mut Log) {
+        let (seconds, time) = self.longest;
+        // A shot that shows no body at all is looking at a world that only the game has.
+        if seconds > EMPTY_TRAVEL && self.showed_scenery && !staging.film.actors().iter().any(|actor| actor.live) {
+            log.report.add(staging.fault(Code::EmptyTravel, time, staging.position_place(None)).high(seconds), || {
+                (format!("the camera travels for {} s with nothing in frame", words::number(seconds)), "cut from one subject to the next instead of travelling")
+            });
+        }
+        if let Some((turn, time, prop)) = self.pan.filter(|pan| pan.0 > UNSEEN_PAN) {
+            log.report.add(staging.fault(Code::UnseenPan, time, staging.aim_place(None)).high(turn), || {
+                (
+                    format!("the camera turns {}°, but {} is on screen beats and turns with it, and nothing else is in frame", words::number(turn), staging.name(prop)),
+                    "put the actor on a `line`, which stays in the world, or give the shot stars or scenery to pan past",
+                )
+            });
+        }
+    }
+}

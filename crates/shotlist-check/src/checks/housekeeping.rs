@@ -1,0 +1,51 @@
+//! Files that are missing, and text that does nothing.
+
+use crate::code::Code;
+use crate::report::{Fault, Report};
+use crate::survey::Survey;
+use crate::words;
+use shotlist::Time;
+use shotlist::inspect::suggest;
+use std::collections::{HashMap, HashSet};
+
+pub fn check(survey: &Survey, report: &mut Report) {
+    missing_files(survey, report);
+    let film = survey.film;
+    // An included file is a library, and a game may call on a set-up or path that no shot does.
+    let in_game = film.actors().iter().any(|actor| actor.live);
+    for (name, place) in film.unused().iter().filter(|(_, place)| place.file() == 0 && !in_game) {
+        report.add(Fault::new(Code::Unused, 0, Time::ZERO, *place), || (format!("nothing uses `{name}`"), "use it or remove it"));
+    }
+    for (index, shot) in film.shots().iter().enumerate() {
+        let fault = |code, place| Fault::new(code, index, shot.start, place);
+        if film.rate().frames_before(shot.start) == film.rate().frames_before(shot.end) {
+            let frames = film.rate().frame_at(shot.end - shot.start);
+            report.add(fault(Code::UnseenShot, shot.place).low(frames), || {
+                (format!("shot `{}` lasts {} of a frame, and no frame falls in it", shot.name, words::number(frames)), "give it a `length` of \"1f\" or more")
+            });
+        }
+        let places = if shot.allow.is_empty() { Vec::new() } else { film.written(index, &["allow"]) };
+        for (code, place) in shot.allow.iter().zip(places).filter(|(code, _)| !crate::codes().any(|known| known == *code)) {
+            report.add(fault(Code::UnknownCode, place), || (format!("unknown check code `{code}`"), suggest(code, crate::codes(), "code")));
+        }
+    }
+}
+
+fn missing_files(survey: &Survey, report: &mut Report) {
+    let (film, warnings) = (survey.film, survey.stage.warnings());
+    let (mut seen, mut sounds) = (HashSet::new(), HashMap::new());
+    for sound in survey.stage.sounds().iter().filter(|sound| !warnings.is_empty() && seen.insert(sound.place)) {
+        let at = film.document().locate(sound.place);
+        sounds.insert((at.file, at.line, at.column), sound);
+    }
+    for (index, warning) in warnings.iter().enumerate() {
+        let at = warning.location.clone();
+        let time = sounds.get(&(at.file, at.line, at.column)).map_or(Time::ZERO, |sound| sound.start);
+        report.relay(Fault::new(Code::MissingFile, film.shot_at(time), time, Default::default()).about(index), warning);
+    }
+    if let Err(error) = &survey.solids {
+        report.add(Fault::new(Code::MissingFile, 0, Time::ZERO, film.shots()[0].place), || {
+            (format!("cannot use the model {error}; nothing was checked against geometry"), "export it again as glTF 2.0")
+        });
+    }
+}

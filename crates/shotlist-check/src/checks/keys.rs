@@ -1,0 +1,215 @@
+//! Faults that show in a track's keys alone.
+
+use crate::code::Code;
+use crate::report::{Fault, Report};
+use crate::survey::Survey;
+use crate::words;
+use glam::{DQuat, DVec3};
+use shotlist::Time;
+use shotlist::inspect::{KeyedTrack, TrackKey};
+use shotlist_math::{Interpolation, Key, Spline};
+
+/// A ghost key matters if it moves a mark this far, or a logarithm this much.
+const GHOST_MARK: f64 = 0.01;
+const GHOST_LOG: f64 = 0.03;
+/// For plain values: if it moves them by this share of their run.
+const GHOST_SHARE: f64 = 0.2;
+/// A range bolts when its logarithm changes this much a frame, and this many times as fast as before.
+const BOLT: f64 = 0.05;
+const BOLT_RATIO: f64 = 3.0;
+/// How far past its keys a logarithm may swing, and a plain value as a share of its run.
+const OVERSHOOT_LOG: f64 = 0.005;
+const OVERSHOOT_SHARE: f64 = 0.1;
+/// Aim keys fewer seconds apart than this are one turn, not several.
+const CLOSE_KEYS: f64 = 1.0;
+/// Points examined along a run between two keys.
+const STEPS: i64 = 32;
+
+pub fn check(survey: &Survey, report: &mut Report) {
+    for track in survey.tracks.iter().filter(|track| track.keys.len() > 2) {
+        let group = track.property.split('.').next().unwrap_or_default();
+        let width = track.keys[0].value.len();
+        if track.property == "aim" && track.actor.is_none() && width == 4 {
+            stop_go(survey, track, report);
+        } else if (1..=3).contains(&width) && (group == "position" || group == "lens") {
+            let curve = Curve { survey, track };
+            for run in 0..track.keys.len() - 1 {
+                curve.ghost(run, report).or_else(|| curve.overshoot(run, report));
+            }
+        }
+    }
+}
+
+struct Curve<'a> {
+    survey: &'a Survey<'a>,
+    track: &'a KeyedTrack,
+}
+
+impl Curve<'_> {
+    /// A key's value as it is splined. A logarithm is always the last of the three.
+    fn point(&self, key: usize) -> DVec3 {
+        let value = &self.track.keys[key].value;
+        let mut point = DVec3::ZERO;
+        point.as_mut()[3 - value.len()..].copy_from_slice(value);
+        if self.track.logarithmic { point.with_z(libm::log(point.z.abs())) } else { point }
+    }
+
+    /// The spline of the run that starts at a key, given the keys up to `last`.
+    fn spline(&self, run: usize, last: usize) -> Option<Spline<3>> {
+        let keys = &self.track.keys;
+        let key = |key: usize| Key::new(keys[key].time, self.point(key).into(), keys[key].ease);
+        Spline::new(&(run.saturating_sub(1)..=last.min(keys.len() - 1)).map(key).collect::<Vec<_>>(), self.track.spline)
+    }
+
+    /// The times over which the track plays.
+    fn span(&self) -> [Time; 2] {
+        let film = self.survey.film;
+        self.track.shot.map_or([Time::ZERO, film.length()], |shot| [film.shots()[shot].start, film.shots()[shot].end])
+    }
+
+    /// The highest score along a run, up to `end`.
+    fn worst(&self, run: usize, end: Time, score: impl Fn(Time) -> f64) -> Option<(Time, f64)> {
+        let (from, to) = (self.track.keys[run].time.max(self.span()[0]), self.track.keys[run + 1].time.min(end));
+        let times = (1..STEPS).map(|step| from + Time::from_ticks((to - from).ticks() / STEPS * step));
+        times.filter(|_| from < to).map(|time| (time, score(time))).max_by(|a, b| a.1.total_cmp(&b.1))
+    }
+
+    /// How fast the logarithm changes along a run, per frame.
+    fn pace(&self, run: usize) -> f64 {
+        let frames = self.survey.film.rate().frame_at(self.track.keys[run + 1].time - self.track.keys[run].time);
+        (self.point(run + 1).z - self.point(run).z).abs() / frames
+    }
+
+    fn bolts(&self, run: usize) -> bool {
+        self.track.logarithmic
+            && (1..self.track.keys.len() - 1).contains(&run)
+            && self.pace(run) > BOLT.max(BOLT_RATIO * self.pace(run - 1))
+    }
+
+    /// A fault, unless the track moves an actor that is hidden or moved by another track then.
+    fn fault(&self, code: Code, time: Time) -> Option<Fault> {
+        let (film, track) = (self.survey.film, self.track);
+        let shot = track.shot.unwrap_or_else(|| film.shot_at(time));
+        if let Some(actor) = track.actor {
+            let mut frame = shotlist::Frame::default();
+            self.survey.stage.sample_shot(shot, time, &mut frame);
+            if !frame.actors[actor].visible || (track.shot.is_none() && self.is_replaced(shot)) {
+                return None;
+            }
+        }
+        Some(Fault::new(code, shot, time, track.place))
+    }
+
+    fn is_replaced(&self, shot: usize) -> bool {
+        let film = self.survey.film;
+        self.track.actor.is_some_and(|actor| {
+            film.recast(shot).binary_search(&actor).is_ok() && film.blocking(shot, Some(actor)).position_in_shot
+        })
+    }
+
+    fn what(&self) -> String {
+        format!("`{}` of {}", self.track.property, self.survey.name(self.track.actor))
+    }
+
+    /// Keys past a cut that bend the run before it.
+    fn ghost(&self, run: usize, report: &mut Report) -> Option<()> {
+        let (film, track) = (self.survey.film, self.track);
+        let (from, to) = (&track.keys[run], &track.keys[run + 1]);
+        let shot = track.shot.unwrap_or_else(|| film.shot_at(from.time));
+        let cut = film.shots()[shot].end;
+        let is_held = track.shot.is_none() && track.actor.is_some_and(|actor| film.clock(actor, cut) != cut);
+        if !(from.time < cut && cut <= to.time) || is_held {
+            return None;
+        }
+        let ends = track.shot.is_some() || cut == film.length() || self.is_replaced(shot + 1);
+        let advice = |key: &TrackKey| {
+            let line = film.document().locate(key.place).line;
+            format!("end the track with a key on the cut, and give the next shot its own: the key on line {line} is too late")
+        };
+        if cut < to.time && self.bolts(run) && from.ease != Some(shotlist::Ease::Hold) && track.spline != Interpolation::Step {
+            let step = libm::expm1(self.pace(run));
+            report.add(self.fault(Code::GhostKey, cut - Time::TICK)?.high(step), || {
+                let (what, step) = (self.what(), words::percent(step));
+                (format!("{what} bolts by {step} a frame just before the cut, towards a key after it"), advice(to))
+            });
+            return Some(());
+        }
+        // A track that plays on through the cut is meant to be shaped by its later keys, unless they leap away.
+        let ghost = track.keys.get(run + 2).filter(|_| ends || self.bolts(run + 1))?;
+        let [with, without] = [self.spline(run, run + 2)?, self.spline(run, run + 1)?];
+        let bend = |time| DVec3::from(with.eval(time)) - DVec3::from(without.eval(time));
+        let reach = self.point(run + 1).distance(self.point(run)).max(0.1 * self.point(run + 1).distance(self.point(0)));
+        let tolerance = match track.logarithmic {
+            true => DVec3::new(GHOST_MARK, GHOST_MARK, GHOST_LOG),
+            false => DVec3::splat((GHOST_SHARE * reach).max(1e-6)),
+        };
+        let (time, _) = self.worst(run, cut, |time| (bend(time) / tolerance).length()).filter(|worst| worst.1 > 1.0)?;
+        let (value, amount) = match bend(time) {
+            bend if !track.logarithmic => (bend.length(), words::number(bend.length())),
+            bend if bend.z.abs() > GHOST_LOG => (libm::expm1(bend.z).abs(), words::percent(libm::expm1(bend.z).abs())),
+            bend => (bend.truncate().length(), format!("{} of the frame", words::number(bend.truncate().length()))),
+        };
+        report.add(self.fault(Code::GhostKey, time)?.high(value), || {
+            (format!("a key after the cut bends {} by {amount} before it", self.what()), advice(ghost))
+        });
+        Some(())
+    }
+
+    /// A Catmull-Rom run that passes its keys and comes back. Rounding a corner is not that.
+    fn overshoot(&self, run: usize, report: &mut Report) -> Option<()> {
+        let track = self.track;
+        if track.spline != Interpolation::CatmullRom || track.keys[run].ease.is_some() {
+            return None;
+        }
+        let (spline, from, to) = (self.spline(run, run + 2)?, self.point(run), self.point(run + 1));
+        let around = self.point(run.saturating_sub(1)).distance(self.point((run + 2).min(track.keys.len() - 1)));
+        let beyond = |time| {
+            let point = DVec3::from(spline.eval(time));
+            if track.logarithmic {
+                (point.z - from.z.max(to.z)).max(from.z.min(to.z) - point.z)
+            } else if let Some(way) = (to - from).try_normalize() {
+                (point - to).dot(way).max((from - point).dot(way))
+            } else {
+                point.distance(from)
+            }
+        };
+        let limit = if track.logarithmic { OVERSHOOT_LOG } else { OVERSHOOT_SHARE * from.distance(to).max(0.1 * around) };
+        let (time, most) = self.worst(run, self.span()[1], beyond).filter(|worst| worst.1 > limit.max(1e-9))?;
+        let value = if track.logarithmic { libm::expm1(most) } else { most };
+        report.add(self.fault(Code::Overshoot, time)?.high(value), || {
+            let amount = if track.logarithmic { words::percent(value) } else { words::number(value) };
+            (
+                format!("{} swings {amount} past its keys and comes back", self.what()),
+                "use the default spline, which stays between its keys, or space the keys more evenly",
+            )
+        });
+        Some(())
+    }
+}
+
+/// One turn of the camera, written as several that each start and stop.
+fn stop_go(survey: &Survey, track: &KeyedTrack, report: &mut Report) {
+    if matches!(track.spline, Interpolation::Linear | Interpolation::Step) {
+        return;
+    }
+    let turn = |from: &TrackKey, to: &TrackKey| {
+        let [a, b] = [from, to].map(|key| DQuat::from_slice(&key.value));
+        let turn = b * a.inverse();
+        let is_close = from.ease.is_none() && (to.time - from.time).seconds() <= CLOSE_KEYS;
+        Some((turn * turn.w.signum()).to_scaled_axis()).filter(|turn| is_close && turn.length() > 2f64.to_radians())
+    };
+    let [start, end] = Curve { survey, track }.span();
+    for keys in track.keys.windows(3).filter(|keys| start < keys[1].time && keys[1].time < end) {
+        if let Some((before, after)) = turn(&keys[0], &keys[1]).zip(turn(&keys[1], &keys[2]))
+            && before.normalize().dot(after.normalize()) > 0.8
+        {
+            let (time, apart) = (keys[1].time, 0.5 * (keys[2].time - keys[0].time).seconds());
+            report.add(Fault::new(Code::StopGo, survey.film.shot_at(time), time, track.place).low(apart), || {
+                (
+                    format!("the camera stops and starts again in the middle of a turn, at keys {} s apart", words::number(apart)),
+                    "key `yaw` and `pitch`, or the marks of a `look_at`, which flow through their keys",
+                )
+            });
+        }
+    }
+}

@@ -1,0 +1,61 @@
+//! A keyed camera that changes pace too sharply from one frame to the next.
+
+use crate::code::Code;
+use crate::staging::Staging;
+use crate::sweep::{Log, Watch};
+use crate::view::View;
+use crate::words;
+use glam::{DQuat, DVec3};
+use shotlist::Pose;
+use shotlist::inspect::{AimKind, PositionKind};
+
+/// Degrees a frame per frame, at 24 frames a second.
+const LURCH: f64 = 3.5;
+
+/// The last two whole frames: the camera, and its subject's offset from it.
+#[derive(Default)]
+pub struct Lurch([Option<(Pose, Option<DVec3>)>; 2]);
+
+impl Watch for Lurch {
+    fn see(&mut self, staging: &Staging, now: &View, _: Option<&View>, log: &mut Log) {
+        if now.number.is_none() {
+            return;
+        }
+        let pose = now.steady.0;
+        let offset = staging.subjects.first().map(|&subject| now.position(subject) - DVec3::from(pose.position));
+        let earlier = self.0;
+        self.0 = [earlier[1], (!now.covered).then_some((pose, offset))];
+        let ([Some(first), Some(second)], false) = (earlier, now.covered) else { return };
+        // Signals and a carrier's overlays are there to jolt.
+        if !staging.camera.reads.is_empty() || staging.camera.parent.is_some() {
+            return;
+        }
+        let scale = (staging.film.rate().fps() / 24.0).max(1.0);
+        let spin = |from: Pose, to: Pose| {
+            let turn = DQuat::from_array(to.rotation) * DQuat::from_array(from.rotation).inverse();
+            (turn * turn.w.signum()).to_scaled_axis()
+        };
+        let time = now.time() - staging.frame();
+        let swerve = spin(first.0, second.0).distance(spin(second.0, pose)).to_degrees() * scale;
+        if swerve > LURCH && staging.camera.aim != AimKind::Generated {
+            log.report.add(staging.fault(Code::Lurch, time, staging.aim_place(None)).high(swerve), || {
+                (
+                    format!("the camera's turn changes pace by {}° a frame within one frame", words::number(swerve)),
+                    "give the turn more time, ease into it, or space its keys more evenly",
+                )
+            });
+        } else if let (PositionKind::Track, Some(from), Some(via), Some(to)) = (&staging.camera.position, first.1, second.1, offset) {
+            let [a, b, c] = [first.0, second.0, pose].map(|pose| DVec3::from(pose.position));
+            // It must lurch both in the world and against its subject, which it may be keeping pace with.
+            let jolt = (a - b + (c - b)).length().min((from - via + (to - via)).length()) / via.length() * scale;
+            if jolt.is_finite() && jolt > LURCH.to_radians() {
+                log.report.add(staging.fault(Code::Lurch, time, staging.position_place(None)).high(jolt), || {
+                    (
+                        format!("the camera's step changes by {} of its distance from its subject within one frame", words::percent(jolt)),
+                        "key an `orbit`'s `range` instead, which is splined as a logarithm, or ease into the move",
+                    )
+                });
+            }
+        }
+    }
+}

@@ -1,0 +1,106 @@
+//! A subject that is out of frame, or behind something.
+
+use crate::code::Code;
+use crate::report::Fault;
+use crate::staging::Staging;
+use crate::survey::Survey;
+use crate::sweep::{Log, Watch};
+use crate::view::View;
+use crate::words;
+use shotlist::{Place, Time};
+
+/// Seconds for which a lagging aim may lose its subject.
+const LOST: f64 = 0.5;
+/// The share of its time in frame that the camera's subject, and an actor on a pass, may be hidden for.
+const HIDDEN: [f64; 2] = [0.5, 0.9];
+/// Rays are cast at every so many frames, for so many actors of a crowd.
+const RAY_FRAMES: i64 = 4;
+const MOST_CAST: usize = 8;
+
+/// Actors of which at least one should be seen.
+#[derive(Default)]
+struct Subject {
+    actors: Vec<usize>,
+    is_aimed_at: bool,
+    place: Place,
+    framed: bool,
+    /// When it was first drawn out of frame, and for how many seconds in all.
+    missing: Option<(Time, f64)>,
+    casts: u32,
+    /// When it was first hidden and by what, and at how many casts.
+    hidden: Option<(Time, usize, u32)>,
+}
+
+pub struct Subjects(Vec<Subject>);
+
+impl Subjects {
+    pub fn new(staging: &Staging) -> Self {
+        let aimed_at = Subject { actors: staging.subjects.clone(), is_aimed_at: true, place: staging.aim_place(None), ..Subject::default() };
+        let pass = |actor| Subject { actors: vec![actor], place: staging.position_place(Some(actor)), ..Subject::default() };
+        let passes = staging.passes().filter(|actor| staging.subjects.first() != Some(actor)).map(pass);
+        Self(std::iter::once(aimed_at).chain(passes).collect())
+    }
+}
+
+impl Watch for Subjects {
+    fn see(&mut self, staging: &Staging, now: &View, _: Option<&View>, _: &mut Log) {
+        // During a blend the camera is still on its way.
+        let arrived = now.time() >= staging.shot.start + staging.shot.blend;
+        let casts = now.number.is_some_and(|number| number % RAY_FRAMES == 0);
+        for (index, subject) in self.0.iter_mut().enumerate() {
+            let mut framed = subject.actors.iter().copied().filter(|&actor| now.sights[actor].framed).peekable();
+            subject.framed |= framed.peek().is_some();
+            if now.covered || !arrived {
+                continue;
+            }
+            if framed.peek().is_none() {
+                if subject.actors.iter().any(|&actor| now.sights[actor].drawn) {
+                    subject.missing.get_or_insert((now.time(), 0.0)).1 += now.lasts;
+                }
+            } else if casts && index <= MOST_CAST {
+                subject.casts += 1;
+                let hiders: Option<Vec<usize>> = framed.take(MOST_CAST).map(|actor| now.hider(staging, actor)).collect();
+                if let Some(hiders) = hiders {
+                    subject.hidden.get_or_insert((now.time(), hiders[0], 0)).2 += 1;
+                }
+            }
+        }
+    }
+
+    fn finish(&mut self, staging: &Staging, log: &mut Log) {
+        for subject in &self.0 {
+            let name = || staging.name(subject.actors[0]);
+            let trails = || subject.is_aimed_at && ["lag", "dead_zone"].iter().any(|key| staging.says(&["camera", "aim", key]));
+            if let Some((time, seconds)) = subject.missing.filter(|missing| !subject.framed || (missing.1 > LOST && trails())) {
+                log.report.add(staging.fault(Code::SubjectOutOfFrame, time, subject.place).high(seconds), || match subject.framed {
+                    true => (format!("the aim trails {} out of frame for {} s", name(), words::number(seconds)), "shorten the aim's `lag`, or widen the lens"),
+                    false => (format!("{} is never in frame in this shot", name()), "`shotlist probe` says where it lands: bring its mark within 0 to 1"),
+                });
+            }
+            if let Some((time, hider, count)) = subject.hidden {
+                let share = f64::from(count) / f64::from(subject.casts);
+                let place = if subject.is_aimed_at { staging.position_place(None) } else { subject.place };
+                if share > HIDDEN[usize::from(!subject.is_aimed_at)] {
+                    log.report.add(staging.fault(Code::SubjectHidden, time, place).high(share), || {
+                        (
+                            format!("{} is hidden behind {} for {} of its time in frame", name(), staging.name(hider), words::percent(share)),
+                            "move the camera, set its `keep_in_view`, or hide what is in the way for this shot",
+                        )
+                    });
+                }
+            }
+        }
+    }
+}
+
+/// A film whose camera faces the wrong way throughout.
+pub fn anything_at_all(survey: &Survey, log: &mut Log) {
+    let film = survey.film;
+    let said = log.report.has(Code::SubjectOutOfFrame) || log.report.has(Code::RigBehind);
+    if log.drew_something && !log.showed_something && !said && !film.actors().iter().any(|actor| actor.live) {
+        let fault = Fault::new(Code::SubjectOutOfFrame, 0, Time::ZERO, survey.place(0, &["camera"]));
+        log.report.add(fault.high(film.length().seconds()), || {
+            ("no actor is ever in frame".to_owned(), "the camera faces −Z unless it is told otherwise: give it `aim.look_at`")
+        });
+    }
+}

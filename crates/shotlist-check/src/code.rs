@@ -1,0 +1,104 @@
+//! The kinds of fault, and which of them are mere symptoms of others.
+
+macro_rules! codes {
+    ($($code:ident $name:literal)*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        pub enum Code {
+            $($code),*
+        }
+
+        impl Code {
+            pub const ALL: &[Self] = &[$(Self::$code),*];
+
+            pub fn name(self) -> &'static str {
+                match self {
+                    $(Self::$code => $name),*
+                }
+            }
+        }
+    };
+}
+
+codes! {
+    Expect "expect"
+
+    HandoverPop "handover-pop"
+    JumpCut "jump-cut"
+    MatchCut "match-cut"
+    CrossedLine "crossed-line"
+    UnseenShot "unseen-shot"
+
+    GhostKey "ghost-key"
+    HeldBeforeFirstKey "held-before-first-key"
+    HeldAfterLastKey "held-after-last-key"
+    Overshoot "overshoot"
+    Crab "crab"
+
+    LookAtWhip "look-at-whip"
+    Splice "splice"
+    Lurch "lurch"
+    StopGo "stop-go"
+    EmptyTravel "empty-travel"
+    UnseenPan "unseen-pan"
+    TiltedHorizon "tilted-horizon"
+    CameraInside "camera-inside"
+
+    UnreachableMark "unreachable-mark"
+    AimOverhead "aim-overhead"
+    TargetAtEye "target-at-eye"
+    LensClamped "lens-clamped"
+    SecondTarget "second-target"
+    TargetsInLine "targets-in-line"
+
+    SubjectOutOfFrame "subject-out-of-frame"
+    SubjectHidden "subject-hidden"
+    Silhouette "silhouette"
+    BlackMetal "black-metal"
+
+    FlashRate "flash-rate"
+    FlashClipped "flash-clipped"
+    FlashTooShort "flash-too-short"
+    FlareOffLine "flare-off-line"
+
+    TitleUnsafe "title-unsafe"
+    TitleTooBrief "title-too-brief"
+    SubtitleTooBrief "subtitle-too-brief"
+    MissingGlyph "missing-glyph"
+
+    CueOutsideFilm "cue-outside-film"
+    OverCapacity "over-capacity"
+    CycleOverlap "cycle-overlap"
+    CounterOverflow "counter-overflow"
+    DoubleKick "double-kick"
+    KickReversed "kick-reversed"
+
+    RigBehind "rig-behind"
+    RigClipped "rig-clipped"
+    RigSlides "rig-slides"
+    RigLightClose "rig-light-close"
+    GripSlip "grip-slip"
+    ForearmEnd "forearm-end"
+    ForearmStretch "forearm-stretch"
+
+    MissingFile "missing-file"
+    Unused "unused"
+    UnknownCode "unknown-code"
+    Unrepeatable "unrepeatable"
+}
+
+impl Code {
+    /// The faults that bring this one with them. It is not reported in a shot that has one of those.
+    pub fn symptom_of(self) -> &'static [Self] {
+        use Code::*;
+        match self {
+            Lurch => &[LookAtWhip, Splice, StopGo, GhostKey, AimOverhead, UnreachableMark, TargetAtEye, TargetsInLine],
+            AimOverhead | UnreachableMark | TiltedHorizon => &[LookAtWhip],
+            LookAtWhip | Splice => &[TargetAtEye, TargetsInLine],
+            SubjectOutOfFrame => &[CameraInside, UnreachableMark, TargetAtEye, LensClamped, RigBehind],
+            SubjectHidden => &[CameraInside],
+            Silhouette => &[CameraInside, BlackMetal],
+            ForearmEnd | ForearmStretch | KickReversed => &[RigBehind],
+            _ => &[],
+        }
+    }
+}
