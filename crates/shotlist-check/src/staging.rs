@@ -33,15 +33,17 @@ impl<'a> Staging<'a> {
         for actor in film.recast(index) {
             cast[actor] = Cow::Owned(film.blocking(index, Some(actor)));
         }
-        let camera =
-            if film.recasts_camera(index) { Cow::Owned(film.blocking(index, None)) } else { Cow::Borrowed(&survey.camera) };
+        let camera = if film.recasts_camera(index) {
+            Cow::Owned(film.blocking(index, None))
+        } else {
+            Cow::Borrowed(&survey.camera)
+        };
         let subjects = match (&camera.aim, &camera.position) {
             (AimKind::LookAt { subjects, .. }, _) | (AimKind::Default, PositionKind::Orbit { subjects }) => {
                 subjects.clone()
             }
-            (AimKind::Surface { sphere: subject }, _) | (AimKind::Default, PositionKind::Coverage { on: subject, .. }) => {
-                subject.iter().copied().collect()
-            }
+            (AimKind::Surface { sphere: subject }, _)
+            | (AimKind::Default, PositionKind::Coverage { on: subject, .. }) => subject.iter().copied().collect(),
             _ => Vec::new(),
         };
         Self { survey, index, shot: &film.shots()[index], camera, cast, subjects }

@@ -64,7 +64,10 @@ impl<'a> Survey<'a> {
     }
 
     pub fn is_covered(&self, frame: &Frame) -> bool {
-        [self.blackout, self.whiteout, self.flash].into_iter().flatten().any(|effect| frame.effects[effect].value > COVER)
+        [self.blackout, self.whiteout, self.flash]
+            .into_iter()
+            .flatten()
+            .any(|effect| frame.effects[effect].value > COVER)
     }
 
     pub fn is_sphere(&self, frame: &Frame, actor: usize) -> bool {

@@ -44,7 +44,8 @@ impl Log {
 
 pub fn sweep(survey: &Survey) -> Log {
     let (film, count) = (survey.film, survey.film.shots().len());
-    let states = film.frame_count() as f64 * (1 + film.actors().len() + film.titles().len() + film.signals().len()) as f64;
+    let states =
+        film.frame_count() as f64 * (1 + film.actors().len() + film.titles().len() + film.signals().len()) as f64;
     let per_frame = if 4.0 * states <= FINE_STATES { 4 } else { 1 };
     let batch = count.div_ceil(8 * rayon::current_num_threads());
     let batches: Vec<_> = (0..count).step_by(batch).map(|first| first..count.min(first + batch)).collect();

@@ -108,7 +108,8 @@ impl View {
         if own > 0.0 || !self.sights[actor].drawn {
             return own;
         }
-        let corners = self.members(staging, actor).map(|Sight { centre, radius, .. }| (centre - radius, centre + radius));
+        let corners =
+            self.members(staging, actor).map(|Sight { centre, radius, .. }| (centre - radius, centre + radius));
         corners.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).map_or(0.0, |(low, high)| (high - low).max_element())
     }
 
@@ -135,7 +136,8 @@ impl View {
         let mut hider = None;
         for point in points.chain(origin).filter(|&point| frame.project(point.into()).is_some_and(is_in_frame)) {
             let way = point - self.eye();
-            let in_the_way = |actor: usize| self.sights[actor].body_framed && !frame.actors[actor].rig && self.is_solid(actor);
+            let in_the_way =
+                |actor: usize| self.sights[actor].body_framed && !frame.actors[actor].rig && self.is_solid(actor);
             let cast = |reach, own: bool| {
                 solids.cast(frame, frame.camera.position, way.into(), reach, |actor| {
                     in_the_way(actor) && is_member(actor) == own

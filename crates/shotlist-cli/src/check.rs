@@ -1,6 +1,6 @@
 //! `shotlist check`.
 
-use crate::load::FilmArgs;
+use crate::load::{self, FilmArgs};
 use crate::print;
 use serde_json::json;
 use shotlist::{Film, Severity};
@@ -24,8 +24,14 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
-    // Warnings from preparing are among the findings.
-    let (stage, assets) = args.film.open_quietly()?;
+    // `open` prints the warnings from preparing, which are among the findings.
+    let (stage, assets) = match args.film.take {
+        Some(_) => args.film.open()?,
+        None => {
+            let (stage, assets) = load::prepare(&args.film.film)?;
+            (assets.keep_in_view(&stage)?, assets)
+        }
+    };
     let (film, findings) = (stage.film(), shotlist_check::check(&stage, &assets));
     let errors = findings.iter().filter(|finding| finding.diagnostic.severity == Severity::Error).count();
     let printed = print::data(|out| {

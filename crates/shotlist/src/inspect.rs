@@ -210,6 +210,11 @@ pub struct Forearm {
     pub radius: f64,
 }
 
+/// A length with a unit, in metres.
+pub fn parse_length(text: &str) -> Option<f64> {
+    crate::compile::parse_length(text)
+}
+
 /// A compensation scales by `(tangent / laid out for)^strength`, so two lenses give it away.
 fn laid_out_for(compensation: crate::compensation::Compensation) -> Option<f64> {
     let log_scale = |tangent| {
@@ -326,8 +331,8 @@ impl Stage {
     /// A shot's camera and field of view before shake, kick, `keep_in_view` and blend. `frame` lends its working memory.
     #[doc(hidden)]
     pub fn steady_camera(&self, shot: usize, time: Time, frame: &mut Frame) -> (Pose, f64) {
-        let mut cx = self.sampler(shot, time, &mut frame.scratch);
-        (cx.steady(Who::CAMERA), cx.angle().fov)
+        self.sample_shot(shot, time, frame);
+        (frame.camera, frame.lens.fov)
     }
 
     /// Every keyed track, with the ranges of beats resolved.

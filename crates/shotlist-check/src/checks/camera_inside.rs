@@ -15,8 +15,10 @@ impl Watch for CameraInside {
         let (Ok(solids), false) = (&staging.solids, now.covered) else { return };
         let (frame, near) = (&now.frame, now.frame.lens.near);
         let counts = |actor: usize| now.is_solid(actor) && !frame.actors[actor].rig;
-        let is_near = |actor: usize| counts(actor) && now.sights[actor].centre.length() < now.sights[actor].radius + near;
-        let close = staging.actors().any(is_near).then(|| solids.clearance(frame, frame.camera.position, near, is_near));
+        let is_near =
+            |actor: usize| counts(actor) && now.sights[actor].centre.length() < now.sights[actor].radius + near;
+        let close =
+            staging.actors().any(is_near).then(|| solids.clearance(frame, frame.camera.position, near, is_near));
         let found = close.flatten().map(|found| (found.actor, now.time(), found.distance)).or_else(|| {
             let before = before.filter(|before| !before.covered)?;
             let crossed = |actor| Some((actor, crossing(staging, solids, [before, now], actor)?, 0.0));
@@ -29,7 +31,11 @@ impl Watch for CameraInside {
             let message = match distance {
                 ..0.0 => format!("the camera is {} inside {name}", words::length(-distance)),
                 0.0 => format!("the camera passes through {name}"),
-                _ => format!("the camera is {} from {name}, within its near plane at {}", words::length(distance), words::length(near)),
+                _ => format!(
+                    "the camera is {} from {name}, within its near plane at {}",
+                    words::length(distance),
+                    words::length(near)
+                ),
             };
             (message, format!("move the camera or {name} clear, or set `visible = false` on it for this shot"))
         });

@@ -38,16 +38,24 @@ impl Watch for Clamps {
                 NoteKind::SecondTarget if value.abs() > MISS * now.frame.lens.fov => Code::SecondTarget,
                 NoteKind::SecondTarget => continue,
             };
-            let place = if code == Code::LensClamped { staging.place(staging.index, &["lens"]) } else { staging.aim_place(actor) };
+            let place = if code == Code::LensClamped {
+                staging.place(staging.index, &["lens"])
+            } else {
+                staging.aim_place(actor)
+            };
             let fault = staging.fault(code, now.time(), place).high(value).ranked(value.abs());
             log.report.add(fault, || explain(kind, &staging.name(actor), value));
         }
 
-        let roll = if self.may_tilt && !now.covered { rotation::to_angles(now.steady.0.rotation)[2].abs() } else { 0.0 };
+        let roll =
+            if self.may_tilt && !now.covered { rotation::to_angles(now.steady.0.rotation)[2].abs() } else { 0.0 };
         if roll > TILT {
             log.report.add(staging.fault(Code::TiltedHorizon, now.time(), staging.aim_place(None)).high(roll), || {
                 (
-                    format!("the horizon tilts {}°, because `level = false` and the mark is off centre", words::number(roll)),
+                    format!(
+                        "the horizon tilts {}°, because `level = false` and the mark is off centre",
+                        words::number(roll)
+                    ),
                     "remove `level = false`, and use `attitude.bank` for any tilt that you want",
                 )
             });
@@ -63,7 +71,10 @@ fn explain(kind: NoteKind, who: &str, value: f64) -> (String, &'static str) {
             "bring the mark nearer the middle, look less steeply, or set `level = false`",
         ),
         NoteKind::Overhead => (
-            format!("{who} looks straight {}, where it has no heading and takes 0°", if value > 0.0 { "up" } else { "down" }),
+            format!(
+                "{who} looks straight {}, where it has no heading and takes 0°",
+                if value > 0.0 { "up" } else { "down" }
+            ),
             "say which way the top of the frame faces with `up`, as in `up = [0, 0, -1]`",
         ),
         NoteKind::TargetAtEye => (
@@ -75,7 +86,10 @@ fn explain(kind: NoteKind, who: &str, value: f64) -> (String, &'static str) {
             "keep the field of view between 0.01° and 179.99°: check the `gain` and `offset` of what drives it",
         ),
         NoteKind::SecondTarget => (
-            format!("the two targets of {who} are {degrees}° {} than their marks, so the second misses", if value > 0.0 { "further apart" } else { "closer together" }),
+            format!(
+                "the two targets of {who} are {degrees}° {} than their marks, so the second misses",
+                if value > 0.0 { "further apart" } else { "closer together" }
+            ),
             "no turn can mend that: move the camera, change the lens, or move the second mark",
         ),
         NoteKind::TargetsInLine => (

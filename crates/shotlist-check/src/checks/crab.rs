@@ -45,7 +45,8 @@ fn has_nose(staging: &Staging, view: &View, actor: usize) -> bool {
     state.body.is_none_or(|body| {
         let [low, high] = staging.stage.bounds(body).unwrap_or_default().map(DVec3::from);
         let size = (high - low) * DVec3::from(state.scale);
-        matches!(staging.film.bodies()[body].shape, Shape::Model { .. } | Shape::Loft { .. }) || size.z > 1.2 * size.x.max(size.y)
+        matches!(staging.film.bodies()[body].shape, Shape::Model { .. } | Shape::Loft { .. })
+            || size.z > 1.2 * size.x.max(size.y)
     })
 }
 
@@ -77,7 +78,9 @@ impl Watch for Crab {
             }
             log.report.add(staging.fault(Code::Crab, time, staging.aim_place(Some(actor))).high(slip), || {
                 let hint = match staging.cast[actor].aim {
-                    AimKind::Default => "make the advance rise: from negative to close on the anchor, or positive to leave it",
+                    AimKind::Default => {
+                        "make the advance rise: from negative to close on the anchor, or positive to leave it"
+                    }
                     _ => "remove `aim`, so that it faces the way it goes, and use `attitude` to pitch and bank",
                 };
                 (format!("{} flies with its nose {}° off its course", staging.name(actor), words::number(slip)), hint)

@@ -18,11 +18,20 @@ pub fn check(survey: &Survey, report: &mut Report) {
     let fault = |code, time, place| Fault::new(code, film.shot_at(time), time, place);
     for cue in cues {
         let outside = |time: Time| (Time::ZERO - time).max(time - film.length());
-        if let Some((entry, &time)) = cue.times.iter().enumerate().max_by_key(|&(_, &time)| outside(time)).filter(|(_, time)| outside(**time) > Time::ZERO) {
+        if let Some((entry, &time)) = cue
+            .times
+            .iter()
+            .enumerate()
+            .max_by_key(|&(_, &time)| outside(time))
+            .filter(|(_, time)| outside(**time) > Time::ZERO)
+        {
             let seconds = outside(time).seconds();
             report.add(fault(Code::CueOutsideFilm, time, cue.place).high(seconds), || {
                 let side = if time < Time::ZERO { "before the film starts" } else { "after the film ends" };
-                (format!("`{}.{}` is {} s {side}, and never fires", cue.name, entry + 1, words::number(seconds)), "time it from a shot's edge, as in \"chase.end - 1\", so that it follows the edit")
+                (
+                    format!("`{}.{}` is {} s {side}, and never fires", cue.name, entry + 1, words::number(seconds)),
+                    "time it from a shot's edge, as in \"chase.end - 1\", so that it follows the edit",
+                )
             });
         }
     }
@@ -32,7 +41,13 @@ pub fn check(survey: &Survey, report: &mut Report) {
                 let capacity = (from / -step + 1e-9).floor() as usize;
                 if let Some((time, used)) = overdrawn(&cues[cue], refill.map(|refill| &cues[refill]), capacity) {
                     report.add(fault(Code::OverCapacity, time, signal.place).high(used as f64), || {
-                        (format!("`{}` fires {used} times, but `{name}` has only {capacity} to give", cues[cue].name), "remove entries, raise `from`, or name a `refill` cue")
+                        (
+                            format!(
+                                "`{}` fires {used} times, but `{name}` has only {capacity} to give",
+                                cues[cue].name
+                            ),
+                            "remove entries, raise `from`, or name a `refill` cue",
+                        )
                     });
                 }
             }
@@ -41,7 +56,13 @@ pub fn check(survey: &Survey, report: &mut Report) {
                 for (time, gap) in gaps.filter(|&(_, gap)| gap < length - 1e-6) {
                     report.add(fault(Code::CycleOverlap, time, signal.place).low(gap), || {
                         let [gap, length] = [gap, length].map(words::number);
-                        (format!("`{}` fires again after {gap} s, but a cycle of `{name}` takes {length} s", cues[cue].name), "space the entries out, or shorten the cycle's `length`")
+                        (
+                            format!(
+                                "`{}` fires again after {gap} s, but a cycle of `{name}` takes {length} s",
+                                cues[cue].name
+                            ),
+                            "space the entries out, or shorten the cycle's `length`",
+                        )
                     });
                 }
             }
@@ -49,7 +70,13 @@ pub fn check(survey: &Survey, report: &mut Report) {
                 let frames = length * film.rate().fps();
                 if let Some(&time) = cues[cue].times.first().filter(|_| frames < SHORTEST_FLASH - 1e-6) {
                     report.add(fault(Code::FlashTooShort, time, signal.place).low(frames), || {
-                        (format!("`{name}` lasts {} frames, so it can fall between two and never be seen", words::number(frames)), "give it a `length` of \"2f\" or more")
+                        (
+                            format!(
+                                "`{name}` lasts {} frames, so it can fall between two and never be seen",
+                                words::number(frames)
+                            ),
+                            "give it a `length` of \"2f\" or more",
+                        )
                     });
                 }
             }
@@ -74,7 +101,10 @@ impl Watch for Counters {
             if value > most {
                 let place = staging.film.actors()[counter.actor].place;
                 log.report.add(staging.fault(Code::CounterOverflow, now.time(), place).high(value), || {
-                    (format!("{} must show {value}, but its digits stop at {most}", staging.name(counter.actor)), "give the counter more `digits`")
+                    (
+                        format!("{} must show {value}, but its digits stop at {most}", staging.name(counter.actor)),
+                        "give the counter more `digits`",
+                    )
                 });
             }
         }

@@ -28,11 +28,17 @@ impl Watch for Emptiness {
         let first_seen = now.scenery().next();
         self.showed_scenery |= first_seen.is_some();
         log.drew_something = log.drew_something || now.sights.iter().any(|sight| sight.body_drawn);
-        log.showed_something = log.showed_something || now.sights.iter().any(|sight| sight.body_framed) || now.shows_title();
+        log.showed_something =
+            log.showed_something || now.sights.iter().any(|sight| sight.body_framed) || now.shows_title();
         let Some(before) = before else { return };
 
         let travels = now.steady.0.position != before.steady.0.position;
-        if travels && first_seen.is_none() && !now.covered && !now.shows_title() && !staging.subjects.iter().any(|&actor| now.shows(actor)) {
+        if travels
+            && first_seen.is_none()
+            && !now.covered
+            && !now.shows_title()
+            && !staging.subjects.iter().any(|&actor| now.shows(actor))
+        {
             let run = self.run.get_or_insert((0.0, before.time()));
             run.0 += before.lasts;
             self.longest = if run.0 > self.longest.0 { *run } else { self.longest };
@@ -58,7 +64,10 @@ impl Watch for Emptiness {
         // A shot that shows no body at all is looking at a world that only the game has.
         if seconds > EMPTY_TRAVEL && self.showed_scenery && !staging.film.actors().iter().any(|actor| actor.live) {
             log.report.add(staging.fault(Code::EmptyTravel, time, staging.position_place(None)).high(seconds), || {
-                (format!("the camera travels for {} s with nothing in frame", words::number(seconds)), "cut from one subject to the next instead of travelling")
+                (
+                    format!("the camera travels for {} s with nothing in frame", words::number(seconds)),
+                    "cut from one subject to the next instead of travelling",
+                )
             });
         }
         if let Some((turn, time, prop)) = self.pan.filter(|pan| pan.0 > UNSEEN_PAN) {

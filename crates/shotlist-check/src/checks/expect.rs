@@ -93,13 +93,17 @@ impl Trial {
         } else if let Some(time) = outside {
             Some(format!("{} s is outside the shot, which lasts {} s", into_shot(time), into_shot(shot.end)))
         } else {
-            (self.expectation.until.is_some() && self.end <= self.start).then(|| "its `until` is not after its `at`".to_owned())
+            (self.expectation.until.is_some() && self.end <= self.start)
+                .then(|| "its `until` is not after its `at`".to_owned())
         }
     }
 
     fn examined_nothing(&self, staging: &Staging, reason: &str, report: &mut Report) {
         report.add(staging.fault(Code::Expect, self.start, self.expectation.place), || {
-            (format!("this expectation examined nothing: {reason}"), "mend it or remove it; plain times count from the shot's start")
+            (
+                format!("this expectation examined nothing: {reason}"),
+                "mend it or remove it; plain times count from the shot's start",
+            )
         });
     }
 
@@ -111,7 +115,14 @@ impl Trial {
         }
     }
 
-    fn fail(&self, staging: &Staging, time: Time, claim: usize, Breach(badness, value, message): Breach, report: &mut Report) {
+    fn fail(
+        &self,
+        staging: &Staging,
+        time: Time,
+        claim: usize,
+        Breach(badness, value, message): Breach,
+        report: &mut Report,
+    ) {
         let fault = staging.fault(Code::Expect, time, self.expectation.place).about(claim);
         report.add(value.map_or(fault, |value| fault.high(value)).ranked(badness), || (message, HINT));
     }
@@ -140,30 +151,62 @@ impl Trial {
         let (film, frame, within) = (staging.film, &view.frame, self.expectation.within);
         let off = |miss: f64| Some(miss).filter(|&miss| miss > within + ROUNDING);
         let scalar = |what: &dyn Fn() -> String, found: f64, wanted: f64| {
-            let message = |miss| format!("{} is {}, which is {} from the expected {wanted}", what(), number(found), number(miss));
+            let message =
+                |miss| format!("{} is {}, which is {} from the expected {wanted}", what(), number(found), number(miss));
             off((found - wanted).abs()).map(|miss| Breach(miss, Some(found), message(miss)))
         };
         let placed = |what: &dyn Fn() -> String, found: Option<[f64; 2]>, wanted| match found {
             Some(found) => off(gap(found, wanted)).map(|miss| {
-                Breach(miss, Some(miss), format!("{} is at {}, which is {} from the expected {}", what(), mark(found), number(miss), mark(wanted)))
+                Breach(
+                    miss,
+                    Some(miss),
+                    format!(
+                        "{} is at {}, which is {} from the expected {}",
+                        what(),
+                        mark(found),
+                        number(miss),
+                        mark(wanted)
+                    ),
+                )
             }),
-            None => Some(Breach(f64::MAX, None, format!("{} is behind the camera, but is expected at {}", what(), mark(wanted)))),
+            None => Some(Breach(
+                f64::MAX,
+                None,
+                format!("{} is behind the camera, but is expected at {}", what(), mark(wanted)),
+            )),
         };
         let flag = |actor: usize, found: bool, wanted: bool, state: &str| {
-            let message = || format!("{} is {}{state}, against what is expected", staging.name(actor), if found { "" } else { "not " });
+            let message = || {
+                format!(
+                    "{} is {}{state}, against what is expected",
+                    staging.name(actor),
+                    if found { "" } else { "not " }
+                )
+            };
             (found != wanted).then(|| Breach(0.0, None, message()))
         };
         let title = |title: usize| format!("title `{}`", film.titles()[title].name);
         match claim {
             Claim::Mark(actor, wanted) => placed(&|| staging.name(actor), frame.screen(actor), wanted),
             Claim::Width(actor, wanted) => match view.width(staging, actor) {
-                0.0 if wanted > 0.0 => Some(Breach(0.0, None, format!("{} has no shape or `size` to measure", staging.name(actor)))),
+                0.0 if wanted > 0.0 => {
+                    Some(Breach(0.0, None, format!("{} has no shape or `size` to measure", staging.name(actor))))
+                }
                 width => scalar(&|| format!("the width of {}", staging.name(actor)), width, wanted),
             },
             Claim::Range(actor, wanted) => {
                 let found = frame.range(actor);
                 off((found - wanted).abs() / wanted.max(ROUNDING)).map(|miss| {
-                    Breach(miss, Some(found), format!("{} is {} away, but is expected at {}", staging.name(actor), length(found), length(wanted)))
+                    Breach(
+                        miss,
+                        Some(found),
+                        format!(
+                            "{} is {} away, but is expected at {}",
+                            staging.name(actor),
+                            length(found),
+                            length(wanted)
+                        ),
+                    )
                 })
             }
             Claim::Visible(actor, wanted) => flag(actor, frame.actors[actor].visible, wanted, "visible"),
@@ -175,9 +218,15 @@ impl Trial {
                 self.titled |= showing;
                 placed(&|| title(index), Some(frame.titles[index].screen), wanted).filter(|_| showing)
             }
-            Claim::TitleOpacity(index, wanted) => scalar(&|| format!("the opacity of {}", title(index)), frame.titles[index].opacity, wanted),
-            Claim::Signal(signal, wanted) => scalar(&|| format!("signal `{}`", film.signals()[signal]), frame.signals[signal], wanted),
-            Claim::Effect(effect, wanted) => scalar(&|| format!("effect `{}`", film.effects()[effect]), frame.effects[effect].value, wanted),
+            Claim::TitleOpacity(index, wanted) => {
+                scalar(&|| format!("the opacity of {}", title(index)), frame.titles[index].opacity, wanted)
+            }
+            Claim::Signal(signal, wanted) => {
+                scalar(&|| format!("signal `{}`", film.signals()[signal]), frame.signals[signal], wanted)
+            }
+            Claim::Effect(effect, wanted) => {
+                scalar(&|| format!("effect `{}`", film.effects()[effect]), frame.effects[effect].value, wanted)
+            }
             Claim::Locked(wanted) => {
                 let (pose, fov) = *self.opening.get_or_insert((frame.camera, frame.lens.fov));
                 let changes = [
@@ -187,7 +236,13 @@ impl Trial {
                 ];
                 let (change, what, unit) = changes.into_iter().max_by(|a, b| a.0.total_cmp(&b.0))?;
                 self.moved |= off(change).is_some();
-                off(change).filter(|_| wanted).map(|change| Breach(change, Some(change), format!("{what} by {}{unit}, but is expected to be locked", number(change))))
+                off(change).filter(|_| wanted).map(|change| {
+                    Breach(
+                        change,
+                        Some(change),
+                        format!("{what} by {}{unit}, but is expected to be locked", number(change)),
+                    )
+                })
             }
         }
     }
@@ -201,7 +256,8 @@ fn unreadable(staging: &Staging, view: &View, actor: usize, pixels: f64) -> Opti
     let face = frame.actors[actor].body.and_then(|body| staging.stage.bounds(body)).map_or(0.0, |[_, most]| most[2]);
     let (axes, [width, height]) = (basis(frame, actor), counter.size);
     let point = |x: f64, y: f64| view.position(actor) + axes * DVec3::new(0.5 * width * x, 0.5 * height * y, face);
-    let seen = |x, y| frame.project(point(x, y).into()).filter(|&mark| is_in_frame(mark) && frame.actors[actor].visible);
+    let seen =
+        |x, y| frame.project(point(x, y).into()).filter(|&mark| is_in_frame(mark) && frame.actors[actor].visible);
     let corners = [(-1.0, -1.0), (-1.0, 1.0), (1.0, -1.0), (1.0, 1.0)].into_iter().all(|(x, y)| seen(x, y).is_some());
     let Some((top, bottom)) = seen(0.0, 1.0).zip(seen(0.0, -1.0)).filter(|_| corners) else {
         return Some(Breach(4.0, None, format!("the digits of {name} are not all in frame")));
@@ -211,8 +267,18 @@ fn unreadable(staging: &Staging, view: &View, actor: usize, pixels: f64) -> Opti
     let high = ROWS * libm::hypot((top[0] - bottom[0]) * frame.lens.aspect, top[1] - bottom[1]);
     if angle > counter.viewing_angle {
         let (found, limit) = (number(angle), number(counter.viewing_angle));
-        Some(Breach(2.0 + angle / 180.0, Some(angle), format!("{name} is seen from {found}° off its face, and cannot be read past {limit}°")))
+        Some(Breach(
+            2.0 + angle / 180.0,
+            Some(angle),
+            format!("{name} is seen from {found}° off its face, and cannot be read past {limit}°"),
+        ))
     } else {
-        (high < pixels).then(|| Breach(1.0 - high / pixels, Some(high), format!("the digits of {name} are {} pixels high, but {pixels} are expected", number(high))))
+        (high < pixels).then(|| {
+            Breach(
+                1.0 - high / pixels,
+                Some(high),
+                format!("the digits of {name} are {} pixels high, but {pixels} are expected", number(high)),
+            )
+        })
     }
 }

@@ -29,10 +29,13 @@ pub struct Flares {
 
 impl Flares {
     pub fn new(staging: &Staging) -> Self {
-        let mut lines = staging.passes().filter(|&actor| matches!(staging.cast[actor].position, PositionKind::Line { .. }));
+        let mut lines =
+            staging.passes().filter(|&actor| matches!(staging.cast[actor].position, PositionKind::Line { .. }));
         let (Some(craft), None) = (lines.next(), lines.next()) else { return Self { flares: Vec::new(), craft: 0 } };
         let flare = |name| {
-            let effect = staging.says(&["effects", name, "screen"]).then(|| staging.film.effects().iter().position(|effect| effect == name))??;
+            let effect = staging
+                .says(&["effects", name, "screen"])
+                .then(|| staging.film.effects().iter().position(|effect| effect == name))??;
             Some(Flare { name, effect, least: f64::INFINITY, peak: (0.0, Time::ZERO) })
         };
         Self { flares: EFFECTS.into_iter().filter_map(flare).collect(), craft }
@@ -60,7 +63,8 @@ impl Flares {
     fn judge(&self, staging: &Staging, flare: &Flare, log: &mut Log) -> Option<()> {
         let (craft, time) = (self.craft, flare.peak.1);
         let (opening, view) = (View::of(staging, staging.shot.start), View::of(staging, time));
-        let course = rotation::unrotate(view.frame.camera.rotation, (view.position(craft) - opening.position(craft)).into());
+        let course =
+            rotation::unrotate(view.frame.camera.rotation, (view.position(craft) - opening.position(craft)).into());
         let vanishing = view.frame.lens.projection().project(course).filter(|&mark| is_in_frame(mark))?;
         let mark = view.frame.effects[flare.effect].screen?;
         let off = gap(mark, vanishing).min(gap(mark, view.frame.screen(craft)?));
@@ -69,7 +73,13 @@ impl Flares {
             let place = staging.place(staging.index, &["effects", flare.name, "screen"]);
             log.report.add(staging.fault(Code::FlareOffLine, time, place).high(off), || {
                 (
-                    format!("{} leaves towards {}, but `{}` appears at {}", staging.name(craft), words::mark(vanishing), flare.name, words::mark(mark)),
+                    format!(
+                        "{} leaves towards {}, but `{}` appears at {}",
+                        staging.name(craft),
+                        words::mark(vanishing),
+                        flare.name,
+                        words::mark(mark)
+                    ),
                     format!("say it once: replace `screen` by `target = {:?}`", staging.film.actors()[craft].name),
                 )
             });

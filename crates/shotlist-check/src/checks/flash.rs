@@ -34,7 +34,8 @@ impl Watch for Flashes {
         let drive = |effect: Option<usize>| effect.map(|effect| now.frame.effects[effect]);
         // A flash with a mark stays near it, as a muzzle's does.
         let flash = drive(staging.flash).filter(|flash| flash.screen.is_none() && flash.actor.is_none());
-        let drives = [flash, drive(staging.whiteout), drive(staging.blackout)].map(|effect| effect.map_or(0.0, |effect| effect.value));
+        let drives = [flash, drive(staging.whiteout), drive(staging.blackout)]
+            .map(|effect| effect.map_or(0.0, |effect| effect.value));
         if log.levels.last().is_none_or(|last| last.1 != drives) {
             log.levels.push(Level(now.time(), drives));
         }
@@ -58,7 +59,13 @@ fn flashes(levels: &[Level], effect: usize) -> Vec<Time> {
         let drive = drives[effect];
         let turns = if lit { drive <= extreme - SWING } else { drive >= FULL.max(extreme + SWING) };
         lit ^= turns;
-        extreme = if turns { drive } else if lit { extreme.max(drive) } else { extreme.min(drive) };
+        extreme = if turns {
+            drive
+        } else if lit {
+            extreme.max(drive)
+        } else {
+            extreme.min(drive)
+        };
         // A film that opens on black has not flashed.
         times.extend((turns && lit && (time > Time::ZERO || EFFECTS[effect] != "blackout")).then_some(time));
     }
@@ -90,7 +97,9 @@ pub fn rate(survey: &Survey, log: &mut Log) {
         burst = Some((index + count, place));
         log.report.add(Fault::new(Code::FlashRate, shot, excess, place).high(count as f64), || {
             (
-                format!("the whole picture flashes {count} times in one second; more than {SAFE_RATE} can cause seizures"),
+                format!(
+                    "the whole picture flashes {count} times in one second; more than {SAFE_RATE} can cause seizures"
+                ),
                 "space the flashes out, keep their `gain` under 0.7, or confine them to a mark with `target`",
             )
         });

@@ -18,7 +18,10 @@ pub struct Hands(Vec<usize>);
 
 impl Hands {
     pub fn new(staging: &Staging) -> Self {
-        let on_stations = |&actor: &usize| matches!(staging.cast[actor].position, PositionKind::Stations { .. }) && !staging.cast[actor].has_view_offset;
+        let on_stations = |&actor: &usize| {
+            matches!(staging.cast[actor].position, PositionKind::Stations { .. })
+                && !staging.cast[actor].has_view_offset
+        };
         Self(staging.actors().filter(on_stations).collect())
     }
 }
@@ -28,9 +31,11 @@ fn grip(staging: &Staging, now: &View, hand: usize) -> Option<(usize, usize)> {
     let PositionKind::Stations { stations } = &staging.cast[hand].position else { return None };
     let time = if staging.cast[hand].position_in_shot { now.time() } else { staging.film.clock(hand, now.time()) };
     let next = stations.partition_point(|station| station.0 <= time);
-    let socket = stations[next.saturating_sub(1)].1.filter(|&from| stations.get(next).is_none_or(|to| to.1 == Some(from)))?;
+    let socket =
+        stations[next.saturating_sub(1)].1.filter(|&from| stations.get(next).is_none_or(|to| to.1 == Some(from)))?;
     let prop = staging.cast[socket].parent??;
-    (now.sights[prop].drawn && !staging.belongs_to(hand, prop) && !now.frame.actors[hand].held).then_some((socket, prop))
+    (now.sights[prop].drawn && !staging.belongs_to(hand, prop) && !now.frame.actors[hand].held)
+        .then_some((socket, prop))
 }
 
 fn forearm(staging: &Staging, now: &View, arm: &Forearm, log: &mut Log) {
@@ -51,7 +56,9 @@ fn forearm(staging: &Staging, now: &View, arm: &Forearm, log: &mut Log) {
     let sides = Window::new(frame).sides;
     let inset = |point: DVec3| sides.iter().fold(f64::INFINITY, |least, side| least.min(side.dot(point)));
     let rim = (0..8).map(|step| libm::sincos(f64::from(step) * std::f64::consts::FRAC_PI_4)).chain([(0.0, 0.0)]);
-    let deepest = rim.map(|(sin, cos)| inset(seen(DVec3::new(cos * arm.radius, sin * arm.radius, -arm.length)))).fold(0.0, f64::max);
+    let deepest = rim
+        .map(|(sin, cos)| inset(seen(DVec3::new(cos * arm.radius, sin * arm.radius, -arm.length))))
+        .fold(0.0, f64::max);
     if deepest > 0.0 {
         log.report.add(fault(Code::ForearmEnd).high(deepest), || {
             (
@@ -74,12 +81,23 @@ impl Watch for Hands {
             let Some((socket, prop)) = grip(staging, now, hand) else { continue };
             let slip = now.position(hand).distance(now.position(socket));
             if slip > SLIP {
-                log.report.add(staging.fault(Code::GripSlip, now.time(), staging.position_place(Some(hand))).high(slip), || {
-                    (
-                        format!("{} comes {} off {}", staging.name(hand), words::length(slip), staging.name(socket)),
-                        format!("move the hand's overlays to {}, and give the two one `parent`", staging.name(prop)),
-                    )
-                });
+                log.report.add(
+                    staging.fault(Code::GripSlip, now.time(), staging.position_place(Some(hand))).high(slip),
+                    || {
+                        (
+                            format!(
+                                "{} comes {} off {}",
+                                staging.name(hand),
+                                words::length(slip),
+                                staging.name(socket)
+                            ),
+                            format!(
+                                "move the hand's overlays to {}, and give the two one `parent`",
+                                staging.name(prop)
+                            ),
+                        )
+                    },
+                );
             }
         }
     }

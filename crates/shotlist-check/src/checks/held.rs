@@ -32,7 +32,8 @@ impl Held {
             let keys = (is_pass || is_prop).then(|| staging.position_keys(staging.index, Some(actor), blocking));
             let Some(track) = keys.flatten().filter(|track| track.keys.len() > 1) else { continue };
             let last = track.keys.len() - 1;
-            let mut watch = |code, key: usize| watched.push(Watched { actor, code, key: track.keys[key].clone(), frozen: None });
+            let mut watch =
+                |code, key: usize| watched.push(Watched { actor, code, key: track.keys[key].clone(), frozen: None });
             if track.keys[0].time > clock(staging, actor, staging.shot.start) && is_abrupt(track, 0, 0.0) {
                 watch(Code::HeldBeforeFirstKey, 0);
             }
@@ -63,7 +64,11 @@ impl Watch for Held {
     fn see(&mut self, staging: &Staging, now: &View, _: Option<&View>, _: &mut Log) {
         for watched in self.0.iter_mut().filter(|_| now.number.is_some() && !now.covered) {
             let (actor, time) = (watched.actor, clock(staging, watched.actor, now.time()));
-            let outside = if watched.code == Code::HeldBeforeFirstKey { time < watched.key.time } else { time > watched.key.time };
+            let outside = if watched.code == Code::HeldBeforeFirstKey {
+                time < watched.key.time
+            } else {
+                time > watched.key.time
+            };
             if outside && !now.frame.actors[actor].held && now.shows(actor) {
                 watched.frozen.get_or_insert((now.time(), 0)).1 += 1;
             }
@@ -74,9 +79,15 @@ impl Watch for Held {
         for Watched { actor, code, key, frozen } in &self.0 {
             let Some((time, frames)) = frozen.filter(|frozen| frozen.1 > 1) else { continue };
             let (when, hint) = if *code == Code::HeldBeforeFirstKey {
-                ("before its first key", "start the track earlier, hide the actor until then, or start from rest with `ease = \"smooth\"`")
+                (
+                    "before its first key",
+                    "start the track earlier, hide the actor until then, or start from rest with `ease = \"smooth\"`",
+                )
             } else if stops_visibly(staging, *actor, key.time) {
-                ("after its line runs out", "carry the advance on to the cut, or come to rest with `ease = \"out\"` on the key before")
+                (
+                    "after its line runs out",
+                    "carry the advance on to the cut, or come to rest with `ease = \"out\"` on the key before",
+                )
             } else {
                 continue;
             };
@@ -84,7 +95,14 @@ impl Watch for Held {
             let is_pass = staging.cast[*actor].position != PositionKind::Track;
             if is_pass || key.time < clock(staging, *actor, staging.shot.end) {
                 log.report.add(staging.fault(*code, time, key.place).high(frames as f64), || {
-                    (format!("{} is frozen in frame for {} frames {when}", staging.name(*actor), words::number(frames as f64)), hint)
+                    (
+                        format!(
+                            "{} is frozen in frame for {} frames {when}",
+                            staging.name(*actor),
+                            words::number(frames as f64)
+                        ),
+                        hint,
+                    )
                 });
             }
         }

@@ -14,19 +14,32 @@ pub fn check(survey: &Survey, report: &mut Report) {
     // An included file is a library, and a game may call on a set-up or path that no shot does.
     let in_game = film.actors().iter().any(|actor| actor.live);
     for (name, place) in film.unused().iter().filter(|(_, place)| place.file() == 0 && !in_game) {
-        report.add(Fault::new(Code::Unused, 0, Time::ZERO, *place), || (format!("nothing uses `{name}`"), "use it or remove it"));
+        report.add(Fault::new(Code::Unused, 0, Time::ZERO, *place), || {
+            (format!("nothing uses `{name}`"), "use it or remove it")
+        });
     }
     for (index, shot) in film.shots().iter().enumerate() {
         let fault = |code, place| Fault::new(code, index, shot.start, place);
         if film.rate().frames_before(shot.start) == film.rate().frames_before(shot.end) {
             let frames = film.rate().frame_at(shot.end - shot.start);
             report.add(fault(Code::UnseenShot, shot.place).low(frames), || {
-                (format!("shot `{}` lasts {} of a frame, and no frame falls in it", shot.name, words::number(frames)), "give it a `length` of \"1f\" or more")
+                (
+                    format!(
+                        "shot `{}` lasts {} of a frame, and no frame falls in it",
+                        shot.name,
+                        words::number(frames)
+                    ),
+                    "give it a `length` of \"1f\" or more",
+                )
             });
         }
         let places = if shot.allow.is_empty() { Vec::new() } else { film.written(index, &["allow"]) };
-        for (code, place) in shot.allow.iter().zip(places).filter(|(code, _)| !crate::codes().any(|known| known == *code)) {
-            report.add(fault(Code::UnknownCode, place), || (format!("unknown check code `{code}`"), suggest(code, crate::codes(), "code")));
+        for (code, place) in
+            shot.allow.iter().zip(places).filter(|(code, _)| !crate::codes().any(|known| known == *code))
+        {
+            report.add(fault(Code::UnknownCode, place), || {
+                (format!("unknown check code `{code}`"), suggest(code, crate::codes(), "code"))
+            });
         }
     }
 }
@@ -45,7 +58,10 @@ fn missing_files(survey: &Survey, report: &mut Report) {
     }
     if let Err(error) = &survey.solids {
         report.add(Fault::new(Code::MissingFile, 0, Time::ZERO, film.shots()[0].place), || {
-            (format!("cannot use the model {error}; nothing was checked against geometry"), "export it again as glTF 2.0")
+            (
+                format!("cannot use the model {error}; nothing was checked against geometry"),
+                "export it again as glTF 2.0",
+            )
         });
     }
 }

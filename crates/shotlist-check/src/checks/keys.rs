@@ -124,9 +124,15 @@ impl Curve<'_> {
         let ends = track.shot.is_some() || cut == film.length() || self.is_replaced(shot + 1);
         let advice = |key: &TrackKey| {
             let line = film.document().locate(key.place).line;
-            format!("end the track with a key on the cut, and give the next shot its own: the key on line {line} is too late")
+            format!(
+                "end the track with a key on the cut, and give the next shot its own: the key on line {line} is too late"
+            )
         };
-        if cut < to.time && self.bolts(run) && from.ease != Some(shotlist::Ease::Hold) && track.spline != Interpolation::Step {
+        if cut < to.time
+            && self.bolts(run)
+            && from.ease != Some(shotlist::Ease::Hold)
+            && track.spline != Interpolation::Step
+        {
             let step = libm::expm1(self.pace(run));
             report.add(self.fault(Code::GhostKey, cut - Time::TICK)?.high(step), || {
                 let (what, step) = (self.what(), words::percent(step));
@@ -138,7 +144,8 @@ impl Curve<'_> {
         let ghost = track.keys.get(run + 2).filter(|_| ends || self.bolts(run + 1))?;
         let [with, without] = [self.spline(run, run + 2)?, self.spline(run, run + 1)?];
         let bend = |time| DVec3::from(with.eval(time)) - DVec3::from(without.eval(time));
-        let reach = self.point(run + 1).distance(self.point(run)).max(0.1 * self.point(run + 1).distance(self.point(0)));
+        let reach =
+            self.point(run + 1).distance(self.point(run)).max(0.1 * self.point(run + 1).distance(self.point(0)));
         let tolerance = match track.logarithmic {
             true => DVec3::new(GHOST_MARK, GHOST_MARK, GHOST_LOG),
             false => DVec3::splat((GHOST_SHARE * reach).max(1e-6)),
@@ -173,7 +180,8 @@ impl Curve<'_> {
                 point.distance(from)
             }
         };
-        let limit = if track.logarithmic { OVERSHOOT_LOG } else { OVERSHOOT_SHARE * from.distance(to).max(0.1 * around) };
+        let limit =
+            if track.logarithmic { OVERSHOOT_LOG } else { OVERSHOOT_SHARE * from.distance(to).max(0.1 * around) };
         let (time, most) = self.worst(run, self.span()[1], beyond).filter(|worst| worst.1 > limit.max(1e-9))?;
         let value = if track.logarithmic { libm::expm1(most) } else { most };
         report.add(self.fault(Code::Overshoot, time)?.high(value), || {
@@ -206,7 +214,10 @@ fn stop_go(survey: &Survey, track: &KeyedTrack, report: &mut Report) {
             let (time, apart) = (keys[1].time, 0.5 * (keys[2].time - keys[0].time).seconds());
             report.add(Fault::new(Code::StopGo, survey.film.shot_at(time), time, track.place).low(apart), || {
                 (
-                    format!("the camera stops and starts again in the middle of a turn, at keys {} s apart", words::number(apart)),
+                    format!(
+                        "the camera stops and starts again in the middle of a turn, at keys {} s apart",
+                        words::number(apart)
+                    ),
                     "key `yaw` and `pitch`, or the marks of a `look_at`, which flow through their keys",
                 )
             });

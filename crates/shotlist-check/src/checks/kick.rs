@@ -20,13 +20,20 @@ impl Watch for Kicks {
         let mut felt: Vec<&OverlayInfo> = Vec::new();
         for &who in &chain {
             for overlay in staging.blocking(who).overlays.iter().filter(|overlay| overlay.enabled) {
-                let Some((cue, time)) = overlay.kick.and_then(|cue| Some((cue, first_entry(staging, cue)?))) else { continue };
+                let Some((cue, time)) = overlay.kick.and_then(|cue| Some((cue, first_entry(staging, cue)?))) else {
+                    continue;
+                };
                 let fault = |code| staging.fault(code, time, overlay.place.unwrap_or(staging.shot.place));
                 let name = &overlay.name;
 
-                let shared = felt.iter().find(|other| other.kick_id == overlay.kick_id).map(|other| format!("overlay `{}`", other.name));
+                let shared = felt
+                    .iter()
+                    .find(|other| other.kick_id == overlay.kick_id)
+                    .map(|other| format!("overlay `{}`", other.name));
                 let owner = || chain.iter().find(|&&owner| reads_pulse(staging, &staging.blocking(owner).reads, cue));
-                if let Some(other) = shared.or_else(|| Some(format!("a pulse in the pose of {}", staging.name(*owner()?)))) {
+                if let Some(other) =
+                    shared.or_else(|| Some(format!("a pulse in the pose of {}", staging.name(*owner()?))))
+                {
                     log.report.add(fault(Code::DoubleKick), || {
                         (
                             format!("`{}` kicks the eye twice: through overlay `{name}`, and through {other}", staging.film.cues()[cue].name),
@@ -36,8 +43,12 @@ impl Watch for Kicks {
                 }
                 felt.push(overlay);
 
-                let faces_away = |head: &usize| DVec3::from(now.frame.actors[*head].pose.forward()).dot(now.steady.0.forward().into()) < -0.9;
-                if let Some(head) = who.filter(|head| overlay.kicks_back && staging.camera.parent == Some(who) && faces_away(head)) {
+                let faces_away = |head: &usize| {
+                    DVec3::from(now.frame.actors[*head].pose.forward()).dot(now.steady.0.forward().into()) < -0.9
+                };
+                if let Some(head) =
+                    who.filter(|head| overlay.kicks_back && staging.camera.parent == Some(who) && faces_away(head))
+                {
                     log.report.add(fault(Code::KickReversed), || {
                         (
                             format!("overlay `{name}` kicks the eye forwards, because the camera faces the other way from {}", staging.name(head)),

@@ -87,13 +87,16 @@ impl Watch for Darkness {
         }
 
         // A sphere against the light is a crescent or an eclipse.
-        let is_prop = |actor| now.sights[actor].framed && !staging.is_sphere(frame, actor) && !glows(actor);
+        let is_prop = |actor: usize| now.sights[actor].framed && !staging.is_sphere(frame, actor) && !glows(actor);
         for subject in self.subjects.iter_mut().filter(|subject| is_prop(subject.actor)) {
             subject.frames += 1;
             let to_camera = (now.eye() - now.position(subject.actor)).normalize_or_zero();
             let lights = || lights_on(frame, subject.actor);
             let frontal = || lights().filter(|(way, _)| way.dot(to_camera) > -0.25).map(|light| light.1).sum::<f64>();
-            if dark_sky && frontal() < DARK && let Some((way, _)) = lights().max_by(|a, b| a.1.total_cmp(&b.1)) {
+            if dark_sky
+                && frontal() < DARK
+                && let Some((way, _)) = lights().max_by(|a, b| a.1.total_cmp(&b.1))
+            {
                 subject.dark.get_or_insert((now.time(), way.angle_between(to_camera).to_degrees(), 0)).2 += 1;
             }
         }
@@ -144,11 +147,16 @@ impl Watch for RigLights {
         self.frames += 1;
         for light in frame.lights.iter().filter(|light| light.rig_only) {
             let (LightKind::Point { position }, Some(actor)) = (light.kind, light.actor) else { continue };
-            let lamp = self.lamps.entry(actor).or_insert(Lamp { intensities: [light.intensity; 2], frames: 0, nearest: (f64::INFINITY, now.time()) });
+            let lamp = self.lamps.entry(actor).or_insert(Lamp {
+                intensities: [light.intensity; 2],
+                frames: 0,
+                nearest: (f64::INFINITY, now.time()),
+            });
             lamp.intensities = [lamp.intensities[0].min(light.intensity), lamp.intensities[1].max(light.intensity)];
             lamp.frames += 1;
             let rig = staging.actors().filter(|&part| now.sights[part].body_framed && frame.actors[part].rig);
-            let (sum, count) = rig.fold((DVec3::ZERO, 0.0), |(sum, count), part| (sum + now.sights[part].centre, count + 1.0));
+            let (sum, count) =
+                rig.fold((DVec3::ZERO, 0.0), |(sum, count), part| (sum + now.sights[part].centre, count + 1.0));
             let middle = DVec3::from(frame.camera.to_world((sum / count).into()));
             let distance = middle.distance(position.into());
             let total: f64 = frame.lights.iter().map(|light| arriving(light, middle).1).sum();
@@ -165,12 +173,20 @@ impl Watch for RigLights {
             // One that flickers or goes out is a flash.
             if distance < far_enough && frames == self.frames && most <= 2.0 * least {
                 let uneven = ((distance + 0.5 * LIMB) / (distance - 0.5 * LIMB).max(0.01)).powi(2);
-                log.report.add(staging.fault(Code::RigLightClose, time, staging.position_place(Some(actor))).high(uneven), || {
-                    (
-                        format!("{} is {} from the rig, and lights one end of an arm {} times as brightly as the other", staging.name(actor), words::length(distance), words::number(uneven)),
-                        "move it 3 or 4 m away, and set `level` instead of `intensity` to keep its brightness",
-                    )
-                });
+                log.report.add(
+                    staging.fault(Code::RigLightClose, time, staging.position_place(Some(actor))).high(uneven),
+                    || {
+                        (
+                            format!(
+                                "{} is {} from the rig, and lights one end of an arm {} times as brightly as the other",
+                                staging.name(actor),
+                                words::length(distance),
+                                words::number(uneven)
+                            ),
+                            "move it 3 or 4 m away, and set `level` instead of `intensity` to keep its brightness",
+                        )
+                    },
+                );
             }
         }
     }

@@ -44,14 +44,19 @@ impl Watch for Lurch {
                     "give the turn more time, ease into it, or space its keys more evenly",
                 )
             });
-        } else if let (PositionKind::Track, Some(from), Some(via), Some(to)) = (&staging.camera.position, first.1, second.1, offset) {
+        } else if let (PositionKind::Track, Some(from), Some(via), Some(to)) =
+            (&staging.camera.position, first.1, second.1, offset)
+        {
             let [a, b, c] = [first.0, second.0, pose].map(|pose| DVec3::from(pose.position));
             // It must lurch both in the world and against its subject, which it may be keeping pace with.
             let jolt = (a - b + (c - b)).length().min((from - via + (to - via)).length()) / via.length() * scale;
             if jolt.is_finite() && jolt > LURCH.to_radians() {
                 log.report.add(staging.fault(Code::Lurch, time, staging.position_place(None)).high(jolt), || {
                     (
-                        format!("the camera's step changes by {} of its distance from its subject within one frame", words::percent(jolt)),
+                        format!(
+                            "the camera's step changes by {} of its distance from its subject within one frame",
+                            words::percent(jolt)
+                        ),
                         "key an `orbit`'s `range` instead, which is splined as a logarithm, or ease into the move",
                     )
                 });

@@ -25,8 +25,15 @@ impl Watch for Repeat {
             let actor = staging.actors().find(|&actor| sought.actors[actor] != played.actors[actor]);
             // Participants have no place in the text, and are the same in every shot.
             log.report.add(staging.fault(Code::Unrepeatable, played.time, staging.film.shots()[0].place), || {
-                let what = if actor.is_some() || sought.camera != played.camera { staging.name(actor.filter(|_| sought.camera == played.camera)) } else { "an effect".to_owned() };
-                (format!("{what} differs when the same instant is sampled twice"), "a participant must depend on its `Moment` alone: no clock, counter or random generator")
+                let what = if actor.is_some() || sought.camera != played.camera {
+                    staging.name(actor.filter(|_| sought.camera == played.camera))
+                } else {
+                    "an effect".to_owned()
+                };
+                (
+                    format!("{what} differs when the same instant is sampled twice"),
+                    "a participant must depend on its `Moment` alone: no clock, counter or random generator",
+                )
             });
         }
     }

@@ -35,15 +35,23 @@ impl Rig {
             let offset = now.frame.camera.to_local(state.pose.position);
             let Some(root) = staging.cast[station].parent.flatten() else { continue };
             let meant = Projection::from_tangent(tangent, lens.aspect).project(offset);
-            if let Some((meant, mark)) = meant.filter(|&mark| is_in_frame(mark)).zip(now.frame.screen(station))
-            {
+            if let Some((meant, mark)) = meant.filter(|&mark| is_in_frame(mark)).zip(now.frame.screen(station)) {
                 let slide = crate::view::gap(meant, mark);
-                log.report.add(staging.fault(Code::RigSlides, now.time(), staging.film.actors()[root].place).high(slide), || {
-                    (
-                        format!("the {}° lens slides {} out of frame, from {} to {}", words::number(lens.fov), staging.name(station), words::mark(meant), words::mark(mark)),
-                        "compensate by the \"exact\" or \"pinned\" method, or bring the station nearer the middle",
-                    )
-                });
+                log.report.add(
+                    staging.fault(Code::RigSlides, now.time(), staging.film.actors()[root].place).high(slide),
+                    || {
+                        (
+                            format!(
+                                "the {}° lens slides {} out of frame, from {} to {}",
+                                words::number(lens.fov),
+                                staging.name(station),
+                                words::mark(meant),
+                                words::mark(mark)
+                            ),
+                            "compensate by the \"exact\" or \"pinned\" method, or bring the station nearer the middle",
+                        )
+                    },
+                );
             }
         }
     }
@@ -56,7 +64,10 @@ fn clipped(staging: &Staging, now: &View) -> Option<(usize, f64)> {
     let corner = near * DVec3::new(across, up, 1.0).length();
     let is_close = |actor: usize| {
         let sight = &now.sights[actor];
-        frame.actors[actor].rig && sight.body_framed && now.is_solid(actor) && sight.centre.length() < sight.radius + corner
+        frame.actors[actor].rig
+            && sight.body_framed
+            && now.is_solid(actor)
+            && sight.centre.length() < sight.radius + corner
     };
     staging.actors().find(|&actor| is_close(actor))?;
     let nearest = solids.clearance(frame, frame.camera.position, corner, is_close)?;
@@ -89,10 +100,19 @@ impl Watch for Rig {
         }
         if let Some((actor, depth)) = clipped(staging, now) {
             let whole = staging.whole(actor);
-            log.report.add(staging.fault(Code::RigClipped, now.time(), staging.position_place(Some(whole))).low(depth), || {
-                let [depth, near] = [depth, now.frame.lens.near].map(words::length);
-                (format!("{} comes within {depth} of the eye, and the near plane at {near} cuts it", staging.name(actor)), "hold it further out, soften its kick, or lower `lens.near`")
-            });
+            log.report.add(
+                staging.fault(Code::RigClipped, now.time(), staging.position_place(Some(whole))).low(depth),
+                || {
+                    let [depth, near] = [depth, now.frame.lens.near].map(words::length);
+                    (
+                        format!(
+                            "{} comes within {depth} of the eye, and the near plane at {near} cuts it",
+                            staging.name(actor)
+                        ),
+                        "hold it further out, soften its kick, or lower `lens.near`",
+                    )
+                },
+            );
         }
         self.slides(staging, now, log);
     }

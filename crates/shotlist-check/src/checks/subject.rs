@@ -35,8 +35,14 @@ pub struct Subjects(Vec<Subject>);
 
 impl Subjects {
     pub fn new(staging: &Staging) -> Self {
-        let aimed_at = Subject { actors: staging.subjects.clone(), is_aimed_at: true, place: staging.aim_place(None), ..Subject::default() };
-        let pass = |actor| Subject { actors: vec![actor], place: staging.position_place(Some(actor)), ..Subject::default() };
+        let aimed_at = Subject {
+            actors: staging.subjects.clone(),
+            is_aimed_at: true,
+            place: staging.aim_place(None),
+            ..Subject::default()
+        };
+        let pass =
+            |actor| Subject { actors: vec![actor], place: staging.position_place(Some(actor)), ..Subject::default() };
         let passes = staging.passes().filter(|actor| staging.subjects.first() != Some(actor)).map(pass);
         Self(std::iter::once(aimed_at).chain(passes).collect())
     }
@@ -59,7 +65,8 @@ impl Watch for Subjects {
                 }
             } else if casts && index <= MOST_CAST {
                 subject.casts += 1;
-                let hiders: Option<Vec<usize>> = framed.take(MOST_CAST).map(|actor| now.hider(staging, actor)).collect();
+                let hiders: Option<Vec<usize>> =
+                    framed.take(MOST_CAST).map(|actor| now.hider(staging, actor)).collect();
                 if let Some(hiders) = hiders {
                     subject.hidden.get_or_insert((now.time(), hiders[0], 0)).2 += 1;
                 }
@@ -70,11 +77,22 @@ impl Watch for Subjects {
     fn finish(&mut self, staging: &Staging, log: &mut Log) {
         for subject in &self.0 {
             let name = || staging.name(subject.actors[0]);
-            let trails = || subject.is_aimed_at && ["lag", "dead_zone"].iter().any(|key| staging.says(&["camera", "aim", key]));
-            if let Some((time, seconds)) = subject.missing.filter(|missing| !subject.framed || (missing.1 > LOST && trails())) {
-                log.report.add(staging.fault(Code::SubjectOutOfFrame, time, subject.place).high(seconds), || match subject.framed {
-                    true => (format!("the aim trails {} out of frame for {} s", name(), words::number(seconds)), "shorten the aim's `lag`, or widen the lens"),
-                    false => (format!("{} is never in frame in this shot", name()), "`shotlist probe` says where it lands: bring its mark within 0 to 1"),
+            let trails =
+                || subject.is_aimed_at && ["lag", "dead_zone"].iter().any(|key| staging.says(&["camera", "aim", key]));
+            if let Some((time, seconds)) =
+                subject.missing.filter(|missing| !subject.framed || (missing.1 > LOST && trails()))
+            {
+                log.report.add(staging.fault(Code::SubjectOutOfFrame, time, subject.place).high(seconds), || {
+                    match subject.framed {
+                        true => (
+                            format!("the aim trails {} out of frame for {} s", name(), words::number(seconds)),
+                            "shorten the aim's `lag`, or widen the lens",
+                        ),
+                        false => (
+                            format!("{} is never in frame in this shot", name()),
+                            "`shotlist probe` says where it lands: bring its mark within 0 to 1",
+                        ),
+                    }
                 });
             }
             if let Some((time, hider, count)) = subject.hidden {
@@ -83,7 +101,12 @@ impl Watch for Subjects {
                 if share > HIDDEN[usize::from(!subject.is_aimed_at)] {
                     log.report.add(staging.fault(Code::SubjectHidden, time, place).high(share), || {
                         (
-                            format!("{} is hidden behind {} for {} of its time in frame", name(), staging.name(hider), words::percent(share)),
+                            format!(
+                                "{} is hidden behind {} for {} of its time in frame",
+                                name(),
+                                staging.name(hider),
+                                words::percent(share)
+                            ),
                             "move the camera, set its `keep_in_view`, or hide what is in the way for this shot",
                         )
                     });
@@ -100,7 +123,10 @@ pub fn anything_at_all(survey: &Survey, log: &mut Log) {
     if log.drew_something && !log.showed_something && !said && !film.actors().iter().any(|actor| actor.live) {
         let fault = Fault::new(Code::SubjectOutOfFrame, 0, Time::ZERO, survey.place(0, &["camera"]));
         log.report.add(fault.high(film.length().seconds()), || {
-            ("no actor is ever in frame".to_owned(), "the camera faces −Z unless it is told otherwise: give it `aim.look_at`")
+            (
+                "no actor is ever in frame".to_owned(),
+                "the camera faces −Z unless it is told otherwise: give it `aim.look_at`",
+            )
         });
     }
 }

@@ -70,7 +70,8 @@ impl Glimpse {
         for axis in 0..2 {
             self.marks[0][axis] = self.marks[0][axis].min(later.marks[0][axis]);
             self.marks[1][axis] = self.marks[1][axis].max(later.marks[1][axis]);
-            self.least[axis] = if later.least[axis].0 < self.least[axis].0 { later.least[axis] } else { self.least[axis] };
+            self.least[axis] =
+                if later.least[axis].0 < self.least[axis].0 { later.least[axis] } else { self.least[axis] };
         }
         self.resting = if later.resting.0 > self.resting.0 { later.resting } else { self.resting };
     }
@@ -107,7 +108,13 @@ impl Watch for Titles {
             let was = before.map(|before| before.frame.titles[title]);
             let rests = on_screen && was.is_some_and(|was| (was.screen, was.scale) == (screen, scale));
             let resting = (if rests { over[0].max(over[1]) } else { 0.0 }, time);
-            glimpse.add(&Glimpse { title, seconds: now.lasts, marks: [screen; 2], least: over.map(|over| (over, time)), resting });
+            glimpse.add(&Glimpse {
+                title,
+                seconds: now.lasts,
+                marks: [screen; 2],
+                least: over.map(|over| (over, time)),
+                resting,
+            });
         }
     }
 
@@ -134,12 +141,17 @@ pub fn check(survey: &Survey, log: &mut Log) {
         let fault = |code, time| Fault::new(code, film.shot_at(time), time, title.place);
         match layout {
             Err(error) if missing_fonts.insert(&error.file) => {
-                report.add(fault(Code::MissingFile, start), || (format!("cannot use the font {error}"), "name a TrueType or OpenType file"));
+                report.add(fault(Code::MissingFile, start), || {
+                    (format!("cannot use the font {error}"), "name a TrueType or OpenType file")
+                });
             }
             Ok(Layout { missing, .. }) if !missing.is_empty() => {
                 report.add(fault(Code::MissingGlyph, start).high(missing.len() as f64), || {
                     let letters: String = missing.iter().take(12).collect();
-                    (format!("title `{name}` has letters that its font lacks, and draws them as boxes: {letters}"), "give it a `font` that has them")
+                    (
+                        format!("title `{name}` has letters that its font lacks, and draws them as boxes: {letters}"),
+                        "give it a `font` that has them",
+                    )
                 });
             }
             _ => {}
@@ -158,7 +170,10 @@ pub fn check(survey: &Survey, log: &mut Log) {
         if glimpse.seconds < needed - 0.5 * survey.frame().seconds() {
             report.add(fault(Code::TitleTooBrief, start).low(glimpse.seconds), || {
                 let [shown, needed] = [glimpse.seconds, needed].map(words::number);
-                (format!("title `{name}` shows for {shown} s, and takes {needed} s to read"), "give it a longer `length` within the film, or fewer words")
+                (
+                    format!("title `{name}` shows for {shown} s, and takes {needed} s to read"),
+                    "give it a longer `length` within the film, or fewer words",
+                )
             });
         }
     }
@@ -173,8 +188,12 @@ fn subtitles(survey: &Survey, report: &mut Report) {
             let (shot, language) = (film.shot_at(line.start), &film.languages()[line.language]);
             let place = survey.place(shot, &["subtitles", language]);
             report.add(Fault::new(Code::SubtitleTooBrief, shot, line.start, place).about(index).low(shown), || {
-                let (opening, [shown, needed]) = (line.text.chars().take(40).collect::<String>(), [shown, needed].map(words::number));
-                (format!("the `{language}` subtitle {opening:?} shows for {shown} s, and takes {needed} s to read"), "let it stay longer, or shorten it")
+                let (opening, [shown, needed]) =
+                    (line.text.chars().take(40).collect::<String>(), [shown, needed].map(words::number));
+                (
+                    format!("the `{language}` subtitle {opening:?} shows for {shown} s, and takes {needed} s to read"),
+                    "let it stay longer, or shorten it",
+                )
             });
         }
     }

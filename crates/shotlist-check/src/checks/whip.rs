@@ -54,8 +54,11 @@ impl Whip {
     fn splice(&mut self, staging: &Staging, views: [&View; 2], change: [f64; 3], log: &mut Log) -> bool {
         let last = std::mem::replace(&mut self.last_step, change);
         let depth = || {
-            let ranges = views.into_iter().flat_map(|view| view.scenery().map(|actor| view.sights[actor].centre.length()));
-            ranges.chain(staging.subjects.first().map(|&actor| views[1].frame.range(actor))).fold(f64::INFINITY, f64::min)
+            let ranges =
+                views.into_iter().flat_map(|view| view.scenery().map(|actor| view.sights[actor].centre.length()));
+            ranges
+                .chain(staging.subjects.first().map(|&actor| views[1].frame.range(actor)))
+                .fold(f64::INFINITY, f64::min)
         };
         for channel in (0..3).filter(|&channel| change[channel] > 3.0 * last[channel]) {
             let seen = JUMP[channel] * if channel == 1 { depth() } else { 1.0 };
@@ -72,10 +75,17 @@ impl Whip {
             let (value, what, place) = match channel {
                 _ if moved => (jump[1], words::length(jump[1]), staging.position_place(None)),
                 0 => (jump[0], format!("{}°", words::number(jump[0])), staging.aim_place(None)),
-                _ => (jump[2], format!("{} in its angle of view", words::percent(jump[2])), staging.place(staging.index, &["lens"])),
+                _ => (
+                    jump[2],
+                    format!("{} in its angle of view", words::percent(jump[2])),
+                    staging.place(staging.index, &["lens"]),
+                ),
             };
             log.report.add(staging.fault(Code::Splice, time, place).high(value), || {
-                (format!("the camera jumps {what} in the middle of the shot"), "start a new shot there, so that hosts are told of the cut")
+                (
+                    format!("the camera jumps {what} in the middle of the shot"),
+                    "start a new shot there, so that hosts are told of the cut",
+                )
             });
             return true;
         }

@@ -18,7 +18,8 @@ const MOST_CAST: usize = 16;
 pub fn judge(sides: Sides, report: &mut Report) -> bool {
     let [outgoing, incoming] = sides;
     let handed_over = incoming.staging.actors().filter(|&actor| {
-        sides.iter().any(|side| side.staging.is_on_screen_beats(actor)) && sides.iter().all(|side| side.view.shows(actor))
+        sides.iter().any(|side| side.staging.is_on_screen_beats(actor))
+            && sides.iter().all(|side| side.view.shows(actor))
     });
     let (mut any, mut pops) = (false, 0);
     for actor in handed_over {
@@ -37,13 +38,17 @@ pub fn judge(sides: Sides, report: &mut Report) -> bool {
         }
         let jumps = [
             (shift, format!("moves {} of the frame", words::number(shift))),
-            (ratio(from, to), format!("{} {} times", if to > from { "grows" } else { "shrinks" }, words::number(ratio(from, to)))),
+            (
+                ratio(from, to),
+                format!("{} {} times", if to > from { "grows" } else { "shrinks" }, words::number(ratio(from, to))),
+            ),
             (turn, format!("turns {}°", words::number(turn))),
         ];
         let (values, phrases): (Vec<f64>, Vec<String>) =
             jumps.into_iter().zip(excess).filter(|(_, excess)| *excess > 1.0).map(|(jump, _)| jump).unzip();
         let staging = incoming.staging;
-        let place = if staging.cast[actor].position_in_shot { staging.position_place(Some(actor)) } else { staging.shot.place };
+        let place =
+            if staging.cast[actor].position_in_shot { staging.position_place(Some(actor)) } else { staging.shot.place };
         let cause = staging.index * staging.cast.len() + actor;
         report.add(fault(sides, Code::HandoverPop, place).about(cause).high(values[0]), || {
             (
@@ -60,7 +65,8 @@ fn apparent_sizes(sides: Sides, actor: usize) -> [f64; 2] {
     let sizes = sides.map(|side| side.staging.stage.size(&side.view.frame, actor));
     [0, 1].map(|side| {
         let frame = &sides[side].view.frame;
-        let size = if sizes.contains(&0.0) { DVec3::from(frame.actors[actor].scale).max_element() } else { sizes[side] };
+        let size =
+            if sizes.contains(&0.0) { DVec3::from(frame.actors[actor].scale).max_element() } else { sizes[side] };
         frame.lens.projection().width(size, DVec3::from(sides[side].offset(actor)).length().max(1e-12))
     })
 }
@@ -71,5 +77,6 @@ fn attitude(side: Side, actor: usize) -> [f64; 4] {
 
 /// Whether it is itself wider than the frame on both sides, or something else hides it on either.
 fn is_covered(sides: Sides, actor: usize) -> bool {
-    sides.iter().all(|side| side.width(actor) > 1.0) || sides.iter().any(|side| side.view.hider(side.staging, actor).is_some())
+    sides.iter().all(|side| side.width(actor) > 1.0)
+        || sides.iter().any(|side| side.view.hider(side.staging, actor).is_some())
 }

@@ -21,7 +21,10 @@ pub fn check(sides: Sides, report: &mut Report) -> Option<()> {
     let actor = subject(outgoing).filter(|&actor| subject(incoming) == Some(actor))?;
     let [from, to] = sides.map(|side| {
         let pose = side.view.frame.actors[actor].pose;
-        (pose.to_local(side.camera.position), side.view.frame.lens.projection().width(1.0, side.view.frame.range(actor)))
+        (
+            pose.to_local(side.camera.position),
+            side.view.frame.lens.projection().width(1.0, side.view.frame.range(actor)),
+        )
     });
     let (angle, size) = (rotation::separation(from.0, to.0), ratio(from.1, to.1));
     let shift = gap(outgoing.mark(actor)?, incoming.mark(actor)?);

@@ -15,17 +15,19 @@ const HEAD_ON: f64 = 30.0;
 /// Two actors that do not face each other are a pair only if neither is more than this many times the other's size.
 const ALIKE: f64 = 2.0;
 
-const HINT: &str = "keep to one side, or put a shot along the line between the two; if it is meant, set `cut = \"hard\"`";
+const HINT: &str =
+    "keep to one side, or put a shot along the line between the two; if it is meant, set `cut = \"hard\"`";
 
 pub fn check(sides: Sides, report: &mut Report) {
     let staging = sides[1].staging;
-    let (angles, what) = if let Some((angles, [a, b])) = pair(sides).and_then(|pair| Some((between(sides, pair)?, pair))) {
-        (angles, format!("the line between {} and {}, so they swap sides", staging.name(a), staging.name(b)))
-    } else if let Some((angles, actor)) = travel(sides) {
-        (angles, format!("the line that {} travels along, so it seems to turn back", staging.name(actor)))
-    } else {
-        return;
-    };
+    let (angles, what) =
+        if let Some((angles, [a, b])) = pair(sides).and_then(|pair| Some((between(sides, pair)?, pair))) {
+            (angles, format!("the line between {} and {}, so they swap sides", staging.name(a), staging.name(b)))
+        } else if let Some((angles, actor)) = travel(sides) {
+            (angles, format!("the line that {} travels along, so it seems to turn back", staging.name(actor)))
+        } else {
+            return;
+        };
     report.add(camera_fault(sides, Code::CrossedLine).high(angles[1].abs()), || {
         let [from, to] = angles.map(|angle| words::number(angle.abs()));
         let outgoing = &sides[0].staging.shot.name;

@@ -55,6 +55,9 @@ fn composition(side: Side) -> Option<Composition> {
         [first, second] => (first, side.mark(second)?),
         _ => return None,
     };
-    (side.view.shows(first) && is_in_frame(second))
-        .then_some(Composition { first: side.mark(first)?, width: side.width(first), second })
+    (side.view.shows(first) && is_in_frame(second)).then_some(Composition {
+        first: side.mark(first)?,
+        width: side.width(first),
+        second,
+    })
 }

@@ -42,7 +42,8 @@ impl Side<'_> {
         let Self { staging, view, .. } = *self;
         let is_figure = move |&actor: &usize| {
             let blocking = &staging.cast[actor];
-            let own_width = view.frame.lens.projection().width(2.0 * view.sights[actor].radius, view.frame.range(actor));
+            let own_width =
+                view.frame.lens.projection().width(2.0 * view.sights[actor].radius, view.frame.range(actor));
             view.sights[actor].framed && blocking.parent.is_none() && own_width < 1.0
         };
         staging.actors().filter(is_figure)

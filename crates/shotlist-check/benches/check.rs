@@ -1,0 +1,55 @@
+//! What checking costs: on the largest example, and as a film grows each way.
+
+use divan::Bencher;
+use shotlist::Film;
+use shotlist_scene::Assets;
+
+fn main() {
+    divan::main();
+}
+
+const SIZES: [usize; 2] = [1000, 10_000];
+
+fn bench(bencher: Bencher, text: &str) {
+    let assets = Assets::new();
+    let stage = Film::parse(&format!("format = 1\n{text}")).unwrap().prepare(&assets).unwrap();
+    bencher.bench_local(|| shotlist_check::check(&stage, &assets));
+}
+
+/// All that `shotlist check` does: loading, preparing and checking.
+#[divan::bench(sample_count = 5)]
+fn visor() -> Vec<shotlist_check::Finding> {
+    let (film, assets) = (concat!(env!("CARGO_MANIFEST_DIR"), "/../../examples/visor/film.toml"), Assets::new());
+    let stage = Film::open(film).unwrap().prepare(&assets).unwrap();
+    shotlist_check::check(&assets.keep_in_view(&stage).unwrap(), &assets)
+}
+
+/// Half-second shots, each with a camera and an expectation of its own.
+#[divan::bench(args = SIZES, sample_count = 3)]
+fn shots(bencher: Bencher, count: usize) {
+    let shot = |n: usize| {
+        let camera = format!("camera.position = {{ orbit = 'ball', range = 10, azimuth = {} }}", 50 * n);
+        format!("[[shots]]\nname = 's{n}'\nlength = 0.5\n{camera}\nexpect = [{{ actor = 'ball', in_frame = true }}]\n")
+    };
+    bench(bencher, &format!("actors.ball.shape.sphere = 1\n{}", (0..count).map(shot).collect::<String>()));
+}
+
+/// A crowd on screen beats, through one cut.
+#[divan::bench(args = SIZES, sample_count = 3)]
+fn actors(bencher: Bencher, count: usize) {
+    let actor = |n: usize| {
+        let beat = |at, range| format!("{{ at = {at}, x = {}, y = 0.5, range = {range} }}", n as f64 / count as f64);
+        format!("actors.a{n} = {{ shape.box = [1, 1, 2], position.screen = [{}, {}] }}\n", beat(0, 900), beat(2, 300))
+    };
+    let shots = "shots = [{ name = 'one', length = 1 }, { name = 'two', length = 1 }]";
+    bench(bencher, &format!("{}{shots}", (0..count).map(actor).collect::<String>()));
+}
+
+/// One shot, with a key on every frame.
+#[divan::bench(args = SIZES, sample_count = 3)]
+fn keys(bencher: Bencher, count: usize) {
+    let keys: String = (0..count).map(|n| format!("{{ at = '{n}f', value = [{}, 0, -30] }},\n", n % 7)).collect();
+    let ball =
+        format!("actors.ball = {{ shape.sphere = 1, position = {{ spline = 'catmull-rom', keys = [{keys}] }} }}");
+    bench(bencher, &format!("{ball}\nshots = [{{ name = 'one', length = '{count}f', camera.aim.look_at = 'ball' }}]"));
+}
