@@ -26,7 +26,7 @@ pub struct Log {
     pub report: Report,
     pub levels: Vec<Level>,
     pub glimpses: Vec<Glimpse>,
-    /// Whether any body was ever drawn, and whether anything was ever in frame.
+    /// Whether any body off the rig was ever drawn, and whether anything was ever in frame.
     pub drew_something: bool,
     pub showed_something: bool,
 }

@@ -331,8 +331,8 @@ impl Stage {
     /// A shot's camera and field of view before shake, kick, `keep_in_view` and blend. `frame` lends its working memory.
     #[doc(hidden)]
     pub fn steady_camera(&self, shot: usize, time: Time, frame: &mut Frame) -> (Pose, f64) {
-        self.sample_shot(shot, time, frame);
-        (frame.camera, frame.lens.fov)
+        let mut cx = self.sampler(shot, time, &mut frame.scratch);
+        (cx.steady(Who::CAMERA), cx.angle().fov)
     }
 
     /// Every keyed track, with the ranges of beats resolved.

@@ -27,7 +27,8 @@ impl Watch for Emptiness {
     fn see(&mut self, staging: &Staging, now: &View, before: Option<&View>, log: &mut Log) {
         let first_seen = now.scenery().next();
         self.showed_scenery |= first_seen.is_some();
-        log.drew_something = log.drew_something || now.sights.iter().any(|sight| sight.body_drawn);
+        log.drew_something = log.drew_something
+            || staging.actors().any(|actor| now.sights[actor].body_drawn && !now.frame.actors[actor].rig);
         log.showed_something =
             log.showed_something || now.sights.iter().any(|sight| sight.body_framed) || now.shows_title();
         let Some(before) = before else { return };

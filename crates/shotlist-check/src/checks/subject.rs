@@ -119,7 +119,7 @@ impl Watch for Subjects {
 /// A film whose camera faces the wrong way throughout.
 pub fn anything_at_all(survey: &Survey, log: &mut Log) {
     let film = survey.film;
-    let said = log.report.has(Code::SubjectOutOfFrame) || log.report.has(Code::RigBehind);
+    let said = log.report.has(Code::SubjectOutOfFrame);
     if log.drew_something && !log.showed_something && !said && !film.actors().iter().any(|actor| actor.live) {
         let fault = Fault::new(Code::SubjectOutOfFrame, 0, Time::ZERO, survey.place(0, &["camera"]));
         log.report.add(fault.high(film.length().seconds()), || {

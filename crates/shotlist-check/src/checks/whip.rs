@@ -67,7 +67,7 @@ impl Whip {
             }
             let (time, jump) = self.narrow(staging, views, channel);
             // A level camera that passes under or over its target flips at once; that is the worst of whips.
-            let flips = is_look_at(staging) && jump[0] > 90.0 && jump[1] < 0.5 * change[1].max(1e-9);
+            let flips = is_look_at(staging) && channel == 0 && views[1].steady.0.forward()[1].abs() > 0.8;
             if jump[channel] < seen.max(0.25 * change[channel]) || flips {
                 continue;
             }

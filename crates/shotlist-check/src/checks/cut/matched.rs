@@ -46,7 +46,7 @@ fn composition(side: Side) -> Option<Composition> {
     let frame = &side.view.frame;
     frame.notes.iter().find(|note| note.actor.is_none() && note.kind == NoteKind::SecondTarget)?;
     let key_light = || {
-        let LightKind::Sun { towards, .. } = frame.lights.first()?.kind else { return None };
+        let LightKind::Sun { towards, .. } = frame.lights.iter().find(|light| light.is_key)?.kind else { return None };
         let way = shotlist_math::rotation::unrotate(side.camera.rotation, towards);
         frame.lens.projection().project(way)
     };

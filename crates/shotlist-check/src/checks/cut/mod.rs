@@ -9,6 +9,7 @@ use crate::code::Code;
 use crate::report::{Fault, Report};
 use crate::staging::Staging;
 use crate::view::View;
+use shotlist::inspect::PositionKind;
 use shotlist::{Place, Pose, Time};
 
 /// Marks further apart than this are seen to differ.
@@ -44,7 +45,8 @@ impl Side<'_> {
             let blocking = &staging.cast[actor];
             let own_width =
                 view.frame.lens.projection().width(2.0 * view.sights[actor].radius, view.frame.range(actor));
-            view.sights[actor].framed && blocking.parent.is_none() && own_width < 1.0
+            let rides_camera = blocking.position == PositionKind::Relative { to: None };
+            view.sights[actor].framed && blocking.parent.is_none() && !rides_camera && own_width < 1.0
         };
         staging.actors().filter(is_figure)
     }
