@@ -122,7 +122,9 @@ impl Watch for Whip {
     fn finish(&mut self, staging: &Staging, log: &mut Log) {
         let rate = staging.film.rate();
         let mean = self.turned / rate.frame_at(staging.shot.end - staging.shot.start);
+        // A rig that is tied to its subject keeps its distance, once it has taken up its lag.
         let circles = matches!(staging.camera.position, PositionKind::Orbit { .. })
+            || matches!(staging.camera.position, PositionKind::Follow { subject } if subject == staging.subjects.first().copied())
             || self.ranges.map_or(self.fastest.0 < 1.25 * mean, |[least, most]| most < 1.25 * least);
         let pans = staging.subjects.is_empty() && !self.travelled;
         let limit = WHIP * (24.0 / rate.fps()).max(1.0);

@@ -160,3 +160,16 @@ fn a_tumbling_rock_an_eclipse_and_a_pass_through_cloud() {
         "#,
     );
 }
+
+#[test]
+fn two_friends_walking_seen_from_behind_and_then_from_a_lagging_follow_in_front() {
+    assert_clean(
+        r#"
+        actors.ann = { shape.box = [0.5, 1.8, 0.3], position.keys = [{ at = 0, value = [-0.6, 0, 0] }, { at = 4, value = [-0.6, 0, -24] }] }
+        actors.bob = { shape.box = [0.5, 1.8, 0.3], position = { relative_to = "ann", value = [1.2, 0, 0] } }
+        shots = [
+          { name = "behind", length = 2, camera = { position = [1, 1, 6], aim.look_at = "bob" } },
+          { name = "ahead", length = 2, camera = { position = { follow = "ann", offset = [-1.5, 0, -3], lag = 0.05 }, aim.look_at = "ann" } },
+        ]"#,
+    );
+}

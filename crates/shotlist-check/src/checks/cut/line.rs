@@ -12,7 +12,7 @@ use shotlist::inspect::{AimKind, PositionKind};
 const ON_THE_LINE: f64 = 10.0;
 /// The same for a line of travel, where anything near head-on or tail-on is neutral.
 const HEAD_ON: f64 = 30.0;
-/// Two actors that do not face each other are a pair only if neither is more than this many times the other's size.
+/// Two stand-ins are a pair only if neither is more than this many times the other's size.
 const ALIKE: f64 = 2.0;
 
 const HINT: &str =
@@ -69,9 +69,8 @@ fn between(sides: Sides, pair: [usize; 2]) -> Option<[f64; 2]> {
     let covered = |side: &Side| matches!(side.staging.camera.position, PositionKind::Coverage { with: Some(_), .. });
     let [a, b] = pair.map(|actor| sides[1].view.size(sides[1].staging, actor));
     let both_seen = sides.iter().all(|side| pair.iter().all(|&actor| side.view.shows(actor)));
-    let engaged = sides.iter().any(covered)
-        || (faces(pair[0], line) && faces(pair[1], -line))
-        || (both_seen && a > 0.0 && ratio(a, b) <= ALIKE);
+    let stand_ins = both_seen && pair.iter().all(|&actor| is_stand_in(sides[1], actor)) && ratio(a, b) <= ALIKE;
+    let engaged = sides.iter().any(covered) || (faces(pair[0], line) && faces(pair[1], -line)) || stand_ins;
     let one_seen = sides.iter().all(|side| pair.iter().any(|&actor| side.view.shows(actor)));
     // A line that is nearer upright than level has no left and right.
     let level = line.length() > (after[1].y - after[0].y).abs();
@@ -80,7 +79,15 @@ fn between(sides: Sides, pair: [usize; 2]) -> Option<[f64; 2]> {
     crossing(angles, ON_THE_LINE).filter(|_| engaged && one_seen && level && !restaged)
 }
 
-/// The same for a subject of both shots that keeps going one way.
+/// Whether an actor could be a person who has been put on a spot and given no facing: it stands still, and upright.
+fn is_stand_in(Side { staging, view, .. }: Side, actor: usize) -> bool {
+    let bounds = view.frame.actors[actor].body.and_then(|body| staging.stage.bounds(body));
+    let [low, high] = bounds.unwrap_or_default().map(DVec3::from);
+    let (size, blocking) = (high - low, &staging.cast[actor]);
+    blocking.position == PositionKind::Fixed && blocking.aim == AimKind::Default && size.y > size.x.max(size.z)
+}
+
+/// Degrees that a subject of both shots travels across each view, if it keeps its course and yet changes direction.
 fn travel(sides: Sides) -> Option<([f64; 2], usize)> {
     let [outgoing, incoming] = sides;
     let actor = *outgoing.staging.subjects.first().filter(|&actor| incoming.staging.subjects.first() == Some(actor))?;
