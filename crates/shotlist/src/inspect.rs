@@ -218,7 +218,7 @@ pub fn parse_length(text: &str) -> Option<f64> {
 /// A compensation scales by `(tangent / laid out for)^strength`, so two lenses give it away.
 fn laid_out_for(compensation: crate::compensation::Compensation) -> Option<f64> {
     let log_scale = |tangent| {
-        let (station, scale, _) = compensation.through(tangent)?.apply(&Pose::IDENTITY, DVec3::X, DVec3::X);
+        let (station, scale, _) = compensation.through(tangent)?.apply([DVec3::ZERO, DVec3::NEG_Z], DVec3::X, DVec3::X);
         (station == DVec3::X).then(|| libm::log(scale))
     };
     let at_one = log_scale(1.0)?;
