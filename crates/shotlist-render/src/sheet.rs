@@ -147,7 +147,13 @@ struct Page {
 impl Page {
     fn header(&mut self, film: &Film, shown: &Range<usize>) {
         let (right, count) = (self.size[0] - MARGIN, film.shots().len());
-        self.text(film.title(), [MARGIN, MARGIN + 20], right, 20.0, INK);
+        self.text(
+            if film.title().is_empty() { "Untitled" } else { film.title() },
+            [MARGIN, MARGIN + 20],
+            right,
+            20.0,
+            INK,
+        );
         let facts = format!(
             "{count} shot{}   ·   {} s   ·   {} frames at {} fps   ·   {}:1",
             if count == 1 { "" } else { "s" },

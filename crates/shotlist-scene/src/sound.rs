@@ -6,7 +6,7 @@ use std::io::{ErrorKind, Read, Seek, SeekFrom};
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use symphonia::core::codecs::audio::well_known::{CODEC_ID_MP3, CODEC_ID_OPUS};
-use symphonia::core::codecs::audio::{AudioDecoder, AudioDecoderOptions};
+use symphonia::core::codecs::audio::{AudioCodecParameters, AudioDecoder, AudioDecoderOptions};
 use symphonia::core::errors::Error;
 use symphonia::core::formats::probe::Hint;
 use symphonia::core::formats::{FormatReader, TrackType};
@@ -16,13 +16,17 @@ use symphonia::core::packet::Packet;
 const RATES: RangeInclusive<u32> = 1_000..=768_000;
 /// Files up to this many bytes are read through, undecoded, to be measured. Longer ones are taken at their word.
 const QUICK_TO_WALK: u64 = 1 << 20;
+/// Some programs count a WAV's first eight bytes twice, or leave off a byte of padding.
+const WAV_SLACK: u64 = 9;
 
 /// A WAV, FLAC, Ogg Vorbis or MP3 file, being read from its start.
 pub struct SoundFile {
     file: PathBuf,
     size: u64,
     format: Box<dyn FormatReader>,
-    decoder: Box<dyn AudioDecoder>,
+    codec: AudioCodecParameters,
+    /// Made at the first read: building Vorbis tables takes longer than measuring a short file.
+    decoder: Option<Box<dyn AudioDecoder>>,
     track: u32,
     rate: u32,
     /// The length that the header promises, in frames.
@@ -62,7 +66,9 @@ impl SoundFile {
         let Some(packet) = self.next_packet()? else { return Ok(false) };
         let seconds = self.passed as f64 / f64::from(self.rate);
         let damaged = |error| AssetError::new(&self.file, format!("it is damaged at {seconds:.2} s: {error}"));
-        let decoded = self.decoder.decode(&packet).map_err(damaged)?;
+        let make = || symphonia::default::get_codecs().make_audio_decoder(&self.codec, &AudioDecoderOptions::default());
+        let decoder = self.decoder.take().map_or_else(make, Ok).map_err(damaged)?;
+        let decoded = self.decoder.insert(decoder).decode(&packet).map_err(damaged)?;
         let channels = decoded.spec().channels().count().max(1);
         decoded.copy_to_vec_interleaved(&mut self.interleaved);
         self.interleaved.iter_mut().for_each(|sample| *sample = if sample.abs() < 1e3 { *sample } else { 0.0 });
@@ -75,6 +81,10 @@ impl SoundFile {
         let cut_short = ogg_is_cut_short(&mut opened, size).map_err(|error| format!("it cannot be read: {error}"))?;
         if cut_short {
             return Err("it is truncated: its last Ogg page is not whole".into());
+        }
+        let stated = stated_wav_size(&mut opened).map_err(|error| format!("it cannot be read: {error}"))?;
+        if let Some(stated) = stated.filter(|&stated| stated > size + WAV_SLACK) {
+            return Err(format!("it is truncated: expected {stated} bytes, found {size}"));
         }
         let stream = MediaSourceStream::new(Box::new(opened), Default::default());
         let format = symphonia::default::get_probe()
@@ -91,17 +101,15 @@ impl SoundFile {
         if !RATES.contains(&rate) {
             return Err(format!("its sample rate is {rate} Hz; expected {} to {}", RATES.start(), RATES.end()));
         }
-        let decoder = symphonia::default::get_codecs().make_audio_decoder(codec, &AudioDecoderOptions::default());
-        let decoder = decoder.map_err(|error| match error {
-            _ if codec.codec == CODEC_ID_OPUS => "it is Opus, which is not supported; save it as Ogg Vorbis".into(),
-            Error::Unsupported(_) => "its codec is not supported; save it as PCM WAV, FLAC, Ogg Vorbis or MP3".into(),
-            error => format!("it is damaged: {error}"),
-        })?;
+        if symphonia::default::get_codecs().get_audio_decoder(codec.codec).is_none() {
+            let name = if codec.codec == CODEC_ID_OPUS { "Opus" } else { "its codec" };
+            return Err(format!("{name} is not supported; save it as PCM WAV, FLAC, Ogg Vorbis or MP3"));
+        }
         // An MP3 with no gapless header has only an estimate, and a WAV written to a pipe has a placeholder.
         let estimated = codec.codec == CODEC_ID_MP3 && track.delay.is_none();
         let promised = track.num_frames.filter(|&frames| !estimated && frames < u64::from(u32::MAX) / 32);
-        let (file, track) = (file.to_owned(), track.id);
-        Ok(Self { file, size, format, decoder, track, rate, promised, passed: 0, interleaved: Vec::new() })
+        let (file, track, codec) = (file.to_owned(), track.id, codec.clone());
+        Ok(Self { file, size, format, codec, decoder: None, track, rate, promised, passed: 0, interleaved: Vec::new() })
     }
 
     fn next_packet(&mut self) -> Result<Option<Packet>, AssetError> {
@@ -123,12 +131,21 @@ impl SoundFile {
         }
         match self.promised.map(seconds) {
             Some(promised) if seconds(self.passed) < promised - 0.002 => {
-                let cause = format!("it is truncated: expected {promised:.2} s, found {:.2} s", seconds(self.passed));
+                let cause = format!("it is truncated: expected {promised:.3} s, found {:.3} s", seconds(self.passed));
                 Err(AssetError::new(&self.file, cause))
             }
             _ => Ok(None),
         }
     }
+}
+
+/// The size that a WAV file says it has; `None` for other files, and for the placeholder of one written to a pipe.
+fn stated_wav_size(file: &mut (impl Read + Seek)) -> std::io::Result<Option<u64>> {
+    let mut head = Vec::new();
+    file.take(8).read_to_end(&mut head)?;
+    file.rewind()?;
+    let size = head.strip_prefix(b"RIFF").and_then(|size| size.try_into().ok()).map(u32::from_le_bytes);
+    Ok(size.filter(|&size| size < 0x7FFF_0000).map(|size| u64::from(size) + 8))
 }
 
 /// Channels come in WAV's order: the front pair, centre, low frequencies, then pairs behind.

@@ -40,7 +40,7 @@ fn channels_become_left_and_right() {
 fn faults_are_named() {
     let whole = wav(8000, 1, &[100; 8000]);
     let cases: [(&[u8], _); 5] = [
-        (&whole[..8044], "truncated: expected 1.00 s"),
+        (&whole[..16_000], "truncated: expected 16044 bytes, found 16000"),
         (&whole[..30], "truncated"),
         (b"", "empty"),
         (&[b'x'; 500], "not WAV, FLAC, Ogg Vorbis or MP3"),
