@@ -72,11 +72,9 @@ impl<'a> Shadows<'a> {
         mapped.extend(round.drain(round.len().min(ECLIPSERS)..));
 
         let footprints: Vec<_> = draws.iter().map(|draw| Footprint::new(draw, to_light)).collect();
-        let mut plans = plan::plan(&mapped, draws, &footprints, to_light, view);
-        let receives = |plan: &plan::Plan, index: usize| {
-            draws[index].area.is_some() && plan.shades(index, draws, &footprints, towards)
-        };
-        plans.retain(|plan| (0..draws.len()).any(|index| receives(plan, index)));
+        let plans = plan::plan(&mapped, draws, &footprints, to_light, view);
+        let receives = |plan: &plan::Plan, index: usize| plan.shades(index, draws, &footprints, towards);
+
         let eclipsers: Vec<_> = round.iter().map(|&index| Eclipser::new(&draws[index], towards, disc, view)).collect();
         let shaded_by = |index: usize| {
             let eclipses =

@@ -13,6 +13,8 @@ use shotlist_scene::lanes::*;
 
 /// The optical depth straight down, in the colour that is scattered most.
 const THICKNESS: f32 = 0.085;
+/// What is left of sunlight at the terminator.
+const DUSK: Vec3 = Vec3::new(0.9, 0.36, 0.12);
 
 pub struct Air {
     ball: Ball,
@@ -24,8 +26,7 @@ pub struct Air {
     /// Optical depth straight down.
     depth: Vec3,
     brightness: f32,
-    /// What the lowest sun loses of each colour, as a negative share.
-    dusk: Vec3,
+
     /// The direction, in the ball's axes, and the colour of each sun.
     suns: Vec<(Vec3, Vec3)>,
     ambient: Vec3,
@@ -64,7 +65,7 @@ impl Air {
                 slant: (std::f32::consts::FRAC_PI_2 / scale_height).sqrt().max(1.0),
                 depth: color / color.max_element() * THICKNESS * draw.material.opacity,
                 brightness: color.max_element(),
-                dusk: (color / color.max_element()).map(|part| 1.3 * (-2.6 * part).exp().min(0.77) - 1.0),
+
                 suns: frame.lights.iter().filter_map(sun).collect(),
                 ambient: rgb(frame.sky.horizon) * frame.sky.ambient as f32,
             })
@@ -130,9 +131,9 @@ impl TileAir<'_> {
             let day = (up.along(towards) / twilight).mul_add(0.36, 0.36).unit();
             let ahead = ray.along(towards).max(0.0);
             let ahead = ahead * ahead * ahead * ahead;
-            // Low sunlight has lost the air's own colour on its way in.
+            // Low sunlight has reddened on its way in.
             let path = (1.0 - day) * (1.0 - day) * (1.7 - altitude * 0.55).max(0.0);
-            let left = V::splat(simd, air.dusk).mul_add(path.min(1.0), V::splat(simd, Vec3::ONE));
+            let left = V::scaled(DUSK - 1.0, path.min(1.0)) + 1.0;
             light = (left * sun).mul_add(day.smooth() * (ahead * ahead).mul_add(3.0, ahead + 0.75), light);
         }
         (light * air.brightness) * (-through + 1.0) + color * through

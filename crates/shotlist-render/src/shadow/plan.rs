@@ -6,6 +6,8 @@ use glam::{DAffine3, DMat3, DVec3};
 
 /// The most maps for one light.
 const MAPS: usize = 24;
+/// The most texels for one light, in maps of the greatest size.
+const BUDGET: f64 = 4.0;
 /// How many pixels wide a texel should look.
 const SOFTNESS: f64 = 1.6;
 
@@ -56,6 +58,7 @@ pub struct Plan {
 }
 
 pub fn plan(casters: &[usize], draws: &[Draw], footprints: &[Footprint], to_light: DMat3, view: &View) -> Vec<Plan> {
+    let needed = |plan: &Plan| (0..draws.len()).any(|index| plan.shades(index, draws, footprints, to_light.row(2)));
     let side = f64::from(1.6 * view.height()).clamp(512.0, 2048.0);
     // Sizes go in steps, so that a map stays the same while the camera moves a little.
     let stepped = |texel: f64| ((2.0 * texel.max(1e-9).log2()).ceil() / 2.0).exp2();
@@ -74,12 +77,12 @@ pub fn plan(casters: &[usize], draws: &[Draw], footprints: &[Footprint], to_ligh
             slab,
         })
     };
-    let mut singles: Vec<_> = casters.iter().filter_map(alone).collect();
+    let mut singles: Vec<_> = casters.iter().filter_map(alone).filter(|plan| !plan.slab || needed(plan)).collect();
     singles.sort_by(|a, b| a.texel.total_cmp(&b.texel));
     let mut plans: Vec<Plan> = Vec::new();
     for single in singles {
         let joined = |plan: &Plan| plan.footprint.join(&single.footprint);
-        let area = |footprint: Footprint, texel: f64| footprint.size().truncate().element_product() / (texel * texel);
+
         // A map of its own costs a look-up at every pixel behind it, which is worth some wasted texels.
         let suits = |plan: &Plan| {
             let growth = area(joined(plan), plan.texel) - area(plan.footprint, plan.texel);
@@ -99,7 +102,18 @@ pub fn plan(casters: &[usize], draws: &[Draw], footprints: &[Footprint], to_ligh
             None => plans.push(single),
         }
     }
+    plans.retain(needed);
+    let texels = |plan: &Plan| area(plan.footprint, plan.texel);
+    while plans.iter().map(texels).sum::<f64>() > BUDGET * side * side {
+        let Some(largest) = plans.iter_mut().max_by(|a, b| texels(a).total_cmp(&texels(b))) else { break };
+        largest.texel *= std::f64::consts::SQRT_2;
+    }
     plans
+}
+
+/// In texels.
+fn area(footprint: Footprint, texel: f64) -> f64 {
+    (footprint.size().truncate() / texel).element_product()
 }
 
 impl Plan {
@@ -109,7 +123,10 @@ impl Plan {
         let padded = Footprint { least: self.footprint.least - margin, greatest: self.footprint.greatest + margin };
         let (caster, receiver) = (&draws[self.casters[0]], &draws[index]);
         let itself = self.casters == [index] && caster.convex;
-        padded.shades(&footprints[index], 0.0) && !itself && !(self.slab && stands_on(receiver, caster, towards))
+        receiver.area.is_some()
+            && padded.shades(&footprints[index], 0.0)
+            && !itself
+            && !(self.slab && stands_on(receiver, caster, towards))
     }
 }
 

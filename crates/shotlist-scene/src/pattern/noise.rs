@@ -122,7 +122,7 @@ pub(super) fn stripes<S: Simd>(seed: i32, along: F<S>, blur: F<S>, gain: f32) ->
     let (mut frequency, mut strength) = (1.0, 4.0 * (1.0 - gain * gain).sqrt());
     for octave in 0..OCTAVES as i32 {
         let shown = resolved(blur * frequency);
-        if !shown.simd_gt(0.0).any_true() {
+        if strength < 0.03 || !shown.simd_gt(0.0).any_true() {
             break;
         }
         let at = along.mul_add(frequency, 0.37 * octave as f32);

@@ -53,7 +53,7 @@ fn field<S: Simd>(layer: &Layer, point: V<S>, blur: F<S>, gain: f32, margin: f32
 #[inline(always)]
 pub(super) fn land<S: Simd>(layer: &Layer, spot: &Spot<S>, coat: &mut Coat<S>) {
     const SHELF: f32 = 0.2;
-    let blur = spot.blur * 1.3;
+    let blur = spot.blur * 1.1;
     let Some(field) = field(layer, spot.position, blur, 0.52, SHELF) else { return };
     let share = (field.height / (field.soft + 1e-4)).smooth();
     // Shallows are paler than the deep, and uplands drier than the coast.
@@ -69,13 +69,13 @@ pub(super) fn land<S: Simd>(layer: &Layer, spot: &Spot<S>, coat: &mut Coat<S>) {
 
 #[inline(always)]
 pub(super) fn clouds<S: Simd>(layer: &Layer, spot: &Spot<S>, coat: &mut Coat<S>) {
-    const EDGE: f32 = 0.42;
-    let blur = spot.blur * 1.6;
+    const EDGE: f32 = 0.36;
+    let blur = spot.blur;
     // Winds run east and west, so weather is drawn out that way.
     let drawn = spot.position * Vec3::new(0.9, 1.25, 0.9);
     let point = layer.octaves.swirl(OCTAVES - 1, drawn, 0.9) * 0.15 + drawn;
     let Some(field) = field(layer, point, blur, 0.7, EDGE) else { return };
-    let depth = (field.height + EDGE) / (field.soft + 1.8 * EDGE);
+    let depth = (field.height + EDGE) / (field.soft + 1.7 * EDGE);
     let share = depth.smooth() * depth.mul_add(0.1, 0.72).min(1.0);
     let billow = field.detail.mul_add(0.04, 0.96).min(1.04);
     coat.color = coat.color.mix(V::scaled(layer.color, billow), share);

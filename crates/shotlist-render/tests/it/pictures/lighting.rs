@@ -185,3 +185,21 @@ fn a_pattern_too_fine_to_see_becomes_its_average() {
         }
     }
 }
+
+#[test]
+fn bloom_spreads_evenly_all_round() {
+    let lamp = "actors.lamp = { shape.sphere = 0.1, position = [0, 0, -5], color = '#ffffff', glow = 30 }";
+    let [x, y] = centroid(&still(&format!("{UNLIT}sky.color = '#000000'\n{lamp}")));
+    near(x, 160.0, 1.0);
+    near(y, 90.0, 1.0);
+}
+
+#[test]
+fn a_floor_does_not_soil_the_feet_of_more_walls_than_there_are_maps() {
+    let wall = |z| format!("actors.wall{z} = {{ shape.box = [60, 30, 0.1], position = [0, 14, -{z}], {PAPER} }}\n");
+    let floor = format!("actors.floor = {{ shape.plane = 2000, position = [0, -1, 0], {PAPER} }}");
+    let picture = sunlit("[0, 1, 1]", &((5..35).map(wall).collect::<String>() + &floor));
+    for x in -10..10 {
+        near(light_at(&picture, [0.3 * f64::from(x), -0.9, -4.95]), 0.5 / 2f64.sqrt(), 0.02);
+    }
+}
