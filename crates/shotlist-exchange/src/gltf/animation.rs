@@ -1,0 +1,147 @@
+//! Recording whatever changes. A property that turns out never to change is written as a plain value.
+
+use super::Moment;
+use super::document::Document;
+use crate::Error;
+use crate::thin::thin;
+use serde_json::{Value, json};
+use shotlist::Pose;
+use shotlist_math::rotation;
+use std::collections::HashMap;
+
+/// The most numbers that are recorded: a gigabyte.
+const MOST_NUMBERS: usize = 1 << 28;
+/// Players differ in how they turn between two keys, but agree closely while the keys are no farther apart than this.
+const LONGEST_TURN: f32 = 0.02;
+
+#[derive(Default)]
+pub(super) struct Animation {
+    channels: Vec<Channel>,
+    now: f32,
+    numbers: usize,
+}
+
+/// One property over time.
+struct Channel {
+    pointer: String,
+    /// Each key's time, and how far its value may be missed.
+    keys: Vec<(f32, f32)>,
+    /// The same count of numbers for each key.
+    values: Vec<f32>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Property(usize);
+
+/// A node's translation and rotation.
+#[derive(Clone, Copy)]
+pub(super) struct Placing(pub Property, pub Property);
+
+impl Animation {
+    /// The property at a JSON pointer.
+    pub fn property(&mut self, pointer: String) -> Property {
+        self.channels.push(Channel { pointer, keys: Vec::new(), values: Vec::new() });
+        Property(self.channels.len() - 1)
+    }
+
+    pub fn of_node(&mut self, node: usize, path: &str) -> Property {
+        self.property(format!("/nodes/{node}/{path}"))
+    }
+
+    pub fn placing(&mut self, node: usize) -> Placing {
+        Placing(self.of_node(node, "translation"), self.of_node(node, "rotation"))
+    }
+
+    /// Moves on to the next key's time.
+    pub fn advance(&mut self, time: f32) -> Result<(), Error> {
+        self.now = time;
+        match self.numbers > MOST_NUMBERS {
+            true => Err(Error("the animation is over the limit of a gigabyte: export a shot at a time".into())),
+            false => Ok(()),
+        }
+    }
+
+    /// Records a value, which may be missed by `slack` if that saves a key.
+    pub fn set(&mut self, Property(index): Property, value: &[f64], slack: f64) {
+        let Channel { keys, values, .. } = &mut self.channels[index];
+        let narrow = value.iter().map(|&number| (number as f32).clamp(f32::MIN, f32::MAX));
+        let holds = |back: usize| {
+            let held = &values[values.len() - back * value.len()..];
+            narrow.clone().zip(held).all(|(new, old)| f64::from((new - old).abs()) <= 0.1 * slack)
+        };
+        if keys.len() >= 2 && holds(1) && holds(2) {
+            let last = keys.len() - 1;
+            keys[last].0 = self.now;
+        } else {
+            keys.push((self.now, slack as f32));
+            values.extend(narrow);
+            self.numbers += 2 + value.len();
+        }
+    }
+
+    /// Records a rotation, with the sign that keeps it next to the one before.
+    pub fn turn(&mut self, property: Property, rotation: [f64; 4], radians: f64) {
+        let before = self.channels[property.0].values.last_chunk::<4>().copied().unwrap_or([0.0, 0.0, 0.0, 1.0]);
+        let agreement: f64 = (0..4).map(|i| rotation[i] * f64::from(before[i])).sum();
+        self.set(property, &rotation.map(|part| if agreement < 0.0 { -part } else { part }), 0.5 * radians);
+    }
+
+    /// Records a pose in the axes of another.
+    pub fn place(&mut self, Placing(translation, turn): Placing, pose: &Pose, parent: &Pose, moment: &Moment) {
+        self.set(translation, &parent.to_local(pose.position), moment.metres);
+        self.turn(turn, rotation::compose(rotation::inverse(parent.rotation), pose.rotation), moment.radians);
+    }
+
+    pub fn write(self, name: &str, document: &mut Document) {
+        let (mut channels, mut samplers, mut inputs) = (Vec::new(), Vec::new(), HashMap::new());
+        for channel in self.channels.iter().filter(|channel| !channel.keys.is_empty()) {
+            let (first, is_weights) = (channel.value(0), channel.pointer.ends_with("/weights"));
+            *document.at(&channel.pointer) =
+                if first.len() == 1 && !is_weights { first[0].into() } else { first.into() };
+            if (0..channel.keys.len()).all(|key| channel.miss(0, 0, key) <= 1.0) {
+                continue;
+            }
+            let kept = thin(channel.keys.len(), |from, to, key| channel.miss(from, to, key));
+            let times: Vec<f32> = kept.iter().map(|&key| channel.keys[key].0).collect();
+            let values: Vec<f32> = kept.iter().flat_map(|&key| channel.value(key)).copied().collect();
+            let bits: Vec<u32> = times.iter().map(|time| time.to_bits()).collect();
+            let input = *inputs.entry(bits).or_insert_with(|| document.floats(&times, 1, None));
+            let output = document.floats(&values, if is_weights { 1 } else { first.len() }, None);
+            channels.push(json!({ "sampler": samplers.len(), "target": channel.target(document) }));
+            samplers.push(json!({ "input": input, "output": output, "interpolation": "LINEAR" }));
+        }
+        if !channels.is_empty() {
+            let name = if name.is_empty() { "film" } else { name };
+            document.push("/animations", json!({ "name": name, "channels": channels, "samplers": samplers }));
+        }
+    }
+}
+
+impl Channel {
+    fn value(&self, key: usize) -> &[f32] {
+        let width = self.values.len() / self.keys.len();
+        &self.values[key * width..][..width]
+    }
+
+    /// How far a straight run between two keys misses a third, in that key's slack.
+    fn miss(&self, from: usize, to: usize, key: usize) -> f64 {
+        let ([start, end, time], [a, b, value]) =
+            ([from, to, key].map(|k| f64::from(self.keys[k].0)), [from, to, key].map(|k| self.value(k)));
+        if self.pointer.ends_with("/rotation") && a.iter().zip(b).any(|(a, b)| (a - b).abs() > 0.5 * LONGEST_TURN) {
+            return f64::INFINITY;
+        }
+        let share = if from == to { 0.0 } else { (time - start) / (end - start) };
+        let off =
+            |i: usize| (f64::from(a[i]) + (f64::from(b[i]) - f64::from(a[i])) * share - f64::from(value[i])).abs();
+        (0..value.len()).map(off).fold(0.0, f64::max) / f64::from(self.keys[key].1).max(f64::MIN_POSITIVE)
+    }
+
+    fn target(&self, document: &mut Document) -> Value {
+        let node = self.pointer.strip_prefix("/nodes/").and_then(|rest| rest.split_once('/'));
+        if let Some((Ok(node), path)) = node.map(|(node, path)| (node.parse::<usize>(), path)) {
+            return json!({ "node": node, "path": path });
+        }
+        document.declare("extensionsUsed", "KHR_animation_pointer");
+        json!({ "path": "pointer", "extensions": { "KHR_animation_pointer": { "pointer": self.pointer } } })
+    }
+}

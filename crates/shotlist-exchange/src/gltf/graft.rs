@@ -1,0 +1,260 @@
+//! Copying a model into the export: its meshes, materials, pictures and skins, with the film's clips baked onto it.
+//!
+//! Vertices and pictures are copied once for a file. Nodes and materials are copied for each actor.
+
+use super::animation::{Animation, Placing, Property};
+use super::document::Document;
+use super::material::Paint;
+use super::survey::Needs;
+use crate::Error;
+use serde_json::{Map, Value, json};
+use shotlist::{ClipState, Model};
+use shotlist_scene::{Assets, Gltf, GltfFile};
+use std::collections::btree_map::Entry;
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+/// How far a bone may be out: in radians, and as a share of its length and of its scale.
+const SLACK: f64 = 2e-5;
+
+pub(super) struct Graft {
+    path: PathBuf,
+    model: Arc<Gltf>,
+    file: GltfFile,
+    /// Where an item of one of the model's lists is in the export's.
+    copied: HashMap<(&'static str, usize), usize>,
+}
+
+/// A copy of a model's nodes, to be posed by clips.
+pub(super) struct Puppet {
+    model: Arc<Gltf>,
+    /// For each of the model's nodes, with its scale.
+    bones: Vec<(Placing, Property)>,
+    /// A node of the model, its morph weights, and their values at rest.
+    morphs: Vec<(usize, Property, Vec<f64>)>,
+}
+
+impl Graft {
+    pub fn open(path: &Path, assets: &Assets) -> Result<Self, Error> {
+        let (model, file) = (assets.gltf(path)?, GltfFile::open(path)?);
+        Ok(Self { path: path.into(), model, file, copied: HashMap::new() })
+    }
+
+    /// Puts a copy of the model under a node.
+    pub fn plant(
+        &mut self,
+        parent: usize,
+        actor: &str,
+        needs: &Needs,
+        document: &mut Document,
+        animation: &mut Animation,
+    ) -> Result<(Vec<Paint>, Option<Puppet>), Error> {
+        if items(&self.file.json()["extensionsUsed"]).any(|name| name == "KHR_mesh_quantization") {
+            ["extensionsUsed", "extensionsRequired"]
+                .iter()
+                .for_each(|list| document.declare(list, "KHR_mesh_quantization"));
+        }
+        let joints: HashSet<usize> =
+            items(&self.file.json()["skins"]).flat_map(|skin| indices(&skin["joints"])).collect();
+        // Bones keep their names, for retargeting. Anything else might otherwise take an actor's.
+        let named = |(index, name): (usize, &String)| {
+            if joints.contains(&index) { name.clone() } else { format!("{actor}: {name}") }
+        };
+        let nodes: Vec<usize> = self.model.bones().iter().enumerate().map(|bone| document.node(&named(bone))).collect();
+        let scene = self.file.json()["scenes"].get(index(&self.file.json()["scene"]).unwrap_or(0));
+        let staged: Option<HashSet<usize>> = scene.map(|scene| indices(&scene["nodes"]).collect());
+
+        let (mut paints, mut meshes, mut skins) = (BTreeMap::new(), BTreeMap::new(), BTreeMap::new());
+        let mut puppet = Puppet { model: self.model.clone(), bones: Vec::new(), morphs: Vec::new() };
+        for (own, &node) in nodes.iter().enumerate() {
+            document.attach(node, Some(self.file.parent(own).map_or(parent, |parent| nodes[parent])));
+            let (translation, rotation, scale) = self.file.rest(own);
+            for (key, value) in
+                [("translation", json!(translation)), ("rotation", json!(rotation)), ("scale", json!(scale))]
+            {
+                document.root["nodes"][node][key] = value;
+            }
+            puppet.bones.push((animation.placing(node), animation.of_node(node, "scale")));
+
+            let source = self.item("nodes", &own.into())?;
+            let top = std::iter::successors(Some(own), |&node| self.file.parent(node)).last().unwrap_or(own);
+            let Some(mesh) =
+                index(&source["mesh"]).filter(|_| staged.as_ref().is_none_or(|roots| roots.contains(&top)))
+            else {
+                continue;
+            };
+            let original = self.item("meshes", &mesh.into())?;
+            let mut paint = |graft: &mut Self, own: Option<usize>, document: &mut Document| {
+                let make = || Ok(Paint::over(graft.material(own, actor, document)?, needs, document, animation));
+                once(&mut paints, own, make).map(|paint| paint.index)
+            };
+            let make = || {
+                let mut primitives = Vec::new();
+                for primitive in items(&original["primitives"]) {
+                    let material = paint(self, index(&primitive["material"]), document)?;
+                    primitives.push(self.primitive(primitive, material, document)?);
+                }
+                let mut copy = pick(&original, &["name", "weights", "extras"]);
+                copy["primitives"] = primitives.into();
+                Ok(document.push("/meshes", copy))
+            };
+            document.root["nodes"][node]["mesh"] = json!(once(&mut meshes, mesh, make)?);
+            if let Some(skin) = index(&source["skin"]) {
+                let make = || self.skin(skin, &nodes, document).map(|copy| document.push("/skins", copy));
+                document.root["nodes"][node]["skin"] = json!(once(&mut skins, skin, make)?);
+            }
+            let weights = source.get("weights").unwrap_or(&original["weights"]);
+            let targets = 0..items(&original["primitives"][0]["targets"]).count();
+            if !targets.is_empty() {
+                let rest: Vec<f64> = targets.map(|target| weights[target].as_f64().unwrap_or(0.0)).collect();
+                document.root["nodes"][node]["weights"] = json!(rest);
+                puppet.morphs.push((own, animation.of_node(node, "weights"), rest));
+            }
+        }
+        Ok((paints.into_values().collect(), needs.plays_clips.then_some(puppet)))
+    }
+
+    /// The item of one of the model's lists that a reference names.
+    fn item(&self, list: &str, reference: &Value) -> Result<Value, Error> {
+        let item = index(reference).and_then(|index| self.file.json()[list].get(index)).filter(|item| item.is_object());
+        item.cloned().ok_or_else(|| Error(format!("{}: it has no {list}[{reference}]", self.path.display())))
+    }
+
+    fn primitive(&mut self, original: &Value, material: usize, document: &mut Document) -> Result<Value, Error> {
+        let mut copy = pick(original, &["attributes", "indices", "mode", "targets"]);
+        for (key, value) in copy.as_object_mut().into_iter().flatten() {
+            let sets = match (&**key, value) {
+                ("indices", reference) => {
+                    self.follow("accessors", reference, document)?;
+                    continue;
+                }
+                ("targets", Value::Array(targets)) => targets.iter_mut().collect(),
+                (_, attributes) => vec![attributes],
+            };
+            for reference in sets.into_iter().filter_map(Value::as_object_mut).flat_map(Map::values_mut) {
+                self.follow("accessors", reference, document)?;
+            }
+        }
+        copy["material"] = material.into();
+        Ok(copy)
+    }
+
+    fn skin(&mut self, skin: usize, nodes: &[usize], document: &mut Document) -> Result<Value, Error> {
+        let mut copy = pick(&self.item("skins", &skin.into())?, &["name", "joints", "inverseBindMatrices"]);
+        copy["joints"] = indices(&copy["joints"]).filter_map(|joint| nodes.get(joint).copied()).collect();
+        if let Some(reference) = copy.get_mut("inverseBindMatrices") {
+            self.follow("accessors", reference, document)?;
+        }
+        Ok(copy)
+    }
+
+    fn material(&mut self, own: Option<usize>, actor: &str, document: &mut Document) -> Result<Value, Error> {
+        let mut material = own.map_or(Ok(json!({})), |own| self.item("materials", &own.into()))?;
+        let name = material["name"]
+            .as_str()
+            .map_or_else(|| own.map_or("default".into(), |own| own.to_string()), str::to_owned);
+        material["name"] = format!("{actor}: {name}").into();
+        self.follow_textures(&mut material, document)?;
+        Ok(material)
+    }
+
+    /// Copies the textures that any part of a material names, and declares its extensions.
+    fn follow_textures(&mut self, part: &mut Value, document: &mut Document) -> Result<(), Error> {
+        for (key, value) in part.as_object_mut().into_iter().flatten().filter(|(key, _)| *key != "extras") {
+            if let Some(reference) = value.get_mut("index").filter(|_| key.ends_with("Texture")) {
+                self.follow("textures", reference, document)?;
+            }
+            for (name, _) in value.as_object().filter(|_| key == "extensions").into_iter().flatten() {
+                document.declare("extensionsUsed", name);
+            }
+            self.follow_textures(value, document)?;
+        }
+        Ok(())
+    }
+
+    /// Copies what a reference names, unless that has been done, and points the reference at the copy.
+    fn follow(&mut self, list: &'static str, reference: &mut Value, document: &mut Document) -> Result<(), Error> {
+        let own = index(reference).unwrap_or(usize::MAX);
+        if let Some(&copy) = self.copied.get(&(list, own)) {
+            *reference = copy.into();
+            return Ok(());
+        }
+        let mut item = self.item(list, reference)?;
+        item.as_object_mut().map(|keys| keys.shift_remove("extensions"));
+        let references: &[(&str, &str)] = match list {
+            "accessors" => &[
+                ("/bufferView", "bufferViews"),
+                ("/sparse/indices/bufferView", "bufferViews"),
+                ("/sparse/values/bufferView", "bufferViews"),
+            ],
+            "textures" => &[("/source", "images"), ("/sampler", "samplers")],
+            "images" => &[("/bufferView", "bufferViews")],
+            _ => &[],
+        };
+        for &(pointer, list) in references {
+            if let Some(reference) = item.pointer_mut(pointer) {
+                self.follow(list, reference, document)?;
+            }
+        }
+        if let Some(uri) = item["uri"].as_str().filter(|_| list == "images") {
+            let bytes = self.file.resource(uri)?;
+            let kind = if bytes.starts_with(b"\x89PNG") { "image/png" } else { "image/jpeg" };
+            item = json!({ "mimeType": kind, "bufferView": document.view(bytes, json!({})) });
+        }
+        let copy = match list {
+            "bufferViews" => {
+                document.view(self.file.view(own)?.iter().copied(), pick(&item, &["byteStride", "target"]))
+            }
+            _ => document.push(&format!("/{list}"), item),
+        };
+        self.copied.insert((list, own), copy);
+        *reference = copy.into();
+        Ok(())
+    }
+}
+
+impl Puppet {
+    pub fn record(&self, clips: &[ClipState], animation: &mut Animation) {
+        for (node, &(Placing(translation, rotation), scale)) in self.bones.iter().enumerate() {
+            let local = self.model.local(node, clips);
+            animation.set(translation, &local.0, SLACK * glam::DVec3::from(local.0).length());
+            animation.turn(rotation, local.1, SLACK);
+            animation.set(scale, &local.2, SLACK * glam::DVec3::from(local.2).length());
+        }
+        for (node, weights, rest) in &self.morphs {
+            let weight = |(target, &rest): (usize, &f64)| self.model.morph(*node, target, rest, clips);
+            animation.set(*weights, &rest.iter().enumerate().map(weight).collect::<Vec<_>>(), 1e-3);
+        }
+    }
+}
+
+/// What is kept under a key, which is made the first time that it is asked for.
+pub(super) fn once<K: Ord, V>(
+    made: &mut BTreeMap<K, V>,
+    key: K,
+    make: impl FnOnce() -> Result<V, Error>,
+) -> Result<&mut V, Error> {
+    Ok(match made.entry(key) {
+        Entry::Occupied(known) => known.into_mut(),
+        Entry::Vacant(new) => new.insert(make()?),
+    })
+}
+
+pub(super) fn index(value: &Value) -> Option<usize> {
+    value.as_u64()?.try_into().ok()
+}
+
+pub(super) fn items(list: &Value) -> impl Iterator<Item = &Value> {
+    list.as_array().into_iter().flatten()
+}
+
+fn indices(list: &Value) -> impl Iterator<Item = usize> {
+    items(list).filter_map(index)
+}
+
+/// Some of an object's keys.
+fn pick(object: &Value, keys: &[&str]) -> Value {
+    let entry = |&key: &&str| Some((key.to_owned(), object.get(key).filter(|value| !value.is_null())?.clone()));
+    Value::Object(keys.iter().filter_map(entry).collect())
+}

@@ -1,0 +1,107 @@
+//! glTF 2.0: the whole stage going out, and cameras coming in.
+
+mod actor;
+mod animation;
+mod camera;
+mod document;
+mod graft;
+mod import;
+mod light;
+mod material;
+mod origin;
+mod survey;
+mod timeline;
+
+pub use import::import;
+
+use crate::{Error, Export, Exported};
+use actor::Cast;
+use animation::Animation;
+use camera::Cameras;
+use document::Document;
+use light::Lights;
+use origin::Origin;
+use serde_json::json;
+use shotlist::{Frame, Pose, Stage};
+use shotlist_scene::Assets;
+use survey::Survey;
+
+/// The version of what is written under `extras.shotlist`.
+const FORMAT: u32 = 1;
+/// Errors are judged in the pixels of a picture this high.
+const ROWS: f64 = 1080.0;
+/// The pixels by which leaving out a key may move anything.
+const SLACK: f64 = 0.02;
+
+/// A camera for each shot, every actor with its geometry, and the lights, in one animation as long as the film.
+pub fn export(stage: &Stage, assets: &Assets, export: &Export) -> Result<Exported, Error> {
+    let film = stage.film();
+    let shots = export.shots(film)?;
+    let timeline = timeline::plan(stage, shots.clone())?;
+    let survey = Survey::new(stage, &timeline);
+    let origins = origin::choose(stage, &timeline);
+
+    let (mut document, mut animation) = (Document::new(film.title()), Animation::default());
+    document.root["asset"]["extras"] = json!({ "shotlist": { "format": FORMAT, "fps": film.rate().to_string() } });
+    let mut cameras = Cameras::new(film, shots, export.cut_camera, &survey, &mut document, &mut animation);
+    let cast = Cast::new(film, assets, &survey, cameras.mount(), &mut document, &mut animation)?;
+    let lights = Lights::new(film, &survey, &mut document, &mut animation);
+
+    let mut frame = stage.frame();
+    for instant in &timeline.instants {
+        stage.sample_shot(instant.shot, instant.time, &mut frame);
+        let moment = Moment::new(&frame, origins[&instant.shot]);
+        animation.advance(instant.key)?;
+        cameras.record(&moment, instant, &mut animation);
+        cast.record(&moment, &mut animation);
+        lights.record(&moment, &mut animation);
+    }
+    cameras.describe(film, timeline.zero, &origins, &mut document);
+    animation.write(film.title(), &mut document);
+
+    let mut warnings = Vec::new();
+    if origins.values().any(|origin| *origin != Origin::Fixed([0.0; 3])) {
+        warnings.push("the world is too large for glTF's numbers, so it is re-centred on the camera".to_owned());
+    }
+    if survey.rig_suns {
+        warnings.push("glTF cannot light the camera's rig alone, so those distant lights are left out".to_owned());
+    }
+    Ok(Exported { bytes: document.finish(export.text)?, warnings })
+}
+
+/// A frame, with what is needed to write it in 32-bit numbers.
+struct Moment<'a> {
+    frame: &'a Frame,
+    /// The place in the film's world that is the file's origin.
+    origin: Pose,
+    /// How far a position may be out, in metres.
+    metres: f64,
+    /// How far a rotation may be out, in radians.
+    radians: f64,
+}
+
+impl<'a> Moment<'a> {
+    fn new(frame: &'a Frame, origin: Origin) -> Self {
+        let origin = match origin {
+            Origin::Fixed(origin) => origin,
+            Origin::Riding => frame.camera.position,
+        };
+        let radians = SLACK / pixels_per_radian(frame);
+        Self { frame, origin: Pose::at(origin), metres: radians * nearest(frame), radians }
+    }
+}
+
+fn pixels_per_radian(frame: &Frame) -> f64 {
+    shotlist_math::lens::pixels_per_radian(frame.lens.fov, ROWS)
+}
+
+/// Whether a mark is in the frame, or near enough that its actor may be.
+fn is_near_frame(mark: &[f64; 2]) -> bool {
+    mark.iter().all(|share| (-0.5..1.5).contains(share))
+}
+
+/// The range of the nearest actor in view, which is the one on which an error in metres shows most.
+fn nearest(frame: &Frame) -> f64 {
+    let in_view = (0..frame.actors.len()).filter(|&actor| frame.screen(actor).is_some_and(|mark| is_near_frame(&mark)));
+    in_view.map(|actor| frame.range(actor)).reduce(f64::min).unwrap_or(100.0).max(frame.lens.near)
+}

@@ -1,0 +1,130 @@
+use crate::gltf_in::import;
+use crate::{FILM, assert_same_camera, sample, stage};
+use glam::DVec3;
+use serde_json::Value;
+use shotlist::{Film, Model, Stage};
+use shotlist_exchange::{Export, Import, gltf};
+use shotlist_scene::{Assets, Gltf, GltfFile};
+
+pub fn export(stage: &Stage, text: bool, cut_camera: bool) -> Vec<u8> {
+    let mut export = Export::default();
+    (export.text, export.cut_camera) = (text, cut_camera);
+    gltf::export(stage, &Assets::new(), &export).unwrap().bytes
+}
+
+fn open(bytes: &[u8]) -> GltfFile {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("out.glb"), bytes).unwrap();
+    GltfFile::open(&folder.path().join("out.glb")).unwrap()
+}
+
+fn position(list: &Value, is_wanted: impl Fn(&Value) -> bool) -> Option<usize> {
+    list.as_array()?.iter().position(is_wanted)
+}
+
+/// A node's translation or scale at a time, as a player would find it.
+fn play(file: &GltfFile, name: &str, path: &str) -> impl Fn(f64) -> DVec3 + use<> {
+    let node = position(&file.json()["nodes"], |node| node["name"] == name).unwrap();
+    let channel = position(&file.json()["animations"][0]["channels"], |c| {
+        c["target"]["node"] == node && c["target"]["path"] == path
+    });
+    let (keys, rest) = (channel.map(|channel| file.sampler(0, channel, 3).unwrap()), file.rest(node));
+    let rest = if path == "scale" { rest.2 } else { rest.0 };
+    move |time| keys.as_ref().map_or(rest, |keys| keys.eval(time, 0)).into()
+}
+
+#[test]
+fn a_film_comes_back_with_its_cut_its_rate_and_its_place() {
+    let riding = FILM.replace(r#"["1au", 4, 9]"#, r#"["1au", 4, "-90000km"]"#);
+    for (film, text, cut_camera) in [(FILM, false, false), (FILM, true, true), (&riding, false, false)] {
+        let original = stage(film);
+        let bytes = export(&original, text, cut_camera);
+        assert_eq!(open(&bytes).json()["cameras"].as_array().unwrap().len(), 2 + usize::from(cut_camera));
+        let copy = stage(&import(bytes, &Import::default()).unwrap().film);
+        assert_same_camera(&copy, &original);
+        let about =
+            |film: &Film| (film.title().to_owned(), film.aspect(), film.shots()[1].name.clone(), film.shots()[1].start);
+        assert_eq!(about(copy.film()), about(original.film()));
+    }
+}
+
+#[test]
+fn no_instant_falls_inside_a_cut_a_step_or_a_vanishing() {
+    let film = "format = 1\nfps = 23.976\nactors.a.shape.sphere = 1\n\
+        [[shots]]\nname = 'one'\nlength = 100.01\nactors.a.position = [1, 0, -9]\n\
+        [[shots]]\nname = 'two'\nlength = 1\ncamera.position = [0, 1, 0]\n\
+        actors.a.position = { spline = 'step', keys = [{ at = 0, value = [2, 0, -9] }, { at = 0.3, value = [3, 0, -9] }] }\n\
+        actors.a.visible.keys = [{ at = 0, value = true, ease = 'hold' }, { at = 0.6, value = false }]";
+    let file = open(&export(&stage(film), false, true));
+    let (actor, camera, scale) =
+        (play(&file, "a", "translation"), play(&file, "camera", "translation"), play(&file, "a", "scale"));
+    let jumps = [
+        (100.01, &actor, 0, [1.0, 2.0]),
+        (100.01, &camera, 1, [0.0, 1.0]),
+        (100.31, &actor, 0, [2.0, 3.0]),
+        (100.61, &scale, 0, [1.0, 0.0]),
+    ];
+    for (at, channel, axis, [before, after]) in jumps {
+        let value = |time: f64| channel(time)[axis];
+        assert_eq!([value(at - 1e-4), value(at)], [before, after]);
+        let every_instant = std::iter::successors(Some(at as f32 - 0.05), |time| Some(time.next_up()));
+        assert!(every_instant.take(13_000).all(|time| [before, after].contains(&value(time.into()))));
+    }
+}
+
+#[test]
+fn a_large_world_is_recentred_and_a_small_one_is_not() {
+    let original = stage(FILM);
+    let file = open(&export(&original, false, false));
+    let (block, camera) = (play(&file, "block", "translation"), play(&file, "in", "translation"));
+    for number in 0..31 {
+        let frame = sample(&original, original.film().rate().time_of(number));
+        let (offset, time) =
+            (DVec3::from(frame.actors[0].pose.position) - DVec3::from(frame.camera.position), frame.time.seconds());
+        assert!((block(time) - camera(time)).distance(offset) < 1e-3 && camera(time).length() < 100.0);
+    }
+    let small = open(&export(&stage(&FILM.replace("\"1au\"", "40")), false, false));
+    assert_eq!(play(&small, "in", "translation")(0.0), DVec3::new(40.0, 0.0, 20.0));
+}
+
+#[test]
+fn lights_and_materials_are_there_and_a_still_film_has_no_animation() {
+    let film = "format = 1\nshots = [{ name = 'a', length = 1 }]\n\
+        [actors.a]\nshape.sphere = 1\nposition = [1, 2, -9]\ncolor = '#ff0000'\nglow = 4\nopacity = 0.5\nlight.intensity = 2";
+    let file = open(&export(&stage(film), true, false));
+    let (root, material) = (file.json(), &file.json()["materials"][0]);
+    assert_eq!((root.get("animations"), &root["nodes"][0]["name"]), (None, &"a camera".into()));
+    assert_eq!(material["pbrMetallicRoughness"]["baseColorFactor"], serde_json::json!([1.0, 0.0, 0.0, 0.5]));
+    assert_eq!(material["extensions"]["KHR_materials_emissive_strength"]["emissiveStrength"], 4.0);
+    let lights = &root["extensions"]["KHR_lights_punctual"]["lights"];
+    assert_eq!(lights[0]["type"], "directional");
+    let lamp = &lights[position(lights, |light| light["type"] == "point").unwrap()];
+    assert!((lamp["intensity"].as_f64().unwrap() - 2.0 * 683.0 * std::f64::consts::PI).abs() < 0.01);
+    assert_eq!(play(&file, "a light", "translation")(0.0), DVec3::new(1.0, 2.0, -9.0));
+}
+
+#[test]
+fn a_model_is_copied_turned_and_posed_by_its_clip() {
+    // An export with a patterned box that slides along +Z is itself a model with a texture and a clip.
+    let slide = "format = 1\ntitle = 'slide'\nshots = [{ name = 'a', length = 1 }]\n[actors.box]\nshape.box = [2, 2, 2]\n\
+        patterns = [{ kind = 'checker', color = '#000000' }]\nposition.keys = [{ at = 0, value = [0, 0, 3] }, { at = 1, value = [0, 0, 7] }]";
+    let folder = tempfile::tempdir().unwrap();
+    let path = |name: &str| folder.path().join(name);
+    std::fs::write(path("model.glb"), export(&stage(slide), false, false)).unwrap();
+    let film = "format = 1\nshots = [{ name = 'a', length = 0.5 }]\n\
+        actors.one = { model = 'model.glb', position = [10, 0, 0], clips = 'slide' }\nactors.two.model = 'model.glb'";
+    std::fs::write(path("film.toml"), film).unwrap();
+    let stage = Film::open(path("film.toml")).unwrap().prepare(&Assets::new()).unwrap();
+    std::fs::write(path("out.glb"), export(&stage, false, false)).unwrap();
+
+    let (model, file) = (Gltf::open(&path("out.glb")).unwrap(), GltfFile::open(&path("out.glb")).unwrap());
+    let [least, most] = model.bounds().map(DVec3::from);
+    assert!(
+        least.distance(DVec3::new(-1.0, -1.0, -4.0)) + most.distance(DVec3::new(11.0, 1.0, -2.0)) < 1e-5,
+        "{least} {most}"
+    );
+    assert_eq!(play(&file, "one: box", "translation")(0.5), DVec3::new(0.0, 0.0, 5.0));
+    assert_eq!(play(&file, "two: box", "translation")(0.5), DVec3::new(0.0, 0.0, 3.0));
+    assert_eq!(file.json()["images"].as_array().unwrap().len(), 1, "both actors share the picture");
+    assert_eq!(model.texture(model.parts()[0].material.texture.unwrap()).unwrap().size(), [512, 512]);
+}
