@@ -1,8 +1,116 @@
-//! `shotlist track`.
+//! `shotlist track`: measure footage or a film.
 
+pub mod options;
+pub mod source;
+
+use crate::{load, print};
+use anyhow::{Context, Result, bail};
+use options::{Looking, Ranging};
+use shotlist_match::{Fault, Selection, Track};
+use source::Source;
+use std::io::Write;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+/// Measure where the subject is on each frame of a video, a folder of frames or a film
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(
+    after_help = "Examples:\n  shotlist track reference.mp4 -o reference.json\n  shotlist track film.toml --actor ship -o baseline.csv"
+)]
+pub struct Args {
+    /// A video, a folder of numbered pictures, a film, or a track to convert
+    source: PathBuf,
+    /// Write to this .json or .csv file instead of printing JSON
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// Only this shot of a film
+    #[arg(long, value_name = "NAME", conflicts_with = "frames")]
+    shot: Option<String>,
+    /// Only these frames; B is not included
+    #[arg(long, value_name = "A..B", value_parser = load::frames)]
+    frames: Option<Range<i64>>,
+    /// Only every Nth frame
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    every: Option<u32>,
+    #[command(flatten)]
+    looking: Looking,
+    #[command(flatten)]
+    ranging: Ranging,
+}
 
-pub fn run(_: Args) -> anyhow::Result<std::process::ExitCode> {
-    anyhow::bail!("`track` is not built yet")
+pub fn run(args: Args) -> Result<ExitCode> {
+    let source = Source::open(&args.source)?;
+    args.looking.check(&[&source])?;
+    let frames = source.frames(args.shot.as_deref(), args.frames.clone())?;
+    let selection = Selection::new(frames, args.every.unwrap_or(1), 0);
+    let old = args.output.as_deref().map(existing).transpose()?.flatten();
+    let refusal = || format!("{} is not replaced", args.output.as_deref().unwrap_or(Path::new("")).display());
+    if let Some(old) = &old {
+        selection.may_replace(old, source.film().map(shotlist::Film::frame_count)).with_context(refusal)?;
+    }
+
+    let mut track = source.measure(&selection, &args.looking.method(None), &args.looking, None)?;
+    if let Source::Track(_) = source {
+        if args.frames.is_some() || args.every.is_some() {
+            bail!("a track is converted whole: give --frames to `compare` or `fit` instead");
+        }
+        track.rate = args.looking.fps.or(track.rate);
+    }
+    if let Some(survey) = args.ranging.survey() {
+        let view = args.ranging.view(&track);
+        track.set_ranges(&survey, &view)?;
+    }
+    if let Some(old) = &old {
+        track.may_replace(old).with_context(refusal)?;
+    }
+    match &args.output {
+        Some(file) => save(&track, file)?,
+        None => print::data(|out| Ok(out.write_all(track.to_json().as_bytes())?))?,
+    }
+    summarise(&track);
+    Ok(ExitCode::SUCCESS)
+}
+
+/// The track that an output would replace. An output that cannot be a track is refused now, before any work.
+fn existing(output: &Path) -> Result<Option<Track>> {
+    if !["json", "csv"].contains(&&*load::extension(output)) {
+        bail!("{}: a track is written as .json or .csv", output.display());
+    }
+    let has_content = output.metadata().is_ok_and(|file| file.len() > 0);
+    has_content
+        .then(|| Track::load(output))
+        .transpose()
+        .context("the output is there already, and is not a track to replace")
+}
+
+pub fn save(track: &Track, file: &Path) -> Result<()> {
+    let text = if load::extension(file) == "json" { track.to_json() } else { track.to_csv() };
+    Ok(shotlist_render::write_whole(file, text.as_bytes())?)
+}
+
+/// Such as "9 transient, 22 saturated".
+pub fn count_faults(faults: &[Option<Fault>]) -> Vec<String> {
+    let counts =
+        Fault::ALL.iter().map(|&fault| (faults.iter().filter(|own| **own == Some(fault)).count(), fault.name()));
+    counts.filter(|(count, _)| *count > 0).map(|(count, name)| format!("{count} {name}")).collect()
+}
+
+fn summarise(track: &Track) {
+    let (faults, detected) = (track.faults(), track.rows().iter().filter(|row| row.subject.is_some()).count());
+    let counts = [vec![format!("a subject on {detected}")], count_faults(&faults)].concat();
+    print::message(format_args!("{} frames: {}", track.examined().len(), counts.join(", ")));
+    let shares = track.rows().iter().filter_map(|row| Some((row.clipped?, row.frame)));
+    if let Some((share, frame)) = shares.rev().max_by(|a, b| a.0.total_cmp(&b.0)).filter(|(share, _)| *share >= 0.01) {
+        print::message(format_args!("{:.0}% of frame {frame} is burnt out to white", 100.0 * share));
+    }
+    let is_from_pictures = track.method.as_ref().is_some_and(|method| method.actor.is_none());
+    if is_from_pictures && detected == 0 {
+        print::message("warning: nothing was found: try a lower --threshold or --floor, or --dark");
+    } else if is_from_pictures && 2 * faults.iter().filter(|fault| **fault == Some(Fault::Saturated)).count() > detected
+    {
+        print::message(
+            "warning: the background seems to be lit: try a higher --threshold, --dark or --color; for a film, --actor",
+        );
+    }
 }

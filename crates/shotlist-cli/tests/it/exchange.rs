@@ -1,1 +1,68 @@
-//! `exchange`.
+//! `import` and `export` of glTF, OpenTimelineIO, EDL and `.chan`.
+
+use crate::run::Folder;
+
+const FILM: &str = "format = 1\nfps = 29.97\nactors.block.shape.box = [1, 2, 3]\n\
+    [[shots]]\nname = 'wide'\nlength = '30f'\ncamera = { position = [1, 2, 9], aim = { yaw = 20, roll = 5 } }\n\
+    [[shots]]\nname = 'close'\nlength = '15f'\ncamera.position = [0, 0, 3]\nlens.fov = 20\n";
+
+#[test]
+fn a_camera_goes_out_and_comes_back_in_any_letter_case() {
+    let folder = Folder::with_film(FILM);
+    let cameras = |film: &str| {
+        let samples = folder.ok(&["sample", film, "--json"]).json_lines();
+        let numbers = |sample: &serde_json::Value| {
+            [&sample["camera"]["position"][2], &sample["camera"]["rotation"][1], &sample["lens"]["fov"]]
+                .map(|n| n.as_f64().unwrap())
+        };
+        Vec::from_iter(samples.iter().flat_map(numbers))
+    };
+    for name in ["été 1.GLB", "out.gltf", "out.Chan"] {
+        folder.ok(&["export", "film.toml", "-o", name]);
+        folder.ok(&["import", name, "-o", "back.toml", "--fps", "29.97"]);
+        let (back, original) = (cameras("back.toml"), cameras("film.toml"));
+        assert!(back.len() == original.len() && back.iter().zip(original).all(|(a, b)| (a - b).abs() < 1e-4), "{name}");
+    }
+    folder.ok(&["import", "été 1.GLB", "-o", "shots/set.toml", "--set"]);
+    assert!(std::fs::read_to_string(folder.path("shots/set.toml")).unwrap().contains("\"../été 1.GLB\""));
+    assert!(
+        folder.ok(&["sample", "shots/set.toml", "--at", "0", "--json"]).json_lines()[0]["actors"]["set"].is_object()
+    );
+}
+
+#[test]
+fn a_start_timecode_sets_the_kind_of_timecode() {
+    let folder = Folder::with_film(FILM);
+    for (start, cut, mode) in
+        [("01:00:02;05", "01:00:03;05", "FCM: DROP"), ("00:59:58:17", "00:59:59:17", "FCM: NON-DROP")]
+    {
+        folder.ok(&["export", "film.toml", "-o", "cut.edl", "--start", start]);
+        let list = std::fs::read_to_string(folder.path("cut.edl")).unwrap();
+        assert!(list.contains(&format!("{start} {cut}")) && list.contains(mode), "{list}");
+        folder.ok(&["export", "film.toml", "-o", "cut.otio", "--start", start]);
+        let timeline: serde_json::Value =
+            serde_json::from_slice(&std::fs::read(folder.path("cut.otio")).unwrap()).unwrap();
+        assert_eq!(timeline["global_start_time"]["value"], 107_957.0);
+    }
+}
+
+#[test]
+fn a_refusal_names_its_cause_and_writes_nothing() {
+    let folder = Folder::with_film(FILM);
+    folder.ok(&["export", "film.toml", "-o", "whole.glb"]);
+    folder.write("short.glb", &std::fs::read(folder.path("whole.glb")).unwrap()[..500]);
+    folder.write("bad.chan", "1 0 0 0 0 0 0 45\n2 0 0 x 0 0 0 45\n");
+    for (command, expected) in [
+        ("import short.glb -o film.toml", "short.glb: it is truncated"),
+        ("import bad.chan -o film.toml", "bad.chan: line 2: tz is `x`"),
+        ("import bad.chan -o film.toml --rotation-order XXY", "XYZ, XZY"),
+        ("import whole.glb -o film.toml --rotation-order XYZ", "is for .chan files, not .glb"),
+        ("export film.toml -o out.edl --start 00:01:00;00", "drop-frame skips this label"),
+        ("export film.toml -o out.chan --actor blok", "no actor `blok`"),
+    ] {
+        let ran = folder.run(&Vec::from_iter(command.split(' ')));
+        assert!(ran.status == 2 && ran.err.contains(expected), "{command}: {}", ran.err);
+    }
+    assert_eq!(std::fs::read_to_string(folder.path("film.toml")).unwrap(), FILM);
+    assert!(!folder.path("out.edl").exists() && !folder.path("out.chan").exists());
+}

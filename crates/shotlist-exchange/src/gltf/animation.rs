@@ -92,7 +92,8 @@ impl Animation {
         self.turn(turn, rotation::compose(rotation::inverse(parent.rotation), pose.rotation), moment.radians);
     }
 
-    pub fn write(self, name: &str, document: &mut Document) {
+    /// Writes it, with a key `clearance` seconds before each jump.
+    pub fn write(self, name: &str, clearance: f64, document: &mut Document) {
         let (mut channels, mut samplers, mut inputs) = (Vec::new(), Vec::new(), HashMap::new());
         for channel in self.channels.iter().filter(|channel| !channel.keys.is_empty()) {
             let (first, is_weights) = (channel.value(0), channel.pointer.ends_with("/weights"));
@@ -102,8 +103,7 @@ impl Animation {
                 continue;
             }
             let kept = thin(channel.keys.len(), |from, to, key| channel.miss(from, to, key));
-            let times: Vec<f32> = kept.iter().map(|&key| channel.keys[key].0).collect();
-            let values: Vec<f32> = kept.iter().flat_map(|&key| channel.value(key)).copied().collect();
+            let (times, values) = channel.guarded(&kept, clearance as f32);
             let bits: Vec<u32> = times.iter().map(|time| time.to_bits()).collect();
             let input = *inputs.entry(bits).or_insert_with(|| document.floats(&times, 1, None));
             let output = document.floats(&values, if is_weights { 1 } else { first.len() }, None);
@@ -118,16 +118,49 @@ impl Animation {
 }
 
 impl Channel {
+    fn is_rotation(&self) -> bool {
+        self.pointer.ends_with("/rotation")
+    }
+
     fn value(&self, key: usize) -> &[f32] {
         let width = self.values.len() / self.keys.len();
         &self.values[key * width..][..width]
+    }
+
+    /// The times and values of some keys. Blender merges the two keys of a jump, which would spread it over the
+    /// whole run before, so that run is given one more key just short of its end.
+    fn guarded(&self, kept: &[usize], clearance: f32) -> (Vec<f32>, Vec<f32>) {
+        let time = |key: usize| self.keys[key].0;
+        let jumps = kept.windows(2).filter(|pair| time(pair[0]).next_up() == time(pair[1]));
+        let mut guards = jumps.map(|pair| time(pair[0]) - clearance).peekable();
+        let (mut times, mut values) = (vec![time(kept[0])], self.value(kept[0]).to_vec());
+        for (&from, &to) in kept.iter().zip(&kept[1..]) {
+            while let Some(guard) = guards.next_if(|&guard| guard < time(to)) {
+                if guard > times[times.len() - 1] + 0.5 * clearance {
+                    let share = (guard - time(from)) / (time(to) - time(from));
+                    times.push(guard);
+                    match (self.value(from).try_into(), self.value(to).try_into()) {
+                        (Ok(a), Ok(b)) if self.is_rotation() => {
+                            let [a, b] = [a, b].map(|turn: [f32; 4]| turn.map(f64::from));
+                            values.extend(rotation::slerp(a, b, share.into()).map(|part| part as f32));
+                        }
+                        _ => {
+                            values.extend(self.value(from).iter().zip(self.value(to)).map(|(a, b)| a + (b - a) * share))
+                        }
+                    }
+                }
+            }
+            times.push(time(to));
+            values.extend(self.value(to));
+        }
+        (times, values)
     }
 
     /// How far a straight run between two keys misses a third, in that key's slack.
     fn miss(&self, from: usize, to: usize, key: usize) -> f64 {
         let ([start, end, time], [a, b, value]) =
             ([from, to, key].map(|k| f64::from(self.keys[k].0)), [from, to, key].map(|k| self.value(k)));
-        if self.pointer.ends_with("/rotation") && a.iter().zip(b).any(|(a, b)| (a - b).abs() > 0.5 * LONGEST_TURN) {
+        if self.is_rotation() && a.iter().zip(b).any(|(a, b)| (a - b).abs() > 0.5 * LONGEST_TURN) {
             return f64::INFINITY;
         }
         let share = if from == to { 0.0 } else { (time - start) / (end - start) };

@@ -57,7 +57,7 @@ pub fn export(stage: &Stage, assets: &Assets, export: &Export) -> Result<Exporte
         lights.record(&moment, &mut animation);
     }
     cameras.describe(film, timeline.zero, &origins, &mut document);
-    animation.write(film.title(), &mut document);
+    animation.write(film.title(), timeline::CLEARANCE / film.rate().fps(), &mut document);
 
     let mut warnings = Vec::new();
     if origins.values().any(|origin| *origin != Origin::Fixed([0.0; 3])) {

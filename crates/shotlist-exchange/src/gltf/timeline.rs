@@ -15,6 +15,8 @@ const HALVINGS: u32 = 3;
 const MISS: f64 = 0.25;
 /// A jump comes this share of a frame early, so that a player whose clock rounds down is already past it.
 const EARLY: f64 = 0.001;
+/// Blender merges keys that are within a hundredth of a frame, so a jump keeps this share of one clear before it.
+pub(super) const CLEARANCE: f64 = 0.0125;
 const MOST_FRAMES: i64 = 1_000_000;
 
 pub(super) struct Instant {
@@ -90,11 +92,11 @@ impl Planner<'_> {
 
     /// Keys a jump at `time`, from what one shot shows just before it to what another shows then.
     fn jump(&mut self, from: usize, to: usize, time: Time) {
-        let seconds = (time - self.timeline.zero).seconds();
+        let (rate, seconds) = (self.stage.film().rate(), (time - self.timeline.zero).seconds());
         let room = self.timeline.instants.last().map_or(0.0, |last| (time - last.time).seconds());
-        let early =
-            (EARLY / self.stage.film().rate().fps()).max(4.0 * f64::from(f32::EPSILON) * seconds).min(0.5 * room);
-        let key = (seconds - early) as f32;
+        let early = (EARLY / rate.fps()).max(4.0 * f64::from(f32::EPSILON) * seconds).min(0.5 * room);
+        let frame_before = (rate.time_of(rate.frames_before(time) - 1) - self.timeline.zero).seconds();
+        let key = (seconds - early).max(frame_before + CLEARANCE / rate.fps()) as f32;
         self.key(key.next_down(), from, time - Time::from_seconds(early).max(Time::TICK));
         self.key(key, to, time);
         self.key(seconds as f32, to, time);

@@ -1,0 +1,29 @@
+#!/usr/bin/env bash
+# Exports every example, and some awkward films, and reads them with the tools that they are meant for.
+set -euo pipefail
+source .ci/install.sh
+here=.ci/checks/interchange
+
+# Blender needs these libraries even with no window, and its wheel is for Python 3.11 alone.
+debian libx11-6 libxrender1 libxfixes3 libxi6 libxxf86vm1 libxkbcommon0 libsm6 libgl1
+command -v npm >/dev/null || debian nodejs npm
+python_with 'bpy==4.5.*' 'opentimelineio==0.18.*' 'otio-cmx3600-adapter==1.*'
+modules="${XDG_CACHE_HOME:-$HOME/.cache}/shotlist-ci/node"
+npm install --silent --no-audit --no-fund --prefix "$modules" gltf-validator@2.0.0-dev.3.10
+
+out=$(mktemp -d)
+trap 'rm -rf "$out"' EXIT
+films=(examples/*/film.toml "$here"/*.toml)
+
+pairs=()
+for film in "${films[@]}"; do
+  name=$(basename "${film%/film.toml}" .toml)
+  "$SHOTLIST" export "$film" -o "$out/$name.glb" --cut-camera 2>"$out/log" || { cat "$out/log" >&2; exit 1; }
+  pairs+=("$film" "$out/$name.glb")
+done
+"$SHOTLIST" export "$here/rolled.toml" -o "$out/text.gltf" --shot chase
+
+NODE_PATH="$modules/node_modules" node "$here/validate.cjs" "$out"/*.glb "$out/text.gltf"
+"$PYTHON" -B "$here/to_blender.py" "${pairs[@]}"
+"$PYTHON" -B "$here/from_blender.py" "$out"
+"$PYTHON" -B "$here/editors.py" "$out" "${films[@]}"

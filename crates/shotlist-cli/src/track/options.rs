@@ -1,0 +1,223 @@
+//! Options that `track`, `compare` and `fit` share.
+
+use super::source::Source;
+use anyhow::{Result, bail};
+use shotlist::{Pose, Rate};
+use shotlist_match::{Detector, Method, Pair, Row, Spot, Survey, Track, View};
+
+type Color = [u8; 3];
+type Area = [f64; 4];
+
+/// What to look for.
+#[derive(clap::Args)]
+#[command(next_help_heading = "Finding the subject")]
+pub struct Looking {
+    /// In a film, take this actor's outline from its geometry, without rendering
+    #[arg(long, value_name = "NAME")]
+    actor: Option<String>,
+    /// With --actor, render as well, to measure the light
+    #[arg(long, requires = "actor")]
+    light: bool,
+    /// The size at which to render a film [default: 640 on the longer side]
+    #[arg(long, value_name = "WxH", value_parser = size)]
+    pub size: Option<[u32; 2]>,
+    /// Resample a video to this rate, or state the rate of a folder
+    #[arg(long, value_parser = rate)]
+    pub fps: Option<Rate>,
+    #[command(flatten)]
+    keying: Keying,
+}
+
+#[derive(clap::Args, Default, PartialEq)]
+struct Keying {
+    /// A pixel is lit above this luminance, of 255 [default: 40]
+    #[arg(long, value_name = "N", value_parser = between(0.0, 255.0))]
+    threshold: Option<f64>,
+    /// The subject is what is not lit
+    #[arg(long, conflicts_with = "color")]
+    dark: bool,
+    /// The subject is what has this colour, at any brightness
+    #[arg(long, value_name = "#RRGGBB", value_parser = color)]
+    color: Option<Color>,
+    /// The smallest patch that counts, in pixels of a 1920x1080 picture [default: 400]
+    #[arg(long, value_name = "N", value_parser = between(0.0, 2_073_600.0))]
+    floor: Option<f64>,
+    /// The part of the footage inside any black bars, in shares of the picture
+    #[arg(long, value_name = "L,T,R,B", value_parser = area)]
+    crop: Option<Area>,
+    /// A box in which nothing is detected
+    #[arg(long, value_name = "L,T,R,B", value_parser = area)]
+    ignore: Vec<Area>,
+    /// Patches of this colour are titles
+    #[arg(long, value_name = "#RRGGBB", value_parser = color)]
+    title_color: Option<Color>,
+    /// Patches in this box are titles
+    #[arg(long, value_name = "L,T,R,B", value_parser = area)]
+    title_box: Option<Area>,
+    /// Follow the largest patch of a colour
+    #[arg(long, value_name = "NAME=#RRGGBB", value_parser = named(color))]
+    landmark: Vec<(String, Color)>,
+    /// Follow the two largest, as NAME_a and NAME_b from left to right
+    #[arg(long, value_name = "NAME=#RRGGBB", value_parser = named(color))]
+    twins: Vec<(String, Color)>,
+}
+
+impl Looking {
+    /// Refuses options that none of the sources can use.
+    pub fn check(&self, sources: &[&Source]) -> Result<()> {
+        if (self.actor.is_some() || self.size.is_some()) && sources.iter().all(|source| source.film().is_none()) {
+            bail!("--actor and --size are for measuring a film");
+        }
+        if self.keying != Keying::default() && sources.iter().all(|source| source.track().is_some()) {
+            bail!("a track has no pictures to look in: measure its source again instead");
+        }
+        Ok(())
+    }
+
+    /// How to measure: as the other side of a comparison was, except where the options say otherwise.
+    pub fn method(&self, like: Option<&Track>) -> Method {
+        let mut method = like.and_then(|like| like.method.clone()).unwrap_or_default();
+        let mut detector = method.detector.clone().unwrap_or_default();
+        // One side's bars say nothing of the other's.
+        detector.crop = None;
+        self.keying.apply(&mut detector);
+        method.actor = self.actor.clone().or(method.actor);
+        let keeps_light = self.actor.is_none() && method.detector.is_some();
+        method.detector = (method.actor.is_none() || self.light || keeps_light || self.keying != Keying::default())
+            .then_some(detector);
+        method
+    }
+}
+
+impl Keying {
+    fn apply(&self, detector: &mut Detector) {
+        detector.threshold = self.threshold.unwrap_or(detector.threshold);
+        detector.floor = self.floor.unwrap_or(detector.floor);
+        detector.dark |= self.dark;
+        detector.color = self.color.or(detector.color);
+        detector.crop = self.crop;
+        detector.ignore.extend(&self.ignore);
+        detector.title_color = self.title_color.or(detector.title_color);
+        detector.title_box = self.title_box.or(detector.title_box);
+        for (spots, twin) in [(&self.landmark, false), (&self.twins, true)] {
+            detector.spots.extend(spots.iter().map(|(name, color)| Spot::new(name, *color, twin)));
+        }
+    }
+}
+
+/// What turns sizes into ranges.
+#[derive(clap::Args)]
+#[command(next_help_heading = "Finding the range")]
+pub struct Ranging {
+    /// The subject's width as the camera sees it
+    #[arg(long, value_name = "METRES", value_parser = metres)]
+    length: Option<f64>,
+    /// The reference's vertical field of view [default: the film's, or the track's, or 45]
+    #[arg(long, value_name = "DEGREES", value_parser = between(0.01, 179.99))]
+    pub fov: Option<f64>,
+    /// The reference's aspect [default: the film's, or the track's, or 16:9]
+    #[arg(long, value_parser = aspect)]
+    pub aspect: Option<f64>,
+    /// Allow for things being drawn wider near the edge of the frame
+    #[arg(long)]
+    pub projected: bool,
+    /// Two rigid landmarks that give the range: A,B, or NAME for NAME_a and NAME_b
+    #[arg(long, value_name = "LANDMARKS")]
+    pair: Option<String>,
+    /// The distance between them [default: calibrated against the box]
+    #[arg(long, value_name = "METRES", requires = "pair", value_parser = metres)]
+    pair_span: Option<f64>,
+    /// Believe them only when this share of the frame apart, left to right
+    #[arg(long, value_name = "SHARE", requires = "pair", value_parser = between(0.0, 1.0))]
+    pair_gap: Option<f64>,
+    /// Believe them only inside this box
+    #[arg(long, value_name = "L,T,R,B", requires = "pair", value_parser = area)]
+    pair_box: Option<Area>,
+}
+
+impl Ranging {
+    /// `None` if nothing was said of the subject's size.
+    pub fn survey(&self) -> Option<Survey> {
+        let mut survey = Survey::default();
+        (survey.length, survey.projected) = (self.length, self.projected);
+        survey.pair = self.pair.as_ref().map(|names| {
+            let mut pair = match names.split_once(',') {
+                Some((a, b)) => Pair::new(a.trim(), b.trim()),
+                None => Pair::new(&format!("{names}_a"), &format!("{names}_b")),
+            };
+            (pair.span, pair.gap, pair.region) = (self.pair_span, self.pair_gap.unwrap_or(0.0), self.pair_box);
+            pair
+        });
+        (survey.length.is_some() || survey.pair.is_some()).then_some(survey)
+    }
+
+    /// A camera at the origin, with the lens of each of a track's rows.
+    pub fn view(&self, track: &Track) -> impl Fn(&Row) -> View + use<> {
+        let (fov, aspect) = (self.fov, self.aspect.or(track.aspect).unwrap_or(16.0 / 9.0));
+        move |row| View::new(Pose::IDENTITY, fov.or(row.fov).unwrap_or(45.0), aspect)
+    }
+}
+
+pub fn between(least: f64, most: f64) -> impl Fn(&str) -> Result<f64, String> + Clone {
+    move |text| {
+        let number = text.trim().parse().ok().filter(|number| (least..=most).contains(number));
+        number.ok_or_else(|| format!("expected a number from {least} to {most}"))
+    }
+}
+
+pub fn named<T>(value: fn(&str) -> Result<T, String>) -> impl Fn(&str) -> Result<(String, T), String> + Clone {
+    move |text| {
+        let (name, rest) =
+            text.rsplit_once('=').filter(|(name, _)| !name.is_empty()).ok_or("expected a name, then `=`")?;
+        Ok((name.to_owned(), value(rest)?))
+    }
+}
+
+pub fn metres(text: &str) -> Result<f64, String> {
+    let (number, unit) = [("km", 1e3), ("cm", 0.01), ("mm", 1e-3), ("m", 1.0)]
+        .into_iter()
+        .find_map(|(name, unit)| Some((text.strip_suffix(name)?, unit)))
+        .unwrap_or((text, 1.0));
+    between(1e-9, 1e20)(number)
+        .map(|number| number * unit)
+        .map_err(|_| "expected a positive length, such as 60 or 1.5km".into())
+}
+
+pub fn rate(text: &str) -> Result<Rate, String> {
+    let ratio =
+        text.split_once('/').and_then(|(frames, seconds)| Rate::new(frames.parse().ok()?, seconds.parse().ok()?));
+    ratio
+        .or_else(|| Rate::from_fps(text.parse().ok()?))
+        .ok_or("expected a frame rate, such as 24, 29.97 or 24000/1001".into())
+}
+
+pub fn aspect(text: &str) -> Result<f64, String> {
+    let (width, height) = text.split_once(':').unwrap_or((text, "1"));
+    let aspect = width.parse().ok().zip(height.parse().ok()).map(|(width, height): (f64, f64)| width / height);
+    aspect.filter(|aspect| (0.01..=100.0).contains(aspect)).ok_or("expected an aspect, such as 16:9 or 2.39".into())
+}
+
+fn size(text: &str) -> Result<[u32; 2], String> {
+    match text.split_once(['x', 'X']).map(|(width, height)| [width.parse(), height.parse()]) {
+        Some([Ok(width @ 1..=8192), Ok(height @ 1..=8192)]) => Ok([width, height]),
+        _ => Err("expected pixels across and down, such as 640x360, up to 8192".into()),
+    }
+}
+
+fn color(text: &str) -> Result<Color, String> {
+    let digits = text.strip_prefix('#').unwrap_or(text);
+    let is_hex = digits.len() == 6 && digits.bytes().all(|digit| digit.is_ascii_hexdigit());
+    let [_, red, green, blue] = u32::from_str_radix(digits, 16)
+        .ok()
+        .filter(|_| is_hex)
+        .ok_or("expected a colour such as '#c04020'")?
+        .to_be_bytes();
+    Ok([red, green, blue])
+}
+
+fn area(text: &str) -> Result<Area, String> {
+    match text.split(',').map(between(0.0, 1.0)).collect::<Result<Vec<f64>, _>>().as_deref() {
+        Ok(&[left, top, right, bottom]) if left < right && top < bottom => Ok([left, top, right, bottom]),
+        _ => Err("expected left, top, right and bottom as shares of the frame, such as 0,0.1,1,0.9".into()),
+    }
+}

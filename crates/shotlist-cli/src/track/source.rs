@@ -1,0 +1,125 @@
+//! The things that can be measured.
+
+use super::options::Looking;
+use crate::load::{self, FilmArgs};
+use anyhow::{Context, Result, bail};
+use shotlist::{Film, Rate, Stage};
+use shotlist_match::{Method, Selection, Track};
+use shotlist_scene::Assets;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+/// The width at which a film is rendered to be measured, unless another is asked for.
+const WIDTH: f64 = 640.0;
+
+pub enum Source {
+    Film(Box<Loaded>),
+    Track(Box<Track>),
+    Folder(PathBuf),
+    Video(PathBuf),
+}
+
+/// A film that is ready to sample.
+pub struct Loaded {
+    pub stage: Stage,
+    pub assets: Assets,
+}
+
+impl Loaded {
+    pub fn open(path: &Path) -> Result<Self> {
+        let (stage, assets) = FilmArgs { film: path.into(), take: None }.open()?;
+        Ok(Self { stage, assets })
+    }
+}
+
+impl Source {
+    pub fn open(path: &Path) -> Result<Self> {
+        let entry = path.metadata().with_context(|| path.display().to_string())?;
+        Ok(match &*load::extension(path) {
+            _ if path.join("film.toml").is_file() => Self::Film(Box::new(Loaded::open(path)?)),
+            _ if entry.is_dir() => Self::Folder(path.into()),
+            _ if !entry.is_file() => bail!("{}: it is not a plain file", path.display()),
+            "toml" => Self::Film(Box::new(Loaded::open(path)?)),
+            "json" | "csv" | "tsv" | "txt" => Self::Track(Box::new(Track::load(path)?)),
+            _ => Self::Video(path.into()),
+        })
+    }
+
+    pub fn film(&self) -> Option<&Film> {
+        if let Self::Film(loaded) = self { Some(loaded.stage.film()) } else { None }
+    }
+
+    pub fn track(&self) -> Option<&Track> {
+        if let Self::Track(track) = self { Some(track) } else { None }
+    }
+
+    /// The frames that `--shot` or `--frames` asks for.
+    pub fn frames(&self, shot: Option<&str>, frames: Option<Range<i64>>) -> Result<Range<i64>> {
+        match (shot, self) {
+            (Some(name), Self::Film(loaded)) => {
+                Ok(frames_of(loaded.stage.film(), load::shot(loaded.stage.film(), name)?))
+            }
+            (Some(_), _) => bail!("only a film has shots: give --frames instead of --shot"),
+            (None, _) => Ok(frames.unwrap_or(0..i64::MAX)),
+        }
+    }
+
+    /// Its track. `like` is one that it will be compared with, whose rate a video takes and whose size a film takes.
+    pub fn measure(
+        &self,
+        frames: &Selection,
+        method: &Method,
+        looking: &Looking,
+        like: Option<&Track>,
+    ) -> Result<Track> {
+        let bar = indicatif::ProgressBar::new(0);
+        let progress = |done: u64, total: Option<u64>| {
+            bar.set_length(total.unwrap_or(done));
+            bar.set_position(done);
+        };
+        let detector = method.detector.clone().unwrap_or_default();
+        let track = match self {
+            Self::Track(track) => Ok((**track).clone()),
+            Self::Folder(folder) => Track::of_folder(folder, frames, &detector, &progress),
+            Self::Video(file) => {
+                let rate: Option<Rate> = looking.fps.or(like.and_then(|like| like.rate));
+                Track::of_video(file, frames, rate, &detector, &progress)
+            }
+            Self::Film(loaded) => {
+                method.actor.as_deref().map(|name| actor(loaded.stage.film(), name)).transpose()?;
+                let mut method = method.clone();
+                method.detector.iter_mut().for_each(|detector| detector.crop = None);
+                let aspect = loaded.stage.film().aspect();
+                let usual = [WIDTH * aspect.min(1.0), WIDTH / aspect.max(1.0)].map(|side| (side.round() as u32).max(1));
+                let size =
+                    looking.size.or(like.filter(|like| like.is_baseline()).and_then(|like| like.size)).unwrap_or(usual);
+                Track::of_film(&loaded.stage, &loaded.assets, frames, &method, size, &progress)
+            }
+        };
+        bar.finish_and_clear();
+        let mut track = track?;
+        if let Self::Folder(_) = self {
+            track.rate = looking.fps;
+        }
+        Ok(track)
+    }
+}
+
+/// The value of `--actor`.
+pub fn actor(film: &Film, name: &str) -> Result<usize> {
+    film.actor(name).with_context(|| {
+        let names = film.actors().iter().map(|actor| actor.name.as_str());
+        format!("the film has no actor `{name}`; {}", shotlist::inspect::suggest(name, names, "actor"))
+    })
+}
+
+/// Whether two rates have the same frames: 23.976 is 24, played a little slower.
+pub fn is_same_rate(a: Rate, b: Rate) -> bool {
+    (a.fps() / b.fps() - 1.0).abs() < 0.002
+}
+
+/// The frames that show a shot.
+pub fn frames_of(film: &Film, shot: usize) -> Range<i64> {
+    let shot = &film.shots()[shot];
+    film.rate().frames_before(shot.start)..film.rate().frames_before(shot.end)
+}
