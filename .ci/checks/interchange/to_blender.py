@@ -27,8 +27,8 @@ def load(glb: str) -> tuple[float, float]:
     fps = float(Fraction(root["asset"]["extras"]["shotlist"]["fps"]))
     bpy.ops.wm.read_factory_settings(use_empty=True)
     bpy.app.debug_value = 1  # The glTF add-on then logs only warnings.
-    render = bpy.context.scene.render
-    render.fps, render.fps_base = round(fps), round(fps) / fps
+    # Blender 4.5 misplaces keys at a fractional rate, so the scene has the nearest whole one.
+    bpy.context.scene.render.fps = round(fps)
     bpy.ops.import_scene.gltf(filepath=glb, disable_bone_shape=True)
     return fps, root["cameras"][0]["perspective"]["aspectRatio"]
 
@@ -69,7 +69,8 @@ def moments(cameras: dict[str, bpy.types.Object], fps: float) -> list[float]:
     return sorted(frame for frame in frames if 0 <= frame < length)
 
 
-def go_to(frame: float) -> None:
+def go_to(seconds: float) -> None:
+    frame = round(seconds * bpy.context.scene.render.fps, 6)
     bpy.context.scene.frame_set(math.floor(frame), subframe=frame % 1)
 
 
@@ -78,7 +79,7 @@ def check_marks(film: str, fps: float, aspect: float) -> str:
     frames = moments(cameras, fps)
     misses: list[tuple[float, str]] = []
     for frame, sample in zip(frames, records("sample", film, *(f"--at={frame / fps:.12f}" for frame in frames)), strict=True):
-        go_to(frame)
+        go_to(frame / fps)
         seen = {
             name: actor["screen"]
             for name, actor in sample["actors"].items()
@@ -95,7 +96,7 @@ def check_marks(film: str, fps: float, aspect: float) -> str:
     return f"{len(misses)} marks within {worst:.3f} px"
 
 
-def check_outlines(film: str, aspect: float) -> str:
+def check_outlines(film: str, fps: float, aspect: float) -> str:
     """Checks geometry, scale and skinning by the box of the first few actors, wherever one is wholly in frame."""
     misses: list[tuple[float, str]] = []
     bodies = [(name, actor) for name, actor in tagged("actor").items() if "/" not in name]
@@ -103,7 +104,7 @@ def check_outlines(film: str, aspect: float) -> str:
     for name, actor in bodies[:8]:
         rows: list[dict[str, Any]] = json.loads(shotlist("track", film, "--actor", name, "--every", 23))["track"]
         for row in rows[:: max(1, len(rows) // 6)]:
-            go_to(row["frame"])
+            go_to(row["frame"] / fps)
             outline = pixels(bpy.data.objects["camera"], vertices(actor), aspect)
             require(len(outline) > 0, f"{film}: {name} is hidden in Blender on frame {row['frame']}")
             if (outline > 0).all() and (outline < [ROWS * aspect, ROWS]).all():
@@ -117,4 +118,4 @@ def check_outlines(film: str, aspect: float) -> str:
 
 for film, glb in zip(sys.argv[1::2], sys.argv[2::2], strict=True):
     fps, aspect = load(glb)
-    print(f"Blender: {film}: {check_marks(film, fps, aspect)}, {check_outlines(film, aspect)}", flush=True)
+    print(f"Blender: {film}: {check_marks(film, fps, aspect)}, {check_outlines(film, fps, aspect)}", flush=True)

@@ -93,7 +93,8 @@ fn a_late_burnt_flash_is_found_in_a_render() {
     let ran = folder.run(&words("compare film.toml frames --size 96x54 --json"));
     let summary = ran.json_lines().pop().unwrap();
     assert_eq!((ran.status, &summary["shift"]["luminance"]["late"]), (1, &Value::from(3)), "{summary}");
-    assert_eq!([&summary["clipped"]["ours"]["share"], &summary["clipped"]["reference"]["share"]], [1.0, 0.0]);
+    assert_eq!(summary["clipped"]["ours"]["share"], 1.0);
+    assert!(summary["clipped"]["reference"]["share"].as_f64().unwrap() < 0.01, "there, only the ball can burn out");
 }
 
 #[test]

@@ -2,17 +2,17 @@
 //!
 //! A part hangs from its owner and a rig from the camera, so that what is fixed to something has no keys of its own.
 //! Those nodes are rigid. Scale, which is also how an actor is hidden, goes on a node below, unless the actor is
-//! nothing but one shape.
+//! nothing but one shape. Exact lens compensation is one more node, between the camera and the rig.
 
 use super::Moment;
 use super::animation::{Animation, Placing, Property};
 use super::document::{Document, VERTICES};
 use super::graft::{Graft, Puppet, once};
-use super::material::Paint;
+use super::material::{Paint, bake};
 use super::survey::{Needs, Survey};
 use crate::Error;
 use serde_json::{Value, json};
-use shotlist::{Body, ClipState, Film, Shape, Surface};
+use shotlist::{Body, ClipState, Film, Pose, Shape, Surface};
 use shotlist_math::rotation;
 use shotlist_scene::{Assets, Mesh};
 use std::collections::{BTreeMap, HashMap, HashSet};
@@ -23,8 +23,8 @@ pub(super) struct Cast(Vec<Member>);
 struct Member {
     parent: Parent,
     placing: Placing,
-    /// The rotation and scale of a node that has the camera's axes, for exact lens compensation.
-    squeeze: Option<[Property; 2]>,
+    /// The scale of the node above it that squeezes it, if it has its own.
+    squeeze: Option<Property>,
     figures: Vec<Figure>,
 }
 
@@ -39,8 +39,6 @@ enum Parent {
 struct Figure {
     body: usize,
     scale: Property,
-    /// Turns back from the axes of the squeeze.
-    rotation: Option<Property>,
     paints: Vec<Paint>,
     puppet: Option<Puppet>,
 }
@@ -52,8 +50,12 @@ struct Store {
     shapes: HashMap<usize, Option<(Value, bool)>>,
     /// For a body, its meshes in surfaces that never change.
     meshes: HashMap<usize, Vec<(Surface, usize)>>,
+    /// For a body and a finish, its textures over each colour, and whether they have holes.
+    textures: HashMap<(usize, usize), Vec<Baked>>,
     models: BTreeMap<PathBuf, Graft>,
 }
+
+type Baked = ([f64; 3], Option<(usize, bool)>);
 
 impl Cast {
     pub fn new(
@@ -68,30 +70,24 @@ impl Cast {
         let owners: HashSet<usize> = film.actors().iter().filter_map(|actor| actor.owner).collect();
         let (mut members, mut store) = (Vec::new(), Store::default());
         for (index, (actor, needs)) in film.actors().iter().zip(&survey.actors).enumerate() {
-            let (parent, parent_node) = match actor.owner {
+            let (parent, mut parent_node) = match actor.owner.filter(|_| !needs.strays) {
                 Some(owner) => (Parent::Owner(owner), Some(nodes[owner])),
-                None if !needs.roams => (Parent::Camera, mount),
+                None if !needs.roams || needs.squeezed => (Parent::Camera, mount),
                 None => (Parent::World, None),
             };
+            let squeeze = (needs.squeezed && matches!(parent, Parent::Camera)).then(|| {
+                let node = document.child(&format!("{} squeeze", actor.name), mount);
+                animation.of_node(*parent_node.insert(node), "scale")
+            });
             let node = document.attach(nodes[index], parent_node);
             document.root["nodes"][node]["extras"] = json!({ "shotlist": { "actor": actor.name } });
-            let is_squeezed = needs.squeezed && !needs.bodies.is_empty();
-            let holder =
-                if is_squeezed { document.child(&format!("{} squeeze", actor.name), Some(node)) } else { node };
-            let squeeze = is_squeezed.then(|| ["rotation", "scale"].map(|path| animation.of_node(holder, path)));
 
             let mut figures = Vec::new();
             for &body in &needs.bodies {
-                let is_alone = needs.bodies.len() == 1 && !is_squeezed && !owners.contains(&index);
-                let node = if is_alone { node } else { document.child(&format!("{} body", actor.name), Some(holder)) };
-                let rotation = is_squeezed.then(|| animation.of_node(node, "rotation"));
-                let mut figure = Figure {
-                    body,
-                    scale: animation.of_node(node, "scale"),
-                    rotation,
-                    paints: Vec::new(),
-                    puppet: None,
-                };
+                let is_alone = needs.bodies.len() == 1 && !owners.contains(&index);
+                let node = if is_alone { node } else { document.child(&format!("{} body", actor.name), Some(node)) };
+                let mut figure =
+                    Figure { body, scale: animation.of_node(node, "scale"), paints: Vec::new(), puppet: None };
                 if let Body { shape: Shape::Model { file }, turn, .. } = &film.bodies()[body] {
                     let graft = once(&mut store.models, file.clone(), || Graft::open(file, assets))?;
                     let root = document.child(&format!("{} model", actor.name), Some(node));
@@ -110,24 +106,31 @@ impl Cast {
 
     pub fn record(&self, moment: &Moment, animation: &mut Animation) {
         let frame = moment.frame;
+        let unsqueezed = |actor: usize| {
+            let shotlist::ActorState { pose, squeeze, .. } = frame.actors[actor];
+            let [x, y, z] = frame.camera.to_local(pose.position);
+            if squeeze == 1.0 {
+                pose
+            } else {
+                Pose::new(frame.camera.to_world([x / squeeze, y / squeeze, z]), pose.rotation)
+            }
+        };
         for (index, (member, actor)) in self.0.iter().zip(&frame.actors).enumerate() {
-            let parent = match member.parent {
-                Parent::World => &moment.origin,
-                Parent::Camera => &frame.camera,
-                Parent::Owner(owner) => &frame.actors[owner].pose,
-            };
-            animation.place(member.placing, &actor.pose, parent, moment);
-            let to_camera = rotation::compose(rotation::inverse(actor.pose.rotation), frame.camera.rotation);
-            if let Some([rotation, scale]) = member.squeeze {
-                animation.turn(rotation, to_camera, moment.radians);
-                animation.set(scale, &[actor.squeeze, actor.squeeze, 1.0], moment.radians * actor.squeeze);
+            let (slack, parent) = (
+                moment.slacks[index],
+                match member.parent {
+                    Parent::World => moment.origin,
+                    Parent::Camera => frame.camera,
+                    Parent::Owner(owner) => unsqueezed(owner),
+                },
+            );
+            animation.place(member.placing, &unsqueezed(index), &parent, slack);
+            if let Some(scale) = member.squeeze {
+                animation.set(scale, &[actor.squeeze, actor.squeeze, 1.0], moment.slack.radians * actor.squeeze);
             }
             for figure in &member.figures {
                 let scale = if actor.visible && actor.body == Some(figure.body) { actor.scale } else { [0.0; 3] };
-                animation.set(figure.scale, &scale, moment.radians * glam::DVec3::from(scale).abs().min_element());
-                if let Some(rotation) = figure.rotation {
-                    animation.turn(rotation, rotation::inverse(to_camera), moment.radians);
-                }
+                animation.set(figure.scale, &scale, slack.radians * glam::DVec3::from(scale).abs().min_element());
                 figure.paints.iter().for_each(|paint| paint.record(&actor.surface, animation));
                 if let Some(puppet) = &figure.puppet {
                     let plays = |clip: &&ClipState| clip.actor == index && actor.body == Some(figure.body);
@@ -156,10 +159,20 @@ impl Store {
         let (mut primitive, is_sheet) =
             self.shapes.entry(body).or_insert_with(|| shape(&film.bodies()[body], document)).clone()?;
         let label = if needs.bodies.len() > 1 { format!("{name} {body}") } else { name.to_owned() };
-        let mut paint = Paint::plain(&label, is_sheet, needs, document, animation);
-        if let Some(surface @ Surface { finish: Some(finish), .. }) = &needs.surface {
-            paint.add_patterns(&film.finishes()[*finish], &film.bodies()[body], surface, document);
-        }
+        let Surface { finish, color, .. } = needs.surface.unwrap_or_default();
+        let texture = finish.and_then(|finish| {
+            let baked = self.textures.entry((body, finish)).or_default();
+            if baked.iter().all(|(under, _)| *under != color) {
+                baked.push((
+                    color,
+                    bake(&film.finishes()[finish], &film.bodies()[body].shape, color, needs.pixels, document),
+                ));
+            }
+            baked.iter().find(|(under, _)| *under == color)?.1
+        });
+        let alpha = if texture.is_some_and(|(_, has_holes)| has_holes) { "BLEND" } else { "OPAQUE" };
+        let material = json!({ "name": label, "doubleSided": is_sheet, "alphaMode": alpha });
+        let paint = Paint::plain(material, texture.map(|(texture, _)| texture), needs, document, animation);
         primitive["material"] = paint.index.into();
         let mesh = document.push("/meshes", json!({ "name": label, "primitives": [primitive] }));
         meshes.extend(steady.map(|surface| (surface, mesh)));

@@ -1,7 +1,7 @@
 //! Recording whatever changes. A property that turns out never to change is written as a plain value.
 
-use super::Moment;
 use super::document::Document;
+use super::slack::Slack;
 use crate::Error;
 use crate::thin::thin;
 use serde_json::{Value, json};
@@ -11,8 +11,6 @@ use std::collections::HashMap;
 
 /// The most numbers that are recorded: a gigabyte.
 const MOST_NUMBERS: usize = 1 << 28;
-/// Players differ in how they turn between two keys, but agree closely while the keys are no farther apart than this.
-const LONGEST_TURN: f32 = 0.02;
 
 #[derive(Default)]
 pub(super) struct Animation {
@@ -71,7 +69,7 @@ impl Animation {
         };
         if keys.len() >= 2 && holds(1) && holds(2) {
             let last = keys.len() - 1;
-            keys[last].0 = self.now;
+            keys[last] = (self.now, keys[last].1.min(slack as f32));
         } else {
             keys.push((self.now, slack as f32));
             values.extend(narrow);
@@ -87,9 +85,9 @@ impl Animation {
     }
 
     /// Records a pose in the axes of another.
-    pub fn place(&mut self, Placing(translation, turn): Placing, pose: &Pose, parent: &Pose, moment: &Moment) {
-        self.set(translation, &parent.to_local(pose.position), moment.metres);
-        self.turn(turn, rotation::compose(rotation::inverse(parent.rotation), pose.rotation), moment.radians);
+    pub fn place(&mut self, Placing(translation, turn): Placing, pose: &Pose, parent: &Pose, slack: Slack) {
+        self.set(translation, &parent.to_local(pose.position), slack.metres);
+        self.turn(turn, rotation::compose(rotation::inverse(parent.rotation), pose.rotation), slack.radians);
     }
 
     /// Writes it, with a key `clearance` seconds before each jump.
@@ -160,13 +158,16 @@ impl Channel {
     fn miss(&self, from: usize, to: usize, key: usize) -> f64 {
         let ([start, end, time], [a, b, value]) =
             ([from, to, key].map(|k| f64::from(self.keys[k].0)), [from, to, key].map(|k| self.value(k)));
-        if self.is_rotation() && a.iter().zip(b).any(|(a, b)| (a - b).abs() > 0.5 * LONGEST_TURN) {
+        let slack = f64::from(self.keys[key].1).max(f64::MIN_POSITIVE);
+        // Some players turn along the arc and some along its chord. The two differ by about a sixtieth of its cube.
+        let chord = || a.iter().zip(b).map(|(a, b)| f64::from(a - b).powi(2)).sum::<f64>().sqrt();
+        if self.is_rotation() && chord().powi(3) > 20.0 * slack {
             return f64::INFINITY;
         }
         let share = if from == to { 0.0 } else { (time - start) / (end - start) };
         let off =
             |i: usize| (f64::from(a[i]) + (f64::from(b[i]) - f64::from(a[i])) * share - f64::from(value[i])).abs();
-        (0..value.len()).map(off).fold(0.0, f64::max) / f64::from(self.keys[key].1).max(f64::MIN_POSITIVE)
+        (0..value.len()).map(off).fold(0.0, f64::max) / slack
     }
 
     fn target(&self, document: &mut Document) -> Value {

@@ -52,7 +52,7 @@ impl Cameras {
             (index, camera(&if is_taken { format!("{name} camera") } else { name.clone() }, true))
         };
         let shots = shots.map(of_shot).collect();
-        let has_rig = survey.actors.iter().any(|needs| !needs.roams);
+        let has_rig = survey.actors.iter().any(|needs| !needs.roams || needs.squeezed);
         Self { shots, mount: (cut_camera || has_rig).then(|| camera("camera", cut_camera)) }
     }
 
@@ -62,7 +62,7 @@ impl Cameras {
 
     pub fn record(&mut self, moment: &Moment, instant: &Instant, animation: &mut Animation) {
         for camera in self.shots.get_mut(&instant.shot).into_iter().chain(&mut self.mount) {
-            animation.place(camera.placing, &moment.frame.camera, &moment.origin, moment);
+            animation.place(camera.placing, &moment.frame.camera, &moment.origin, moment.slack);
             camera.origins.extend([instant.time.seconds()].into_iter().chain(moment.origin.position));
             if let Some([fov, near]) = camera.lens {
                 // Blender runs straight in focal length rather than in angle, so a zoom keeps every key.

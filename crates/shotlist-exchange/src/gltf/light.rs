@@ -85,11 +85,13 @@ impl Lights {
             match light.kind {
                 LightKind::Sun { towards, .. } => {
                     let aim = rotation::look(towards.map(|part| -part), [0.0, 1.0, 0.0]);
-                    animation.turn(lamp.place, aim.unwrap_or(rotation::IDENTITY), 1e-4);
+                    animation.turn(lamp.place, aim.unwrap_or(rotation::IDENTITY), 1e-3);
                 }
-                LightKind::Point { position } => {
-                    animation.set(lamp.place, &moment.origin.to_local(position), moment.metres)
-                }
+                LightKind::Point { position } => animation.set(
+                    lamp.place,
+                    &moment.origin.to_local(position),
+                    light.actor.map_or(moment.slack, |actor| moment.slacks[actor]).metres,
+                ),
                 _ => {}
             }
         }

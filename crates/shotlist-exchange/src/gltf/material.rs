@@ -4,21 +4,19 @@ use super::animation::{Animation, Property};
 use super::document::Document;
 use super::survey::Needs;
 use serde_json::{Value, json};
-use shotlist::{Body, Finish, Shape, Surface};
+use shotlist::{Finish, Shape, Surface};
 use shotlist_scene::Mesh;
 
 const STRENGTH: &str = "KHR_materials_emissive_strength";
+const FACTORS: &str = "pbrMetallicRoughness";
 /// Less than a step of an 8-bit channel.
 const SLACK: f64 = 1e-3;
 
 /// A material that follows an actor's surface.
 pub(super) struct Paint {
     pub index: usize,
-    color: Property,
-    /// What the actor's colour and opacity multiply.
-    own_color: [f64; 4],
-    /// The actor's colour, where its texture has that in it already.
-    baked: Option<[f64; 3]>,
+    /// Absent where there may be a texture: Blender 4.5 cannot import a file that animates the colour over one.
+    color: Option<Property>,
     /// With what the actor's emission adds to, and the strength by which the sum is divided.
     emission: Option<(Property, [f64; 3], f64)>,
     /// Metallic and roughness, which a model keeps as its own.
@@ -26,53 +24,42 @@ pub(super) struct Paint {
 }
 
 impl Paint {
-    /// For a generated shape.
+    /// For a generated shape. Its texture has the actor's colour in it already.
     pub fn plain(
-        name: &str,
-        double_sided: bool,
+        mut material: Value,
+        texture: Option<usize>,
         needs: &Needs,
         document: &mut Document,
         animation: &mut Animation,
     ) -> Self {
-        let paint = Self::over(json!({ "name": name, "doubleSided": double_sided }), needs, document, animation);
-        let factor = |key| animation.property(format!("/materials/{}/pbrMetallicRoughness/{key}Factor", paint.index));
-        Self { finish: Some(["metallic", "roughness"].map(factor)), ..paint }
-    }
-
-    /// Gives it a finish's patterns, baked over a surface's colour. Later changes of colour can only darken them.
-    pub fn add_patterns(
-        &mut self,
-        finish: &Finish,
-        body: &Body,
-        surface: &Surface,
-        document: &mut Document,
-    ) -> Option<()> {
-        let (patterns, mesh) = (shotlist_scene::Paint::new(finish, &body.shape)?, Mesh::new(&body.shape)?);
-        let [width, height] = if matches!(body.shape, Shape::Sphere { .. }) { [1024, 512] } else { [512, 512] };
-        let picture = image::RgbaImage::from_raw(width, height, patterns.bake(&mesh, surface.color, [width, height]))?;
-        let mut file = std::io::Cursor::new(Vec::new());
-        picture.write_to(&mut file, image::ImageFormat::Png).ok()?;
-        let view = document.view(file.into_inner(), json!({}));
-        let image = document.push("/images", json!({ "mimeType": "image/png", "bufferView": view }));
-        let texture = document.push("/textures", json!({ "source": image }));
-        let material = &mut document.root["materials"][self.index];
-        material["pbrMetallicRoughness"]["baseColorTexture"] = json!({ "index": texture });
-        if patterns.has_gaps() {
-            material["alphaMode"] = "BLEND".into();
+        if let Some(texture) = texture {
+            let opacity = needs.surface.unwrap_or_default().opacity.clamp(0.0, 1.0);
+            material[FACTORS] =
+                json!({ "baseColorTexture": { "index": texture }, "baseColorFactor": [1, 1, 1, opacity] });
         }
-        self.baked = Some(surface.color);
-        Some(())
+        let paint = Self::new(material, needs, document, animation);
+        let mut factor = |key| animation.property(format!("/materials/{}/{FACTORS}/{key}Factor", paint.index));
+        Self {
+            color: texture.is_none().then(|| factor("baseColor")),
+            finish: Some(["metallic", "roughness"].map(factor)),
+            ..paint
+        }
     }
 
     /// Over a model's material.
     pub fn over(mut material: Value, needs: &Needs, document: &mut Document, animation: &mut Animation) -> Self {
-        let own_color =
-            std::array::from_fn(|i| material["pbrMetallicRoughness"]["baseColorFactor"][i].as_f64().unwrap_or(1.0));
+        let (factor, tint) = (&mut material[FACTORS]["baseColorFactor"], tint(&needs.surface.unwrap_or_default()));
+        *factor = json!([0, 1, 2, 3].map(|i| factor[i].as_f64().unwrap_or(1.0) * tint[i]));
+        Self::new(material, needs, document, animation)
+    }
+
+    fn new(mut material: Value, needs: &Needs, document: &mut Document, animation: &mut Animation) -> Self {
         let own_strength = material["extensions"][STRENGTH]["emissiveStrength"].as_f64().unwrap_or(1.0);
         let own_emission =
             std::array::from_fn(|i| material["emissiveFactor"][i].as_f64().unwrap_or(0.0) * own_strength);
         let strength = (own_emission.into_iter().fold(0.0, f64::max) + needs.glow).max(1.0);
-        if needs.glow > 0.0 && (strength > 1.0 || own_strength != 1.0) {
+        let glows = needs.glow > 0.0 && material["extensions"].get("KHR_materials_unlit").is_none();
+        if glows && (strength > 1.0 || own_strength != 1.0) {
             material["extensions"][STRENGTH] = json!({ "emissiveStrength": strength });
             document.declare("extensionsUsed", STRENGTH);
         }
@@ -81,26 +68,16 @@ impl Paint {
             material.as_object_mut().map(|keys| keys.shift_remove("alphaCutoff"));
         }
         let index = document.push("/materials", material);
-        let mut property = |key: &str| animation.property(format!("/materials/{index}/{key}"));
-        let emission = (needs.glow > 0.0).then(|| (property("emissiveFactor"), own_emission, strength));
-        Self {
-            index,
-            color: property("pbrMetallicRoughness/baseColorFactor"),
-            own_color,
-            baked: None,
-            emission,
-            finish: None,
-        }
+        let emission =
+            glows.then(|| (animation.property(format!("/materials/{index}/emissiveFactor")), own_emission, strength));
+        Self { index, color: None, emission, finish: None }
     }
 
     pub fn record(&self, surface: &Surface, animation: &mut Animation) {
         let unit = |value: f64| value.clamp(0.0, 1.0);
-        let tint = |i: usize| match (surface.color.get(i), self.baked) {
-            (Some(&color), Some(baked)) if color >= baked[i] => 1.0,
-            (Some(color), Some(baked)) => unit(color / baked[i]),
-            (color, _) => unit(self.own_color[i] * color.unwrap_or(&surface.opacity)),
-        };
-        animation.set(self.color, &[0, 1, 2, 3].map(tint), SLACK);
+        if let Some(color) = self.color {
+            animation.set(color, &tint(surface), SLACK);
+        }
         if let Some((emission, own, strength)) = self.emission {
             animation.set(
                 emission,
@@ -113,4 +90,28 @@ impl Paint {
             animation.set(roughness, &[unit(surface.roughness)], SLACK);
         }
     }
+}
+
+fn tint(surface: &Surface) -> [f64; 4] {
+    [surface.color[0], surface.color[1], surface.color[2], surface.opacity].map(|part| part.clamp(0.0, 1.0))
+}
+
+/// Adds a texture of a finish's patterns over a colour, fine enough for a body so many pixels across.
+/// Returns it, and whether it has holes.
+pub(super) fn bake(
+    finish: &Finish,
+    shape: &Shape,
+    color: [f64; 3],
+    pixels: f64,
+    document: &mut Document,
+) -> Option<(usize, bool)> {
+    let (patterns, mesh) = (shotlist_scene::Paint::new(finish, shape)?, Mesh::new(shape)?);
+    let height = (pixels.clamp(32.0, 512.0) as u32).next_power_of_two();
+    let width = if matches!(shape, Shape::Sphere { .. }) { 2 * height } else { height };
+    let picture = image::RgbaImage::from_raw(width, height, patterns.bake(&mesh, color, [width, height]))?;
+    let mut file = std::io::Cursor::new(Vec::new());
+    picture.write_to(&mut file, image::ImageFormat::Png).ok()?;
+    let view = document.view(file.into_inner(), json!({}));
+    let image = document.push("/images", json!({ "mimeType": "image/png", "bufferView": view }));
+    Some((document.push("/textures", json!({ "source": image })), patterns.has_gaps()))
 }

@@ -9,6 +9,7 @@ mod import;
 mod light;
 mod material;
 mod origin;
+mod slack;
 mod survey;
 mod timeline;
 
@@ -24,14 +25,13 @@ use origin::Origin;
 use serde_json::json;
 use shotlist::{Frame, Pose, Stage};
 use shotlist_scene::Assets;
+use slack::Slack;
 use survey::Survey;
 
 /// The version of what is written under `extras.shotlist`.
 const FORMAT: u32 = 1;
 /// Errors are judged in the pixels of a picture this high.
 const ROWS: f64 = 1080.0;
-/// The pixels by which leaving out a key may move anything.
-const SLACK: f64 = 0.02;
 
 /// A camera for each shot, every actor with its geometry, and the lights, in one animation as long as the film.
 pub fn export(stage: &Stage, assets: &Assets, export: &Export) -> Result<Exported, Error> {
@@ -50,7 +50,7 @@ pub fn export(stage: &Stage, assets: &Assets, export: &Export) -> Result<Exporte
     let mut frame = stage.frame();
     for instant in &timeline.instants {
         stage.sample_shot(instant.shot, instant.time, &mut frame);
-        let moment = Moment::new(&frame, origins[&instant.shot]);
+        let moment = Moment::new(&frame, stage, origins[&instant.shot]);
         animation.advance(instant.key)?;
         cameras.record(&moment, instant, &mut animation);
         cast.record(&moment, &mut animation);
@@ -61,7 +61,13 @@ pub fn export(stage: &Stage, assets: &Assets, export: &Export) -> Result<Exporte
 
     let mut warnings = Vec::new();
     if origins.values().any(|origin| *origin != Origin::Fixed([0.0; 3])) {
-        warnings.push("the world is too large for glTF's numbers, so it is re-centred on the camera".to_owned());
+        warnings
+            .push("glTF's 32-bit numbers are too coarse for this world, so it is re-centred on the camera".to_owned());
+    }
+    let is_frozen = |needs: &survey::Needs| needs.tint_changes && needs.is_textured(film);
+    if let Some(actor) = survey.actors.iter().position(is_frozen) {
+        let name = &film.actors()[actor].name;
+        warnings.push(format!("changes of colour and opacity on models and patterns are left out, as on `{name}`"));
     }
     if survey.rig_suns {
         warnings.push("glTF cannot light the camera's rig alone, so those distant lights are left out".to_owned());
@@ -74,20 +80,19 @@ struct Moment<'a> {
     frame: &'a Frame,
     /// The place in the film's world that is the file's origin.
     origin: Pose,
-    /// How far a position may be out, in metres.
-    metres: f64,
-    /// How far a rotation may be out, in radians.
-    radians: f64,
+    /// The camera's slack, and each actor's.
+    slack: Slack,
+    slacks: Vec<Slack>,
 }
 
 impl<'a> Moment<'a> {
-    fn new(frame: &'a Frame, origin: Origin) -> Self {
+    fn new(frame: &'a Frame, stage: &Stage, origin: Origin) -> Self {
         let origin = match origin {
             Origin::Fixed(origin) => origin,
             Origin::Riding => frame.camera.position,
         };
-        let radians = SLACK / pixels_per_radian(frame);
-        Self { frame, origin: Pose::at(origin), metres: radians * nearest(frame), radians }
+        let slack = Slack::of_camera(frame, stage);
+        Self { frame, origin: Pose::at(origin), slack, slacks: slack.of_actors(frame, stage) }
     }
 }
 

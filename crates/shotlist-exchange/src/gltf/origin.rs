@@ -8,8 +8,8 @@ use std::collections::BTreeMap;
 
 /// A shot that starts farther than this from the origin is given its own.
 const FAR: f64 = 10_000.0;
-/// The pixels by which rounding to 32 bits may move anything.
-const BLUR: f64 = 0.1;
+/// The pixels by which rounding to 32 bits could at worst move anything.
+const BLUR: f64 = 0.2;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Origin {
