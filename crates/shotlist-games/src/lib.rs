@@ -4,9 +4,12 @@
 //! to and from films. Everything works on bytes in memory. None of it has been tried against a running game.
 
 mod bytes;
+mod convert;
 mod error;
 pub mod evil;
 pub mod starlancer;
+mod written;
 
 pub use bytes::ByteOrder;
+pub use convert::{Exported, Imported};
 pub use error::{Error, Warning};

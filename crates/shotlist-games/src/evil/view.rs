@@ -1,6 +1,10 @@
 //! A camera's pose and lens at one moment.
 
 use glam::{Mat3, Quat, Vec3};
+use shotlist::{Frame, Pose};
+use shotlist_math::rotation;
+
+use crate::convert::decimal;
 
 /// The field of view of both games' gameplay.
 pub(super) const GAMEPLAY_FOV: f32 = 75.0;
@@ -55,6 +59,21 @@ impl View {
     /// The vertical field of view in degrees.
     pub fn vertical_fov(&self) -> f32 {
         2.0 * libm::atanf(0.75 * libm::tanf(self.fov.to_radians() / 2.0)).to_degrees()
+    }
+
+    /// The pose as a film has it: in the same space, but facing along its own -Z.
+    pub fn film_pose(&self) -> Pose {
+        let [x, y, z, w] = self.rotation.as_dquat().normalize().to_array();
+        Pose::new(self.position().map(decimal), [-z, w, x, -y])
+    }
+
+    /// The view with a frame's camera and vertical field of view.
+    pub fn of_frame(frame: &Frame) -> Self {
+        let [forward, up] =
+            [[0.0, 0.0, -1.0], [0.0, 1.0, 0.0]].map(|axis| rotation::rotate(frame.camera.rotation, axis));
+        let fov = 2.0 * libm::atan(libm::tan(frame.lens.fov.to_radians() / 2.0) / 0.75).to_degrees();
+        let [position, forward, up] = [frame.camera.position, forward, up].map(|vector| vector.map(|n| n as f32));
+        Self::new(position, forward, up, fov as f32)
     }
 
     pub(super) fn mix(self, to: Self, weight: f32) -> Self {

@@ -10,7 +10,7 @@ use super::{Angles, Fleet, Mission, Route, Shot, TICKS_PER_SECOND};
 /// How many shots the queue holds, the running one included.
 pub const QUEUE_SLOTS: usize = 10;
 /// The ticks that the letterbox takes to close, and how much of the height each bar gains in one.
-pub(super) const BAR_TICKS: u16 = 100;
+const BAR_TICKS: u16 = 100;
 const BAR_GROWTH: f32 = 0.001;
 const PLAYER: usize = 0;
 
@@ -198,6 +198,11 @@ impl<'m> Director<'m> {
         Some(self.pose(self.shown.as_ref()?, late, |ship| fleet.drawn(ship)))
     }
 
+    /// The leg that the last frame showed, and the angles that it sweeps between.
+    pub(super) fn shown_leg(&self) -> Option<(Leg, [Angles; 2])> {
+        self.shown.map(|flight| (flight.leg, flight.sweep))
+    }
+
     fn begin(&mut self, shot: Shot, fleet: &mut Fleet) {
         self.legs_ahead = legs(self.mission, &shot);
         self.legs_ahead.reverse();
@@ -249,7 +254,7 @@ impl<'m> Director<'m> {
 }
 
 /// A shot's legs in order: one for each entry of its path, or a single one without a curve.
-pub(super) fn legs(mission: &Mission, shot: &Shot) -> Vec<Leg> {
+fn legs(mission: &Mission, shot: &Shot) -> Vec<Leg> {
     if let Route::Curve(first) = shot.route
         && let Some(path) = mission.path(first)
     {
@@ -260,7 +265,7 @@ pub(super) fn legs(mission: &Mission, shot: &Shot) -> Vec<Leg> {
 }
 
 /// The angles that a leg without a target starts and ends with.
-pub(super) fn sweep(
+fn sweep(
     mission: &Mission,
     route: Route,
     curve: Option<usize>,

@@ -56,12 +56,16 @@ impl Mission {
         Ok(index)
     }
 
-    /// Moves a marker along its curve.
-    pub fn set_marker(&mut self, ship: usize, at: f32) -> Result<(), Error> {
+    /// Moves the marker `ship` to the parameter `at` of `curve`.
+    pub fn set_marker(&mut self, ship: usize, curve: usize, at: f32) -> Result<(), Error> {
+        if curve >= self.curves().len() {
+            return Err(Error::new(format!("there is no curve {curve} for a marker to be on")));
+        }
         if self.ships().get(ship).is_none_or(|ship| ship.marker.is_none()) {
             return Err(Error::new(format!("ship {ship} is not a marker")));
         }
         self.edit(|draft| {
+            draft.put_ship(ship, ship_field::MARKED_CURVE, &(curve as u16).to_le_bytes());
             draft.put_ship(ship, ship_field::MARKED_AT, &encode(&[at])?);
             Ok(())
         })

@@ -109,8 +109,16 @@ impl<'m> Follower<'m> {
         self.legs.is_empty()
     }
 
+    pub(super) fn leg(&self) -> Option<Leg> {
+        self.legs.last().copied()
+    }
+
+    pub(super) fn offset(&self) -> [f32; 3] {
+        self.offset.into()
+    }
+
     /// The parameter and position after a share `progress` of a curve's time.
-    fn point(&self, curve: usize, progress: f32) -> (f32, [f32; 3]) {
+    pub(super) fn point(&self, curve: usize, progress: f32) -> (f32, [f32; 3]) {
         let t = if self.backwards { 1.0 - progress } else { progress };
         (t, (Vec3::from(self.mission.curves()[curve].eval(t)) + self.offset).into())
     }

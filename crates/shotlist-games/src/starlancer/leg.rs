@@ -7,7 +7,7 @@ pub(super) struct Leg {
     /// `None` for a shot that follows no curve.
     pub curve: Option<usize>,
     pub ticks: u32,
-    elapsed: u32,
+    pub elapsed: u32,
     /// The place of the last marker that fired.
     passed: f32,
 }

@@ -1,7 +1,8 @@
 //! StarLancer's missions and its director's camera.
 //!
 //! A [`Mission`] holds ships and curves, and a [`Script`] lists the commands that ask for shots. A [`Director`] flies
-//! those shots tick by tick among the ships of a [`Fleet`].
+//! those shots tick by tick among the ships of a [`Fleet`]. [`import`] makes a film of all that, and [`export`]
+//! takes its edited paths back.
 //!
 //! Everything here is in the game's terms: `f32`, +X right, +Y down, +Z forward, degrees, and ticks of 1/100 s.
 //!
@@ -25,12 +26,15 @@ mod curve;
 mod director;
 mod directory;
 mod edit;
+mod export;
 mod fleet;
 mod follower;
 mod hog;
+mod import;
 mod leg;
 mod lens;
 mod mission;
+mod naming;
 mod path;
 mod records;
 pub mod refpack;
@@ -40,9 +44,11 @@ mod shot;
 pub use angles::Angles;
 pub use curve::Curve;
 pub use director::{Director, Frame, Pose, QUEUE_SLOTS, View};
+pub use export::export;
 pub use fleet::Fleet;
 pub use follower::{Approach, FollowOrder, Follower, FollowerFrame};
 pub use hog::Hog;
+pub use import::import;
 pub use lens::Screen;
 pub use mission::{LOOSE_FILE_LIMIT, Mission};
 pub use path::Path;

@@ -2,12 +2,13 @@
 
 use proptest::prelude::*;
 use proptest::sample::Index;
-use proptest::test_runner::{Config, RngSeed};
+use shotlist::Stage;
+use shotlist_games::evil::{self, Game};
 use shotlist_games::evil::{
     Archive, AssetId, AssetType, Bfbb, Event, Flythrough, Level, Player, Readable, Scooby, View,
 };
 use shotlist_games::starlancer::{Command, Director, Fleet, Follower, Hog, Mission, Script, refpack};
-use shotlist_games::{ByteOrder, Error};
+use shotlist_games::{ByteOrder, Error, Imported};
 
 use crate::files::dte::code::*;
 use crate::files::dte::{self, Dte};
@@ -30,6 +31,16 @@ fn mutated(original: Vec<u8>) -> impl Strategy<Value = Vec<u8>> {
 
 fn placed<T>(result: Result<T, Error>) -> Option<T> {
     result.inspect_err(|error| assert!(error.offset().or(error.line()).is_some(), "{error}")).ok()
+}
+
+/// An import may refuse a file, but what it writes must load and give a finite camera.
+fn loads(imported: Result<Imported, Error>) -> Option<Stage> {
+    let stage = crate::stage(
+        &imported.inspect_err(|error| assert!(!error.to_string().contains("that loads"), "{error}")).ok()?.text,
+    );
+    let camera = crate::sample(&stage, 0.7).camera;
+    assert!(camera.position.into_iter().chain(camera.rotation).all(f64::is_finite));
+    Some(stage)
 }
 
 fn mission() -> Vec<u8> {
@@ -59,6 +70,10 @@ fn play_mission(mut mission: Mission) {
         for frame in [1, 30, u16::MAX].into_iter().filter_map(|dt| director.step(dt, &mut fleet)) {
             assert!(frame.pose.position.into_iter().chain(frame.pose.angles.forward()).all(f32::is_finite));
         }
+    }
+    if let Some(film) = loads(shotlist_games::starlancer::import(&mission, &script, "mutant")) {
+        let written_back = shotlist_games::starlancer::export(&film, &mission).map(|exported| exported.made);
+        assert!(mission.curves().is_empty() || written_back.unwrap().as_bytes() == mission.as_bytes());
     }
     if let Some(mut curve) = mission.curves().first().copied() {
         curve.to[0] += 1.0;
@@ -104,7 +119,7 @@ fn assets() -> impl Strategy<Value = (AssetType, Vec<u8>)> {
 }
 
 proptest! {
-    #![proptest_config(Config { cases: 2000, rng_seed: RngSeed::Fixed(8), failure_persistence: None, ..Config::default() })]
+    #![proptest_config(crate::seeded(2000))]
 
     #[test]
     fn missions(bytes in mutated(mission())) {
@@ -129,6 +144,11 @@ proptest! {
     fn assets_keep_every_bit((kind, bytes) in assets(), order in prop_oneof![Just(ByteOrder::Big), Just(ByteOrder::Little)]) {
         if let Ok(asset) = Readable::read(kind, &bytes, order) {
             let read_back = Readable::from_toml(&asset.to_toml(None)).unwrap();
+            match &asset {
+                Readable::Cam(cam) => _ = loads(evil::import_cam(cam, "mutant", Game::Scooby)).map(|film| evil::export_cam(&film, 0, cam.clone())),
+                Readable::Fly(fly) => _ = loads(evil::import_fly(fly, "mutant")).map(|film| evil::export_fly(&film, None)),
+                _ => {}
+            }
             prop_assert_eq!(read_back.to_bytes(order).unwrap(), bytes);
         }
     }
@@ -145,6 +165,7 @@ proptest! {
         let Some(mut archive) = placed(Archive::read(bytes)) else { return Ok(()) };
         archive.warnings();
         play_level(&archive);
+        loads(evil::import_archive(&archive, "mutant", Game::Scooby));
         let stone = AssetId::of("STONE");
         let others = |archive: &Archive| -> Vec<Vec<u8>> {
             archive.assets().filter(|asset| asset.id() != stone).map(|asset| asset.bytes().to_vec()).collect()

@@ -14,10 +14,13 @@ pub(super) fn update(pose: &mut View, update: &Update, rig: &FollowRig, pull: f3
     for axis in (0..3).filter(|&axis| update.cam.flags & Cam::LOCK_AXES[axis] == 0) {
         pose.position[axis] += pull * (goal[axis] - pose.position[axis]);
     }
-    if let Some([start, end]) = rail.map(|ends| ends.map(Vec3::from)) {
-        let span = end - start;
-        let length_squared = span.length_squared();
-        let along = if length_squared > 0.0 { (pose.position - start).dot(span) / length_squared } else { 0.0 };
-        pose.position = start + span * along.clamp(0.0, 1.0);
-    }
+    pose.position = rail.map_or(pose.position, |ends| onto_rail(pose.position, ends));
+}
+
+/// The point of a rail that is nearest to `position`.
+pub(in crate::evil) fn onto_rail(position: Vec3, ends: [[f32; 3]; 2]) -> Vec3 {
+    let [start, end] = ends.map(Vec3::from);
+    let (span, length_squared) = (end - start, start.distance_squared(end));
+    let along = if length_squared > 0.0 { (position - start).dot(span) / length_squared } else { 0.0 };
+    start + span * along.clamp(0.0, 1.0)
 }

@@ -7,6 +7,7 @@ mod shoulder;
 
 use glam::Vec3;
 
+pub(super) use self::follow::onto_rail;
 use self::look_ahead::LookAhead;
 pub use self::player::Player;
 use self::player::Target;

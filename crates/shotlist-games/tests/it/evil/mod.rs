@@ -1,6 +1,7 @@
 mod archive;
 mod assets;
 mod bfbb;
+mod films;
 mod scooby;
 
 use shotlist_games::ByteOrder;

@@ -1,6 +1,8 @@
 mod curves;
 mod director;
+mod export;
 mod followers;
+mod import;
 mod mission;
 mod script;
 
