@@ -81,7 +81,8 @@ fn open(path: &Path, order: Option<Order>) -> anyhow::Result<Archive> {
 fn list(archive: &Archive, as_json: bool) -> anyhow::Result<()> {
     print::data(|out| {
         for asset in archive.assets() {
-            let (id, kind, name, size) = (asset.id().to_string(), asset.kind().to_string(), asset.name(), asset.bytes().len());
+            let (id, kind, name, size) =
+                (asset.id().to_string(), asset.kind().to_string(), asset.name(), asset.bytes().len());
             if as_json {
                 print::json(out, &json!({ "id": id, "type": kind, "name": name, "size": size }))?;
             } else {
@@ -115,7 +116,10 @@ fn replace(choice: &Choice, file: &Path, output: &Path) -> anyhow::Result<()> {
     } else {
         archive.replace(id, &bytes)
     };
-    games::warn(file, &replaced.with_context(|| format!("cannot put {} into {}", file.display(), choice.archive.display()))?);
+    games::warn(
+        file,
+        &replaced.with_context(|| format!("cannot put {} into {}", file.display(), choice.archive.display()))?,
+    );
     games::write(output, archive.as_bytes())
 }
 

@@ -103,6 +103,7 @@ pub fn export(job: &Job, options: &ExportOptions) -> anyhow::Result<()> {
     let (bytes, warnings) = match load::extension(job.output).as_str() {
         "dte" => export_mission(job, options)?,
         "cam" => export_cam(job, options)?,
+        _ if options.base.is_some() => bail!("--base does not apply to a .fly, which the film fills entirely"),
         _ => {
             let exported = evil::export_fly(job.stage, job.shot).with_context(|| name(job.output))?;
             (exported.made.to_bytes(), exported.warnings)

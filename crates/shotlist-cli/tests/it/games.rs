@@ -60,7 +60,10 @@ fn an_asset_is_edited_as_text_into_a_copy() {
     edit(&folder, "door.TOML", "target = \"DOOR_SFX\"", "target = \"0xC42D75EC\"");
     edit(&folder, "door.TOML", "fov = 60.0", "fov = 64");
     let windows_text = String::from_utf8(bytes(&folder, "door.TOML")).unwrap().replace('\n', "\r\n");
-    folder.write("door.TOML", format!("\u{FEFF}{windows_text}").encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>());
+    folder.write(
+        "door.TOML",
+        format!("\u{FEFF}{windows_text}").encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>(),
+    );
     folder.ok(&["asset", "replace", "My Level.HIP", "DOOR_CAM", "door.TOML", "-o", "new.hip"]);
     let mut wider = hip::door_cam();
     wider[0x49] = 0x80;
@@ -114,7 +117,18 @@ fn cameras_and_flights_go_to_a_film_and_back() {
     folder.ok(&["import", "My Level.HIP", "-o", "film.toml"]);
     assert_eq!(camera_at(&folder, "2"), json!([10.0, 4.0, -2.5]));
     refused(&folder, &["export", "film.toml", "-o", "out.cam"], &["--shot"]);
-    folder.ok(&["export", "film.toml", "--shot", "DOOR_CAM", "--base", "door.cam", "--byte-order", "little", "-o", "xbox.CAM"]);
+    folder.ok(&[
+        "export",
+        "film.toml",
+        "--shot",
+        "DOOR_CAM",
+        "--base",
+        "door.cam",
+        "--byte-order",
+        "little",
+        "-o",
+        "xbox.CAM",
+    ]);
     assert_eq!(bytes(&folder, "xbox.CAM"), hip::swapped(&hip::door_cam()));
 
     folder.ok(&["export", "film.toml", "--shot", "INTRO_FLY", "-o", "intro.fly"]);
@@ -137,7 +151,11 @@ fn bad_input_names_the_file_the_place_and_the_cause() {
     refused(&folder, &["asset", "list", "short.hip"], &["short.hip", "offset", "cut short"]);
     refused(&folder, &["asset", "extract", "My Level.HIP", "DOR_CAM", "-o", "out.cam"], &["did you mean \"DOOR_CAM\""]);
     refused(&folder, &["asset", "extract", "My Level.HIP", "STONE", "-o", "out.toml"], &["RWTX STONE", "readable"]);
-    refused(&folder, &["asset", "replace", "My Level.HIP", "RAIL_A", "typo.toml", "-o", "out.hip"], &["typo.toml", "line 2"]);
+    refused(
+        &folder,
+        &["asset", "replace", "My Level.HIP", "RAIL_A", "typo.toml", "-o", "out.hip"],
+        &["typo.toml", "line 2"],
+    );
     refused(&folder, &["asset", "replace", "My Level.HIP", "DOOR_CAM", "short.cam"], &["--output"]);
     folder.ok(&["import", "script.dte", "--keep-going", "-o", "film.toml"]);
 }

@@ -95,8 +95,10 @@ impl CamExport<'_> {
 
     fn fixed(&mut self, view: View, rig: Rig) {
         let old = self.cam.view();
-        let is_unmoved = old.position == view.position && old.rotation.angle_between(view.rotation) < 1e-5;
-        if !is_unmoved {
+        // The film's angles are rounded, so an unedited camera keeps the axes that it had.
+        let is_turned =
+            [Vec3::Y, Vec3::Z].iter().any(|&axis| (old.rotation * axis).distance(view.rotation * axis) > 1e-5);
+        if is_turned || old.position != view.position {
             self.cam.set_view(view);
         }
         if std::mem::discriminant(&self.cam.rig()) != std::mem::discriminant(&rig) {

@@ -18,6 +18,10 @@ pub fn import_cam(cam: &Cam, name: &str, game: Game) -> Result<Imported, Error> 
     cam.check()?;
     let mut draft = Draft::new(name);
     draft.warnings = cam.warnings(name);
+    if game == Game::Scooby && cam.transition.cubic().is_none() && cam.transition_time > 0.0 {
+        let message = format!("camera {name} has a transition time but no curve: Scooby cuts to it, and BFBB glides");
+        draft.warn("which-game", message);
+    }
     draft.camera(cam, name, &Level::new(), game);
     draft.finish()
 }

@@ -17,7 +17,8 @@ pub(super) fn find(mission: &Mission, script: &Script, takes: &[Take]) -> Vec<Wa
     let created: HashSet<_> =
         commands().filter_map(|c| if let Command::Create(ships) = c { Some(ships) } else { None }).collect();
     let created = created.into_iter().flat_map(|ships| mission.members(ships)).chain(mission.curve_ships());
-    let mut hazards = Hazards { mission, created: created.chain([0]).collect(), warnings: Vec::new() };
+    let mut hazards =
+        Hazards { mission, created: created.chain([0]).collect(), timed: HashSet::new(), warnings: Vec::new() };
     takes.iter().for_each(|take| hazards.take(take));
     let followed = commands().filter_map(|c| if let Command::Follow(_, order) = c { Some(order.curve) } else { None });
     for curve in followed.collect::<BTreeSet<_>>() {
@@ -34,6 +35,8 @@ pub(super) fn find(mission: &Mission, script: &Script, takes: &[Take]) -> Vec<Wa
 struct Hazards<'m> {
     mission: &'m Mission,
     created: HashSet<usize>,
+    /// The curves whose markers have been tried, each with its ticks.
+    timed: HashSet<(usize, u32)>,
     warnings: Vec<Warning>,
 }
 
@@ -117,7 +120,7 @@ impl Hazards<'_> {
 
     fn markers(&mut self, take: &Take, curve: usize, ticks: u32) {
         let markers = self.mission.markers(curve);
-        if markers.is_empty() {
+        if markers.is_empty() || !self.timed.insert((curve, ticks)) {
             return;
         }
         let [fast, slow] = [1, SLOW_FRAME].map(|dt| fired(self.mission, Leg::new(Some(curve), ticks), dt));

@@ -124,6 +124,18 @@ fn an_unedited_static_camera_comes_back_bit_for_bit() {
 }
 
 #[test]
+fn a_slanted_camera_keeps_its_axes_until_it_is_turned() {
+    let mut cam = door();
+    cam.set_view(View::new([0.1; 3], [0.3, -0.2, 0.7], [0.1, 1.0, 0.0], 53.3));
+    let export = |film: &str| evil::export_cam(&stage(film), 0, cam.clone()).unwrap().made;
+    assert_eq!(export(&film_of(&cam)), cam);
+    assert_ne!(export(&format!("{}camera.attitude.pitch = 0.01", film_of(&cam))).forward, cam.forward);
+
+    cam.transition = Transition::NONE;
+    assert_eq!(codes(&evil::import_cam(&cam, "CAM", Game::Scooby).unwrap().warnings), ["which-game"]);
+}
+
+#[test]
 fn rigs_and_fades_come_back_from_the_film_alone() {
     let settings = |rig: FollowRig| [rig.rotation, rig.distance, rig.height, rig.rubber_band];
     for cam in every_type() {
