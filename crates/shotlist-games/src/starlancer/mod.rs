@@ -1,7 +1,7 @@
 //! StarLancer's missions and its director's camera.
 //!
 //! A [`Mission`] holds ships and curves, and a [`Script`] lists the commands that ask for shots. A [`Director`] flies
-//! those shots tick by tick among the ships of a [`Fleet`]. [`import`] makes a film of all that, and [`export`]
+//! those shots tick by tick among the ships of a [`Fleet`]. [`import()`] makes a film of all that, and [`export()`]
 //! takes its edited paths back.
 //!
 //! Everything here is in the game's terms: `f32`, +X right, +Y down, +Z forward, degrees, and ticks of 1/100 s.
