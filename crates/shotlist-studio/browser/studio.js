@@ -1,0 +1,89 @@
+// Starts a studio on a film in a folder of its own, and opens it in Chromium.
+
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import fs from "node:fs";
+import os from "node:os";
+import path from "node:path";
+import { createInterface } from "node:readline";
+import { fileURLToPath } from "node:url";
+import { chromium } from "playwright-core";
+
+export const ROOT = fileURLToPath(new URL("../../..", import.meta.url));
+
+export function launch() {
+  const names = ["chromium", "chromium-browser", "google-chrome"];
+  const onPath = process.env.PATH.split(path.delimiter).flatMap((folder) =>
+    names.map((name) => path.join(folder, name)),
+  );
+  const executablePath = process.env.CHROMIUM ?? onPath.find((file) => fs.existsSync(file));
+  if (!executablePath) throw new Error("install Chromium, or set CHROMIUM to a browser");
+  return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
+}
+
+/** `files` maps names to contents, and `copy` is a folder to start from. */
+export async function start(browser, { files = {}, copy, args = [], hash = "", size = [1280, 720], prepare } = {}) {
+  const folder = fs.mkdtempSync(path.join(os.tmpdir(), "shotlist-studio-"));
+  const write = (name, contents) => {
+    fs.mkdirSync(path.dirname(path.join(folder, name)), { recursive: true });
+    fs.writeFileSync(path.join(folder, name), contents);
+  };
+  if (copy) fs.cpSync(copy, folder, { recursive: true });
+  for (const [name, contents] of Object.entries(files)) write(name, contents);
+
+  const binary = process.env.SHOTLIST ?? path.join(ROOT, "target/debug/shotlist");
+  const server = spawn(binary, ["studio", "film.toml", "--no-open", ...args], { cwd: folder });
+  process.on("exit", () => server.kill());
+  let log = "";
+  server.stderr.on("data", (text) => (log += text));
+  const ended = once(server, "close");
+  const failed = ended.then(() => Promise.reject(new Error(`the studio did not start: ${log}`)));
+  const [address] = await Promise.race([once(createInterface(server.stdout), "line"), failed]);
+
+  const page = await browser.newPage({ viewport: { width: size[0], height: size[1] } });
+  const problems = [];
+  page.on("pageerror", (error) => problems.push(error.stack));
+  page.on("request", (request) => request.url().startsWith(address) || problems.push(`asked for ${request.url()}`));
+  page.on("console", (message) => /Content Security|Trusted/.test(message.text()) && problems.push(message.text()));
+  if (process.env.SHOTLIST_LIVE_PAGE) {
+    // The page's files as they are on disk, for working on them without building the binary again.
+    await page.route(/\/\w{32}\/([\w.]*)$/, (route) => {
+      const name = path.basename(new URL(route.request().url()).pathname.slice(33)) || "index.html";
+      return route.fulfill({ path: path.join(ROOT, "crates/shotlist-studio/page", name) });
+    });
+  }
+  await prepare?.(page);
+  await page.goto(address + hash);
+
+  return {
+    page,
+    address,
+    folder,
+    write,
+    read: (name = "film.toml") => fs.readFileSync(path.join(folder, name), "utf8"),
+    /** Stops everything, and fails if the page or the server went wrong meanwhile. */
+    async stop() {
+      await page.close();
+      server.kill();
+      await ended;
+      fs.rmSync(folder, { recursive: true });
+      if (log.includes("panicked")) problems.push(log);
+      if (problems.length > 0) throw new Error(problems.join("\n"));
+    },
+  };
+}
+
+/** Waits until every part of the page shows the film as it is saved, at the playhead. */
+export async function settled(page) {
+  const state = await page.evaluateHandle(async () => (await import("./state.js")).state);
+  await page.waitForFunction((state) => {
+    const { frame, version } = document.getElementById("picture").dataset;
+    const versions = [Number(version), state.version, state.outline?.version, state.detail?.version];
+    return (
+      Number(frame) === state.frame &&
+      versions.every((each) => each === state.saved) &&
+      state.detail.index === state.shot
+    );
+  }, state);
+  await page.evaluate(() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))));
+}

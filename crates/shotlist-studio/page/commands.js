@@ -1,0 +1,162 @@
+// Every command, with its keys. The buttons and the help are made from this one list.
+
+import { byId, html, typed } from "./dom.js";
+import { commit, travel } from "./edits.js";
+import { icon } from "./icons.js";
+import { mention } from "./news.js";
+import { fit, fitShot, zoom } from "./scale.js";
+import { keyCamera, lookThroughCamera, survey } from "./stage.js";
+import { currentTrack, select, state, update, watch } from "./state.js";
+import { fps, lastFrame, now } from "./time.js";
+import { play, seek, shuttle, step, toCut } from "./transport.js";
+
+/**
+ * @typedef {object} Command
+ * @property {string} help
+ * @property {string[]} keys
+ * @property {() => unknown} run
+ * @property {() => boolean} [can]
+ * @property {() => boolean} [on] Whether a switch is on.
+ * @property {boolean} [repeats] Whether holding its key repeats it.
+ */
+
+/** @param {"stage" | "text"} pane */
+const toggle = (pane) => ({
+  run: () => update({ beside: state.beside === pane ? null : pane }),
+  on: () => state.beside === pane,
+});
+const flying = () => state.beside === "stage";
+
+function addKey() {
+  const track = currentTrack();
+  if (track) void commit({ kind: "add-key", track: track.index, time: now() }, state.detail?.version);
+  else mention("this shot has no keys yet; animate a value with its ◇ in the inspector");
+}
+
+function addCue() {
+  const [dialog, name, time] = [typed("prompt", HTMLDialogElement), typed("cue-name", HTMLInputElement), now()];
+  byId("cue-names").replaceChildren(...(state.outline?.cues ?? []).map((cue) => html("option", { value: cue.name })));
+  dialog.returnValue = "";
+  dialog.onclose = () => dialog.returnValue && commit({ kind: "add-cue", name: name.value, time });
+  dialog.showModal();
+  name.select();
+}
+
+async function addShot() {
+  const next = Math.ceil((state.outline?.shots[state.shot].end ?? 0) * fps() - 1e-6);
+  if (await commit({ kind: "add-shot", after: state.shot }, state.outline?.version)) update({ frame: next });
+}
+
+function remove() {
+  const target = state.selection?.target;
+  select(null);
+  if (target) void commit({ kind: "remove", target }, state.outline?.version);
+}
+
+/** @type {Record<string, Command>} */
+const COMMANDS = {
+  play: { help: "Play or pause", keys: ["Space"], run: () => play(state.speed === 0 ? 1 : 0) },
+  reverse: { help: "Play backwards; again for faster", keys: ["J"], run: () => shuttle(-1) },
+  pause: { help: "Pause", keys: ["K"], run: () => play(0) },
+  onward: { help: "Play; again for faster", keys: ["L"], run: () => shuttle(1) },
+  back: { help: "Back a frame", keys: ["Left"], run: () => step(-1), repeats: true },
+  forward: { help: "Forward a frame", keys: ["Right"], run: () => step(1), repeats: true },
+  "leap-back": { help: "Back a second", keys: ["Shift+Left"], run: () => step(-Math.round(fps())), repeats: true },
+  leap: { help: "Forward a second", keys: ["Shift+Right"], run: () => step(Math.round(fps())), repeats: true },
+  "previous-cut": { help: "Previous cut", keys: ["Up"], run: () => toCut(-1), repeats: true },
+  "next-cut": { help: "Next cut", keys: ["Down"], run: () => toCut(1), repeats: true },
+  start: { help: "First frame", keys: ["Home"], run: () => seek(0) },
+  end: { help: "Last frame", keys: ["End"], run: () => seek(lastFrame()) },
+  loop: { help: "Loop this shot", keys: ["R"], run: () => update({ loop: !state.loop }), on: () => state.loop },
+  mute: { help: "Mute", keys: ["U"], run: () => update({ muted: !state.muted }), on: () => state.muted },
+  "zoom-in": { help: "Zoom in", keys: ["+", "="], run: () => zoom(0.6, now()), repeats: true },
+  "zoom-out": { help: "Zoom out", keys: ["-"], run: () => zoom(1 / 0.6, now()), repeats: true },
+  "fit-shot": { help: "Zoom to this shot", keys: ["Z"], run: fitShot },
+  fit: { help: "Zoom to the whole film", keys: ["Shift+Z"], run: fit },
+  "add-shot": { help: "Add a shot after this one", keys: ["N"], run: addShot },
+  split: { help: "Split the shot here", keys: ["B"], run: () => commit({ kind: "split-shot", time: now() }) },
+  "add-key": { help: "Add a key to the selected track", keys: ["I"], run: addKey },
+  "add-cue": { help: "Add a cue here", keys: ["M"], run: addCue },
+  delete: {
+    help: "Delete the selection",
+    keys: ["Delete", "Backspace"],
+    run: remove,
+    can: () => !!state.selection?.target.path.length,
+  },
+  deselect: {
+    help: "Select nothing, or cancel a drag",
+    keys: ["Escape"],
+    run: () => select(null),
+    can: () => !!state.selection,
+  },
+  undo: { help: "Undo", keys: ["Ctrl+Z"], run: () => travel("undo"), can: () => !!state.status?.undo },
+  redo: { help: "Redo", keys: ["Ctrl+Shift+Z", "Ctrl+Y"], run: () => travel("redo"), can: () => !!state.status?.redo },
+  stage: { help: "Free view of the stage", keys: ["V"], ...toggle("stage") },
+  text: { help: "The film's text", keys: ["T"], ...toggle("text") },
+  survey: { help: "Free view: frame camera and subject", keys: ["F"], run: survey, can: flying },
+  through: { help: "Free view: go to the camera", keys: ["0"], run: lookThroughCamera, can: flying },
+  "key-camera": { help: "Key the camera from the free view", keys: ["C"], run: () => keyCamera(true), can: flying },
+  "key-position": { help: "Key only its position", keys: ["Shift+C"], run: () => keyCamera(false), can: flying },
+  help: { help: "Keys and gestures", keys: ["?"], run: () => typed("help", HTMLDialogElement).showModal() },
+};
+
+const GESTURES = [
+  ["W A S D Q E", "Free view: fly"],
+  ["Drag", "Free view: orbit; right button looks; Shift pans"],
+  ["Wheel", "On a beat: range. On the ruler: zoom"],
+  ["Shift+drag", "Move a beat or mark along one axis"],
+  ["Alt+drag", "Move a cut, and leave later shots alone"],
+  ["Double-click", "On a row: add a key or cue"],
+  ["Drag a name", "In the inspector: change its number"],
+];
+
+/** A key press as the list spells it. ⌘ counts as Ctrl. @param {KeyboardEvent} event */
+function chord({ key, ctrlKey, metaKey, shiftKey, altKey }) {
+  const name = key === " " ? "Space" : key.length === 1 ? key.toUpperCase() : key.replace("Arrow", "");
+  const shifted = shiftKey && /^[A-Z]/.test(name);
+  return `${ctrlKey || metaKey ? "Ctrl+" : ""}${altKey ? "Alt+" : ""}${shifted ? "Shift+" : ""}${name}`;
+}
+
+/** @param {Command} command */
+const canRun = (command) => !!state.outline && (command.can?.() ?? true);
+
+/** @param {KeyboardEvent} event */
+function press(event) {
+  const target = event.target instanceof Element ? event.target : document.body;
+  if (target.closest("input, textarea, select, dialog") || state.dragging) return;
+  if (event.key === " " && target.matches("button:focus-visible")) return;
+  const command = Object.values(COMMANDS).find(({ keys }) => keys.includes(chord(event)));
+  if (!command || !canRun(command)) return;
+  event.preventDefault();
+  if (!event.repeat || command.repeats) void command.run();
+}
+
+/** @param {HTMLButtonElement} button */
+function wire(button) {
+  const command = COMMANDS[button.dataset.command ?? ""];
+  button.title = `${command.help} (${command.keys[0]})`;
+  if (button.dataset.icon) button.ariaLabel = command.help;
+  button.addEventListener("click", command.run);
+  let drawn = "";
+  const show = () => {
+    button.disabled = !canRun(command);
+    button.ariaPressed = command.on ? `${command.on()}` : null;
+    const own = button.dataset.icon ?? "";
+    const name = own === "play" && state.speed !== 0 ? "pause" : own === "sound" && state.muted ? "muted" : own;
+    if (name !== drawn) button.replaceChildren(icon((drawn = name)));
+  };
+  show();
+  watch(["outline", "status", "speed", "loop", "muted", "beside", "selection"], show);
+}
+
+export function setUpCommands() {
+  addEventListener("keydown", press);
+  for (const button of document.querySelectorAll("button")) if (button.dataset.command) wire(button);
+  // After a click, Space should play the film, not press the button again.
+  addEventListener("click", ({ target, detail }) => {
+    const control = target instanceof Element && target.closest("button, [type=checkbox], [type=range]");
+    if (detail > 0 && control instanceof HTMLElement) control.blur();
+  });
+  const entries = [...Object.values(COMMANDS).map(({ keys, help }) => [keys[0], help]), ...GESTURES];
+  byId("help-list").replaceChildren(...entries.flatMap(([keys, help]) => [html("dt", {}, keys), html("dd", {}, help)]));
+}

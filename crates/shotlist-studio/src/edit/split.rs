@@ -1,0 +1,178 @@
+//! Splitting a shot into two that play as it did.
+
+use super::shots::{is_moment, slot};
+use super::{Desk, Done, GONE};
+use crate::script::spelling::{self, Rounding};
+use crate::script::{Script, Step, Target};
+use crate::version::Version;
+use shotlist::{Film, Time};
+use shotlist_math::rotation;
+
+/// What belongs to the cut into a shot, or plays on past its end anyway: the second half does without these.
+const FIRST_HALF_ONLY: [&str; 7] = ["blend", "dissolve", "fade_up", "cut", "titles", "sounds", "subtitles"];
+
+/// One half of a shot, as a script of its own.
+struct Half<'a> {
+    film: &'a Film,
+    script: Script,
+    shot: Target,
+}
+
+impl<'a> Half<'a> {
+    fn new(film: &'a Film, script: Script) -> Self {
+        Self { film, script, shot: Target::default().join("shots").join(0) }
+    }
+
+    fn set(&mut self, target: &Target, value: &str) -> Done {
+        self.script = self.script.set(&target.path, value)?;
+        Ok(())
+    }
+
+    fn remove(&mut self, target: &Target) -> Done {
+        self.script = self.script.remove(&target.path)?;
+        Ok(())
+    }
+
+    fn retime(&mut self, target: &Target, by: Time, rounding: Rounding) -> Done {
+        let old = self.script.get(&target.path).ok_or(GONE)?;
+        self.set(target, &self.script.time_like(self.film, old, by, rounding)?)
+    }
+
+    /// The positions that have `key`.
+    fn positions_with(&self, key: &str) -> Vec<Target> {
+        let mut found = Vec::new();
+        self.script.root.walk(&mut Vec::new(), &mut |path, node| {
+            if node.key == "position" && node.get(key).is_some() {
+                found.push(Target { file: 0, path: path.to_vec() });
+            }
+        });
+        found
+    }
+
+    fn has(&self, target: &Target) -> bool {
+        self.script.get(&target.path).is_some()
+    }
+
+    fn children(&self, key: &str) -> Vec<Target> {
+        let parent = self.shot.join(key);
+        self.script
+            .get(&parent.path)
+            .map_or(Vec::new(), |node| node.steps().map(|(step, _)| parent.join(step)).collect())
+    }
+
+    /// By default a path is flown over its whole shot, which is about to be shorter.
+    fn write_out_progress(&mut self, length: Time) -> Done {
+        for position in self.positions_with("path") {
+            let [progress, delay, journey] = ["progress", "delay", "length"].map(|key| position.join(key));
+            if self.has(&progress) {
+                continue;
+            }
+            let written = |target: &Target| spelling::time(self.film, self.script.get(&target.path)?);
+            let start = written(&delay).unwrap_or(Time::ZERO);
+            let end = written(&journey).map_or(length, |journey| start + journey);
+            let [start, end] = [start, end].map(|time| spelling::seconds(self.film, time, Rounding::Exact));
+            let keys = format!("[{{ at = {start}, value = 0 }}, {{ at = {end}, value = 1 }}]");
+            self.set(&progress, &format!("{{ keys = {keys}, spline = \"linear\" }}"))?;
+            self.remove(&delay)?;
+            self.remove(&journey)?;
+        }
+        Ok(())
+    }
+
+    /// Drops the expectations about instants for which `elsewhere` holds.
+    fn drop_expectations(&mut self, version: &Version, origin: Time, elsewhere: impl Fn(Time) -> bool) -> Done {
+        let all = self.children("expect");
+        let at = |expect: &Target| version.moment(self.script.get(&expect.join("at").path)?, origin);
+        let dropped: Vec<&Target> = all.iter().filter(|expect| at(expect).is_some_and(&elsewhere)).collect();
+        if dropped.len() == all.len() {
+            return self.remove(&self.shot.join("expect"));
+        }
+        dropped.into_iter().rev().try_for_each(|expect| self.remove(expect))
+    }
+
+    fn make_earlier(&mut self, by: Time) -> Done {
+        let (by, mut moments) = (Time::ZERO - by, Vec::new());
+        self.script.root.walk(&mut Vec::new(), &mut |path: &[Step], node| {
+            moments.extend((is_moment(path) && spelling::is_plain(node)).then_some(node));
+        });
+        let earlier = |node| Ok((node, self.script.time_like(self.film, node, by, Rounding::Exact)?));
+        let moments = moments.into_iter().map(earlier).collect::<Result<Vec<_>, String>>()?;
+        self.script = self.script.splice(moments.into_iter().map(|(node, new)| (node.span.clone(), new)).collect())?;
+        for shift in self.positions_with("pass").iter().map(|position| position.join("shift")) {
+            if !self.has(&shift) {
+                self.set(&shift, "0")?;
+            }
+            self.retime(&shift, by, Rounding::Exact)?;
+        }
+        Ok(())
+    }
+}
+
+impl Desk<'_> {
+    /// Both halves keep every key, so that their splines stay the shot's own.
+    pub(super) fn split_shot(&mut self, time: Time) -> Done {
+        let (version, film, index) = (self.version, self.film, self.film.shot_at(time));
+        let (shot, target) = (&film.shots()[index], self.shot(index)?);
+        if (time - shot.start).seconds() < 0.002 || time >= shot.end {
+            return Err("put the playhead inside a shot to split it".into());
+        }
+        let (name, length) = (self.free_name(&shot.name), shot.end - shot.start);
+        let end = format!("{name}.end");
+        self.rename_everywhere(&format!("{}.end", shot.name), &end)?;
+        let script = self.script(target.file)?;
+
+        let mut kept = Time::ZERO;
+        let first = script.rework(&target.path, |script| {
+            let mut half = Half::new(film, script);
+            let written = half.shot.join("length");
+            half.write_out_progress(length)?;
+            half.retime(&written, time - shot.end, Rounding::Tidy)?;
+            kept = half.script.get(&written.path).and_then(|node| spelling::time(film, node)).ok_or(GONE)?;
+            half.remove(&half.shot.join("fade_down"))?;
+            half.drop_expectations(version, shot.start, |at| at >= shot.start + kept)?;
+            let is_loop = |half: &Half, sound: &Target| half.has(&sound.join("loop"));
+            let sounds: Vec<Target> = half.children("sounds").into_iter().filter(|s| is_loop(&half, s)).collect();
+            for span in half.children("titles").into_iter().chain(sounds) {
+                if !half.has(&span.join("until")) && !half.has(&span.join("length")) {
+                    half.set(&span.join("until"), &spelling::text(&end))?;
+                }
+            }
+            Ok(half.script)
+        })?;
+        let (_, second) = script.rework(&target.path, |script| {
+            let mut half = Half::new(film, script);
+            half.write_out_progress(length)?;
+            half.set(&half.shot.join("name"), &spelling::text(&name))?;
+            half.retime(&half.shot.join("length"), Time::ZERO - kept, Rounding::Exact)?;
+            FIRST_HALF_ONLY.iter().try_for_each(|&key| half.remove(&half.shot.join(key)))?;
+            half.drop_expectations(version, shot.start, |at| at < shot.start + kept)?;
+            half.make_earlier(kept)?;
+            Ok(half.script)
+        })?;
+        // The comment above the shot stays above its first half only.
+        let second: String =
+            second.split_inclusive('\n').skip_while(|line| line.trim_start().starts_with('#')).collect();
+        self.change(target.file, |script| {
+            script.splice(vec![first])?.insert_item(&target.parent().path, slot(&target)? + 1, second.trim_end())
+        })
+    }
+}
+
+/// Says so if the halves do not move as the whole did: lags, shakes and set-ups count from the start of their shot.
+pub fn remark(before: &Version, after: &Version, time: Time) -> Option<String> {
+    let shot = &before.film().shots()[before.film().shot_at(time)];
+    let mut frames = [before.stage.frame(), after.stage.frame()];
+    let differs = (0..64).any(|step| {
+        let time = shot.start + Time::from_ticks((shot.end - shot.start).ticks() / 64 * step);
+        before.stage.sample(time, &mut frames[0]);
+        after.stage.sample(time, &mut frames[1]);
+        let [a, b] = &frames;
+        let turned = rotation::between(a.camera.rotation, b.camera.rotation) > 0.01;
+        let moved = |actor: usize| {
+            let [was, is] = [a, b].map(|frame| frame.camera.to_local(frame.actors[actor].pose.position));
+            (0..3).any(|axis| (was[axis] - is[axis]).abs() > 1e-4 * a.range(actor).max(1.0))
+        };
+        turned || (a.lens.fov - b.lens.fov).abs() > 0.01 || (0..a.actors.len()).any(moved)
+    });
+    differs.then(|| "the motion has changed: lags, shakes, orbits and set-ups start again at a cut".to_owned())
+}

@@ -1,0 +1,95 @@
+//! The lines, commas and comments around values.
+
+use super::{Kind, Node, Script, Step};
+use std::ops::Range;
+
+impl Script {
+    pub(super) fn line_start(&self, byte: usize) -> usize {
+        self.text[..byte].rfind('\n').map_or(0, |at| at + 1)
+    }
+
+    /// Where the line's text ends, before its line break.
+    pub(super) fn line_end(&self, byte: usize) -> usize {
+        self.text[byte..].find(['\r', '\n']).map_or(self.text.len(), |at| byte + at)
+    }
+
+    /// The white space before `byte`, if nothing else is before it on its line.
+    pub(super) fn indent(&self, byte: usize) -> Option<&str> {
+        Some(&self.text[self.line_start(byte)..byte]).filter(|before| before.trim().is_empty())
+    }
+
+    pub(super) fn newline(&self) -> &'static str {
+        if self.text[self.line_end(0)..].starts_with('\r') { "\r\n" } else { "\n" }
+    }
+
+    /// The end of the comma that follows a value, past any space and comments.
+    pub(super) fn comma_after(&self, mut byte: usize) -> Option<usize> {
+        loop {
+            match self.text.as_bytes().get(byte)? {
+                b',' => return Some(byte + 1),
+                b'#' => byte = self.line_end(byte),
+                b' ' | b'\t' | b'\r' | b'\n' => byte += 1,
+                _ => return None,
+            }
+        }
+    }
+
+    /// Whether only space or a comment follows on the line.
+    pub(super) fn ends_line(&self, byte: usize) -> bool {
+        self.text[byte..self.line_end(byte)].trim_start().chars().next().is_none_or(|next| next == '#')
+    }
+
+    /// The whole lines of a stretch, with one line break.
+    pub(super) fn lines(&self, bytes: Range<usize>) -> Range<usize> {
+        let start = self.line_start(bytes.start);
+        match self.text[bytes.end..].find('\n') {
+            Some(at) => start..bytes.end + at + 1,
+            None => self.text[..start].strip_suffix(self.newline()).map_or(start, str::len)..self.text.len(),
+        }
+    }
+
+    /// The bytes that move with an item of a list: for a section, its lines, sub-sections and the comment above it.
+    pub(super) fn block(&self, path: &[Step]) -> Result<Range<usize>, String> {
+        let node = self.get(path).ok_or(super::surgery::GONE)?;
+        if node.is_value() {
+            return Ok(node.span.clone());
+        }
+        let (mut before, mut mingled) = (0, false);
+        self.root.visit_outside(node, &mut |other| {
+            mingled |= node.reach.contains(&other.span.start);
+            before = if other.span.end <= node.reach.start { before.max(other.span.end) } else { before };
+        });
+        if mingled {
+            return Err("other tables are written in the middle of this one; move them out first".into());
+        }
+        let mut start = self.line_start(node.reach.start);
+        while start > 0 {
+            let above = self.line_start(start - 1);
+            if above < before || !self.text[above..start].trim_start().starts_with('#') {
+                break;
+            }
+            start = above;
+        }
+        Ok(start..self.line_end(node.reach.end))
+    }
+}
+
+impl Node {
+    /// The values that are written directly under it, through dotted keys but not under further headers.
+    pub(super) fn statements(&self) -> Vec<&Self> {
+        let dotted = self.children.iter().filter(|child| child.kind == Kind::Dotted);
+        self.children.iter().filter(|child| child.is_value()).chain(dotted.flat_map(Self::statements)).collect()
+    }
+
+    /// Visits every header and statement but those of `skipped`.
+    fn visit_outside(&self, skipped: &Self, visit: &mut impl FnMut(&Self)) {
+        for child in self.children.iter().filter(|child| !std::ptr::eq(*child, skipped)) {
+            if child.is_value() || child.kind == Kind::Section {
+                visit(child);
+            }
+            if !child.is_value() {
+                child.visit_outside(skipped, visit);
+            }
+        }
+    }
+}
