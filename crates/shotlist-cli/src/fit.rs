@@ -133,6 +133,9 @@ pub fn run(args: Args) -> Result<ExitCode> {
 }
 
 fn sightings(args: &Args, track: &Track, target: Option<&Target>) -> Result<Vec<Sighting>> {
+    if track.rows().is_empty() {
+        bail!("the track has no rows");
+    }
     let mut survey = args.ranging.survey().unwrap_or_default();
     let is_spanned = survey.pair.as_ref().is_some_and(|pair| pair.span.is_some());
     if survey.length.is_none() && !is_spanned && track.rows().iter().all(|row| row.range.is_none()) {

@@ -147,7 +147,7 @@ fn miss(from: &Frame, to: &Frame, truth: &Frame) -> f64 {
             true => glam::DVec3::from(from.camera.to_local(a.position))
                 .midpoint(to.camera.to_local(b.position).into())
                 .into(),
-            false => camera.to_local(a.mix(&b, 0.5).position),
+            false => camera.to_local(glam::DVec3::from(a.position).midpoint(b.position.into()).into()),
         };
         (truth.range(actor) > truth.lens.near).then(|| pixels(mark, local))
     };

@@ -28,13 +28,18 @@ pub(super) fn parse(text: &str) -> Result<(Header, Vec<Row>), String> {
         if record.get(0).is_some_and(|cell| cell.starts_with('#')) || names_of(&record) == columns {
             continue;
         }
+        let is_share = |name: &str| OUTLINE.contains(&name);
+        let decimal_comma = columns.iter().zip(&record).any(|(name, cell)| is_share(name) && cell.contains(','));
         let mut numbers = BTreeMap::new();
         for (name, cell) in columns.iter().zip(&record).filter(|(_, cell)| !is_absent(cell)) {
             if name == "header" {
                 let value = serde_json::from_str(cell).map_err(|error| format!("`header` is not JSON: {error}"));
                 header = value.and_then(|value| Header::read(&value)).map_err(at_line)?;
             } else if is_measurement(name) {
-                let value = number(name, cell).ok_or_else(|| at_line(format!("`{name}` is `{cell}`, not a number")))?;
+                let value = number(name, cell, decimal_comma).ok_or_else(|| {
+                    let hint = if cell.contains(',') { "; write it with no thousands separator" } else { "" };
+                    at_line(format!("`{name}` is `{cell}`, not a number{hint}"))
+                })?;
                 numbers.insert(name.as_str(), value);
             }
         }
@@ -97,13 +102,14 @@ fn is_absent(cell: &str) -> bool {
     ["", "na", "n/a", "#n/a", "nan", "null", "none", "-"].iter().any(|word| cell.eq_ignore_ascii_case(word))
 }
 
-fn number(column: &str, cell: &str) -> Option<f64> {
+/// `decimal_comma` is whether the rest of the row shows that a comma is the decimal mark.
+fn number(column: &str, cell: &str, decimal_comma: bool) -> Option<f64> {
     let cell = cell.trim_matches('"').replace('\u{2212}', "-");
     let (cell, scale) = cell.strip_suffix('%').map_or((&*cell, 1.0), |percent| (percent.trim_end(), 100.0));
     // Only these columns reach a thousand, so only here could a comma be grouping digits.
     let grouped = ["frame", "range"].contains(&column) && cell.rsplit_once(',').is_some_and(|(_, end)| end.len() == 3);
     let value: f64 = cell.replace(',', ".").parse().ok()?;
-    (!grouped && value.is_finite()).then_some(value / scale)
+    ((decimal_comma || !grouped) && value.is_finite()).then_some(value / scale)
 }
 
 impl Track {

@@ -90,7 +90,9 @@ impl Header {
 
     fn read(value: &serde_json::Value) -> Result<Self, String> {
         // The version comes first, since a newer file may differ in any other way.
-        if let Some(format) = value.get("format").filter(|format| !format.is_null() && *format != FORMAT) {
+        if let Some(format) =
+            value.get("format").filter(|format| format.as_u64().is_some_and(|own| own != u64::from(FORMAT)))
+        {
             return Err(format!("this is a track of format {format}, and this Shotlist reads format {FORMAT}"));
         }
         serde_path_to_error::deserialize(value).map_err(|error| format!("`{}`: {}", error.path(), error.inner()))

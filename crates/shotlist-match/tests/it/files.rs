@@ -58,6 +58,13 @@ fn tables_read_as_spreadsheets_save_them() {
 }
 
 #[test]
+fn a_comma_before_three_digits_is_decimal_only_if_the_row_shows_it() {
+    let range = |row: &str| Track::parse(&format!("frame;cx;cy;w;h;area;range\n{row}")).map(|t| t.rows()[0].range);
+    assert_eq!(range("1;0,5;0,5;0,1;0,1;0,01;146,606"), Ok(Some(146.606)));
+    assert!(range("1;0.5;0.5;0.1;0.1;0.01;146,606").unwrap_err().to_string().contains("thousands separator"));
+}
+
+#[test]
 fn errors_name_the_place_and_the_cause() {
     let table = |rows: &str| format!("title\nframe,cx,cy,w,h,area\n1,.5,.5,.1,.1,.01\n\n{rows}");
     for (text, expected) in [

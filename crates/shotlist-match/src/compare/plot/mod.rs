@@ -103,7 +103,7 @@ impl Comparison {
     /// Draws a panel's scales, and the sections' edges and names.
     fn rule(&self, panel: &Panel, drawing: &mut Drawing) {
         let [left, right] = panel.sides;
-        for (value, label) in ticks(panel.values, 4.0, 0.0) {
+        for (value, label) in ticks(panel.values, 6.0, 0.0) {
             let [_, y] = panel.point(0.0, value);
             drawing.line(vec![[left, y], [right, y]], 0.6, RULE);
             drawing.text([left - 6.0, y + 4.0], Anchor::End, FAINT, &label);
