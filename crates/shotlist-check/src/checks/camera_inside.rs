@@ -8,13 +8,17 @@ use crate::words;
 use shotlist::{Frame, Time};
 use shotlist_scene::Solids;
 
+/// What carries the camera is its head, and is meant to be round it, if it is within this radius.
+const HEAD: f64 = 0.4;
+
 pub struct CameraInside;
 
 impl Watch for CameraInside {
     fn see(&mut self, staging: &Staging, now: &View, before: Option<&View>, log: &mut Log) {
         let (Ok(solids), false) = (&staging.solids, now.covered) else { return };
         let (frame, near) = (&now.frame, now.frame.lens.near);
-        let counts = |actor: usize| now.is_solid(actor) && !frame.actors[actor].rig;
+        let head = staging.camera.parent.flatten().filter(|&carrier| now.sights[carrier].radius <= HEAD);
+        let counts = |actor: usize| now.is_solid(actor) && !frame.actors[actor].rig && Some(actor) != head;
         let is_near =
             |actor: usize| counts(actor) && now.sights[actor].centre.length() < now.sights[actor].radius + near;
         let close =

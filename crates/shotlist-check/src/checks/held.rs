@@ -5,6 +5,7 @@ use crate::staging::Staging;
 use crate::sweep::{Log, Watch};
 use crate::view::View;
 use crate::words;
+use glam::DVec3;
 use shotlist::inspect::{KeyedTrack, PositionKind, TrackKey};
 use shotlist::{Ease, Time};
 use shotlist_math::Interpolation;
@@ -91,9 +92,7 @@ impl Watch for Held {
             } else {
                 continue;
             };
-            // A film-wide track that starts in a later shot is at fault only if that start is seen.
-            let is_pass = staging.cast[*actor].position != PositionKind::Track;
-            if is_pass || key.time < clock(staging, *actor, staging.shot.end) {
+            if staging.cast[*actor].position != PositionKind::Track || sets_off(staging, *actor, key, time) {
                 log.report.add(staging.fault(*code, time, key.place).high(frames as f64), || {
                     (
                         format!(
@@ -107,6 +106,16 @@ impl Watch for Held {
             }
         }
     }
+}
+
+/// Whether plain keys are seen to start a journey in this shot. A door that slides its own width has not gone anywhere.
+fn sets_off(staging: &Staging, actor: usize, first: &TrackKey, frozen: Time) -> bool {
+    let goes_far = |track: &KeyedTrack| {
+        let size = View::of(staging, frozen).size(staging, actor);
+        track.keys.iter().any(|key| DVec3::from_slice(&key.value).distance(DVec3::from_slice(&first.value)) > size)
+    };
+    first.time < clock(staging, actor, staging.shot.end)
+        && staging.position_keys(staging.index, Some(actor), &staging.cast[actor]).is_some_and(goes_far)
 }
 
 fn stops_visibly(staging: &Staging, actor: usize, time: Time) -> bool {

@@ -11,6 +11,13 @@ use shotlist::inspect::{AimKind, PositionKind};
 
 /// Degrees a frame per frame, at 24 frames a second.
 const LURCH: f64 = 3.5;
+/// A plain move starts and stops at full speed, and may do so this many times as sharply.
+const FROM_REST: f64 = 4.0;
+
+/// The most that one step may differ from the next, in radians, given whether either is at rest.
+fn limit(steps: [DVec3; 2]) -> f64 {
+    LURCH.to_radians() * if steps.iter().any(|step| step.length() < 1e-12) { FROM_REST } else { 1.0 }
+}
 
 /// The last two whole frames: the camera, and its subject's offset from it.
 #[derive(Default)]
@@ -30,14 +37,17 @@ impl Watch for Lurch {
         if !staging.camera.reads.is_empty() || staging.camera.parent.is_some() {
             return;
         }
-        let scale = (staging.film.rate().fps() / 24.0).max(1.0);
+        // A sudden change of pace shrinks with the frame's length, and a smooth one with its square: take the kinder.
+        let scale = staging.film.rate().fps() / 24.0;
+        let scale = scale.min(scale * scale);
         let spin = |from: Pose, to: Pose| {
             let turn = DQuat::from_array(to.rotation) * DQuat::from_array(from.rotation).inverse();
             (turn * turn.w.signum()).to_scaled_axis()
         };
         let time = now.time() - staging.frame();
-        let swerve = spin(first.0, second.0).distance(spin(second.0, pose)).to_degrees() * scale;
-        if swerve > LURCH && staging.camera.aim != AimKind::Generated {
+        let spins = [spin(first.0, second.0), spin(second.0, pose)];
+        let swerve = spins[0].distance(spins[1]).to_degrees() * scale;
+        if swerve > limit(spins).to_degrees() && staging.camera.aim != AimKind::Generated {
             log.report.add(staging.fault(Code::Lurch, time, staging.aim_place(None)).high(swerve), || {
                 (
                     format!("the camera's turn changes pace by {}° a frame within one frame", words::number(swerve)),
@@ -50,7 +60,7 @@ impl Watch for Lurch {
             let [a, b, c] = [first.0, second.0, pose].map(|pose| DVec3::from(pose.position));
             // It must lurch both in the world and against its subject, which it may be keeping pace with.
             let jolt = (a - b + (c - b)).length().min((from - via + (to - via)).length()) / via.length() * scale;
-            if jolt.is_finite() && jolt > LURCH.to_radians() {
+            if jolt.is_finite() && jolt > limit([b - a, c - b]) {
                 log.report.add(staging.fault(Code::Lurch, time, staging.position_place(None)).high(jolt), || {
                     (
                         format!(

@@ -39,6 +39,22 @@ fn step(from: (Pose, f64), to: (Pose, f64)) -> [f64; 3] {
 }
 
 impl Whip {
+    /// Whether the turn is the point of the shot, rather than forced on it by something that comes close.
+    fn is_meant(&self, staging: &Staging) -> bool {
+        let subject = staging.subjects.first().copied();
+        let mean = self.turned / staging.film.rate().frame_at(staging.shot.end - staging.shot.start);
+        let stands = subject.is_none_or(|subject| staging.cast[subject].position == PositionKind::Fixed);
+        match staging.camera.position {
+            PositionKind::Orbit { .. } => true,
+            // It keeps its distance, once it has taken up its lag.
+            PositionKind::Follow { subject: followed } if followed == subject => true,
+            _ if subject.is_none() && !self.travelled => true,
+            _ => {
+                (stands && self.fastest.0 < 2.0 * mean) || self.ranges.is_some_and(|[least, most]| most < 1.25 * least)
+            }
+        }
+    }
+
     /// Narrows a sudden change down to a tick. What is left of it then is a true jump.
     fn narrow(&mut self, staging: &Staging, views: [&View; 2], channel: usize) -> (Time, [f64; 3]) {
         let [mut from, mut to] = views.map(|view| (view.time(), view.steady));
@@ -121,14 +137,8 @@ impl Watch for Whip {
 
     fn finish(&mut self, staging: &Staging, log: &mut Log) {
         let rate = staging.film.rate();
-        let mean = self.turned / rate.frame_at(staging.shot.end - staging.shot.start);
-        // A rig that is tied to its subject keeps its distance, once it has taken up its lag.
-        let circles = matches!(staging.camera.position, PositionKind::Orbit { .. })
-            || matches!(staging.camera.position, PositionKind::Follow { subject } if subject == staging.subjects.first().copied())
-            || self.ranges.map_or(self.fastest.0 < 1.25 * mean, |[least, most]| most < 1.25 * least);
-        let pans = staging.subjects.is_empty() && !self.travelled;
         let limit = WHIP * (24.0 / rate.fps()).max(1.0);
-        let is_whip = self.fastest.0 > limit * if circles || pans { MEANT } else { 1.0 };
+        let is_whip = self.fastest.0 > limit * if self.is_meant(staging) { MEANT } else { 1.0 };
         let over_pole = self.at_pole.0 > 0.25 * limit;
         if !is_whip && !over_pole {
             return;

@@ -173,3 +173,19 @@ fn two_friends_walking_seen_from_behind_and_then_from_a_lagging_follow_in_front(
         ]"#,
     );
 }
+
+#[test]
+fn plain_moves_that_start_and_stop_within_a_shot() {
+    assert_clean(
+        r#"
+        actors.tower.shape.box = [4, 10, 4]
+        actors.door = { shape.box = [1, 2, 0.1], position.keys = [{ at = 1, value = [0, 0, 2.1] }, { at = 2, value = [1, 0, 2.1] }] }
+        actors.head = { shape.sphere = 0.12, position = [30, 0, 30] }
+        paths.round.points = [[30, 5, 30], [0, 8, 25], [-25, 10, 0], [0, 12, -20]]
+        shots = [
+          { name = "dolly", length = 3, camera = { position.keys = [{ at = 0, value = [0, 0, 50] }, { at = 2, value = [0, 0, 5] }], aim.look_at = "tower" } },
+          { name = "pan", length = 3, camera = { parent = "head", aim.yaw.keys = [{ at = 1, value = 0 }, { at = 2, value = 90 }] } },
+          { name = "round", length = 6, camera = { position.path = "round", aim.look_at = "tower" }, lens.fov = 25 },
+        ]"#,
+    );
+}
