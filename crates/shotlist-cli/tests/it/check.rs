@@ -58,3 +58,14 @@ fn a_film_that_does_not_load_is_bad_input() {
     let ran = Folder::with_film("format = 1\nshots = [{ name = 'one' }]").run(&["check", "film.toml"]);
     assert_eq!((ran.status, ran.out.as_str()), (2, ""));
 }
+
+#[test]
+fn every_example_passes_a_strict_check() {
+    let examples = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../../examples")).unwrap();
+    let films: Vec<_> =
+        examples.map(|entry| entry.unwrap().path().join("film.toml")).filter(|film| film.exists()).collect();
+    assert!(films.len() >= 5, "{films:?}");
+    for film in films {
+        assert_eq!(Folder::with_film("").ok(&["check", film.to_str().unwrap(), "--strict"]).out, "");
+    }
+}
