@@ -88,6 +88,23 @@ test("slow pictures get smaller while the film plays on, with its sound", async 
   await page.locator('#picture[data-sharp="true"]').waitFor();
 });
 
+test("at rest, the picture can show depth of field", async (t) => {
+  const film = FILM.replace("fov = 45", "fov = 45, f_number = 0.1, focus = 1");
+  const { page } = await open(t, { files: { "film.toml": film }, hash: "#frame=100" });
+  // The ball's edge is at x = 0.557, and the blur reaches 0.1 of the frame beyond it.
+  const redBeside = () =>
+    page
+      .locator("#picture")
+      .evaluate(
+        (canvas) => canvas.getContext("2d").getImageData(0.58 * canvas.width, 0.5 * canvas.height, 1, 1).data[0],
+      );
+  await page.locator('#picture[data-sharp="true"]').waitFor();
+  const sharp = await redBeside();
+  await page.getByRole("button", { name: "Overlays" }).click();
+  await page.getByLabel("depth of field").check();
+  await eventually(async () => assert.ok((await redBeside()) > sharp + 40));
+});
+
 test("a finding jumps to its frame and line", async (t) => {
   const film = FILM + '[[shots.expect]]\r\nactor = "ball"\r\nat = 2\r\nscreen = [0.1, 0.1]\r\n';
   const { page } = await open(t, { files: { "film.toml": film } });

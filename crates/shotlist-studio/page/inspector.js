@@ -11,6 +11,8 @@ import { brief, distance } from "./time.js";
 
 const FILM = { file: 0, path: [] };
 const ANGLES_OF_VIEW = ["fov", "hfov", "focal", "hold"];
+/** More lines than this are marked in the text by their first alone. */
+const MOST_MARKED = 12;
 const panel = byId("inspector");
 
 /** @param {Target} target @returns {Promise<Fields | null>} */
@@ -181,7 +183,7 @@ const draw = latest(async () => {
   [subject, panel.scrollTop] = [about, 0];
   // The text follows the inspector, unless it has just been opened at a finding.
   if (place && (state.selection || state.panel === "inspector"))
-    update({ place: state.selection ? place : { ...place, lines: 1 } });
+    update({ place: { ...place, lines: state.selection && place.lines <= MOST_MARKED ? place.lines : 1 } });
 });
 
 export function setUpInspector() {

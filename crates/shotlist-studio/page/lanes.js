@@ -5,7 +5,8 @@ import { commit } from "./edits.js";
 import { dragEdge, dragKey, dragShot, dragSpan } from "./retime.js";
 import { inView, perPixel, stretch, timeAt, xOf } from "./scale.js";
 import { currentTrack, isSelected, select, state, update } from "./state.js";
-import { effectLevel, thumbnail, waveform } from "./strips.js";
+import { effectLevel, waveform } from "./strips.js";
+import { filmstrip } from "./thumbnails.js";
 import { snap } from "./time.js";
 
 /** @import {Child} from "./dom.js" */
@@ -56,7 +57,8 @@ function diamonds(keys, version, label, ownShot = false) {
 }
 
 /** @param {Outline} outline */
-function shotLane({ shots }) {
+function shotLane(outline) {
+  const { shots } = outline;
   /** @type {[HTMLElement[], HTMLElement[]]} */
   const [blocks, edges] = [[], []];
   let last = -Infinity;
@@ -75,7 +77,7 @@ function shotLane({ shots }) {
       html(
         "div",
         { ...attributes, pointerdown: (event) => dragShot(event, index) },
-        thumbnail(shot),
+        filmstrip(outline, index),
         wide && shot.mix > 0 && html("div", { class: "mixing", style: { width: shot.mix / perPixel() } }),
         style.width > 28 && html("span", {}, shot.name),
       ),

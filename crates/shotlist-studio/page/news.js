@@ -14,15 +14,29 @@ function show(...parts) {
     .join("\n");
 }
 
+/** Characters that are kept on each side of what changed in a line. */
+const CONTEXT = 14;
+
+/** Two lines, less the ends that they share. @param {string} old @param {string} changed */
+function excerpts(old, changed) {
+  const most = Math.min(old.length, changed.length);
+  let [head, tail] = [0, 0];
+  while (head < most && old[head] === changed[head]) head++;
+  while (head + tail < most && old.at(-1 - tail) === changed.at(-1 - tail)) tail++;
+  [head, tail] = [head, tail].map((shared) => (shared > 2 * CONTEXT ? shared - CONTEXT : 0));
+  return [old, changed].map((line) => `${head ? "…" : ""}${line.slice(head, line.length - tail)}${tail ? "…" : ""}`);
+}
+
 /** @param {Outcome} outcome @param {string} prefix */
 export function announce({ label, note, diffs }, prefix = "") {
   const diff = diffs.at(0);
   const small = diff && diff.removed.length <= 1 && diff.added.length <= 1;
+  const [removed, added] = small ? excerpts(diff.removed.join("").trim(), diff.added.join("").trim()) : [];
   show(
     note && html("span", { class: "note" }, note),
-    diff && html("span", {}, `${prefix}${label} · ${diff.file}:${diff.line}`),
-    small && diff.removed.length > 0 && html("del", {}, `− ${diff.removed[0].trim()}`),
-    small && diff.added.length > 0 && html("ins", {}, `+ ${diff.added[0].trim()}`),
+    diff && html("span", { class: "where" }, `${prefix}${label} · ${diff.file}:${diff.line}`),
+    removed && html("del", {}, `− ${removed}`),
+    added && html("ins", {}, `+ ${added}`),
   );
 }
 

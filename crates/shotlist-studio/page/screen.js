@@ -24,7 +24,7 @@ export function paint(canvas, image) {
 
 /**
  * @param {HTMLCanvasElement} canvas
- * @param {() => import("./api.js").Query} extra More of the request.
+ * @param {(atRest: boolean) => import("./api.js").Query} extra More of the request.
  * @param {(picture: Picture) => void} shown
  * @returns {() => void} Call it whenever the picture is out of date.
  */
@@ -32,7 +32,7 @@ export function screen(canvas, extra, shown) {
   let [steps, spare, slow, changes, timer, full] = [2, 0, 0, 0, 0, 0];
 
   const fetchAt = (/** @type {number} */ width, /** @type {boolean} */ idle) =>
-    picture({ version: state.version, frame: state.frame, width, idle, ...extra() });
+    picture({ version: state.version, frame: state.frame, width, idle, ...extra(idle) });
 
   /** @param {Picture} picture @param {boolean} sharp */
   function show(picture, sharp) {
@@ -61,7 +61,7 @@ export function screen(canvas, extra, shown) {
 
   const draft = latest(async () => {
     if (!state.version || full === 0) return;
-    const [wanted, sharp, began] = [changes, steps === 0, performance.now()];
+    const [wanted, sharp, began] = [changes, steps === 0 && !extra(true).blur, performance.now()];
     show(await fetchAt(Math.round(full * STEP ** steps), false), sharp);
     adapt(performance.now() - began);
     if (!sharp && wanted === changes) timer = setTimeout(sharpen, REST);

@@ -1,57 +1,20 @@
 // What the timeline fills in when nothing else is going on: thumbnails, the waveform, and effects' levels.
 
-import { get, latest, picture } from "./api.js";
+import { get, latest } from "./api.js";
 import { html } from "./dom.js";
-import { inView, perPixel, width } from "./scale.js";
-import { paint } from "./screen.js";
+import { perPixel, width } from "./scale.js";
 import { measureNext, peak } from "./sound.js";
 import { state, watch } from "./state.js";
-import { fps, framesOf } from "./time.js";
+import { fetchThumbnail } from "./thumbnails.js";
+import { fps } from "./time.js";
 
-/** @import {Levels, Shot} from "./types.js" */
+/** @import {Levels} from "./types.js" */
 
-/** A shot narrower than this many pixels has no thumbnail. */
-const NARROWEST = 22;
-const KEPT_THUMBNAILS = 400;
 /** Milliseconds without a change that count as rest. */
 const REST = 200;
 
-/** By shot name. An old picture stays until the new one comes. @type {Map<string, HTMLCanvasElement>} */
-const thumbnails = new Map();
 /** @type {Levels & {stamp: string, names: string[]}} */
 let levels = { from: 0, to: 1, levels: [], stamp: "", names: [] };
-
-/** @param {Shot} shot */
-export function thumbnail(shot) {
-  if ((shot.end - shot.start) / perPixel() < NARROWEST) return null;
-  const canvas = thumbnails.get(shot.name) ?? html("canvas", { width: 1, height: 1 });
-  thumbnails.delete(shot.name);
-  thumbnails.set(shot.name, canvas);
-  if (thumbnails.size > KEPT_THUMBNAILS) thumbnails.delete([...thumbnails.keys()][0]);
-  return canvas;
-}
-
-async function drawNextThumbnail() {
-  if (!state.outline) return false;
-  const { shots, version, aspect } = state.outline;
-  const isDue = (/** @type {Shot} */ shot) =>
-    inView(shot.start, shot.end) &&
-    thumbnails.has(shot.name) &&
-    thumbnails.get(shot.name)?.dataset.version !== `${version}`;
-  const index = shots.findIndex(isDue);
-  const canvas = thumbnails.get(shots[index]?.name);
-  if (!canvas) return false;
-  const [first, end] = framesOf(index);
-  const query = {
-    version,
-    frame: Math.floor((first + end) / 2),
-    width: Math.round(44 * aspect * Math.max(1.5, devicePixelRatio)),
-    idle: true,
-  };
-  paint(canvas, (await picture(query)).image);
-  canvas.dataset.version = `${version}`;
-  return true;
-}
 
 /** A graph with a column to a pixel. @param {string} color @param {boolean} centred @param {(from: number, to: number) => number} level */
 function graph(color, centred, level) {
@@ -99,7 +62,7 @@ export function fillInAtRest(redraw) {
   const work = latest(async () => {
     while (resting && !state.dragging) {
       if (await loadLevels()) redraw();
-      else if (state.speed === 0 && (await drawNextThumbnail())) continue;
+      else if (state.speed === 0 && (await fetchThumbnail())) redraw();
       else if (await measureNext()) redraw();
       else break;
     }

@@ -108,13 +108,14 @@ function setUpReferenceFrames() {
 export function setUpViewer() {
   const refresh = screen(
     typed("picture", HTMLCanvasElement),
-    () => ({}),
+    (atRest) => ({ blur: atRest && control("blur").checked }),
     ({ instant, image }) => {
       byId("quality").textContent = `${image.width} × ${image.height}`;
       update({ instant });
     },
   );
   watch(["version", "frame", "speed"], refresh);
+  control("blur").addEventListener("input", refresh);
   watch(["outline"], () => byId("panes").style.setProperty("--aspect", `${state.outline?.aspect}`));
   watch(["status"], () => {
     control("track").disabled = !state.status?.reference.track;

@@ -8,6 +8,7 @@ use std::sync::Mutex;
 
 /// Idle renderers that are kept: the viewer's at two sizes, the free view's, and the thumbnails'.
 const KEPT: usize = 6;
+const BLUR_SAMPLES: u32 = 16;
 const MOST_PIXELS: f64 = 3840.0 * 2160.0;
 
 /// A version's renderers. Each draws at one size, for one request at a time.
@@ -20,11 +21,20 @@ impl Darkroom {
         Ok(Self(Mutex::default()))
     }
 
-    /// The frame in the film's shape, about `width` pixels wide.
-    pub fn draw(&self, stage: &Stage, assets: &Assets, frame: &Frame, width: u32) -> Result<Picture, String> {
+    /// The frame in the film's shape, about `width` pixels wide. A blurred one is sampled afresh from the film, all
+    /// through its open shutter and across its aperture.
+    pub fn draw(
+        &self,
+        stage: &Stage,
+        assets: &Assets,
+        frame: &Frame,
+        width: u32,
+        blur: bool,
+    ) -> Result<Picture, String> {
         let aspect = stage.film().aspect();
         let width = f64::from(width).min((MOST_PIXELS * aspect).sqrt());
         let mut options = Options::new([width, width / aspect].map(|side| side.round().clamp(1.0, 8192.0) as u32));
+        options.samples = if blur { BLUR_SAMPLES } else { 1 };
         // Rounding the height must not leave a line of black bar.
         options.fit = Some(shotlist::Fit::Width);
         let idle = {
@@ -33,7 +43,11 @@ impl Darkroom {
         };
         let mut renderer = idle.map_or_else(|| Renderer::new(stage, assets, options), Ok).map_err(|e| e.to_string())?;
         let mut picture = Picture::default();
-        renderer.render_frame(frame, &mut picture);
+        if blur {
+            renderer.render(frame.time, &mut picture)
+        } else {
+            renderer.render_frame(frame, &mut picture)
+        }
         let mut idle = lock(&self.0);
         idle.insert(0, renderer);
         idle.truncate(KEPT);

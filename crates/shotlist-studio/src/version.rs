@@ -4,7 +4,7 @@ use crate::files::Texts;
 use crate::picture::Darkroom;
 use crate::script::{Node, Script, Step, Target, spelling};
 use shotlist::inspect::KeyedTrack;
-use shotlist::{Diagnostic, Document, Errors, Film, Place, Severity, Stage, Time};
+use shotlist::{Diagnostic, Document, Errors, Film, Place, Severity, Sound, Stage, Time};
 use shotlist_check::Finding;
 use shotlist_scene::Assets;
 use std::path::PathBuf;
@@ -97,6 +97,11 @@ impl Version {
 
     pub fn target(&self, place: Place) -> Option<Target> {
         Some(Target { file: place.file(), path: self.script(place.file())?.find(&place.bytes())? })
+    }
+
+    /// A sound's table. Its own place is that of its file's name.
+    pub fn sound(&self, sound: &Sound) -> Option<Target> {
+        self.target(sound.place).map(|file| file.parent())
     }
 
     /// `table.name`, in whichever file defines it.

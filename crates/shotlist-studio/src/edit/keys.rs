@@ -47,9 +47,13 @@ impl Desk<'_> {
             fields.push(("y", spelling::number(*y, MARK_STEP)));
             fields.push((&old.key, script.number_like(old, distance, distance * 0.001)));
         } else {
-            let others = node.children.iter().filter(|child| child.key != "at" && child.is_value());
+            let others =
+                node.children.iter().filter(|child| !["at", "ease"].contains(&&*child.key) && child.is_value());
             fields.extend(others.map(|child| (child.key.as_str(), script.source(child).to_owned())));
         }
+        // Half of a straight or held run is one too; half of any other ease is not that ease.
+        let ease = node.get("ease").filter(|ease| index > 0 && matches!(ease.text(), Some("linear" | "hold")));
+        fields.extend(ease.map(|ease| ("ease", script.source(ease).to_owned())));
         let script = script.insert_table(&target.parent().path, index, &fields)?;
         self.changed.insert(target.file, script);
         Ok(())

@@ -5,7 +5,7 @@ use crate::version::Version;
 use serde_json::{Value, json};
 
 /// Tables this far down, and items past this many, are only named; the page asks for them when they are opened.
-const DEPTH: usize = 4;
+const DEPTH: usize = 6;
 const ITEMS: usize = 200;
 const LONGEST_LINE: usize = 400;
 

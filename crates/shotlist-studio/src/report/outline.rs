@@ -21,7 +21,7 @@ pub fn outline(version: &Version) -> Value {
     });
     let mut targets: HashMap<Place, Option<Target>> = HashMap::new();
     let sounds = version.stage.sounds().iter().map(|sound| {
-        let target = targets.entry(sound.place).or_insert_with(|| version.target(sound.place)).as_ref();
+        let target = targets.entry(sound.place).or_insert_with(|| version.sound(sound)).as_ref();
         let mut about = span(&sound.name, [sound.start, sound.end], target);
         about["fixed"] = target.and_then(|target| version.node(target)?.get("on")).is_some().into();
         about

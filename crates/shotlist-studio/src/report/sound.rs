@@ -12,7 +12,7 @@ pub fn signature(version: &Version) -> String {
     for (index, sound) in version.stage.sounds().iter().enumerate() {
         (&sound.file, sound.start.ticks(), sound.end.ticks(), sound.offset.to_bits(), sound.looped).hash(&mut hasher);
         let written = version
-            .target(sound.place)
+            .sound(sound)
             .and_then(|target| Some(&version.script(target.file)?.text[version.node(&target)?.reach.clone()]));
         written.hash(&mut hasher);
         // Its gain may follow a signal that is written elsewhere.

@@ -38,6 +38,7 @@ struct Ask {
     width: u32,
     /// Whether it can wait.
     idle: bool,
+    blur: bool,
     /// JSON: position, then yaw, pitch and field of view.
     eye: Option<String>,
     /// JSON.
@@ -171,7 +172,8 @@ fn picture(app: &App, version: &Version, ask: &Ask) -> Reply {
         let [x, y, z, yaw, pitch, fov] = parse::<[f64; 6]>(eye)?.map(|part| part.clamp(-1e24, 1e24));
         picture::look_from(&mut frame, Pose::new([x, y, z], rotation::from_angles([yaw, pitch, 0.0])), fov);
     }
-    let draw = || version.darkroom.draw(&version.stage, &version.assets, &frame, ask.width);
+    let draw =
+        || version.darkroom.draw(&version.stage, &version.assets, &frame, ask.width, ask.blur && ask.eye.is_none());
     let picture = if ask.idle { app.chores.install(draw) } else { draw() }.map_err(invalid)?;
     let about =
         json!({ "version": version.id, "frame": ask.frame, "size": picture.size(), "instant": instant }).to_string();

@@ -19,6 +19,7 @@ use axum::routing::get;
 use axum::serve::ListenerExt;
 use std::io;
 use std::net::TcpListener;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, Mutex, Weak};
 use std::time::Duration;
 use tokio::sync::watch;
@@ -102,11 +103,13 @@ fn watch_files(app: &Weak<App>) {
         if !session.is_stale() {
             continue;
         }
-        session.reload();
+        // Whatever one state of the files does to the loader, the next save must still be noticed.
+        let reload = |session: &mut Session| _ = catch_unwind(AssertUnwindSafe(|| session.reload()));
+        reload(&mut session);
         if !session.status().faults.is_empty() {
             std::thread::sleep(GRACE);
             if session.is_stale() {
-                session.reload();
+                reload(&mut session);
             }
         }
         app.publish(&session);

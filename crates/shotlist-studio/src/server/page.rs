@@ -37,6 +37,7 @@ const FILES: &[(&str, &str)] = embed![
     "stage.js",
     "state.js",
     "strips.js",
+    "thumbnails.js",
     "time.js",
     "timeline.css",
     "timeline.js",

@@ -161,6 +161,27 @@ fn a_title_is_timed_from_its_own_shot() {
 }
 
 #[test]
+fn a_sound_is_moved_from_the_outline_and_its_mix_is_then_another() {
+    let film = format!("{FILM}[sounds.hum]\nfile = 'missing.wav'\nat = '12f'\nlength = 2\n");
+    let mut bench = Bench::new(&film);
+    let outline = |bench: &Bench| crate::report::outline::outline(&bench.version());
+    let before = outline(&bench);
+    bench.edit(set("shots.1.lens.fov", "30")).unwrap();
+    assert_eq!(outline(&bench)["mix"], before["mix"]);
+    let target = &before["sounds"][0]["target"];
+    bench.edit(json!({ "kind": "span", "target": target, "from": [0.5, 2.5], "to": [1, 3] })).unwrap();
+    assert_eq!(bench.text("film.toml"), film.replace("'12f'", "'24f'").replace("fov = 45", "fov = 30"));
+    assert_ne!(outline(&bench)["mix"], before["mix"]);
+}
+
+#[test]
+fn a_new_key_in_a_straight_run_keeps_it_straight() {
+    let mut bench = Bench::new(FILM.replace("{ at = 0, value = 1 }", "{ at = 0, value = 1, ease = 'linear' }"));
+    bench.edit(json!({ "kind": "add-key", "track": 1, "time": 4.5 })).unwrap();
+    assert!(bench.text("film.toml").contains(", { at = 0.5, value = 0.75, ease = 'linear' }, "));
+}
+
+#[test]
 fn a_new_beat_lies_on_the_spline() {
     // With two beats, half way in time is half way across and the geometric mean of the ranges.
     let new = "# a speck\n  { at = 2, x = 0.4, y = 0.375, range = \"4 km\" },";
