@@ -4,6 +4,7 @@ mod basics;
 mod check;
 mod exchange;
 mod games;
+mod manual;
 mod matching;
 mod render;
 mod run;
