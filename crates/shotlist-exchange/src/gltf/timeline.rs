@@ -141,7 +141,7 @@ fn miss(from: &Frame, to: &Frame, truth: &Frame) -> f64 {
     };
     // What rides the camera is keyed in the camera's axes.
     let actor = |actor: usize| {
-        let mark = truth.screen(actor).filter(|mark| is_near_frame(mark) && truth.actors[actor].visible)?;
+        let mark = truth.screen(actor).filter(is_near_frame)?;
         let [a, b] = [from, to].map(|frame| frame.actors[actor].pose);
         let local = match truth.actors[actor].rig {
             true => glam::DVec3::from(from.camera.to_local(a.position))
