@@ -25,6 +25,8 @@ pub struct Survey<'a> {
     pub whiteout: Option<usize>,
     pub flash: Option<usize>,
     track_at: HashMap<(Place, Option<usize>, Option<usize>), usize>,
+    /// The keyed progress along a path, by shot and actor.
+    progress_of: HashMap<(Option<usize>, Option<usize>), usize>,
 }
 
 impl<'a> Survey<'a> {
@@ -44,6 +46,11 @@ impl<'a> Survey<'a> {
             solids: Solids::new(film.bodies(), assets),
             balls: (0..film.bodies().len()).map(ball).collect(),
             track_at: tracks.iter().enumerate().map(|(i, track)| ((track.place, track.shot, track.actor), i)).collect(),
+            progress_of: (0..)
+                .zip(&tracks)
+                .filter(|(_, track)| track.property == "position.progress")
+                .map(|(i, track)| ((track.shot, track.actor), i))
+                .collect(),
             tracks,
             camera: film.usual_blocking(None),
             cast: (0..film.actors().len()).map(|actor| film.usual_blocking(Some(actor))).collect(),
@@ -58,6 +65,7 @@ impl<'a> Survey<'a> {
     pub fn position_keys(&self, shot: usize, actor: Option<usize>, blocking: &Blocking) -> Option<&KeyedTrack> {
         let track = match blocking.position {
             PositionKind::Screen { track } | PositionKind::Line { track } => track,
+            PositionKind::Path => *self.progress_of.get(&(blocking.position_in_shot.then_some(shot), actor))?,
             _ => *self.track_at.get(&(blocking.position_place?, blocking.position_in_shot.then_some(shot), actor))?,
         };
         Some(&self.tracks[track])

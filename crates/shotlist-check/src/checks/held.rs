@@ -29,7 +29,8 @@ impl Held {
         for (actor, blocking) in staging.cast.iter().enumerate() {
             let is_pass = matches!(blocking.position, PositionKind::Screen { .. } | PositionKind::Line { .. });
             // Keys of a part are a mechanism or a gesture, which waits for its moment.
-            let is_prop = blocking.position == PositionKind::Track && blocking.parent.is_none();
+            let is_prop = (has_plain_keys(&blocking.position) || blocking.position == PositionKind::Path)
+                && blocking.parent.is_none();
             let keys = (is_pass || is_prop).then(|| staging.position_keys(staging.index, Some(actor), blocking));
             let Some(track) = keys.flatten().filter(|track| track.keys.len() > 1) else { continue };
             let last = track.keys.len() - 1;
@@ -48,6 +49,10 @@ impl Held {
         }
         Self(watched)
     }
+}
+
+fn has_plain_keys(position: &PositionKind) -> bool {
+    matches!(position, PositionKind::Track | PositionKind::Relative { .. })
 }
 
 fn clock(staging: &Staging, actor: usize, time: Time) -> Time {
@@ -92,7 +97,7 @@ impl Watch for Held {
             } else {
                 continue;
             };
-            if staging.cast[*actor].position != PositionKind::Track || sets_off(staging, *actor, key, time) {
+            if !has_plain_keys(&staging.cast[*actor].position) || sets_off(staging, *actor, key, time) {
                 log.report.add(staging.fault(*code, time, key.place).high(frames as f64), || {
                     (
                         format!(

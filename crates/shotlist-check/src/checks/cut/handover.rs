@@ -19,7 +19,8 @@ pub fn judge(sides: Sides, report: &mut Report) -> bool {
     let [outgoing, incoming] = sides;
     let handed_over = incoming.staging.actors().filter(|&actor| {
         sides.iter().any(|side| side.staging.is_on_screen_beats(actor))
-            && sides.iter().all(|side| side.view.shows(actor))
+            // At the eye it has no mark or size to compare, and `camera-inside` says what is wrong.
+            && sides.iter().all(|side| side.view.shows(actor) && side.view.frame.range(actor) > 0.0)
     });
     let (mut any, mut pops) = (false, 0);
     for actor in handed_over {
