@@ -198,7 +198,7 @@ pub fn suggest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>, what: &
     };
     known.sort_unstable();
     known.dedup();
-    if distance <= 1 + word.len() / 3 || known.len() == 1 {
+    if distance <= word.len().div_ceil(3) {
         format!("did you mean `{nearest}`?")
     } else if known.len() <= 30 {
         format!("the nearest is `{nearest}`; the choices are {}", quoted(known))

@@ -11,7 +11,7 @@ pub(crate) use graph::Channel;
 pub(crate) use names::Names;
 pub(crate) use quantity::{Quantity, Unit, parse_length};
 pub(crate) use read::{Fields, Variant};
-pub(crate) use timeline::{CUE, Named, parse_duration, split_name, split_offset};
+pub(crate) use timeline::{CUE, Named, moment_hint, no_such_entry, parse_duration, split_name, split_offset};
 
 use crate::diagnostic::{Diagnostic, Errors, Place};
 use crate::document::{Document, Node};

@@ -121,7 +121,11 @@ impl<'d> Compiler<'d> {
 
     pub fn unknown_actor<T>(&mut self, name: &str, place: crate::Place) -> Option<T> {
         let quiet = self.has_enough_errors();
-        let hint = if quiet { String::new() } else { suggest(name, self.actors.iter().chain(["camera"]), "actor") };
+        let hint = match self.actors.list[..] {
+            [] => "declare it at top level, under [actors]".to_owned(),
+            _ if quiet => String::new(),
+            _ => suggest(name, self.actors.iter().chain(["camera"]), "actor"),
+        };
         self.error(place, format!("unknown actor `{name}`"), hint)
     }
 

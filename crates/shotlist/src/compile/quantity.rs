@@ -117,6 +117,7 @@ impl Compiler<'_> {
         };
         let allowed = match quantity.range {
             [least, most] if (least..=most).contains(&value) => return Some(value),
+            [TINY, NUMBER] if value > 0.0 => format!("{TINY:e} or more"),
             [TINY, NUMBER] => "more than 0".to_owned(),
             [least, NUMBER] => format!("{least} or more"),
             [least, most] => format!("from {least} to {most}"),
@@ -124,7 +125,7 @@ impl Compiler<'_> {
         let key = self.trail.iter().rev().find(|key| !["value", "keys"].contains(key)).unwrap_or(&"this");
         self.error(
             node.place,
-            format!("`{key}` must be {allowed}, found {value}"),
+            format!("`{key}` must be {allowed}, found {value:?}"),
             format!("give a value that is {allowed}"),
         )
     }

@@ -90,7 +90,16 @@ impl Compiler<'_> {
 
     fn unknown_key(&mut self, entry: &Entry, within: &str, forms: &[&Form]) {
         let known = forms.iter().flat_map(|form| form.all_keys()).map(|key| key.name);
-        let hint = if self.has_enough_errors() { String::new() } else { suggest(&entry.key, known, "key") };
+        let hint = match (within, entry.key.as_str()) {
+            _ if self.has_enough_errors() => String::new(),
+            ("camera", key) if crate::lens::LENS.find(key).is_some() => {
+                format!("`{key}` belongs to the lens: write `lens.{key}`")
+            }
+            ("look-at aim", "yaw" | "pitch" | "roll") => {
+                "`look_at` solves the angles; to tilt or roll on top of it, use `attitude`".to_owned()
+            }
+            (_, key) => suggest(key, known, "key"),
+        };
         self.error::<()>(entry.place, format!("unknown key `{}` in {within}", entry.key), hint);
     }
 

@@ -32,7 +32,8 @@ pub(crate) struct CueEntry {
 enum Resolution {
     #[default]
     Pending,
-    Underway,
+    /// With the times of the entries read so far, which later ones may name.
+    Underway(Vec<Time>),
     Done(Option<Vec<CueEntry>>),
 }
 
@@ -92,13 +93,33 @@ pub(crate) fn split_name(
 
 const TIME_HINT: &str = "a time is seconds, frames (\"36f\"), a timecode (\"00:00:01:12\"), a cue (\"fire.3\") or a shot's edge (\"chase.end - 2f\")";
 
+pub(crate) fn no_such_entry(name: &str, entries: usize) -> String {
+    format!("`{name}` does not exist: the cue has {entries} {}", if entries == 1 { "entry" } else { "entries" })
+}
+
+/// What to say of a name that is none of the `known` moments.
+pub(crate) fn moment_hint(name: &str, known: &[String]) -> String {
+    if name.starts_with(|c: char| c.is_ascii_digit()) {
+        TIME_HINT.to_owned()
+    } else if known.iter().any(|moment| name.strip_prefix(moment).is_some_and(|rest| rest.contains(['+', '-']))) {
+        "set an offset off by spaces, as in \"chase.end - 2f\"".to_owned()
+    } else {
+        suggest(name, known.iter().map(String::as_str), "moment")
+    }
+}
+
 impl Compiler<'_> {
     /// Lays the shots end to end and returns their spans.
     pub(super) fn lay_out(&mut self, shots: &[Fields]) -> Vec<[Time; 2]> {
         let mut end = Time::ZERO;
         let mut spans = Vec::with_capacity(shots.len());
         for &shot in shots {
-            let span = [end, end + self.shot_length(shot)];
+            let (rate, length) = (self.plan.rate, self.shot_length(shot));
+            // Where a frame is not a whole number of ticks, adding rounded lengths would drift off the frames.
+            let frames = [end, length]
+                .map(|time| Some(rate.frame_containing(time)).filter(|&frame| rate.time_of(frame) == time));
+            let span =
+                [end, frames[0].zip(frames[1]).map_or(end + length, |(start, length)| rate.time_of(start + length))];
             end = span[1];
             if let Some(node) = shot.get("name").filter(|node| node.text().is_some()) {
                 match node.text().unwrap_or_default() {
@@ -186,13 +207,7 @@ impl Compiler<'_> {
         if !self.has_enough_errors() {
             known.extend(self.timeline.shots.iter().flat_map(|shot| [format!("{shot}.start"), format!("{shot}.end")]));
         }
-        let hint = match name {
-            _ if name.starts_with(|c: char| c.is_ascii_digit()) => TIME_HINT.to_owned(),
-            _ if known.iter().any(|moment| name.strip_prefix(moment).is_some_and(|rest| rest.contains(['+', '-']))) => {
-                "set an offset off by spaces, as in \"chase.end - 2f\"".to_owned()
-            }
-            _ => suggest(name, known.iter().map(String::as_str), "moment"),
-        };
+        let hint = moment_hint(name, &known);
         self.error(place, format!("unknown cue or shot edge `{name}`"), hint)
     }
 
@@ -203,11 +218,14 @@ impl Compiler<'_> {
             Named::Entry { cue, count } => (cue, count),
             Named::Edge { shot, end } => return Some(Some(self.timeline.edges[shot][usize::from(end)])),
         };
+        if let Resolution::Underway(earlier) = &self.timeline.cues[cue]
+            && let Some(&time) = earlier.get(count.wrapping_sub(1))
+        {
+            return Some(Some(time));
+        }
         let Some(entries) = self.cue_entries(cue, place) else { return Some(None) };
         let (time, length) = (entries.get(count.wrapping_sub(1)).map(|entry| entry.time), entries.len());
-        Some(time.or_else(|| {
-            self.error(place, format!("`{name}` does not exist: the cue has {length} entries"), "entries count from 1")
-        }))
+        Some(time.or_else(|| self.error(place, no_such_entry(name, length), "entries count from 1")))
     }
 
     /// A cue's entries, resolved on first use since cues may name one another.
@@ -215,14 +233,14 @@ impl Compiler<'_> {
         let entry = &self.shelf("cues").entries[cue];
         match self.timeline.cues[cue] {
             Resolution::Pending if self.timeline.depth < limits::CHAIN / 2 => {
-                self.timeline.cues[cue] = Resolution::Underway;
+                self.timeline.cues[cue] = Resolution::Underway(Vec::new());
                 self.timeline.depth += 1;
-                let entries = self.within(self.film_scope(), |c| c.read_cue(&entry.key, &entry.node));
+                let entries = self.within(self.film_scope(), |c| c.read_cue(cue, &entry.key, &entry.node));
                 self.timeline.depth -= 1;
                 self.timeline.cues[cue] = Resolution::Done(entries);
             }
             Resolution::Done(_) => {}
-            Resolution::Pending | Resolution::Underway => {
+            Resolution::Pending | Resolution::Underway(_) => {
                 let message = format!("cue `{}` is timed from itself, in a cycle or too long a chain", entry.key);
                 return self.error(used_at, message, "give one of these cues a plain time");
             }
@@ -230,7 +248,7 @@ impl Compiler<'_> {
         if let Resolution::Done(entries) = &self.timeline.cues[cue] { entries.as_deref() } else { None }
     }
 
-    fn read_cue(&mut self, name: &str, node: &Node) -> Option<Vec<CueEntry>> {
+    fn read_cue(&mut self, cue: usize, name: &str, node: &Node) -> Option<Vec<CueEntry>> {
         let fields = self.open(node, &CUE)?;
         let items = self.required(fields, "at", |_, node| Some(node.items()))?;
         let entries = self.each(items, |c, item| {
@@ -242,6 +260,9 @@ impl Compiler<'_> {
                 at = c.required(fields, "at", |_, node| Some(node))?;
             }
             let time = c.moment(at)?;
+            if let Resolution::Underway(earlier) = &mut c.timeline.cues[cue] {
+                earlier.push(time);
+            }
             let id = id.or(at.text()).map_or(time.ticks() as u64, noise::hash_text);
             Some(CueEntry { time, strength, seed: noise::hash(noise::hash_text(name), id) })
         })?;
@@ -258,6 +279,6 @@ impl Compiler<'_> {
     pub fn out_of_order<T>(&mut self, what: &str, place: Place, times: [Time; 2]) -> Option<T> {
         let [before, this] = times.map(|time| (time - self.scope.span[0]).seconds());
         let message = format!("{what} are out of order: this one is at {this} s, and the one before it at {before} s");
-        self.error(place, message, format!("list the {what} in rising time, no two at the same instant"))
+        self.error(place, message, format!("list the {what} in rising time"))
     }
 }

@@ -47,8 +47,7 @@ impl Sampler<'_> {
             let carried = self.memory.shots.last().filter(|_| filter.0 < self.plan.filters);
             carried.and_then(|shot| shot.last_row().get(filter.0)).map(|&cell| (cell, 0.0))
         } else {
-            let elapsed = self.time - self.plan.starts[self.shot.index];
-            self.memory.shots.get(self.shot.index).and_then(|shot| shot.before(elapsed, self.memory.step, filter.0))
+            self.memory.shots.get(self.shot.index).and_then(|shot| shot.before(self.time, filter.0))
         };
         let held = self.hold(who).is_some();
         let state = before.map_or(first, |(cell, seconds)| advance(cell, if held { 0.0 } else { seconds }));

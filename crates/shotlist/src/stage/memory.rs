@@ -4,11 +4,14 @@ use super::filter::Cell;
 use super::{Scene, Scratch};
 use crate::blend::View;
 use crate::film::Plan;
+use crate::inspect::TrackKey;
 use crate::limits;
 use crate::parts::Born;
 use crate::role::{Remembering, Who};
+use crate::signal::Signal;
 use glam::DVec3;
-use shotlist_math::{Pose, Projection, Time};
+use shotlist_math::{Ease, Interpolation, Pose, Projection, Time};
+use std::collections::BTreeSet;
 
 const FINEST_STEP: Time = Time::from_ticks(Time::TICKS_PER_SECOND / 240);
 
@@ -21,7 +24,9 @@ pub(crate) struct Memory {
     /// How many births, in order of time, are recorded.
     born: usize,
     /// Between grid points. Each shot's grid starts at its start, and has a last point at its end.
-    pub step: Time,
+    step: Time,
+    /// More grid points, in rising order.
+    extra: Vec<Time>,
 }
 
 #[derive(Clone)]
@@ -31,40 +36,56 @@ pub(crate) struct ShotMemory {
     pub held: Vec<Pose>,
     /// Its last view, once it is over, if the next shot blends from it.
     pub closing: Option<View>,
+    /// The grid points so far.
+    times: Vec<Time>,
     /// A row for each grid point, with a cell for each filter.
     cells: Vec<Cell>,
     width: usize,
 }
 
 impl ShotMemory {
-    fn rows(&self) -> i64 {
-        self.cells.len().checked_div(self.width).unwrap_or(0) as i64
-    }
-
     pub fn last_row(&self) -> &[Cell] {
         &self.cells[self.cells.len() - self.width..]
     }
 
-    /// A filter's cell at the last grid point before `elapsed`, and the seconds since then.
+    /// A filter's cell at the last grid point before `time`, and the seconds since then.
     #[inline]
-    pub fn before(&self, elapsed: Time, step: Time, filter: usize) -> Option<(Cell, f64)> {
-        let row = ((elapsed.ticks() - 1).max(0) / step.ticks()).min(self.rows() - 1).max(0);
-        let cell = self.cells.get(row as usize * self.width + filter)?;
-        Some((*cell, (elapsed - Time::from_ticks(row * step.ticks())).seconds()))
+    pub fn before(&self, time: Time, filter: usize) -> Option<(Cell, f64)> {
+        let row = self.times.partition_point(|&point| point < time).saturating_sub(1);
+        Some((*self.cells.get(row * self.width + filter)?, (time - self.times[row]).seconds()))
     }
 }
 
 impl Memory {
     /// Empty, with the finest step that fits the budget; `None` if not even a step for each shot does.
     pub fn new(plan: &Plan) -> Option<Self> {
-        let shots = || plan.shot_plans.iter().zip(&plan.shots);
-        let room =
-            (limits::GRID_BYTES / size_of::<Cell>()).checked_sub(shots().map(|(plan, _)| 2 * plan.filters).sum())?;
-        let filter_ticks: f64 =
-            shots().map(|(plan, shot)| plan.filters as f64 * (shot.end - shot.start).ticks() as f64).sum();
-        let step = Time::from_ticks((filter_ticks / room.max(1) as f64).ceil() as i64)
-            .clamp(FINEST_STEP, plan.length().max(FINEST_STEP));
-        Some(Self { shots: Vec::new(), births: vec![Born::default(); plan.births.len()], born: 0, step })
+        let row_bytes = |shot: usize| match plan.shot_plans[shot].filters {
+            0 => 0,
+            filters => filters * size_of::<Cell>() + size_of::<Time>(),
+        };
+        let room = limits::GRID_BYTES.checked_sub((0..plan.shots.len()).map(|shot| 2 * row_bytes(shot)).sum())?;
+        let mut extra = if plan.most_filters > 0 { around_jumps(plan) } else { Vec::new() };
+        let mut extra_bytes: usize = extra.iter().map(|&time| row_bytes(plan.shot_at(time))).sum();
+        if extra_bytes > room / 2 {
+            (extra, extra_bytes) = (Vec::new(), 0);
+        }
+        let byte_ticks = plan
+            .shots
+            .iter()
+            .enumerate()
+            .map(|(index, shot)| row_bytes(index) as f64 * (shot.end - shot.start).ticks() as f64);
+        let step = Time::from_ticks((byte_ticks.sum::<f64>() / (room - extra_bytes).max(1) as f64).ceil() as i64);
+        let step = step.clamp(FINEST_STEP, plan.length().max(FINEST_STEP));
+        Some(Self { shots: Vec::new(), births: vec![Born::default(); plan.births.len()], born: 0, step, extra })
+    }
+
+    /// The grid point after `reached`.
+    fn next_point(&self, shot: &crate::Shot, reached: Time) -> Time {
+        let steps = (reached - shot.start).ticks() / self.step.ticks() + 1;
+        let regular = (shot.start + Time::from_ticks(steps * self.step.ticks())).min(shot.end);
+        self.extra
+            .get(self.extra.partition_point(|&point| point <= reached))
+            .map_or(regular, |&point| point.min(regular))
     }
 
     /// Records everything up to and including `until`.
@@ -90,7 +111,8 @@ impl Memory {
         let index = plan.shot_at(kept);
         self.shots.truncate(index + 1);
         if let Some(shot) = self.shots.get_mut(index).filter(|_| kept < plan.shots[index].end) {
-            shot.cells.truncate(((kept - plan.starts[index]).ticks() / self.step.ticks() + 1) as usize * shot.width);
+            shot.times.truncate(shot.times.partition_point(|&point| point <= kept));
+            shot.cells.truncate(shot.times.len() * shot.width);
             shot.closing = None;
         }
     }
@@ -103,13 +125,15 @@ impl Memory {
             }
             let shot = &scene.plan.shots[index];
             let width = self.shots[index].width;
-            loop {
-                let reached = shot.start + Time::from_ticks((self.shots[index].rows() - 1) * self.step.ticks());
-                let time = (reached + self.step).min(shot.end);
-                if width == 0 || reached >= shot.end || time > until {
+            while let Some(&reached) =
+                self.shots[index].times.last().filter(|&&reached| width > 0 && reached < shot.end)
+            {
+                let time = self.next_point(shot, reached);
+                if time > until {
                     break;
                 }
                 step_filters(&mut scene.sampler(self, index, time, scratch));
+                self.shots[index].times.push(time);
                 self.shots[index].cells.extend_from_slice(&scratch.work.cells[..width]);
             }
             if index < last && scene.plan.shot_plans[index + 1].blend.is_some() {
@@ -132,10 +156,32 @@ impl Memory {
             key_light,
             held,
             closing: None,
+            times: vec![shot.start],
             cells: scratch.work.cells[..width].to_vec(),
             width,
         });
     }
+}
+
+/// The instants at which a step key or a cue may make a goal jump, and the tick before each. With a grid point on both
+/// sides, a filter takes a jump as a jump and not as a ramp.
+fn around_jumps(plan: &Plan) -> Vec<Time> {
+    let keys = plan.tracks.iter().flat_map(|track| {
+        let jumps =
+            |pair: &&[TrackKey]| pair[0].ease.map_or(track.spline == Interpolation::Step, |ease| ease == Ease::Hold);
+        track.keys.windows(2).filter(jumps).map(|pair| pair[1].time)
+    });
+    let delayed = plan.signals.iter().filter_map(|signal| match *signal {
+        Signal::Count { cue, delay, .. } => Some((cue, delay)),
+        _ => None,
+    });
+    let lists: BTreeSet<(usize, Time)> = (0..plan.cues.len()).map(|cue| (cue, Time::ZERO)).chain(delayed).collect();
+    let entries = lists.into_iter().flat_map(|(cue, delay)| plan.cues[cue].times.iter().map(move |&time| time + delay));
+    let mut points: Vec<Time> =
+        keys.chain(entries).take(limits::ITEMS).flat_map(|time| [time - Time::TICK, time]).collect();
+    points.sort_unstable();
+    points.dedup();
+    points
 }
 
 /// Evaluates everything that has a filter, even where this shot has replaced it, so that it runs on through cuts.

@@ -169,3 +169,13 @@ fn a_fixed_part_is_where_it_would_be_if_it_were_keyed() {
         assert_eq!((fixed.scale, fixed.surface), (keyed.scale, keyed.surface));
     }
 }
+
+#[test]
+fn whole_frames_add_up_at_any_rate_and_a_burst_is_timed_from_itself() {
+    let shots: String = (0..7).map(|shot| format!("[[shots]]\nname = 's{shot}'\nlength = '5f'\n")).collect();
+    let stage = stage(&format!("fps = 11\ncues.burst.at = [0.5, 'burst.1 + 0.25', 'burst.2 + 0.25']\n{shots}"));
+    assert_eq!((stage.film().frame_count(), stage.film().time("burst.3")), (35, Ok(seconds(1.0))));
+    for (text, cause) in [("burst.4", "has 3 entries"), ("s1.end-2f", "by spaces"), ("1e30", "24 hours")] {
+        assert!(stage.film().time(text).unwrap_err().contains(cause), "{text}");
+    }
+}

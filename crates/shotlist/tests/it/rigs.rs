@@ -157,3 +157,18 @@ fn the_camera_is_pulled_in_at_once_and_let_out_gently() {
     near([0.5, 1.0, 2.0].map(|time| at(&walled, time).camera.position[2]), [10.0, 4.0, 4.0], 1e-9);
     near([at(&walled, 3.0).camera.position[2]], [10.0 - 6.0 * (-2.0_f64).exp()], 0.02);
 }
+
+#[test]
+fn a_follower_takes_a_jump_inside_a_shot_exactly() {
+    let stepped = "{ spline = 'step', keys = [{ at = 0, value = [0, 0, 0] }, { at = 1.001, value = [100, 0, 0] }] }";
+    for position in [stepped, "{ signal = 'hops', gain = [100, 0, 0] }"] {
+        let stage = rig(&format!(
+            "cues.hop.at = 0.9\nsignals.hops = {{ count = 'hop', delay = 0.101 }}\nactors.hero.position = {position}\ncamera.position = {{ follow = 'hero', lag = 0.1 }}"
+        ));
+        near(
+            [1.001, 1.101].map(|time| at(&stage, time).camera.position[0]),
+            [0.0, 100.0 * (1.0 - (-1.0_f64).exp())],
+            1e-5,
+        );
+    }
+}
