@@ -1,7 +1,7 @@
 //! The files that a film names, each opened once.
 
 use crate::{Font, Gltf, SoundFile};
-use shotlist::{Model, World};
+use shotlist::{Model, Source, World};
 use std::collections::HashMap;
 use std::io::{ErrorKind, Read};
 use std::path::{Path, PathBuf};
@@ -31,6 +31,7 @@ impl AssetError {
 /// command line prepares films in. Make a new one to see files that have changed.
 #[derive(Default)]
 pub struct Assets {
+    store: Store,
     models: Cache<Arc<Gltf>>,
     fonts: Cache<Arc<Font>>,
     sound_lengths: Cache<f64>,
@@ -42,14 +43,25 @@ impl Assets {
         Self::default()
     }
 
+    /// Reads from an archive or an engine's asset server instead. A model's textures that lie in files of their own
+    /// are still looked for on disk.
+    pub fn from_source(source: Arc<dyn Source + Send + Sync>) -> Self {
+        Self { store: Store::Other(source), ..Self::default() }
+    }
+
+    /// A sound file, to be read from its start.
+    pub fn sound(&self, file: &Path) -> Result<SoundFile, AssetError> {
+        SoundFile::open_in(&self.store, file)
+    }
+
     /// The model in a `.glb` or `.gltf` file.
     pub fn gltf(&self, file: &Path) -> Result<Arc<Gltf>, AssetError> {
-        self.models.get(file, || Gltf::open(file).map(Arc::new))
+        self.models.get(file, || Gltf::open_in(&self.store, file).map(Arc::new))
     }
 
     /// The font in a TrueType or OpenType file, or the built-in one.
     pub fn font(&self, file: Option<&Path>) -> Result<Arc<Font>, AssetError> {
-        let open = || file.map_or_else(|| Ok(Font::built_in()), Font::open).map(Arc::new);
+        let open = || file.map_or_else(|| Ok(Font::built_in()), |file| Font::open_in(&self.store, file)).map(Arc::new);
         self.fonts.get(file.unwrap_or(Path::new("")), open)
     }
 }
@@ -60,7 +72,24 @@ impl World for Assets {
     }
 
     fn sound_length(&self, file: &Path) -> Result<Option<f64>, String> {
-        self.sound_lengths.get(file, || SoundFile::length(file)).map(Some).map_err(|error| error.cause)
+        self.sound_lengths.get(file, || self.sound(file)?.measure()).map(Some).map_err(|error| error.cause)
+    }
+}
+
+/// Where files are read from.
+#[derive(Default)]
+pub(crate) enum Store {
+    #[default]
+    Disk,
+    Other(Arc<dyn Source + Send + Sync>),
+}
+
+impl Store {
+    pub fn read(&self, file: &Path) -> Result<Vec<u8>, String> {
+        match self {
+            Self::Disk => read_file(file),
+            Self::Other(source) => source.read(file).map_err(|error| format!("it cannot be read: {error}")),
+        }
     }
 }
 

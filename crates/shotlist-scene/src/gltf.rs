@@ -18,6 +18,7 @@ pub use part::Part;
 pub use texture::Texture;
 
 use crate::AssetError;
+use crate::assets::Store;
 use clip::Clip;
 use container::Container;
 use glam::{DAffine3, DVec3};
@@ -41,11 +42,15 @@ pub struct Gltf {
 impl Gltf {
     /// Reads and checks a model. Its pictures are decoded later, when first asked for.
     pub fn open(file: &Path) -> Result<Self, AssetError> {
-        Self::read(file).map_err(|cause| AssetError::new(file, cause))
+        Self::open_in(&Store::Disk, file)
     }
 
-    fn read(file: &Path) -> Result<Self, String> {
-        let container = Container::open(file)?;
+    pub(crate) fn open_in(store: &Store, file: &Path) -> Result<Self, AssetError> {
+        Self::read(store, file).map_err(|cause| AssetError::new(file, cause))
+    }
+
+    fn read(store: &Store, file: &Path) -> Result<Self, String> {
+        let container = Container::open(store, file)?;
         container.check_extensions()?;
         let skeleton = Skeleton::read(&container.root)?;
         let skins = each(&container.root.skins, "skin", |_, skin| Skin::read(&container, skin))?;

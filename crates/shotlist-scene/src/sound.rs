@@ -1,8 +1,8 @@
 //! Sound files, decoded a packet at a time.
 
 use crate::AssetError;
-use crate::assets::open_file;
-use std::io::{ErrorKind, Read, Seek, SeekFrom};
+use crate::assets::{Store, open_file};
+use std::io::{Cursor, ErrorKind, Read, Seek, SeekFrom};
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use symphonia::core::codecs::audio::well_known::{CODEC_ID_MP3, CODEC_ID_OPUS};
@@ -10,7 +10,7 @@ use symphonia::core::codecs::audio::{AudioCodecParameters, AudioDecoder, AudioDe
 use symphonia::core::errors::Error;
 use symphonia::core::formats::probe::Hint;
 use symphonia::core::formats::{FormatReader, TrackType};
-use symphonia::core::io::MediaSourceStream;
+use symphonia::core::io::{MediaSource, MediaSourceStream};
 use symphonia::core::packet::Packet;
 
 const RATES: RangeInclusive<u32> = 1_000..=768_000;
@@ -39,20 +39,34 @@ pub struct SoundFile {
 impl SoundFile {
     /// Reads a file's header.
     pub fn open(file: &Path) -> Result<Self, AssetError> {
-        Self::start(file).map_err(|cause| AssetError::new(file, cause))
+        Self::open_in(&Store::Disk, file)
+    }
+
+    pub(crate) fn open_in(store: &Store, file: &Path) -> Result<Self, AssetError> {
+        let started = match store {
+            Store::Disk => open_file(file).and_then(|(opened, size)| Self::start(file, opened, size)),
+            Store::Other(_) => store.read(file).and_then(|bytes| {
+                let size = bytes.len() as u64;
+                Self::start(file, Cursor::new(bytes), size)
+            }),
+        };
+        started.map_err(|cause| AssetError::new(file, cause))
     }
 
     /// A file's length in seconds, found without decoding it.
     pub fn length(file: &Path) -> Result<f64, AssetError> {
-        let mut sound = Self::open(file)?;
-        let frames = match sound.promised {
-            Some(frames) if sound.size > QUICK_TO_WALK => frames,
+        Self::open(file)?.measure()
+    }
+
+    pub(crate) fn measure(mut self) -> Result<f64, AssetError> {
+        let frames = match self.promised {
+            Some(frames) if self.size > QUICK_TO_WALK => frames,
             _ => {
-                while sound.next_packet()?.is_some() {}
-                sound.passed
+                while self.next_packet()?.is_some() {}
+                self.passed
             }
         };
-        Ok(frames as f64 / f64::from(sound.rate))
+        Ok(frames as f64 / f64::from(self.rate))
     }
 
     /// Frames to a second.
@@ -76,8 +90,7 @@ impl SoundFile {
         Ok(true)
     }
 
-    fn start(file: &Path) -> Result<Self, String> {
-        let (mut opened, size) = open_file(file)?;
+    fn start(file: &Path, mut opened: impl MediaSource + 'static, size: u64) -> Result<Self, String> {
         let cut_short = ogg_is_cut_short(&mut opened, size).map_err(|error| format!("it cannot be read: {error}"))?;
         if cut_short {
             return Err("it is truncated: its last Ogg page is not whole".into());
@@ -162,7 +175,7 @@ fn stereo(frame: &[f32]) -> [f32; 2] {
 }
 
 /// An Ogg file states no length, so only its last page shows whether it is all there.
-fn ogg_is_cut_short(file: &mut std::fs::File, size: u64) -> std::io::Result<bool> {
+fn ogg_is_cut_short(file: &mut (impl Read + Seek), size: u64) -> std::io::Result<bool> {
     const LONGEST_PAGE: u64 = 65_307;
     let (mut head, mut tail) = (Vec::new(), Vec::new());
     file.take(4).read_to_end(&mut head)?;

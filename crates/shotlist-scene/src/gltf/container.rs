@@ -1,7 +1,7 @@
 //! The JSON and the bytes behind it, from a `.glb`, from data URIs or from files alongside.
 
 use super::{each, lookup};
-use crate::assets::read_file;
+use crate::assets::Store;
 use base64::Engine;
 use gltf::json::{self, Root, Value};
 use std::cell::Cell;
@@ -35,8 +35,8 @@ pub(super) enum Resource {
 }
 
 impl Container {
-    pub fn open(file: &Path) -> Result<Self, String> {
-        let bytes = read_file(file)?;
+    pub fn open(store: &Store, file: &Path) -> Result<Self, String> {
+        let bytes = store.read(file)?;
         let (json, mut chunk) = if bytes.starts_with(b"glTF") {
             let glb = split_glb(&bytes)?;
             (parse(&glb.json)?, glb.bin.map(|chunk| chunk.into_owned()))
@@ -52,7 +52,7 @@ impl Container {
             let bytes = match buffer.uri.as_deref().map(|uri| container.resolve(uri)).transpose()? {
                 Some(Resource::Bytes(bytes)) => bytes,
                 Some(Resource::File(file)) => {
-                    read_file(&file).map_err(|cause| format!("{}: {cause}", file.display()))?
+                    store.read(&file).map_err(|cause| format!("{}: {cause}", file.display()))?
                 }
                 None => chunk.take().ok_or("it has no URI, and the file has no binary chunk for it")?,
             };

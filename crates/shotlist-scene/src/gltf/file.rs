@@ -5,7 +5,7 @@ use super::container::{Container, Resource};
 use super::lookup;
 use super::skeleton::Skeleton;
 use crate::AssetError;
-use crate::assets::read_file;
+use crate::assets::{Store, read_file};
 use gltf::json::{Index, Value};
 use std::path::{Path, PathBuf};
 
@@ -20,7 +20,7 @@ pub struct GltfFile {
 impl GltfFile {
     /// Reads a `.glb` or `.gltf` file, and checks its node tree.
     pub fn open(path: &Path) -> Result<Self, AssetError> {
-        let container = Container::open(path).map_err(|cause| AssetError::new(path, cause))?;
+        let container = Container::open(&Store::Disk, path).map_err(|cause| AssetError::new(path, cause))?;
         let skeleton = Skeleton::read(&container.root).map_err(|cause| AssetError::new(path, cause))?;
         Ok(Self { path: path.to_owned(), container, skeleton })
     }

@@ -1,7 +1,7 @@
 //! Fonts, and shaping text into lines of outlines.
 
 use crate::AssetError;
-use crate::assets::read_file;
+use crate::assets::Store;
 use cosmic_text::{
     Attrs, AttrsOwned, Buffer, CacheKey, CacheKeyFlags, Family, FeatureTag, FontFeatures, FontSystem, LayoutGlyph,
     LayoutRun, Metrics, Shaping, SwashCache, Wrap, fontdb,
@@ -65,7 +65,11 @@ impl Font {
 
     /// Reads a TrueType or OpenType file; from a collection, its first font.
     pub fn open(file: &Path) -> Result<Self, AssetError> {
-        read_file(file).and_then(|bytes| Self::load(Some(bytes))).map_err(|cause| AssetError::new(file, cause))
+        Self::open_in(&Store::Disk, file)
+    }
+
+    pub(crate) fn open_in(store: &Store, file: &Path) -> Result<Self, AssetError> {
+        store.read(file).and_then(|bytes| Self::load(Some(bytes))).map_err(|cause| AssetError::new(file, cause))
     }
 
     /// The height of its capitals, in ems.
