@@ -4,6 +4,7 @@ mod evil;
 mod files;
 mod mutation;
 mod starlancer;
+mod survive;
 
 #[track_caller]
 fn assert_near<const N: usize>(found: [f32; N], expected: [f32; N], within: f32) {
