@@ -2,6 +2,10 @@
 
 /// Bytes in one text file: a film, an include, a subtitle file or a take.
 pub const FILE_BYTES: usize = 32 << 20;
+/// Values in one TOML file, counted by its commas and equals signs before it is parsed.
+pub const FILE_VALUES: usize = 4_000_000;
+/// Bytes in one title, subtitle or name.
+pub const TEXT_BYTES: usize = 16 << 10;
 /// Bytes in all the text files of one film.
 pub const FILM_BYTES: usize = 64 << 20;
 /// Text files in one film.

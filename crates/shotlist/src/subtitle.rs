@@ -53,6 +53,9 @@ impl Compiler<'_> {
     fn subtitle_file(&mut self, node: &Node, language: usize, zero: Time) -> Option<()> {
         let path = self.document.resolve(node.place, self.text(node)?);
         let (index, file) = self.document.files().iter().enumerate().rfind(|(_, file)| file.path() == path)?;
+        if file.text().trim().is_empty() {
+            return self.error(node.place, format!("{} is empty", path.display()), "export it again, or remove `file`");
+        }
         match subtitle_file::parse(file.text()) {
             Ok(lines) => self.plan.subtitles.extend(lines.into_iter().map(|line| Subtitle {
                 language,

@@ -1,5 +1,6 @@
 //! Reads SRT and WebVTT files as plain text.
 
+use crate::limits::TEXT_BYTES;
 use shotlist_math::Time;
 
 /// One subtitle, with times counted from the start of its file.
@@ -37,6 +38,9 @@ pub(crate) fn parse(text: &str) -> Result<Vec<Line>, (usize, String)> {
             // A number alone at the end is the start of a subtitle that was never written.
             if !(is_number(content) && after_blank(1) && row(index + 1).is_empty()) {
                 body.extend([content, "\n"]);
+            }
+            if body.len() > TEXT_BYTES {
+                return Err((offset, format!("this subtitle is longer than the limit of {} KiB", TEXT_BYTES >> 10)));
             }
         } else if !web && !is_number(content) {
             let expected = "expected SRT or WebVTT, with times such as `00:00:01,000 --> 00:00:02,500`";

@@ -19,7 +19,14 @@ struct Snippet<'a>(&'a Path, &'a str);
 
 impl shotlist::Source for Snippet<'_> {
     fn read(&self, path: &Path) -> std::io::Result<Vec<u8>> {
-        Ok(if path == self.0 { self.1 } else { "" }.into())
+        Ok(if path == self.0 {
+            self.1
+        } else if path.extension() == Some("toml".as_ref()) {
+            ""
+        } else {
+            "WEBVTT"
+        }
+        .into())
     }
 }
 

@@ -67,8 +67,10 @@ fn numbered(folder: &Path) -> Result<Vec<(i64, PathBuf)>, Error> {
 /// A picture, laid over black where it is transparent.
 fn open(file: &Path) -> Result<image::RgbImage, Error> {
     let reader = image::ImageReader::open(file).and_then(image::ImageReader::with_guessed_format);
-    let picture =
-        reader.map_err(|error| Error::in_file(file, error))?.decode().map_err(|error| Error::in_file(file, error))?;
+    let picture = reader.map_err(|error| Error::in_file(file, error))?.decode().map_err(|error| match error {
+        image::ImageError::Limits(_) => Error::in_file(file, "it unpacks to more than the limit of 512 MiB"),
+        error => Error::in_file(file, error),
+    })?;
     if !picture.color().has_alpha() {
         return Ok(picture.into_rgb8());
     }

@@ -206,7 +206,13 @@ impl Compiler<'_> {
     }
 
     pub fn text<'n>(&mut self, node: &'n Node) -> Option<&'n str> {
-        node.text().or_else(|| self.expected(node, "text", "\"name\", in quotes"))
+        match node.text() {
+            Some(text) if text.len() > crate::limits::TEXT_BYTES => {
+                let message = format!("this text is longer than the limit of {} KiB", crate::limits::TEXT_BYTES >> 10);
+                self.error(node.place, message, "shorten it, or split it up")
+            }
+            text => text.or_else(|| self.expected(node, "text", "\"name\", in quotes")),
+        }
     }
 
     pub fn string(&mut self, node: &Node) -> Option<String> {

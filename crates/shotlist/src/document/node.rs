@@ -1,6 +1,7 @@
 //! TOML values that remember where they were written.
 
 use crate::diagnostic::{Diagnostic, Place, Severity, TextFile};
+use crate::limits;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
@@ -31,12 +32,18 @@ pub(crate) struct Entry {
 impl Node {
     /// Parses the file that has this index in its document.
     pub fn parse(file: &TextFile, index: usize) -> Result<Self, Vec<Diagnostic>> {
+        // A value takes far more memory than its text does.
+        if file.text().bytes().filter(|byte| b",=".contains(byte)).count() > limits::FILE_VALUES {
+            let message = format!("it has more than the limit of {} values", limits::FILE_VALUES);
+            let hint = "use fewer keys, or split it with `include`".to_owned();
+            return Err(vec![file.diagnose(Severity::Error, Place::new(index, 0..0), message, hint)]);
+        }
         let (table, errors) = DeTable::parse_recoverable(file.text());
         if errors.is_empty() {
             return Ok(Self { place: Place::new(index, 0..0), data: table_data(table.into_inner(), index) });
         }
         let mut list: Vec<Diagnostic> = Vec::new();
-        for error in errors.iter().take(crate::limits::ERRORS) {
+        for error in errors.iter().take(limits::ERRORS) {
             let place = Place::new(index, error.span().unwrap_or(0..0));
             let line = file.locate(place).line;
             // One slip upsets the rest of its line; only the first complaint is of use.

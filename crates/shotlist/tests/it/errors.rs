@@ -123,8 +123,20 @@ fn limits_refuse_quickly() {
         ),
         ("[[shots]]\nname = 'a'\nlength = 1e9".to_owned(), "24 hours"),
         (format!("title = {}", "[".repeat(100_000)), "error"),
+        (format!("title = [{}]", "{},".repeat(4_000_001)), "limit of 4000000 values"),
+        (format!("titles.t.text = '{}'\n{SHOT}", "W".repeat(16_385)), "limit of 16 KiB"),
     ];
     for (text, cause) in cases {
         assert!(errors(&text).to_string().contains(cause), "{cause}");
+    }
+}
+
+#[test]
+fn an_empty_or_endless_subtitle_file_is_refused() {
+    let film = format!("format = 1\nsubtitles.en.file = 'en.srt'\n{SHOT}");
+    let endless = format!("00:00:01,000 --> 00:00:02,000\n{}", "and on\n".repeat(3000));
+    for (text, cause) in [("\r\n", "en.srt is empty"), (&endless, "limit of 16 KiB")] {
+        let errors = Files(&[("film.toml", film.as_bytes()), ("en.srt", text.as_bytes())]).film().unwrap_err();
+        assert!(errors.to_string().contains(cause), "{errors}");
     }
 }
