@@ -174,5 +174,6 @@ pub fn remark(before: &Version, after: &Version, time: Time) -> Option<String> {
         };
         turned || (a.lens.fov - b.lens.fov).abs() > 0.01 || (0..a.actors.len()).any(moved)
     });
-    differs.then(|| "the motion has changed: lags, shakes, set-ups and lines from a knot start again at a cut".to_owned())
+    differs
+        .then(|| "the motion has changed: lags, shakes, set-ups and lines from a knot start again at a cut".to_owned())
 }
