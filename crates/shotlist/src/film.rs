@@ -40,7 +40,7 @@ pub(crate) struct Plan {
     /// The camera's role, then each actor's, where no shot replaces it.
     pub roles: Vec<Role>,
     /// Beside each of those roles, its short cut if it has one.
-    pub rigid: Vec<Option<crate::rigid::Rigid>>,
+    pub fittings: Vec<Option<crate::fitting::Fitting>>,
     /// For each actor that is ever held: each hold's start and end, and the time lost before it.
     pub pauses: HashMap<Who, Vec<[Time; 3]>>,
     pub bodies: Vec<Body>,
@@ -166,7 +166,7 @@ impl Plan {
             self.all_roles().filter(|(.., role)| role.live).filter_map(|(_, who, _)| who.index()).collect();
         self.listens = !live.is_empty() || self.all_roles().any(|(.., role)| role.keep_in_view.is_some());
         live.into_iter().for_each(|actor| self.actors[actor].live = true);
-        self.rigid = self.roles.iter().map(|role| crate::rigid::Rigid::of(role, self)).collect();
+        self.fittings = self.find_fittings();
         self.most_filters = self.shot_plans.iter().map(|shot| shot.filters).max().unwrap_or(0);
         self.subtitles.sort_by_key(|line| line.start);
         self.subtitle_index =

@@ -47,6 +47,7 @@ mod effect;
 mod event;
 mod expect;
 mod film;
+mod fitting;
 mod frame;
 #[doc(hidden)]
 pub mod inspect;
@@ -65,7 +66,6 @@ mod path;
 mod player;
 mod position;
 mod probe;
-mod rigid;
 mod role;
 mod route;
 mod schema;

@@ -35,6 +35,8 @@ pub(super) struct Timeline {
 
 struct Planner<'a> {
     stage: &'a Stage,
+    /// Copying a frame costs less than making one.
+    blank: Frame,
     timeline: Timeline,
 }
 
@@ -44,7 +46,8 @@ pub(super) fn plan(stage: &Stage, shots: Range<usize>) -> Result<Timeline, Error
     if rate.frames_before(all[shots.end - 1].end) - first > MOST_FRAMES {
         return Err(Error(format!("glTF export takes {MOST_FRAMES} frames at most: export a shot at a time")));
     }
-    let mut planner = Planner { stage, timeline: Timeline { zero: rate.time_of(first), instants: Vec::new() } };
+    let mut planner =
+        Planner { stage, blank: stage.frame(), timeline: Timeline { zero: rate.time_of(first), instants: Vec::new() } };
     for index in shots.clone() {
         let shot = &all[index];
         let mut before = planner.sample(index, shot.start);
@@ -70,7 +73,7 @@ pub(super) fn plan(stage: &Stage, shots: Range<usize>) -> Result<Timeline, Error
 
 impl Planner<'_> {
     fn sample(&self, shot: usize, time: Time) -> Frame {
-        let mut frame = self.stage.frame();
+        let mut frame = self.blank.clone();
         self.stage.sample_shot(shot, time, &mut frame);
         frame
     }

@@ -2,7 +2,7 @@
 
 use super::Sampler;
 use super::placing::Shown;
-use crate::rigid::Rigid;
+use crate::fitting::Fitting;
 use crate::role::Who;
 use crate::{EffectState, Frame, SoundState};
 use shotlist_math::envelope::ramp;
@@ -46,7 +46,7 @@ fn actors(cx: &mut Sampler, frame: &mut Frame) {
         let Shown { pose, scale, squeeze } = cx.show(&placed);
         (state.pose, state.scale, state.squeeze, state.visible, state.rig) =
             (pose, scale.into(), squeeze, placed.visible, placed.rig);
-        if let Some(&Rigid { body, surface: Some(surface), .. }) = cx.rigid(who) {
+        if let Some(Fitting { body, surface: Some(surface), .. }) = cx.plan.fittings[who.slot()] {
             (state.held, state.live, state.body, state.surface) = (false, false, body, surface);
             continue;
         }

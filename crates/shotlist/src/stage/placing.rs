@@ -1,13 +1,13 @@
 //! Final poses: what a child inherits, and lens compensation.
 
-use super::sampler::{Sampler, bounded};
+use super::sampler::{At, Sampler, bounded};
 use crate::compensation::Warp;
+use crate::fitting::Fitting;
 use crate::overlay;
 use crate::position::Spot;
-use crate::rigid::Rigid;
 use crate::role::Who;
 use glam::DVec3;
-use shotlist_math::Pose;
+use shotlist_math::{Pose, rotation};
 
 /// A final pose, with what a child inherits, before lens compensation.
 #[derive(Clone, Copy, Default)]
@@ -42,7 +42,7 @@ impl Placed {
     }
 }
 
-impl<'a> Sampler<'a> {
+impl Sampler<'_> {
     /// The final pose.
     #[inline]
     pub fn placed(&mut self, who: Who) -> Placed {
@@ -52,28 +52,40 @@ impl<'a> Sampler<'a> {
         self.work.placed[who.slot()].1
     }
 
-    /// An actor's short cut, unless this shot recasts or holds it.
-    #[inline]
-    pub(super) fn rigid(&self, who: Who) -> Option<&'a Rigid> {
-        let usual =
-            || self.shot.roles.binary_search_by_key(&who, |recast| recast.0).is_err() && self.hold(who).is_none();
-        self.plan.rigid[who.slot()].as_ref().filter(|_| who != Who::CAMERA && usual())
-    }
-
     fn place(&mut self, who: Who) {
-        let short_cut = self.rigid(who).and_then(|rigid| {
-            let parent = self.placed(rigid.parent);
-            // An uneven scale does not commute with an array's turn, which the short cut has folded in.
-            (parent.scale.min_element() == parent.scale.max_element()).then(|| {
-                let local = Pose::new(rigid.local.position.map(|axis| axis * parent.scale.x), rigid.local.rotation);
-                parent.child(parent.pose.carry(&local), bounded(rigid.scale * parent.scale))
-            })
-        });
-        let placed =
-            short_cut.unwrap_or_else(|| if who == Who::CAMERA { self.place_camera() } else { self.place_actor(who) });
+        let placed = match &self.plan.fittings[who.slot()] {
+            Some(fitting) => self.place_fitting(who, fitting),
+            None if who == Who::CAMERA => self.place_camera(),
+            None => self.place_actor(who),
+        };
         self.work.placed[who.slot()] = (self.signals.stamp, placed);
     }
 
+    #[inline(always)]
+    fn place_fitting(&mut self, who: Who, fitting: &Fitting) -> Placed {
+        let (parent, role, time) = (self.placed(fitting.parent), &self.plan.roles[who.slot()], self.time);
+        // An uneven scale does not commute with an array's turn, which the short cut folds in.
+        if parent.scale.x != parent.scale.y || parent.scale.x != parent.scale.z {
+            return self.place_actor(who);
+        }
+        let local = fitting.local.unwrap_or_else(|| {
+            let position = role.position.form.eval(self, At { who, time }).position;
+            let aim = role.aim.as_ref().map_or(rotation::IDENTITY, |aim| aim.form.eval(self, At { who, time }));
+            role.mounted(position, aim)
+        });
+        let mut pose = parent.pose.carry(&Pose::new(local.position.map(|axis| axis * parent.scale.x), local.rotation));
+        if let Some(scale) = fitting.plain_scale {
+            return parent.child(pose, bounded(scale * parent.scale));
+        }
+        if let Some(offset) = &role.view_offset {
+            pose.position = pose.to_world(offset.eval(&mut self.signals, time));
+        }
+        let mut placed = parent.child(pose, bounded(role.scale.eval(&mut self.signals) * parent.scale));
+        placed.visible &= role.visible.get(&mut self.signals, time) >= 0.5;
+        placed
+    }
+
+    #[inline(never)]
     fn place_camera(&mut self) -> Placed {
         let pose = self.camera_pose();
         self.eye = [pose.position, pose.forward()].map(DVec3::from);
