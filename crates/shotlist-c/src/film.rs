@@ -1,0 +1,235 @@
+//! Loading a film, and what never changes in it.
+
+use crate::call::{Result, call, choice, fill, item, present, text, write};
+use crate::handle::{Thing, create, find};
+use crate::{ShotlistHandle, ShotlistStatus};
+use shotlist::{Document, Errors, Film, Source};
+use std::ffi::{c_char, c_void};
+use std::io;
+use std::path::Path;
+use std::sync::Arc;
+
+/// Points `*bytes` and `*length` at a file's contents, or returns false if there is no such file. Shotlist copies them
+/// before it calls again or returns.
+pub type ShotlistReader = Option<
+    unsafe extern "C" fn(user: *mut c_void, path: *const c_char, bytes: *mut *const u8, length: *mut usize) -> bool,
+>;
+
+struct Reader {
+    read: ShotlistReader,
+    user: *mut c_void,
+}
+
+// SAFETY: it is called only within the host's own calls to load and prepare, on the threads that the host chose.
+unsafe impl Send for Reader {}
+unsafe impl Sync for Reader {}
+
+impl Source for Reader {
+    fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
+        let path = crate::call::c_text(&self.identity(path).to_string_lossy().replace('\\', "/"));
+        let (mut bytes, mut length) = (std::ptr::null(), 0);
+        match self.read.is_some_and(|read| unsafe { read(self.user, path.as_ptr(), &mut bytes, &mut length) }) {
+            true if length == 0 => Ok(Vec::new()),
+            true if bytes.is_null() || length > 1 << 30 => {
+                Err(io::Error::other("the reader gave no bytes, or over 1 GiB"))
+            }
+            true => Ok(unsafe { std::slice::from_raw_parts(bytes, length) }.to_vec()),
+            false => Err(io::Error::other("there is no such file")),
+        }
+    }
+}
+
+fn compile(document: std::result::Result<Document, Errors>) -> Result<Film> {
+    document.and_then(|document| Film::compile(&document)).map_err(|errors| ShotlistStatus::BadFilm.because(errors))
+}
+
+/// Loads a film and its includes from disk. The error names each file, line and cause.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn shotlist_film_open(path: *const c_char, out: *mut ShotlistHandle) -> ShotlistStatus {
+    unsafe { create(out, || Ok(Thing::Film(compile(Document::load(text(path, "path")?, &shotlist::Disk))?, None))) }
+}
+
+/// Loads a film that is all in one text.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn shotlist_film_parse(toml: *const c_char, out: *mut ShotlistHandle) -> ShotlistStatus {
+    unsafe { create(out, || Ok(Thing::Film(compile(Document::parse("film.toml", text(toml, "toml")?))?, None))) }
+}
+
+/// Loads a film from an archive or an engine's own file system. `read` is called now for its text files, and within
+/// each shotlist_prepare() of this film for its models and sounds.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn shotlist_film_load(
+    path: *const c_char,
+    read: ShotlistReader,
+    user: *mut c_void,
+    out: *mut ShotlistHandle,
+) -> ShotlistStatus {
+    let load = || {
+        present(read.map_or(std::ptr::null(), |read| read as *const ()), "read")?;
+        let reader = Arc::new(Reader { read, user });
+        Ok(Thing::Film(compile(Document::load(unsafe { text(path, "path") }?, &*reader))?, Some(reader)))
+    };
+    unsafe { create(out, load) }
+}
+
+#[repr(C)]
+pub struct ShotlistFilmInfo {
+    pub size: u32,
+    pub title: *const c_char,
+    pub length: f64,
+    pub fps: f64,
+    /// The frame's width over its height.
+    pub aspect: f64,
+    pub frame_count: i64,
+}
+
+/// Describes a film. Here and in the calls that follow, a stage will do for `film`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn shotlist_film_info(film: ShotlistHandle, out: *mut ShotlistFilmInfo) -> ShotlistStatus {
+    let describe = |size| {
+        let object = find(film)?;
+        let film = object.film()?;
+        let (title, length) = (object.lend(film.title()), film.length().seconds());
+        Ok(ShotlistFilmInfo {
+            size,
+            title,
+            length,
+            fps: film.rate().fps(),
+            aspect: film.aspect(),
+            frame_count: film.frame_count(),
+        })
+    };
+    unsafe { fill(out, describe) }
+}
+
+/// Reads a time as a film writes it: "1.5", "36f", a timecode, "fire.3" or "chase.end - 2f".
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn shotlist_film_time(
+    film: ShotlistHandle,
+    time: *const c_char,
+    out: *mut f64,
+) -> ShotlistStatus {
+    call(|| unsafe {
+        let time = find(film)?.film()?.time(text(time, "time")?);
+        write(out, time.map_err(|cause| ShotlistStatus::BadArgument.because(cause))?.seconds())
+    })
+}
+
+/// A film's lists of names.
+#[repr(u32)]
+#[derive(Clone, Copy)]
+pub enum ShotlistList {
+    Shots,
+    Actors,
+    Signals,
+    Effects,
+    Titles,
+    Cues,
+    Clips,
+    Languages,
+}
+
+fn names(film: &Film, list: u32) -> Result<Vec<&String>> {
+    use ShotlistList::*;
+    Ok(match choice(&[Shots, Actors, Signals, Effects, Titles, Cues, Clips, Languages], list, "ShotlistList")? {
+        Shots => film.shots().iter().map(|shot| &shot.name).collect(),
+        Actors => film.actors().iter().map(|actor| &actor.name).collect(),
+        Signals => film.signals().iter().collect(),
+        Effects => film.effects().iter().collect(),
+        Titles => film.titles().iter().map(|title| &title.name).collect(),
+        Cues => film.cues().iter().map(|cue| &cue.name).collect(),
+        Clips => film.clips().iter().collect(),
+        Languages => film.languages().iter().collect(),
+    })
+}
+
+/// The length of a ShotlistList.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn shotlist_film_count(film: ShotlistHandle, list: u32, out: *mut u32) -> ShotlistStatus {
+    call(|| unsafe { write(out, names(find(film)?.film()?, list)?.len() as u32) })
+}
+
+/// A name from a ShotlistList.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn shotlist_film_name(
+    film: ShotlistHandle,
+    list: u32,
+    index: u32,
+    out: *mut *const c_char,
+) -> ShotlistStatus {
+    call(|| {
+        let object = find(film)?;
+        unsafe { write(out, object.lend(item(&names(object.film()?, list)?, index)?)) }
+    })
+}
+
+/// A name's index in a ShotlistList. It searches, so look names up once and keep the indices.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn shotlist_film_find(
+    film: ShotlistHandle,
+    list: u32,
+    name: *const c_char,
+    out: *mut u32,
+) -> ShotlistStatus {
+    call(|| {
+        let (object, name) = (find(film)?, unsafe { text(name, "name") }?);
+        let index = names(object.film()?, list)?.iter().position(|known| *known == name);
+        let index =
+            index.ok_or_else(|| ShotlistStatus::NotFound.because(format!("the film has no `{name}` in that list")))?;
+        unsafe { write(out, index as u32) }
+    })
+}
+
+/// A shot, which plays from `start` up to `end`.
+#[repr(C)]
+pub struct ShotlistShot {
+    pub size: u32,
+    pub name: *const c_char,
+    pub start: f64,
+    pub end: f64,
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn shotlist_film_shot(
+    film: ShotlistHandle,
+    index: u32,
+    out: *mut ShotlistShot,
+) -> ShotlistStatus {
+    let describe = |size| {
+        let object = find(film)?;
+        let shot = item(object.film()?.shots(), index)?;
+        Ok(ShotlistShot { size, name: object.lend(&shot.name), start: shot.start.seconds(), end: shot.end.seconds() })
+    };
+    unsafe { fill(out, describe) }
+}
+
+/// Where a film lands on a display, by its own `fit`. Rectangles are left, top, width and height, in pixels.
+#[repr(C)]
+pub struct ShotlistViewport {
+    pub size: u32,
+    /// The authored frame, which marks are shares of. It may overhang the display.
+    pub frame: [f64; 4],
+    /// The part of the display that shows the scene. The rest is black.
+    pub picture: [f64; 4],
+    /// The vertical field of view for a camera that fills `picture`.
+    pub fov: f64,
+}
+
+/// Lays a film on a display, given the `fov` of the lens to be shown.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn shotlist_film_viewport(
+    film: ShotlistHandle,
+    width: u32,
+    height: u32,
+    fov: f64,
+    out: *mut ShotlistViewport,
+) -> ShotlistStatus {
+    let lay = |size| {
+        let object = find(film)?;
+        let film = object.film()?;
+        let viewport = film.fit().viewport(film.aspect(), [width, height].map(|side| side.max(1).into()));
+        let fov = viewport.fov(crate::view::field_of_view(fov)?);
+        Ok(ShotlistViewport { size, frame: viewport.frame, picture: viewport.picture, fov })
+    };
+    unsafe { fill(out, lay) }
+}

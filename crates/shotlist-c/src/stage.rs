@@ -1,0 +1,107 @@
+//! Preparing a film for a world, and sampling it.
+
+use crate::call::{Result, call, finite, present, read_sized, seconds, size, text, write};
+use crate::handle::{Thing, create, find};
+use crate::{ShotlistHandle, ShotlistPose, ShotlistStatus};
+use shotlist::{Landmark, Model, World};
+use shotlist_scene::Assets;
+use std::collections::BTreeMap;
+use std::ffi::c_char;
+use std::path::Path;
+use std::sync::{Arc, Mutex};
+
+/// Something in the game that an actor takes its place from, with `world = "name"`.
+#[repr(C)]
+pub struct ShotlistLandmark {
+    pub size: u32,
+    pub name: *const c_char,
+    /// A rotation of all zeros keeps the film's aim.
+    pub pose: ShotlistPose,
+    /// Its longest side, or a sphere's diameter; 0 keeps the film's size.
+    pub extent: f64,
+}
+
+struct Game<'a> {
+    landmarks: BTreeMap<&'a str, Landmark>,
+    assets: Assets,
+}
+
+impl World for Game<'_> {
+    fn landmark(&self, name: &str) -> Option<Landmark> {
+        self.landmarks.get(name).copied()
+    }
+
+    fn model(&self, file: &Path) -> std::result::Result<Option<Arc<dyn Model>>, String> {
+        self.assets.model(file)
+    }
+
+    fn sound_length(&self, file: &Path) -> std::result::Result<Option<f64>, String> {
+        self.assets.sound_length(file)
+    }
+}
+
+unsafe fn read_landmarks<'a>(first: *const ShotlistLandmark, count: u32) -> Result<BTreeMap<&'a str, Landmark>> {
+    let read = |index: usize| {
+        // The caller's structs may be longer than this release's.
+        let given = unsafe { read_sized(first.byte_add(index * size(first, "landmarks")? as usize), "landmarks") }?;
+        let mut landmark = Landmark::at(given.pose.position);
+        landmark.rotation = Some(given.pose.rotation).filter(|&rotation| rotation != [0.0; 4]);
+        landmark.size = Some(finite(given.extent, "extent")?).filter(|&extent| extent > 0.0);
+        ShotlistPose { rotation: landmark.rotation.unwrap_or([0.0, 0.0, 0.0, 1.0]), ..given.pose }.checked()?;
+        Ok((unsafe { text(given.name, "name") }?, landmark))
+    };
+    (0..count as usize).map(read).collect()
+}
+
+/// Reads the world once, measures the film's models and sounds, and makes a stage that can be sampled or played.
+/// `landmarks` may be null if `count` is 0.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn shotlist_prepare(
+    film: ShotlistHandle,
+    landmarks: *const ShotlistLandmark,
+    count: u32,
+    out: *mut ShotlistHandle,
+) -> ShotlistStatus {
+    let prepare = || {
+        let object = find(film)?;
+        let Thing::Film(film, source) = &object.thing else { return object.wrong_kind("a film") };
+        let assets = source.clone().map_or_else(Assets::new, Assets::from_source);
+        let game = Game { landmarks: unsafe { read_landmarks(landmarks, count) }?, assets };
+        let stage = film.prepare(&game).map_err(|errors| ShotlistStatus::BadFilm.because(errors))?;
+        game.assets.keep_in_view(&stage).map(Thing::Stage).map_err(|error| ShotlistStatus::BadFilm.because(error))
+    };
+    unsafe { create(out, prepare) }
+}
+
+/// What preparing carried on without, such as a missing sound, for a person to read. It is empty if all was well.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn shotlist_stage_warnings(stage: ShotlistHandle, out: *mut *const c_char) -> ShotlistStatus {
+    call(|| {
+        present(out, "out")?;
+        let object = find(stage)?;
+        let warnings: Vec<_> = object.stage()?.warnings().iter().map(ToString::to_string).collect();
+        unsafe { write(out, object.lend(&warnings.join("\n"))) }
+    })
+}
+
+/// Makes a frame to sample a stage into. It starts at time 0.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn shotlist_frame_new(stage: ShotlistHandle, out: *mut ShotlistHandle) -> ShotlistStatus {
+    let make = || {
+        let stage = find(stage)?.stage()?.clone();
+        let frame = stage.frame();
+        Ok(Thing::Frame(Box::new(Mutex::new((stage, frame)))))
+    };
+    unsafe { create(out, make) }
+}
+
+/// Moves a frame to any time of its film. It has no memory of earlier calls, and allocates nothing.
+#[unsafe(no_mangle)]
+pub extern "C" fn shotlist_sample(frame: ShotlistHandle, time: f64) -> ShotlistStatus {
+    call(|| {
+        let object = find(frame)?;
+        let (stage, frame) = &mut *object.frame()?;
+        stage.sample(seconds(time, "time")?, frame);
+        Ok(())
+    })
+}
