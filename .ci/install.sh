@@ -18,5 +18,12 @@ python_with() {
   local venv="${XDG_CACHE_HOME:-$HOME/.cache}/shotlist-ci/venv"
   [ -x "$venv/bin/python" ] || python3 -m venv "$venv"
   "$venv/bin/python" -m pip install --quiet --disable-pip-version-check "$@"
-  PYTHON="$venv/bin/python"
+  export PYTHON="$venv/bin/python"
+}
+
+# blender: sets $PYTHON to an interpreter that has Blender, whose wheel is for Python 3.11 alone.
+blender() {
+  # It needs these libraries even with no window.
+  debian libgl1 libsm6 libx11-6 libxfixes3 libxi6 libxkbcommon0 libxrender1 libxxf86vm1
+  python_with 'bpy==4.5.*'
 }

@@ -4,10 +4,9 @@ set -euo pipefail
 source .ci/install.sh
 here=.ci/checks/interchange
 
-# Blender needs these libraries even with no window, and its wheel is for Python 3.11 alone.
-debian libx11-6 libxrender1 libxfixes3 libxi6 libxxf86vm1 libxkbcommon0 libsm6 libgl1
+blender
 command -v npm >/dev/null || debian nodejs npm
-python_with 'bpy==4.5.*' 'opentimelineio==0.18.*' 'otio-cmx3600-adapter==1.*'
+python_with 'opentimelineio==0.18.*' 'otio-cmx3600-adapter==1.*'
 modules="${XDG_CACHE_HOME:-$HOME/.cache}/shotlist-ci/node"
 npm install --silent --no-audit --no-fund --prefix "$modules" gltf-validator@2.0.0-dev.3.10
 

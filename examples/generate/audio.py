@@ -16,7 +16,7 @@ def clock(seconds: float) -> Array:
 
 def tone(hertz: ArrayLike, time: Array) -> Array:
     """A sine whose pitch may change."""
-    return np.sin(2 * np.pi * np.cumsum(hertz + 0 * time) / RATE)
+    return np.sin(2 * np.pi * np.cumsum(np.broadcast_to(hertz, time.shape)) / RATE)
 
 
 def strike(time: Array, decay: float, attack: float = 0.002) -> Array:

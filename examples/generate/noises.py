@@ -78,9 +78,8 @@ def lamp() -> Array:
 def horn() -> Array:
     time = clock(4)
     bend = 1 - 0.05 * np.exp(-time / 0.1)
-    blast = sum(
-        tone(pitch * bend * partial, time) * 0.68**partial for pitch in [87.3, 130.8] for partial in range(1, 10)
-    )
+    partials = [tone(pitch * bend * n, time) * 0.68**n for pitch in [87.3, 130.8] for n in range(1, 10)]
+    blast = np.sum(partials, axis=0)
     return reverberate(blast * np.clip(np.minimum(time / 0.12, (1.5 - time) / 0.3), 0, 1), 0.6, 0.8)
 
 

@@ -45,7 +45,7 @@ def skeleton(build: Build, shell: Paint, limb: float) -> Model:
         model.bone(f"arm.{side}", "chest", x, build.shoulder, 0)
         model.bone(f"forearm.{side}", f"arm.{side}", x, (build.shoulder + wrist) / 2, 0)
         model.bone(f"hand.{side}", f"forearm.{side}", x, wrist, 0)
-        model.add(shell, blob(*[limb * 3.6] * 3, sides=12).at(x, build.shoulder, 0), f"arm.{side}")
+        model.add(shell, blob(limb * 3.6, limb * 3.6, limb * 3.6, sides=12).at(x, build.shoulder, 0), f"arm.{side}")
         sleeve = hose(np.linspace((x, wrist, 0), (x, build.shoulder, 0), 12), limb)
         model.add(RUBBER, sleeve, f"arm.{side}", f"forearm.{side}")
         model.add(BRASS, drum(limb * 1.4, wrist - 0.01, wrist + 0.035).at(x, 0, 0), f"hand.{side}")

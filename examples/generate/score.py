@@ -21,7 +21,8 @@ def strings(note: float, seconds: float, brightness: float, rise: float = 1.6) -
 def bell(note: float, decay: float = 0.7) -> Array:
     time = clock(5 * decay)
     partials = [(1, 1), (2, 0.3), (3, 0.1), (4.07, 0.07)]
-    return sum(gain * tone(hertz(note) * ratio, time) * strike(time, decay / ratio) for ratio, gain in partials)
+    rings = [gain * tone(hertz(note) * ratio, time) * strike(time, decay / ratio) for ratio, gain in partials]
+    return np.sum(rings, axis=0)
 
 
 def drum() -> Array:
@@ -45,8 +46,8 @@ def flyby() -> Array:
             step = 5 / 16 if 4 <= bar < 12 else 5 / 4
             note = chord[[2, 3, 4, 3, 1, 3, 4, 2][beat % 8]] + 12
             place(mix, 5 * bar + beat * step, (0.09 if beat % 4 else 0.14) * bell(note, 1.4 * step), 0.5 * (-1) ** beat)
-        for beat in [0] if bar in (2, 5, 6, 7, 11) else [0, 1.875, 2.5, 4.375] if 8 <= bar < 11 else []:
-            place(mix, 5 * bar + beat, 0.7 * level * drum())
+        for late in [0.0] if bar in (2, 5, 6, 7, 11) else [0, 1.875, 2.5, 4.375] if 8 <= bar < 11 else []:
+            place(mix, 5 * bar + late, 0.7 * level * drum())
     tune = [
         (69, 2),
         (74, 2),
