@@ -9,6 +9,8 @@ pub(crate) struct CueList {
     pub times: Vec<Time>,
     pub strengths: Vec<f64>,
     pub seeds: Vec<u64>,
+    /// Every entry, silenced or not: a name such as `fire.3` counts these.
+    pub written: Vec<Time>,
 }
 
 impl CueList {
@@ -39,6 +41,7 @@ impl Compiler<'_> {
     pub(crate) fn compile_cues(&mut self) {
         for (index, entry) in self.shelf("cues").entries.iter().enumerate() {
             let mut entries = self.cue_entries(index, entry.place).unwrap_or_default().to_vec();
+            let written = entries.iter().map(|entry| entry.time).collect();
             let fields = self.open(&entry.node, &CUE);
             let story = fields.and_then(|fields| self.optional(fields, "story", Self::flag)).unwrap_or(false);
             if let Some(actor) = fields.and_then(|fields| self.optional(fields, "by", Self::prop)) {
@@ -49,6 +52,7 @@ impl Compiler<'_> {
                 times: entries.iter().map(|entry| entry.time).collect(),
                 strengths: entries.iter().map(|entry| entry.strength).collect(),
                 seeds: entries.iter().map(|entry| entry.seed).collect(),
+                written,
             };
             let (name, times, strengths) = (entry.key.clone(), list.times.clone(), list.strengths.clone());
             self.plan.cues.push(Cue { name, times, strengths, story, place: entry.place });

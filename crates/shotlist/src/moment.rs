@@ -19,7 +19,7 @@ fn find(film: &Film, name: &str) -> Option<Result<Time, String>> {
     let cue = |name: &str| film.cues().iter().position(|cue| cue.name == name);
     Some(match split_name(name, cue, |name| film.shot(name))? {
         Named::Entry { cue, count } => {
-            let times = &film.cues()[cue].times;
+            let times = &film.plan.cue_lists[cue].written;
             times.get(count.wrapping_sub(1)).copied().ok_or_else(|| no_such_entry(name, times.len()))
         }
         Named::Edge { shot, end } => Ok(if end { film.shots()[shot].end } else { film.shots()[shot].start }),

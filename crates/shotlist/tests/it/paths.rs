@@ -95,3 +95,12 @@ fn a_held_actor_stands_still_fires_nothing_and_goes_on_from_there() {
     assert_eq!(stage.film().signal("shots", seconds(9.0)), Some(2.0));
     assert_eq!(markers(&stage), [("go", 0.0), ("half", 0.5), ("a.1", 2.25), ("home", 5.25)]);
 }
+
+#[test]
+fn an_entry_that_a_hold_silences_keeps_its_number() {
+    let stage = stage(
+        "actors.ship = {}\ncues.gun = { at = [0.5, 1.5, 2.5], by = 'ship' }
+         shots = [{ name = 'a', length = 1 }, { name = 'b', length = 1, hold = 'ship' }, { name = 'c', length = 1 }]",
+    );
+    assert_eq!(["gun.2", "gun.3"].map(|name| stage.film().time(name)), [Ok(seconds(1.5)), Ok(seconds(2.5))]);
+}
