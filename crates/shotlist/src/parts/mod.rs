@@ -39,7 +39,8 @@ form! { ARRAY "Array", "Copies in a row or a ring. Give `step` or `around`." {
 pub(crate) struct Declaration<'d> {
     /// `None` for an actor that its owner generates.
     fields: Option<Fields<'d>>,
-    copy: usize,
+    /// Which copy it is, from 0, if it has an `array` or `spawn` of its own.
+    copy: Option<usize>,
     mount: Option<Pose>,
 }
 
@@ -83,7 +84,8 @@ impl<'d> Compiler<'d> {
             _ => self.required(fields, "spawn", Self::spawn_count).map(|count| vec![None; count]),
         });
         for (copy, &mount) in mounts.as_deref().unwrap_or(&[None]).iter().enumerate() {
-            let name = if mounts.is_some() { format!("{name}.{}", copy + 1) } else { name.to_owned() };
+            let copy = mounts.is_some().then_some(copy);
+            let name = copy.map_or_else(|| name.to_owned(), |copy| format!("{name}.{}", copy + 1));
             let actor = self.enrol(&name, place, owner, Declaration { fields, copy, mount }, all)?;
             let Some(fields) = fields else { continue };
             let generated = hand::part_names(fields).into_iter().chain(self.segment_names(fields));
@@ -92,7 +94,7 @@ impl<'d> Compiler<'d> {
                     &format!("{name}/{part}"),
                     place,
                     Some(actor),
-                    Declaration { fields: None, copy, mount: None },
+                    Declaration { fields: None, copy: None, mount: None },
                     all,
                 )?;
             }
@@ -172,8 +174,7 @@ impl<'d> Compiler<'d> {
             };
             // The parts of a copy count as that copy too.
             let copy = std::iter::successors(Some(actor), |&part| self.plan.actors[part].owner)
-                .map(|part| declarations[part].copy)
-                .find(|&copy| copy > 0);
+                .find_map(|part| declarations[part].copy);
             let scope = Scope { who: Some(who), owner, copy: copy.unwrap_or(0), ..self.film_scope() };
             let parent = owner.map(|owner| Parent { who: Who::actor(owner), bone: None, place });
             let mut role = Role { parent, mount: declaration.mount, ..Role::default() };
@@ -185,7 +186,7 @@ impl<'d> Compiler<'d> {
                 });
                 c.optional(fields, "hand", |c, node| c.hand(node, fields, &mut role));
                 c.optional(fields, "counter", |c, node| c.counter(node, &mut role));
-                c.optional(fields, "spawn", |c, node| c.spawn(node, fields, declaration.copy, &mut role));
+                c.optional(fields, "spawn", |c, node| c.spawn(node, fields, declaration.copy.unwrap_or(0), &mut role));
             });
             self.plan.actors[actor].world = role.landmark.as_deref().map(str::to_owned);
             self.plan.roles[who.slot()] = role;

@@ -284,3 +284,15 @@ fn participants_own_add_and_take_over() {
         assert!(compile(&format!("{text}{extra}"), &participants).unwrap_err().to_string().contains(cause), "{cause}");
     }
 }
+
+#[test]
+fn each_counts_the_nearest_array() {
+    let stage = stage(
+        "signals.zero = 0\nshots = [{ name = 'a', length = 1 }]
+         parts.gun.round = { array = { count = 2, step = [0, 1, 0] }, position = { signal = 'zero', each = [0, 0, 1] } }
+         parts.gun.sight.position = { signal = 'zero', each = [0, 0, 1] }
+         actors.gun = { parts = 'gun', array = { count = 3, step = [1, 0, 0] } }",
+    );
+    let frame = at(&stage, 0.0);
+    near(["gun.3/round.1", "gun.3/round.2", "gun.3/sight"].map(|part| frame.place(part)[2]), [0.0, 1.0, 2.0], 1e-12);
+}
