@@ -206,7 +206,7 @@ impl LensPlan {
         let angle = match &self.view {
             View::Fixed(angle) if self.zoom.is_none() => return *angle,
             View::Hold(who, height) => {
-                let (extent, range) = (cx.extent(*who), cx.position(*who).distance(cx.position(Who::CAMERA)));
+                let (extent, range) = (cx.drawn_extent(*who), cx.position(*who).distance(cx.position(Who::CAMERA)));
                 let (half, depth) = if extent.round {
                     (extent.radius, (range * range - extent.radius * extent.radius).max(0.0).sqrt())
                 } else {

@@ -89,7 +89,8 @@ impl Target {
             Self::Bone(who, bone) => DVec3::from(cx.bone(*who, bone).position) - eye,
             Self::Group(members) => {
                 let corners = members.iter().map(|&actor| {
-                    let (centre, radius) = (cx.position(Who::actor(actor)) - eye, cx.extent(Who::actor(actor)).radius);
+                    let (centre, radius) =
+                        (cx.position(Who::actor(actor)) - eye, cx.drawn_extent(Who::actor(actor)).radius);
                     (centre - radius, centre + radius)
                 });
                 corners

@@ -32,7 +32,7 @@ pub(super) fn read(c: &mut Compiler, fields: Fields) -> Option<Read> {
 
 impl AimForm for Surface {
     fn eval(&self, cx: &mut Sampler, at: At) -> [f64; 4] {
-        let eye = (cx.position(at.who) - cx.position(self.sphere)) / cx.extent(self.sphere).radius.max(1e-12);
+        let eye = (cx.position(at.who) - cx.position(self.sphere)) / cx.drawn_extent(self.sphere).radius.max(1e-12);
         let (up, light) = (eye.normalize_or(DVec3::Y).into(), cx.key_light().into());
         let point = if self.glint { sphere::glint(up, light) } else { sphere::horizon(up, light, eye.length()) };
         let aim = framing::level_aim_about((DVec3::from(point) - eye).into(), self.mark.ray(cx, at.time), up);

@@ -78,7 +78,7 @@ pub(super) fn read(c: &mut Compiler, fields: Fields) -> Option<Read> {
 impl Coverage {
     /// Where a character's eyes are, and how tall the character is.
     fn measure(&self, cx: &mut Sampler, who: Who) -> (DVec3, f64) {
-        let extent = cx.extent(who);
+        let extent = cx.drawn_extent(who);
         let height = (extent.top - extent.bottom).max(1e-6);
         (cx.position(who) + DVec3::Y * self.eyes.unwrap_or(extent.top - 0.07 * height), height)
     }

@@ -101,7 +101,7 @@ impl PositionForm for Line {
             Start::Anchor(anchor) => Spot::facing(anchor + advance * self.direction, self.facing),
             Start::Knot(knot, passed, shot) => {
                 let (camera, lens) = cx.opening(shot);
-                let start = DVec3::from(lens.ray(knot.mark)) * knot.range(lens, cx.extent(at.who).size);
+                let start = DVec3::from(lens.ray(knot.mark)) * knot.range(lens, cx.drawn_extent(at.who).size);
                 let pose = camera.carry(&Pose::new((start + (advance - passed) * self.direction).into(), self.facing));
                 Spot::facing(pose.position, pose.rotation)
             }

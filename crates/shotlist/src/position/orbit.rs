@@ -149,7 +149,7 @@ impl Orbit {
 
     fn range(&self, cx: &mut Sampler, time: Time, centre: DVec3, facing: [f64; 4]) -> f64 {
         let amount = self.amount.get(&mut cx.signals, time);
-        let extent = self.subject.actor().map(|who| cx.extent(who)).unwrap_or_default();
+        let extent = self.subject.actor().map(|who| cx.drawn_extent(who)).unwrap_or_default();
         match self.measure {
             Measure::Range => amount,
             Measure::Radii => amount * extent.radius,
@@ -164,7 +164,7 @@ impl Orbit {
                 let slopes = cx.projection().half_size().map(|half| half * amount);
                 let mut farthest = |who: Who| {
                     let [x, y, z] = rotation::unrotate(facing, (cx.position(who) - centre).into());
-                    let radius = cx.extent(who).radius;
+                    let radius = cx.drawn_extent(who).radius;
                     let back =
                         |off_axis: f64, slope: f64| z + (off_axis.abs() + radius * libm::hypot(1.0, slope)) / slope;
                     back(x, slopes[0]).max(back(y, slopes[1]))

@@ -1,7 +1,8 @@
 //! What preparing learns from the world, and works out from it.
 
+use super::Sampler;
 use crate::diagnostic::{Diagnostic, Errors, Place, Severity, suggest};
-use crate::film::Plan;
+use crate::film::{Plan, ShotPlan};
 use crate::intervals::Intervals;
 use crate::path::Spot;
 use crate::role::{Role, Who};
@@ -73,7 +74,7 @@ pub(crate) struct Placement {
     pub scale: f64,
 }
 
-/// An actor's size, with its own scale but not its parent's.
+/// An actor's size.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Extent {
     pub size: f64,
@@ -107,8 +108,25 @@ impl Set {
         role.landmark.as_ref().and_then(|_| self.landmarks.get(&who).copied())
     }
 
+    /// With its own scale but not its parents'.
     pub fn extent(&self, who: Who, role: &Role, signals: &mut Signals) -> Extent {
-        self.extent_at(role, role.scale.eval(signals) * self.landmark(who, role).map_or(1.0, |landmark| landmark.scale))
+        self.extent_at(role, self.own_scale(who, role, signals))
+    }
+
+    fn own_scale(&self, who: Who, role: &Role, signals: &mut Signals) -> DVec3 {
+        role.scale.eval(signals) * self.landmark(who, role).map_or(1.0, |landmark| landmark.scale)
+    }
+
+    /// With the scale that its parents pass on. It needs none of their poses, so it cannot close a cycle.
+    fn drawn_extent(&self, shot: &ShotPlan, who: Who, signals: &mut Signals) -> Extent {
+        let role = signals.plan.role(shot, who);
+        let (mut scale, mut link) = (self.own_scale(who, role, signals), role.parent.as_ref());
+        while let Some(parent) = link.filter(|parent| parent.bone.is_none() && parent.who != Who::CAMERA) {
+            let above = signals.plan.role(shot, parent.who);
+            scale = (scale * self.own_scale(parent.who, above, signals)).min(DVec3::splat(limits::NUMBER));
+            link = above.parent.as_ref();
+        }
+        self.extent_at(role, scale)
     }
 
     pub fn extent_at(&self, role: &Role, scale: DVec3) -> Extent {
@@ -140,6 +158,18 @@ impl Set {
         survey.routes();
         survey.sounds();
         Errors::check(survey.errors).map(|()| survey.set)
+    }
+}
+
+impl Sampler<'_> {
+    /// An actor's size as it is drawn, which is what solvers frame.
+    #[inline]
+    pub fn drawn_extent(&mut self, who: Who) -> Extent {
+        if self.role(who).parent.is_none() {
+            self.extent(who)
+        } else {
+            self.set.drawn_extent(self.shot, who, &mut self.signals)
+        }
     }
 }
 
@@ -271,7 +301,7 @@ impl Survey<'_> {
                 let signals = &mut Signals { plan, time, memo: &mut memo, stamp };
                 let shot = &plan.shot_plans[beats.shot.unwrap_or_else(|| plan.shot_at(time))];
                 let lens = Projection::from_tangent(plan.lens(shot).authored(signals).tangent(), plan.aspect);
-                (lens, self.set.extent(beats.who, plan.role(shot, beats.who), signals).size)
+                (lens, self.set.drawn_extent(shot, beats.who, signals).size)
             });
             self.set.beats.push(spline);
         }

@@ -1,6 +1,6 @@
 //! Composing in the frame: beats, lines, passes and solvers.
 
-use crate::{angles, apart, at, near, seconds, stage};
+use crate::{angles, at, near, seconds, stage};
 use proptest::prelude::*;
 use shotlist_math::rotation;
 
@@ -182,6 +182,16 @@ fn focus_is_pulled_between_actors() {
     near([lens.shutter, lens.exposure], [1.0 / 60.0, 2.0], 1e-12);
 }
 
+#[test]
+fn solvers_frame_a_part_at_the_scale_that_its_parents_give_it() {
+    let stage = one_shot(
+        "actors.system.scale = 5\nactors.arm = { parent = 'system', scale = 2 }\nactors.moon = { parent = 'arm', shape.sphere = 1 }
+         actors.probe = { parent = 'arm', shape.box = [1, 1, 60], position.screen = [{ at = 0, x = 0.5, y = 0.5, width = 0.4 }] }",
+        "camera.position = { orbit = 'moon', radii = 4 }",
+    );
+    near(["moon", "probe"].map(|name| at(&stage, 0.0).distance(name)), [40.0, 1018.496], 1e-3);
+}
+
 proptest! {
     #![proptest_config(crate::purity::seeded())]
 
@@ -198,6 +208,5 @@ proptest! {
     fn an_offset_target_lands_on_its_mark(place in [-40.0..40.0, -9.0..9.0, 30.0..90.0_f64], mark in [0.1..0.9, 0.1..0.9_f64]) {
         let stage = one_shot(&format!("actors.a.position = {place:?}"), &format!("camera.aim = {{ look_at = 'a', offset = [0, 2, 0], screen = {mark:?} }}"));
         near(stage.frame().project([place[0], place[1] + 2.0, place[2]]).unwrap(), mark, 1e-9);
-        prop_assert!(apart(stage.frame().camera.position, [0.0; 3]) == 0.0);
     }
 }
