@@ -94,7 +94,7 @@ impl PositionForm for Follow {
         let leader = cx.position(self.leader);
         let mut goal = leader + self.offset(cx, at.time);
         if let Some((filter, seconds)) = self.look_ahead {
-            goal -= cx.lag(filter, at.who, leader, VELOCITY_SMOOTHING) * (seconds / VELOCITY_SMOOTHING);
+            goal += cx.velocity(filter, at.who, leader, VELOCITY_SMOOTHING) * seconds;
         }
         // Constraining the goal, not the result, keeps the follower from stopping dead at the end of its rail.
         goal = DVec3::from(std::array::from_fn(|axis| self.lock[axis].unwrap_or(goal[axis])));

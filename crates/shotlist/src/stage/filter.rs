@@ -7,6 +7,7 @@ use super::Sampler;
 use crate::compile::{Compiler, Fields, Quantity};
 use crate::role::Who;
 use glam::DVec3;
+use shotlist_math::Time;
 
 /// A filter's column in the grid.
 #[derive(Clone, Copy)]
@@ -17,6 +18,16 @@ pub(crate) struct Filter(usize);
 pub(crate) struct Cell {
     pub goal: DVec3,
     pub state: DVec3,
+}
+
+impl Cell {
+    /// The state of a [lag](Sampler::lag) so many seconds on.
+    #[inline]
+    fn chase(self, goal: DVec3, lag: f64, seconds: f64) -> DVec3 {
+        let x = seconds / lag;
+        let closed = -libm::expm1(-x);
+        self.state * (1.0 - closed) - (goal - self.goal) * if x > 0.0 { closed / x } else { 1.0 }
+    }
 }
 
 impl Compiler<'_> {
@@ -58,11 +69,15 @@ impl Sampler<'_> {
     /// The offset from `goal` of a point that chases it as `p′ = (goal − p)/lag`. It is exact while the goal moves in a
     /// straight line between grid points, and being an offset, it is as exact far from the origin as near it.
     pub fn lag(&mut self, filter: Filter, who: Who, goal: DVec3, lag: f64) -> DVec3 {
-        self.step(filter, who, goal, DVec3::ZERO, |before, seconds| {
-            let x = seconds / lag;
-            let closed = -libm::expm1(-x);
-            before.state * (1.0 - closed) - (goal - before.goal) * if x > 0.0 { closed / x } else { 1.0 }
-        })
+        self.step(filter, who, goal, DVec3::ZERO, |before, seconds| before.chase(goal, lag, seconds))
+    }
+
+    /// The velocity of a point, seen through a lag. A jump, at a cut or a step key, is not motion and does not count.
+    pub fn velocity(&mut self, filter: Filter, who: Who, point: DVec3, lag: f64) -> DVec3 {
+        let trail = self.step(filter, who, point, DVec3::ZERO, |before, seconds| {
+            if seconds > Time::TICK.seconds() { before.chase(point, lag, seconds) } else { before.state }
+        });
+        -trail / lag
     }
 
     /// The integral of `rate` over its span so far.

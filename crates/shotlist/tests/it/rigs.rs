@@ -172,3 +172,13 @@ fn a_follower_takes_a_jump_inside_a_shot_exactly() {
         );
     }
 }
+
+#[test]
+fn look_ahead_does_not_take_a_jump_for_speed() {
+    let stage = stage(
+        "actors.hero.position = { spline = 'step', keys = [{ at = 0, value = [0, 0, 0] }, { at = 0.5, value = [30, 0, 0] }] }
+         camera.position = { follow = 'hero', look_ahead = 1 }
+         shots = [{ name = 'a', length = 1 }, { name = 'b', length = 1, actors.hero.position = [100, 0, 0] }]",
+    );
+    near([0.5, 0.6, 1.0, 1.1].map(|time| at(&stage, time).camera.position[0]), [30.0, 30.0, 100.0, 100.0], 1e-9);
+}
