@@ -6,7 +6,7 @@ use crate::blend::View;
 use crate::film::Plan;
 use crate::inspect::TrackKey;
 use crate::limits;
-use crate::parts::Born;
+use crate::parts::{Birth, Born};
 use crate::role::{Remembering, Who};
 use crate::signal::Signal;
 use glam::DVec3;
@@ -92,16 +92,23 @@ impl Memory {
     pub fn extend(&mut self, scene: Scene, until: Time, scratch: &mut Scratch) {
         while let Some(birth) = scene.plan.births.get(self.born).filter(|birth| birth.time <= until) {
             self.extend_grids(scene, birth.time, scratch);
-            let shot = scene.plan.shot_at(birth.time);
-            let earlier = (birth.time - FINEST_STEP).max(scene.plan.starts[shot]);
-            let [before, pose] =
-                [earlier, birth.time].map(|time| scene.sampler(self, shot, time, scratch).shown(birth.from).pose);
-            let moved = DVec3::from(pose.position) - DVec3::from(before.position);
-            let velocity = if earlier < birth.time { moved / (birth.time - earlier).seconds() } else { DVec3::ZERO };
-            self.births[birth.slot] = Born { pose, velocity };
+            self.births[birth.slot] = self.measure_birth(scene, birth, scratch);
             self.born += 1;
         }
         self.extend_grids(scene, until, scratch);
+    }
+
+    /// The source's pose at a birth, and its velocity up to the tick before, so that a jump on the cue is not speed.
+    fn measure_birth(&self, scene: Scene, birth: &Birth, scratch: &mut Scratch) -> Born {
+        let (plan, last) = (scene.plan, birth.time - Time::TICK);
+        let earlier = (last - FINEST_STEP).max(plan.starts[plan.shot_at(last)]);
+        let poses = [earlier, last, birth.time]
+            .map(|time| scene.sampler(self, plan.shot_at(time), time, scratch).shown(birth.from).pose);
+        let [from, to, here] = poses.map(|pose| DVec3::from(pose.position));
+        // A cut that puts the source elsewhere has replaced the motion that led up to it.
+        let runs_on = plan.shot_at(last) == plan.shot_at(birth.time) || to.distance(here) <= to.distance(from);
+        let velocity = if runs_on && earlier < last { (to - from) / (last - earlier).seconds() } else { DVec3::ZERO };
+        Born { pose: poses[2], velocity }
     }
 
     /// Forgets everything after `kept`, or everything.

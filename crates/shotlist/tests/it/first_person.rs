@@ -296,3 +296,18 @@ fn each_counts_the_nearest_array() {
     let frame = at(&stage, 0.0);
     near(["gun.3/round.1", "gun.3/round.2", "gun.3/sight"].map(|part| frame.place(part)[2]), [0.0, 1.0, 2.0], 1e-12);
 }
+
+#[test]
+fn a_spawn_takes_its_sources_speed_over_a_cut_but_not_its_jumps() {
+    let stage = stage(
+        "cues.fire.at = [0.5, 1, 2]\nsignals.fired.count = 'fire'
+         actors.ship.position.keys = [{ at = 0, value = [0, 0, 0] }, { at = 3, value = [300, 0, 0] }]
+         actors.port = { parent = 'ship', position = { signal = 'fired', gain = [0, 0.1, 0] } }
+         actors.case.spawn = { on = 'fire', from = 'port' }
+         shots = [{ name = 'a', length = 1 }, { name = 'b', length = 1 }, { name = 'c', length = 1, actors.ship.position = [0, 0, 50] }]",
+    );
+    let frame = at(&stage, 2.25);
+    near(frame.place("case.1"), [225.0, 0.1, 0.0], 1e-6);
+    near(frame.place("case.2"), [225.0, 0.2, 0.0], 1e-6);
+    near(frame.place("case.3"), [0.0, 0.3, 50.0], 1e-6);
+}
