@@ -1,5 +1,7 @@
 //! What things look like, as plain descriptions for a renderer.
 
+use glam::DVec3;
+use shotlist_math::rotation;
 use std::path::PathBuf;
 
 /// Linear-light red, green and blue.
@@ -54,6 +56,15 @@ pub struct Section {
     pub size: [f64; 2],
     /// From 0, a rectangle, to 1, an ellipse.
     pub round: f64,
+}
+
+impl Body {
+    /// The least and greatest corner of its geometry, given in its own axes, in the actor's.
+    pub(crate) fn turned(&self, corners: [[f64; 3]; 2]) -> [DVec3; 2] {
+        // Bodies turn by quarters, so opposite corners stay opposite.
+        let [a, b] = corners.map(|corner| DVec3::from(rotation::rotate(self.turn, corner)));
+        [a.min(b), a.max(b)]
+    }
 }
 
 impl Shape {

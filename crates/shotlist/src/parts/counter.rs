@@ -119,7 +119,8 @@ impl Compiler<'_> {
             role.aim = Some(Aim::generated(Canted(self.plan.cants.len()), Provenance::default()).into());
             self.plan.cants.push(Cant { who, time });
         }
-        let face = role.body.and_then(|body| self.plan.bodies[body].shape.bounds()).map_or(0.0, |[_, most]| most[2]);
+        let body = role.body.map(|body| &self.plan.bodies[body]);
+        let face = body.and_then(|body| Some(body.turned(body.shape.bounds()?))).map_or(0.0, |[_, most]| most.z);
         for (place, (bit, (letter, x, y, upright))) in
             (0..digits).flat_map(|place| (0..).zip(LAYOUT).map(move |segment| (place, segment)))
         {

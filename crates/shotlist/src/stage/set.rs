@@ -10,7 +10,7 @@ use crate::route::Route;
 use crate::signal::Signals;
 use crate::{Body, ClipState, Film, Landmark, Model, Shape, Sound, World, limits};
 use glam::DVec3;
-use shotlist_math::{Pose, Projection, Spline, Time, rotation};
+use shotlist_math::{Pose, Projection, Spline, Time};
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -193,17 +193,12 @@ impl Survey<'_> {
     }
 
     fn bodies(&mut self) {
-        for (index, Body { shape, turn }) in self.plan.bodies.iter().enumerate() {
+        for (index, body @ Body { shape, .. }) in self.plan.bodies.iter().enumerate() {
             let model = if let Shape::Model { file } = shape { self.open_model(index, file) } else { None };
-            let turned = |[low, high]: [[f64; 3]; 2]| {
-                // Bodies turn by quarters, so opposite corners stay opposite.
-                let [a, b] = [low, high].map(|corner| DVec3::from(rotation::rotate(*turn, corner)));
-                [a.min(b), a.max(b)]
-            };
             let bounds = shape
                 .bounds()
                 .or_else(|| Some(model.as_ref()?.bounds()))
-                .map(turned)
+                .map(|corners| body.turned(corners))
                 .filter(|[low, high]| (*high - *low).is_finite());
             self.set.bodies.push(Measured {
                 bounds,

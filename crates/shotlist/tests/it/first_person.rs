@@ -311,3 +311,12 @@ fn a_spawn_takes_its_sources_speed_over_a_cut_but_not_its_jumps() {
     near(frame.place("case.2"), [225.0, 0.2, 0.0], 1e-6);
     near(frame.place("case.3"), [0.0, 0.3, 50.0], 1e-6);
 }
+
+#[test]
+fn digits_lie_on_the_face_of_a_turned_body() {
+    let stage = stage(
+        "signals.n = 8\nshots = [{ name = 'a', length = 1 }]
+         actors.dial = { shape = { cylinder = { radius = 5, height = 1 }, axis = 'z' }, counter = { signal = 'n', digits = 1, height = 1 } }",
+    );
+    near(at(&stage, 0.0).place("dial/1g"), [0.0, 0.0, 0.5], 0.03);
+}
