@@ -12,7 +12,7 @@ pub fn ramp(age: f64, length: f64) -> f64 {
 #[inline]
 pub fn pulse(age: f64, rise: f64) -> f64 {
     let x = age / rise;
-    if x > 0.0 { x * libm::exp(1.0 - x) } else { 0.0 }
+    if x > 0.0 && x.is_finite() { x * libm::exp(1.0 - x) } else { 0.0 }
 }
 
 /// A flash: 1 at age 0, falling as a square to 0 at `length`.

@@ -27,15 +27,22 @@ pub fn by_swing(to_light: [f64; 3], swing: f64, lift: f64) -> [f64; 3] {
     ((side * sin_swing - light * cos_swing) * cos_lift + up * sin_lift).into()
 }
 
+/// The direction of what is left when unit vectors cancel; `None` if that is only rounding, which points anywhere.
+fn direction(remainder: DVec3) -> Option<DVec3> {
+    (remainder.length_squared() > 1e-14).then(|| remainder.normalize())
+}
+
 /// Where the light glints on a unit sphere, seen from along `vertical`.
 pub fn glint(vertical: [f64; 3], to_light: [f64; 3]) -> [f64; 3] {
-    (DVec3::from(vertical) + DVec3::from(to_light)).normalize_or(vertical.into()).into()
+    direction(DVec3::from(vertical) + DVec3::from(to_light)).map_or(vertical, Into::into)
 }
 
 /// The point of a unit sphere's horizon nearest the light, seen from `radii` along `vertical`.
+/// In line with the light it is the point to the side.
 pub fn horizon(vertical: [f64; 3], to_light: [f64; 3], radii: f64) -> [f64; 3] {
     let up = DVec3::from(vertical);
-    let lightward = DVec3::from(to_light).reject_from_normalized(up).normalize_or(up.any_orthonormal_vector());
+    let lightward =
+        direction(DVec3::from(to_light).reject_from_normalized(up)).unwrap_or_else(|| light_axes(to_light)[1]);
     let cos = 1.0 / radii.max(1.0);
     (up * cos + lightward * (1.0 - cos * cos).sqrt()).into()
 }

@@ -51,7 +51,7 @@ fn title_windows_and_flashes() {
     let opacity =
         [98.0, 100.0, 101.4, 163.0, 166.0].map(|frame| envelope::window(frame, [100.0, 105.0, 160.0, 166.0], 0.72));
     near(opacity, [0.241664, 0.808704, 1.0, 0.5, 0.0], 1e-6);
-    near([envelope::head_start(0.808704)], [0.72], 1e-9);
+    near([envelope::head_start(0.808704), envelope::pulse(1.0, 0.0)], [0.72, 0.0], 1e-9);
     near([0.0, 7.0, 12.0].map(|age| envelope::swell(age, [3.5, 9.0, 3.5, 7.5])), [0.336077, 1.0, 0.648], 1e-6);
     assert_eq!([-1.0, 0.0, 1.9, 2.0].map(|now| envelope::window(now, [0.0, 0.0, 2.0, 2.0], 0.0)), [0.0, 1.0, 1.0, 0.0]);
 }

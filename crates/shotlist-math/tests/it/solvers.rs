@@ -52,6 +52,18 @@ fn impossible_aims_are_clamped() {
     assert_eq!(framing::level_aim([0.0; 3], ray).rotation, rotation::IDENTITY);
 }
 
+#[test]
+fn in_line_with_the_light_rounding_does_not_choose_the_horizon() {
+    let light = [0.6, 0.0, 0.8];
+    for nudge in [-3e-16, 0.0, 3e-16] {
+        let vertical = [0.6 + nudge, nudge, 0.8];
+        // From two radii the horizon is 60° round, here along +Y × light.
+        let out = 0.75_f64.sqrt();
+        near(sphere::horizon(vertical, light, 2.0), [0.3 + 0.8 * out, 0.0, 0.4 - 0.6 * out], 1e-12);
+        near(sphere::glint(vertical.map(|axis| -axis), light), [-0.6, 0.0, -0.8], 1e-12);
+    }
+}
+
 fn direction(steepest: f64) -> impl Strategy<Value = [f64; 3]> {
     (-180.0..180.0, -steepest..steepest)
         .prop_map(|(yaw, pitch)| rotation::rotate(rotation::from_angles([yaw, pitch, 0.0]), [0.0, 0.0, -1.0]))
