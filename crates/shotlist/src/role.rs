@@ -31,7 +31,7 @@ form! { BONE "Bone", "A node of an actor's model." {
 }}
 
 form! { CAMERA "Camera" + PLACEMENT, "The camera." {
-    "keep_in_view": Any(&[Text, Table(&sightline::KEEP_IN_VIEW)]) => "Pulls the camera in when something hides this actor.",
+    "keep_in_view": Any(&[Text, Flag, Table(&sightline::KEEP_IN_VIEW)]) => "Pulls the camera in when something hides this actor; `false` for never.",
 }}
 
 form! { ACTOR "Actor" + PLACEMENT + material::MATERIAL, "The keys of an actor that a shot may replace." {
@@ -204,7 +204,8 @@ impl Compiler<'_> {
             self.optional(fields, "parent", |c, node| c.unless_false(node, Self::parent)).unwrap_or(role.parent.take());
         self.refuse_second_owner(fields);
         if self.who() == Who::CAMERA {
-            role.keep_in_view = self.optional(fields, "keep_in_view", Self::keep_in_view).or(role.keep_in_view);
+            let keep = |c: &mut Self, node: &Node| c.unless_false(node, Self::keep_in_view);
+            role.keep_in_view = self.optional(fields, "keep_in_view", keep).unwrap_or(role.keep_in_view);
             return;
         }
         role.body = self.body(fields).or(role.body);

@@ -182,3 +182,13 @@ fn look_ahead_does_not_take_a_jump_for_speed() {
     );
     near([0.5, 0.6, 1.0, 1.1].map(|time| at(&stage, time).camera.position[0]), [30.0, 30.0, 100.0, 100.0], 1e-9);
 }
+
+#[test]
+fn a_shot_can_stop_keeping_in_view() {
+    let stage = stage(
+        "actors.hero = {}\ncamera = { position = [0, 0, 10], keep_in_view = { subject = 'hero', margin = 0 } }
+         shots = [{ name = 'a', length = 1 }, { name = 'b', length = 1, camera.keep_in_view = false }]",
+    );
+    let walled = stage.with_rays(|_, _| Some(4.0));
+    near([0.5, 1.0].map(|time| at(&walled, time).camera.position[2]), [4.0, 10.0], 1e-9);
+}
