@@ -37,11 +37,15 @@ impl CueList {
 }
 
 impl Compiler<'_> {
-    /// Compiles every cue, less the entries fired by an actor while it is held.
-    pub(crate) fn compile_cues(&mut self) {
+    /// Compiles every cue, less the entries fired by an actor while it is held. Unless the film is `whole`,
+    /// none fires: a shot made at run time has a clock of its own.
+    pub(crate) fn compile_cues(&mut self, whole: bool) {
         for (index, entry) in self.shelf("cues").entries.iter().enumerate() {
             let mut entries = self.cue_entries(index, entry.place).unwrap_or_default().to_vec();
             let written = entries.iter().map(|entry| entry.time).collect();
+            if !whole {
+                entries.clear();
+            }
             let fields = self.open(&entry.node, &CUE);
             let story = fields.and_then(|fields| self.optional(fields, "story", Self::flag)).unwrap_or(false);
             if let Some(actor) = fields.and_then(|fields| self.optional(fields, "by", Self::prop)) {

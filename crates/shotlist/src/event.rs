@@ -95,7 +95,7 @@ pub(crate) fn schedule(plan: &Plan, routes: &[Route]) -> Option<Vec<Event>> {
         .enumerate()
         .map(|(index, shot)| Event::new(EventKind::Cut, &*shot.name, shot.start, index))
         .collect();
-    for cue in plan.cues.iter().filter(|_| plan.fires_cues) {
+    for cue in &plan.cues {
         let name: Arc<str> = cue.name.as_str().into();
         let entries =
             cue.times.iter().zip(&cue.strengths).filter(|(time, _)| (Time::ZERO..=plan.length()).contains(time));

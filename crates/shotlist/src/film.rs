@@ -49,7 +49,6 @@ pub(crate) struct Plan {
 
     pub cues: Vec<Cue>,
     pub cue_lists: Vec<cue::CueList>,
-    pub fires_cues: bool,
     pub signals: Vec<Signal>,
     pub signal_info: Vec<SignalInfo>,
     pub signal_names: Names,

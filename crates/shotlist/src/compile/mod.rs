@@ -159,7 +159,7 @@ impl<'d> Compiler<'d> {
 
         let declarations = self.declare_actors(film);
         self.describe_shots(&shots, &spans);
-        self.compile_cues();
+        self.compile_cues(only.is_none());
         self.compile_signals();
         self.compile_paths();
         self.compile_materials();

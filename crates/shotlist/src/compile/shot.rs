@@ -94,7 +94,6 @@ impl<'d> Compiler<'d> {
             self.sounds(film);
             self.subtitles(film);
         }
-        self.plan.fires_cues = whole;
         self.participant_effects();
         self.plan.filters = self.filters;
         self.plan.remembering = Plan::remembering(

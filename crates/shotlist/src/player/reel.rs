@@ -68,8 +68,8 @@ impl Reel {
     /// A shot made now, among a film's actors and paths: where to stand, whom to look at, for how long, whom to ride
     /// along with, and which actors or groups to hold.
     ///
-    /// It keeps the film's lens, lights and overlays, but not its cues, effects, titles or sound. It costs as much as
-    /// compiling the film does.
+    /// It keeps the film's lens, lights and overlays, but not its camera, cues, effects, titles or sound. It costs as
+    /// much as compiling the film does.
     pub fn quick(
         set: &Stage,
         stand: Stand,
@@ -84,9 +84,16 @@ impl Reel {
         };
         let position =
             ride.into_iter().fold(Table::new().set(key, name), |position, actor| position.set("ride", actor));
-        let shot = build::shot(name, seconds).set("hold", hold.to_vec()).set("camera.position", position);
-        let shot =
-            shot.set("camera.aim", look_at.map_or(false.into(), |actor| build::Value::from(build::look_at(actor))));
+        // Every key is given, so that nothing of the film's own camera carries or turns this one.
+        let camera = Table::new()
+            .set("position", position)
+            .set("aim", look_at.map_or(false.into(), |actor| build::Value::from(build::look_at(actor))))
+            .set("attitude", Table::new())
+            .set("parent", false)
+            .set("view_offset", [0.0; 3])
+            .set("half_turn", false)
+            .set("keep_in_view", false);
+        let shot = build::shot(name, seconds).set("hold", hold.to_vec()).set("camera", camera);
         let stage = set.film().with_only(shot.to_toml())?.prepare(&set.set.answers)?;
         Ok(Self { name: name.into(), ..Self::film(&stage) })
     }

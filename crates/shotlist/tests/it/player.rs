@@ -281,3 +281,16 @@ fn a_saved_take_replays_the_live_run_bit_for_bit() {
     assert!(scene().with_take(&take).unwrap_err().contains("`hero`"));
     assert!(Take::parse("run.toml", &take.to_toml().replace("take_format = 1", "take_format = 2")).is_err());
 }
+
+#[test]
+fn a_quick_shot_is_free_of_the_films_camera_and_cues() {
+    let stage = stage(
+        "paths.p.points = [[0, 0, 9], [8, 0, 9]]\nactors = { head.position = [0, 50, 0], post.position = [4, 0, 0] }
+         camera = { parent = 'head', half_turn = true, attitude.bank = 20, view_offset = [1, 0, 0] }
+         cues.fire.at = 0.95\noverlays.recoil.kick = { on = 'fire', back = 1 }\nshots = [{ name = 'a', length = 4 }]",
+    );
+    let quick = Reel::quick(&stage, Stand::Path("p"), Some("post"), 2.0, None, &[]).unwrap();
+    let camera = at(quick.stage(), 1.0).camera;
+    near(camera.position, [4.0, 0.0, 9.0], 1e-7);
+    near(camera.rotation, [0.0, 0.0, 0.0, 1.0], 1e-7);
+}
