@@ -124,6 +124,12 @@ impl Reel {
         [shots[self.shots[0]].start, shots[self.shots[1]].end]
     }
 
+    /// The film time to show at a position. What starts on the cut after the reel belongs to a shot that it lacks.
+    pub(super) fn shown_at(&self, position: Time) -> Time {
+        let next = self.stage.film().shots().get(self.shots[1] + 1);
+        next.map_or(position, |next| position.min(next.start - Time::TICK))
+    }
+
     pub(super) fn shot_at(&self, time: Time) -> usize {
         self.stage.film().shot_at(time).clamp(self.shots[0], self.shots[1])
     }

@@ -66,8 +66,8 @@ impl Run {
     }
 
     pub fn sample(&mut self, exit: Option<Mix>) {
-        let position = self.playhead.position;
-        self.stage.sample_mixed(self.playhead.reel.shot_at(position), position, exit, &mut self.frame);
+        let Playhead { reel, position, .. } = &self.playhead;
+        self.stage.sample_mixed(reel.shot_at(*position), reel.shown_at(*position), exit, &mut self.frame);
     }
 
     /// Records the game's state at the playhead, and samples the frame.

@@ -294,3 +294,16 @@ fn a_quick_shot_is_free_of_the_films_camera_and_cues() {
     near(camera.position, [4.0, 0.0, 9.0], 1e-7);
     near(camera.rotation, [0.0, 0.0, 0.0, 1.0], 1e-7);
 }
+
+#[test]
+fn a_shot_held_at_its_end_shows_nothing_of_the_next() {
+    let stage = stage(
+        "[[shots]]\nname = 'a'\nlength = 1\ntitles.own.text = 'A'
+         [[shots]]\nname = 'b'\nlength = 1\ntitles.next.text = 'B'\nsubtitles.en = [{ text = 'Later.' }]",
+    );
+    let mut player = playing(Reel::shot(&stage, "a").unwrap().at_end(AtEnd::Hold));
+    player.update(seconds(5.0));
+    let frame = player.frame().unwrap();
+    assert_eq!((frame.titles[0].opacity, frame.titles[1].opacity, frame.subtitles.len()), (1.0, 0.0, 0));
+    assert_eq!(player.time(), Some(seconds(1.0)));
+}
