@@ -221,7 +221,7 @@ impl Player {
     pub fn abandon(&mut self) {
         self.queue.clear();
         self.finish(Outcome::Abandoned);
-        (self.phase, self.gameplay) = (Phase::Idle, None);
+        (self.phase, self.gameplay, self.showing) = (Phase::Idle, None, Showing::default());
         self.feeds.clear();
     }
 

@@ -307,3 +307,13 @@ fn a_shot_held_at_its_end_shows_nothing_of_the_next() {
     assert_eq!((frame.titles[0].opacity, frame.titles[1].opacity, frame.subtitles.len()), (1.0, 0.0, 0));
     assert_eq!(player.time(), Some(seconds(1.0)));
 }
+
+#[test]
+fn nothing_of_an_abandoned_world_is_blended_from() {
+    let mut player = playing(&scene());
+    player.abandon();
+    player.set_gameplay(gameplay());
+    player.start(Reel::film(&scene()).blend_in(Blend::new(1.0)));
+    let showing = player.update(seconds(1.0));
+    assert_eq!((showing.share, showing.view.unwrap().camera.position), (0.0, gameplay().camera.position));
+}
