@@ -70,9 +70,10 @@ impl Compiler<'_> {
         let [up, roll] = ["up", "roll"].map(|key| self.scalar_or(fields, key, Quantity::ANY, 0.0));
         let before = self.needs.len();
         let falloff = match fields.has("from") || fields.has("reach") {
-            true => {
-                Some((self.required(fields, "from", Self::target)?, self.scalar_at(fields, "reach", Quantity::SIZE)?))
-            }
+            true => Some((
+                self.required(fields, "from", Self::near_target)?,
+                self.scalar_at(fields, "reach", Quantity::SIZE)?,
+            )),
             false => None,
         };
         Some(Kick {

@@ -40,6 +40,10 @@ impl Compiler<'_> {
     fn subtitle(&mut self, node: &Node, language: usize) -> Option<Subtitle> {
         let fields = self.open(node, &LINE)?;
         let (start, end) = self.time_span(fields)?;
+        if end.is_none() && start >= self.scope.span[1] {
+            let hint = "start it earlier, or give it a `length`";
+            return self.error(node.place, "this subtitle would never show: its span ends before it starts", hint);
+        }
         let speaker = self.optional(fields, "speaker", Self::string);
         Some(Subtitle {
             language,

@@ -61,6 +61,18 @@ impl Compiler<'_> {
             self.track(node, Quantity::LENGTH).map(Target::Point)
         }
     }
+
+    /// A target that has a place, and so a distance.
+    pub(crate) fn near_target(&mut self, node: &Node) -> Option<Target> {
+        match self.target(node)? {
+            target if target.is_far() => self.error(
+                node.place,
+                "a direction or a light has no place to measure from",
+                "name an actor or a point",
+            ),
+            target => Some(target),
+        }
+    }
 }
 
 impl Target {

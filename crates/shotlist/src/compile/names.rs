@@ -144,12 +144,23 @@ impl<'d> Compiler<'d> {
         Some(members)
     }
 
+    /// An actor, named where a group could have been.
+    fn member(&mut self, name: &str, node: &Node) -> Option<usize> {
+        let groups = self.shelf("groups").entries;
+        if groups.is_empty() || self.has_enough_errors() || self.find_actor(name).is_some() {
+            return self.prop(node);
+        }
+        let known = self.actors.iter().chain(groups.iter().map(|group| group.key.as_str()));
+        let hint = suggest(name, known, "actor or group");
+        self.error(node.place, format!("unknown actor or group `{name}`"), hint)
+    }
+
     fn gather(&mut self, names: &Node, open: &mut Vec<usize>, members: &mut Vec<usize>) -> Option<()> {
         self.spend(names.items().len(), names.place)?;
         for node in names.items() {
             let name = self.text(node)?;
             let Some(group) = self.shelf("groups").names.find(name) else {
-                members.push(self.prop(node)?);
+                members.push(self.member(name, node)?);
                 continue;
             };
             if open.contains(&group) || open.len() >= limits::NESTING {

@@ -60,7 +60,7 @@ pub(super) fn read(c: &mut Compiler, fields: Fields) -> Option<Read> {
             ["x", "y", "z"].map(|axis| c.optional(lock, axis, |c, node| c.scalar(node, Quantity::LENGTH)))
         }),
         rail: c.optional(fields, "rail", |c, node| {
-            c.list(node, 2, Compiler::target)?
+            c.list(node, 2, Compiler::near_target)?
                 .try_into()
                 .ok()
                 .or_else(|| c.expected(node, "two ends", "[[0, 2, 5], \"post\"]"))

@@ -145,6 +145,9 @@ impl Compiler<'_> {
                 return Some((form, None));
             }
             let form = c.variant(node, "position", &VARIANTS)?;
+            if let Some(stray) = node.get("ride_from").filter(|_| node.get("ride").is_none()) {
+                return c.error(stray.place, "`ride_from` goes with `ride`", "name the actor to ride along with");
+            }
             let from = node.get("ride_from").and_then(|node| c.point(node));
             Some((form, node.get("ride").and_then(|node| c.located(node)).map(|who| (who, from))))
         })?;

@@ -58,7 +58,7 @@ struct Orbit {
 }
 
 pub(super) fn read(c: &mut Compiler, fields: Fields) -> Option<Read> {
-    let subject = c.required(fields, "orbit", Compiler::target);
+    let subject = c.required(fields, "orbit", Compiler::near_target);
     let bearing = bearing(c, fields);
     let key = c.exactly_one(fields, &["range", "radii", "height", "width", "angle", "fill"])?;
     let share = Quantity::ANY.within(1e-9, 1e6).logarithmic();
@@ -73,9 +73,6 @@ pub(super) fn read(c: &mut Compiler, fields: Fields) -> Option<Read> {
     let amount = c.required(fields, key, |c, node| c.track(node, quantity))?;
     let (subject, place) = (subject?, fields.node.place);
     match (measure, subject.actor()) {
-        _ if subject.is_far() => {
-            return c.error(place, "a direction or a light cannot be orbited", "orbit an actor or a point");
-        }
         (Measure::Range, _) => {}
         (Measure::Fill, None) if matches!(subject, Target::Group(_)) => {}
         (_, Some(who)) => c.needs_size(who, place),
@@ -88,7 +85,11 @@ pub(super) fn read(c: &mut Compiler, fields: Fields) -> Option<Read> {
         }
     }
     c.needs.extend((!matches!(measure, Measure::Range | Measure::Radii)).then_some(Channel::Lens));
-    let axes = subject.actor().filter(|_| c.in_actors_axes(fields));
+    let axes = match (c.in_actors_axes(fields), subject.actor()) {
+        (false, _) => None,
+        (true, None) => return c.error(place, "a point or a group has no axes", "orbit one actor, or remove `axes`"),
+        (true, actor) => actor,
+    };
     c.needs.extend(axes.map(Channel::Aim));
     let offset = c.track_or(fields, "offset", Quantity::LENGTH, [0.0; 3]);
     Some(Box::new(Orbit { subject, offset, measure, amount, bearing: bearing?, axes }))

@@ -69,6 +69,11 @@ fn each_mistake_is_named() {
         ("parts.tree.branch.parts = 'tree'\nactors.oak.parts = 'tree'", 2, "nest more than", "built from itself"),
         ("overlays = { a.after = 'b', b.after = 'a' }", 2, "comes after itself", "remove one"),
         ("knots.spare = { x = 0, y = 0, rang = 1 }", 2, "unknown key `rang`", "`range`"),
+        ("subtitles.en = [{ at = 3, text = 'x' }]", 2, "would never show", "`length`"),
+        ("camera.position = { orbit.light = 'key', range = 1 }", 2, "no place to measure from", "a point"),
+        ("camera.position = { orbit = [0, 0, 0], range = 1, axes = 'actor' }", 2, "has no axes", "one actor"),
+        ("camera.position = { value = [0, 0, 0], ride_from = [1, 0, 0] }", 2, "goes with `ride`", "ride along"),
+        ("actors.a = {}\ngroups.fleet = ['a']\ncamera.aim.look_at = 'flet'", 4, "actor or group `flet`", "`fleet`?"),
         ("include = ['film.toml']", 2, "include cycle: film.toml → film.toml", "remove"),
     ];
     for (text, line, message, hint) in cases {
@@ -122,7 +127,7 @@ fn limits_refuse_quickly() {
             "100000 actors",
         ),
         ("[[shots]]\nname = 'a'\nlength = 1e9".to_owned(), "24 hours"),
-        (format!("title = {}", "[".repeat(100_000)), "error"),
+        (format!("title = {}", "[".repeat(100_000)), "recursion depth"),
         (format!("title = [{}]", "{},".repeat(4_000_001)), "limit of 4000000 values"),
         (format!("titles.t.text = '{}'\n{SHOT}", "W".repeat(16_385)), "limit of 16 KiB"),
     ];
