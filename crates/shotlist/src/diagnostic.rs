@@ -49,8 +49,10 @@ pub struct TextFile {
     line_starts: Vec<usize>,
 }
 
-/// Characters of a line shown on each side of the place.
-const CONTEXT: usize = 120;
+/// Bytes of a line that an excerpt shows from its place on.
+const CONTEXT: usize = 240;
+/// An excerpt runs from the start of its line, so a place more bytes along it than this has none.
+const FURTHEST_EXCERPT: usize = 64 << 10;
 
 impl TextFile {
     pub(crate) fn new(path: PathBuf, text: String) -> Self {
@@ -81,9 +83,9 @@ impl TextFile {
         let line = self.text[line_start..].lines().next().unwrap_or("");
         let [start, end] =
             [place.start, place.end].map(|at| line.floor_char_boundary((at as usize).saturating_sub(line_start)));
-        let excerpt = line[..line.floor_char_boundary(start + 2 * CONTEXT)].to_owned();
-        let underline = start..end.clamp(start, excerpt.len());
-        Diagnostic { severity, message, hint, location, excerpt: Some((excerpt, underline)) }
+        let shown = &line[..line.floor_char_boundary(start + CONTEXT)];
+        let excerpt = (start <= FURTHEST_EXCERPT).then(|| (shown.to_owned(), start..end.clamp(start, shown.len())));
+        Diagnostic { severity, message, hint, location, excerpt }
     }
 }
 
@@ -131,7 +133,11 @@ impl fmt::Display for Diagnostic {
                 let snippet = snippet.annotation(AnnotationKind::Primary.span(underline.clone()));
                 level.primary_title(printable(&self.message)).element(snippet).element(help)
             }
-            None => level.primary_title(printable(&format!("{path}: {}", self.message))).element(help),
+            None => {
+                let Location { line, column, .. } = self.location;
+                let place = if line > 0 { format!("{path}:{line}:{column}") } else { path.clone() };
+                level.primary_title(printable(&format!("{place}: {}", self.message))).element(help)
+            }
         };
         f.write_str(&Renderer::plain().render(&[group]))
     }

@@ -76,7 +76,8 @@ impl Compiler<'_> {
             self.plan.sounds.push(plan);
             return Some(());
         };
-        self.spend(self.plan.cues[cue].times.len(), node.place)?;
+        let bytes = plan.sound.name.len() + plan.sound.file.as_os_str().len();
+        self.spend_text(self.plan.cues[cue].times.len(), bytes, node.place)?;
         let (list, [first, after], length) = (&self.plan.cue_lists[cue], self.scope.span, self.plan.length());
         for (&at, &strength) in list.times.iter().zip(&list.strengths).filter(|(at, _)| (first..after).contains(at)) {
             let sound = Sound {

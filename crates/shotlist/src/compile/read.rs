@@ -71,6 +71,11 @@ impl Compiler<'_> {
         self.error(place, message, "use fewer copies, or split the film")
     }
 
+    /// Counts copies of a text in the same way: a long one is worth many items.
+    pub fn spend_text(&mut self, copies: usize, bytes: usize, place: Place) -> Option<()> {
+        self.spend(copies.saturating_mul(1 + bytes / 64), place)
+    }
+
     pub fn open<'n>(&mut self, node: &'n Node, form: &'static Form) -> Option<Fields<'n>> {
         if !node.is_table() {
             return self.expected(
@@ -202,13 +207,17 @@ impl Compiler<'_> {
         if let Some(unnamed) = node.entries().iter().find(|entry| entry.key.is_empty()) {
             self.error::<()>(unnamed.place, "a name cannot be empty", "give it a name");
         }
+        if let Some(long) = node.entries().iter().find(|entry| entry.key.len() > limits::TEXT_BYTES) {
+            let message = format!("this name is longer than the limit of {} KiB", limits::TEXT_BYTES >> 10);
+            self.error::<()>(long.place, message, "shorten it");
+        }
         node.entries()
     }
 
     pub fn text<'n>(&mut self, node: &'n Node) -> Option<&'n str> {
         match node.text() {
-            Some(text) if text.len() > crate::limits::TEXT_BYTES => {
-                let message = format!("this text is longer than the limit of {} KiB", crate::limits::TEXT_BYTES >> 10);
+            Some(text) if text.len() > limits::TEXT_BYTES => {
+                let message = format!("this text is longer than the limit of {} KiB", limits::TEXT_BYTES >> 10);
                 self.error(node.place, message, "shorten it, or split it up")
             }
             text => text.or_else(|| self.expected(node, "text", "\"name\", in quotes")),

@@ -129,6 +129,7 @@ impl<'d> Compiler<'d> {
                 "use fewer copies",
             );
         }
+        self.spend_text(1, name.len(), place)?;
         let (actor, new) = self.actors.add(name);
         if !new {
             return self.error(

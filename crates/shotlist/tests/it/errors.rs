@@ -130,6 +130,12 @@ fn limits_refuse_quickly() {
         (format!("title = {}", "[".repeat(100_000)), "recursion depth"),
         (format!("title = [{}]", "{},".repeat(4_000_001)), "limit of 4000000 values"),
         (format!("titles.t.text = '{}'\n{SHOT}", "W".repeat(16_385)), "limit of 16 KiB"),
+        (format!("actors.{} = {{}}\n{SHOT}", "w".repeat(16_385)), "name is longer than the limit"),
+        (
+            format!("actors.{}.array = {{ count = 99999, step = [1, 0, 0] }}\n{SHOT}", "w".repeat(16_000)),
+            "limit of 4000000 items",
+        ),
+        (format!("lens = {{{}fob = 1 }}\n{SHOT}", " ".repeat(100_000)), "film.toml:2:100009: unknown key `fob`"),
     ];
     for (text, cause) in cases {
         assert!(errors(&text).to_string().contains(cause), "{cause}");
