@@ -154,7 +154,8 @@ impl Table {
         self
     }
 
-    /// Checks and compiles it as a film. Paths in it start from the working folder.
+    /// Checks and compiles it as a film. Paths of models, fonts and sounds start from the working folder. To use
+    /// `include` or subtitle files, give its [text](Self::to_toml) to [`Document::load`] instead.
     pub fn compile(&self) -> Result<Film, Errors> {
         Film::compile(&Document::parse("<built>", &self.to_toml())?)
     }

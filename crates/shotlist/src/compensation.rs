@@ -55,6 +55,11 @@ impl Compiler<'_> {
 }
 
 impl Compensation {
+    /// If it leaves stations to slide under zoom, the tangent of half the view that they were laid out for.
+    pub fn slides_from(&self) -> Option<f64> {
+        (self.method == Some(Method::ScaleAndDivide) && self.strength > 0.0).then_some(self.tangent)
+    }
+
     pub fn through(&self, tangent: f64) -> Option<Warp> {
         let factor = tangent / self.tangent;
         self.method.map(|method| Warp {

@@ -116,7 +116,7 @@ impl Lens {
     }
 
     /// The same lens, with anything that a host may have left impossible put right.
-    pub(crate) fn made_sound(self) -> Self {
+    pub(crate) fn repaired(self) -> Self {
         let usual = Self::new(self.fov, self.aspect);
         let within = |value: f64, least: f64, usual: f64| if (least..=1e24).contains(&value) { value } else { usual };
         Self {

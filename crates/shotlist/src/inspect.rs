@@ -9,7 +9,6 @@ pub use crate::diagnostic::suggest;
 use crate::document::Node;
 use crate::role::{Role, Who};
 use crate::{Ease, Film, Frame, Place, Pose, Stage, Time};
-use glam::DVec3;
 use shotlist_math::Interpolation;
 
 /// A track that was written with keys.
@@ -215,17 +214,6 @@ pub fn parse_length(text: &str) -> Option<f64> {
     crate::compile::parse_length(text)
 }
 
-/// A compensation scales by `(tangent / laid out for)^strength`, so two lenses give it away.
-fn laid_out_for(compensation: crate::compensation::Compensation) -> Option<f64> {
-    let log_scale = |tangent| {
-        let (station, scale, _) = compensation.through(tangent)?.apply([DVec3::ZERO, DVec3::NEG_Z], DVec3::X, DVec3::X);
-        (station == DVec3::X).then(|| libm::log(scale))
-    };
-    let at_one = log_scale(1.0)?;
-    let strength = log_scale(std::f64::consts::E)? - at_one;
-    (strength > 1e-6).then(|| libm::exp(-at_one / strength))
-}
-
 impl Film {
     #[doc(hidden)]
     pub fn blocking(&self, shot: usize, actor: Option<usize>) -> Blocking {
@@ -271,7 +259,7 @@ impl Film {
             rides: role.position.ride.is_some(),
             has_attitude: role.attitude.is_some() || role.position.form.attitude().is_some(),
             has_view_offset: role.view_offset.is_some(),
-            laid_out_for: role.compensation.and_then(laid_out_for),
+            laid_out_for: role.compensation.and_then(|compensation| compensation.slides_from()),
         }
     }
 

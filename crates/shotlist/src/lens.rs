@@ -58,7 +58,7 @@ impl Angle {
 }
 
 #[derive(Clone)]
-enum View {
+enum AngleSource {
     Fixed(Angle),
     Fov(Track<1>),
     Hfov(Track<1>),
@@ -75,7 +75,7 @@ enum Plane {
 
 #[derive(Clone)]
 pub(crate) struct LensPlan {
-    view: View,
+    angle_source: AngleSource,
     zoom: Option<Track<1>>,
     f_number: Track<1>,
     focus: Option<std::sync::Arc<Stops<Plane>>>,
@@ -90,7 +90,7 @@ impl Default for LensPlan {
     fn default() -> Self {
         let usual = Lens::default();
         Self {
-            view: View::Fixed(Angle::of_fov(usual.fov)),
+            angle_source: AngleSource::Fixed(Angle::of_fov(usual.fov)),
             zoom: None,
             f_number: Track::of(usual.f_number),
             focus: None,
@@ -109,7 +109,7 @@ impl Compiler<'_> {
     pub(crate) fn lens(&mut self, node: &Node, base: &LensPlan) -> Option<LensPlan> {
         let fields = self.open(node, &LENS)?;
         let mut lens = base.clone();
-        lens.view = self.view(fields).unwrap_or(lens.view);
+        lens.angle_source = self.angle_source(fields).unwrap_or(lens.angle_source);
         lens.zoom = self.optional(fields, "zoom", |c, node| c.track(node, FACTOR)).or(lens.zoom);
         lens.iso = self.optional(fields, "iso", |c, node| c.track(node, FACTOR)).or(lens.iso);
         lens.focus = self.optional(fields, "focus", Self::focus).map(Into::into).or(lens.focus);
@@ -127,7 +127,7 @@ impl Compiler<'_> {
         Some(lens)
     }
 
-    fn view(&mut self, fields: Fields) -> Option<View> {
+    fn angle_source(&mut self, fields: Fields) -> Option<AngleSource> {
         if let Some(height) = fields.get("height").filter(|_| !fields.has("hold")) {
             return self.error(height.place, "`height` goes with `hold`", "name the actor to hold at that size");
         }
@@ -135,16 +135,16 @@ impl Compiler<'_> {
         if key == "hold" {
             let who = Who::actor(self.required(fields, key, Self::prop)?);
             self.needs_size(who, fields.node.place);
-            return Some(View::Hold(who, self.track_or(fields, "height", FACTOR, [0.6])));
+            return Some(AngleSource::Hold(who, self.track_or(fields, "height", FACTOR, [0.6])));
         }
         let quantity = if key == "focal" { Quantity::ANY.within(0.00105, 137_509.0) } else { ANGLE };
         let track = self.required(fields, key, |c, node| c.track(node, quantity))?;
         Some(match (key, track.constant()) {
-            ("fov", Some([fov])) => View::Fixed(Angle::of_fov(fov)),
-            ("fov", None) => View::Fov(track),
-            ("focal", Some([focal])) => View::Fixed(Angle::of_focal(focal)),
-            ("focal", None) => View::Focal(track),
-            _ => View::Hfov(track),
+            ("fov", Some([fov])) => AngleSource::Fixed(Angle::of_fov(fov)),
+            ("fov", None) => AngleSource::Fov(track),
+            ("focal", Some([focal])) => AngleSource::Fixed(Angle::of_focal(focal)),
+            ("focal", None) => AngleSource::Focal(track),
+            _ => AngleSource::Hfov(track),
         })
     }
 
@@ -173,7 +173,7 @@ impl Compiler<'_> {
 
 impl LensPlan {
     pub fn needs(&self) -> Vec<Channel> {
-        if let View::Hold(who, _) = self.view {
+        if let AngleSource::Hold(who, _) = self.angle_source {
             vec![Channel::Position(who), Channel::Position(Who::CAMERA)]
         } else {
             Vec::new()
@@ -184,14 +184,14 @@ impl LensPlan {
     #[inline]
     pub fn authored(&self, signals: &mut Signals) -> Angle {
         let time = signals.time;
-        let angle = match &self.view {
-            View::Fixed(angle) => *angle,
-            View::Fov(track) => Angle::of_fov(track.get(signals, time)),
-            View::Hfov(track) => {
+        let angle = match &self.angle_source {
+            AngleSource::Fixed(angle) => *angle,
+            AngleSource::Fov(track) => Angle::of_fov(track.get(signals, time)),
+            AngleSource::Hfov(track) => {
                 Angle::of_fov(lens::horizontal_fov(track.get(signals, time), 1.0 / signals.plan.aspect))
             }
-            View::Focal(track) => Angle::of_focal(track.get(signals, time)),
-            View::Hold(..) => Angle::of_fov(45.0),
+            AngleSource::Focal(track) => Angle::of_focal(track.get(signals, time)),
+            AngleSource::Hold(..) => Angle::of_fov(45.0),
         };
         self.zoomed(angle, signals)
     }
@@ -203,9 +203,9 @@ impl LensPlan {
 
     #[inline]
     pub fn angle(&self, cx: &mut Sampler) -> Angle {
-        let angle = match &self.view {
-            View::Fixed(angle) if self.zoom.is_none() => return *angle,
-            View::Hold(who, height) => {
+        let angle = match &self.angle_source {
+            AngleSource::Fixed(angle) if self.zoom.is_none() => return *angle,
+            AngleSource::Hold(who, height) => {
                 let (extent, range) = (cx.drawn_extent(*who), cx.position(*who).distance(cx.position(Who::CAMERA)));
                 let (half, depth) = if extent.round {
                     (extent.radius, (range * range - extent.radius * extent.radius).max(0.0).sqrt())
@@ -218,7 +218,8 @@ impl LensPlan {
             _ => self.authored(&mut cx.signals),
         };
         // The tracks' own limits are a hair inside the angle's.
-        let horizontal = matches!(self.view, View::Hfov(_)).then(|| lens::horizontal_fov(angle.fov, cx.plan.aspect));
+        let horizontal =
+            matches!(self.angle_source, AngleSource::Hfov(_)).then(|| lens::horizontal_fov(angle.fov, cx.plan.aspect));
         if [Some(angle.fov), horizontal]
             .into_iter()
             .flatten()

@@ -8,10 +8,10 @@ use crate::schema::{Ty, form};
 use glam::DVec3;
 use std::sync::Arc;
 
-const SPOT: Ty = Ty::Any(&[Ty::Point, Ty::Text]);
+const WAYPOINT: Ty = Ty::Any(&[Ty::Point, Ty::Text]);
 
 form! { PATH "Path", "A curve. Give `points` or `knots`." {
-    "points": List(&SPOT) => "Points or actors, joined by a centripetal Catmull-Rom spline.",
+    "points": List(&WAYPOINT) => "Points or actors, joined by a centripetal Catmull-Rom spline.",
     "knots": List(&Table(&PATH_KNOT)) => "Points with more said about them. Reaching the end of each segment fires a marker event.",
     "closed": Flag => "Joins the last point smoothly to the first.",
     "next": Text => "The path that follows this one. A chain takes each path once, and is closed if it leads back to its first.",
@@ -19,9 +19,9 @@ form! { PATH "Path", "A curve. Give `points` or `knots`." {
 }}
 
 form! { PATH_KNOT "Path knot", "A point on a path. Tangents are `dp/du` of the Hermite segment, and are solved where not given." {
-    "point": SPOT => "A point, or an actor that stands on it when the film starts.",
+    "point": WAYPOINT => "A point, or an actor that stands on it when the film starts.",
     "tangent": Point => "The tangent on both sides.",
-    "handle": SPOT => "Instead: a point or actor ahead of the knot, as a Bézier handle. The tangent is three times the way to it.",
+    "handle": WAYPOINT => "Instead: a point or actor ahead of the knot, as a Bézier handle. The tangent is three times the way to it.",
     "arriving": Point => "The tangent at the end of the segment before.",
     "leaving": Point => "The tangent at the start of the segment after.",
     "aim": Numbers(3) => "`[yaw, pitch, roll]` here. Aims are splined along the path, each the short way round from the last.",
@@ -35,14 +35,14 @@ form! { MARKER "Marker", "A place on a path." {
 }}
 
 #[derive(Clone, Copy)]
-pub(crate) enum Spot {
+pub(crate) enum Waypoint {
     Point(DVec3),
     Actor(Who, Place),
 }
 
 pub(crate) struct PathKnot {
-    pub point: Spot,
-    pub handle: Option<Spot>,
+    pub point: Waypoint,
+    pub handle: Option<Waypoint>,
     /// Arriving and leaving.
     pub tangents: [Option<DVec3>; 2],
     pub aim: Option<[f64; 3]>,
@@ -100,7 +100,7 @@ impl Compiler<'_> {
         }
         let key = self.exactly_one(fields, &["points", "knots"])?;
         let point = |c: &mut Self, node: &Node| {
-            Some(PathKnot { point: c.spot(node)?, handle: None, tangents: [None; 2], aim: None, name: None })
+            Some(PathKnot { point: c.waypoint(node)?, handle: None, tangents: [None; 2], aim: None, name: None })
         };
         let knots = self.required(fields, key, |c, node| {
             if key == "knots" { c.list(node, 2, Self::path_knot) } else { c.list(node, 2, point) }
@@ -117,10 +117,10 @@ impl Compiler<'_> {
         })
     }
 
-    fn spot(&mut self, node: &Node) -> Option<Spot> {
+    fn waypoint(&mut self, node: &Node) -> Option<Waypoint> {
         match node.text() {
-            Some(_) => Some(Spot::Actor(Who::actor(self.prop(node)?), node.place)),
-            None => self.point(node).map(Spot::Point),
+            Some(_) => Some(Waypoint::Actor(Who::actor(self.prop(node)?), node.place)),
+            None => self.point(node).map(Waypoint::Point),
         }
     }
 
@@ -129,11 +129,11 @@ impl Compiler<'_> {
         self.at_most_one(fields, &["tangent", "handle"]);
         let both = self.optional(fields, "tangent", Self::point);
         Some(PathKnot {
-            handle: self.optional(fields, "handle", Self::spot),
+            handle: self.optional(fields, "handle", Self::waypoint),
             tangents: ["arriving", "leaving"].map(|key| self.optional(fields, key, Self::point).or(both)),
             aim: self.optional(fields, "aim", |c, node| c.vector(node, Quantity::ANY)),
             name: self.optional(fields, "name", Self::text).map(Arc::from),
-            point: self.required(fields, "point", Self::spot)?,
+            point: self.required(fields, "point", Self::waypoint)?,
         })
     }
 

@@ -1,6 +1,6 @@
 //! A chain of paths, measured and ready to travel.
 
-use crate::path::{PathPlan, Spot};
+use crate::path::{PathPlan, Waypoint};
 use glam::DVec3;
 use shotlist_math::curve::Segment;
 use shotlist_math::{Interpolation, Key, Pose, Spline, Time, framing, rotation};
@@ -30,7 +30,7 @@ const WHOLE: f64 = 1e15;
 
 impl Route {
     /// Measures the chain that starts at `first`. `locate` says where a point or an actor is.
-    pub fn new(paths: &[PathPlan], first: usize, locate: &mut impl FnMut(Spot) -> DVec3) -> Self {
+    pub fn new(paths: &[PathPlan], first: usize, locate: &mut impl FnMut(Waypoint) -> DVec3) -> Self {
         let chain = &paths[first].chain;
         let Some(&last) = chain.last() else { return Self::default() };
         let closed = paths[last].next == Some(first) || (chain.len() == 1 && paths[first].closed);
@@ -137,7 +137,7 @@ impl Route {
     }
 }
 
-fn segments(path: &PathPlan, locate: &mut impl FnMut(Spot) -> DVec3) -> Vec<Segment> {
+fn segments(path: &PathPlan, locate: &mut impl FnMut(Waypoint) -> DVec3) -> Vec<Segment> {
     let mut points: Vec<DVec3> = path.knots.iter().map(|knot| locate(knot.point)).collect();
     if !path.knotted {
         // A repeated point would be a corner.

@@ -125,7 +125,7 @@ impl Default for Player {
 }
 
 /// The same pose with a unit rotation; `None` if it cannot be used.
-fn sound(pose: Pose) -> Option<Pose> {
+fn usable(pose: Pose) -> Option<Pose> {
     let rotation = glam::DVec4::from(pose.rotation);
     let rotation = if (rotation.length() - 1.0).abs() < 1e-12 { rotation } else { rotation.try_normalize()? };
     pose.position
@@ -298,13 +298,13 @@ impl Player {
     /// Tells the player the game's own camera: once before starting, or at every update if it keeps moving.
     /// A pose that is not finite is ignored.
     pub fn set_gameplay(&mut self, view: View) {
-        self.gameplay = sound(view.camera).map(|camera| View::new(camera, view.lens.made_sound())).or(self.gameplay);
+        self.gameplay = usable(view.camera).map(|camera| View::new(camera, view.lens.repaired())).or(self.gameplay);
     }
 
     /// Tells the player where a live actor was at a time on the clock that [`update`](Self::update) is given.
     /// Reports may come at any rate, such as that of the physics.
     pub fn report(&mut self, actor: &str, at: Time, pose: Pose) -> Result<(), PlayError> {
-        let pose = sound(pose).ok_or(PlayError::BadNumber)?;
+        let pose = usable(pose).ok_or(PlayError::BadNumber)?;
         match self.feeds.get_mut(actor) {
             Some(feed) => feed.report(at, pose),
             None => self.feeds.entry(actor.to_owned()).or_default().report(at, pose),

@@ -4,7 +4,7 @@ use super::Sampler;
 use crate::diagnostic::{Diagnostic, Errors, Place, Severity, suggest};
 use crate::film::{Plan, ShotPlan};
 use crate::intervals::Intervals;
-use crate::path::Spot;
+use crate::path::Waypoint;
 use crate::role::{Role, Who};
 use crate::route::Route;
 use crate::signal::Signals;
@@ -305,9 +305,9 @@ impl Survey<'_> {
     fn routes(&mut self) {
         let plan = self.plan;
         for path in 0..plan.paths.len() {
-            let route = Route::new(&plan.paths, path, &mut |spot| match spot {
-                Spot::Point(point) => point,
-                Spot::Actor(who, place) => self.standing(who).unwrap_or_else(|| {
+            let route = Route::new(&plan.paths, path, &mut |waypoint| match waypoint {
+                Waypoint::Point(point) => point,
+                Waypoint::Actor(who, place) => self.standing(who).unwrap_or_else(|| {
                     let hint =
                         "an actor that shapes a path needs a plain `position = [x, y, z]` and no parent, or `world`";
                     self.error(place, format!("`{}` has no fixed place for a path to use", self.name(who)), hint);

@@ -139,7 +139,7 @@ fn entry(table: &Node) -> Read<'_, Entry> {
     let (lens_node, ease_node) = (field(table, "lens")?, field(table, "ease")?);
     let [fov, focal, aspect, f_number, focus, shutter, exposure, near] = numbers(lens_node)?;
     let lens = Lens { fov, focal, aspect, f_number, focus: (focus > 0.0).then_some(focus), shutter, exposure, near };
-    if lens.made_sound() != lens {
+    if lens.repaired() != lens {
         return Err((lens_node, "a lens that could exist".into()));
     }
     let named = Ease::NAMED.iter().find(|named| ease_node.text() == Some(named.0)).map(|named| named.1);
