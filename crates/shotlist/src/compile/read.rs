@@ -73,7 +73,7 @@ impl Compiler<'_> {
 
     /// Counts copies of a text in the same way: a long one is worth many items.
     pub fn spend_text(&mut self, copies: usize, bytes: usize, place: Place) -> Option<()> {
-        self.spend(copies.saturating_mul(1 + bytes / 64), place)
+        self.spend(copies.saturating_mul(1 + bytes / 16), place)
     }
 
     pub fn open<'n>(&mut self, node: &'n Node, form: &'static Form) -> Option<Fields<'n>> {
