@@ -9,7 +9,7 @@ use crate::schema::form;
 use crate::signal::Signals;
 use crate::stage::Sampler;
 use crate::target::{TARGET, Target};
-use crate::track::{Stops, TRACK, Track, Written};
+use crate::track::{Stops, Track, Written};
 use glam::DVec3;
 use shotlist_math::lens::{self, FOV_RANGE, GAUGE};
 use shotlist_math::{Interpolation, Pose};
@@ -163,11 +163,7 @@ impl Compiler<'_> {
             let key = Written { at: self.scope.span[0], value: plane(self, node)?, ease: None, place: node.place };
             return Some(Stops::new(vec![key], Interpolation::Monotone));
         }
-        let fields = self.open(node, &TRACK)?;
-        let interpolation = self.interpolation(fields, Interpolation::Monotone);
-        let keys = self.required(fields, "keys", |c, node| c.keys(node, plane))?;
-        self.list_track(node.place, &keys, |_| Vec::new(), interpolation, false);
-        Some(Stops::new(keys, interpolation))
+        self.stops(node, plane, |_| Vec::new())
     }
 }
 

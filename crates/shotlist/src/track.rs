@@ -147,8 +147,8 @@ impl Compiler<'_> {
         }
     }
 
-    /// A track whose keys share a table with others.
-    pub fn track_in<const N: usize>(&mut self, fields: Fields, quantity: Quantity) -> Option<Track<N>> {
+    /// Which of `value`, `keys` and `signal` a track gives. Keys that go with another of them are errors.
+    fn track_kind(&mut self, fields: Fields) -> Option<&'static str> {
         let kind = self.exactly_one(fields, &["value", "keys", "signal"])?;
         for (key, owner) in [
             ("spline", "keys"),
@@ -162,7 +162,12 @@ impl Compiler<'_> {
                 self.error::<()>(node.place, format!("`{key}` goes with `{owner}`, not with `{kind}`"), "remove it");
             }
         }
-        let change = match kind {
+        Some(kind)
+    }
+
+    /// A track whose keys share a table with others.
+    pub fn track_in<const N: usize>(&mut self, fields: Fields, quantity: Quantity) -> Option<Track<N>> {
+        let change = match self.track_kind(fields)? {
             "value" => return self.required(fields, "value", |c, node| c.vector(node, quantity)).map(Track::Constant),
             "signal" => self.driven(fields, quantity)?,
             _ => {
@@ -191,6 +196,21 @@ impl Compiler<'_> {
         let gain = gain.or(to.map(|to| from_fn(|i| to[i] - offset[i]))).unwrap_or([1.0; N]);
         let (each, copy) = (each.unwrap_or([0.0; N]), self.scope.copy as f64);
         Some(Change::Driven { signal, gain, offset: from_fn(|i| offset[i] + each[i] * copy) })
+    }
+
+    /// A track with `keys`, of things that are mixed two at a time. `numbers` gives a value as tools list it.
+    pub fn stops<T>(
+        &mut self,
+        node: &Node,
+        value: impl FnMut(&mut Self, &Node) -> Option<T>,
+        numbers: impl Fn(&T) -> Vec<f64>,
+    ) -> Option<Stops<T>> {
+        let fields = self.open(node, &TRACK)?;
+        self.track_kind(fields)?;
+        let interpolation = self.interpolation(fields, Interpolation::Monotone);
+        let keys = self.required(fields, "keys", |c, node| c.keys(node, value))?;
+        self.list_track(node.place, &keys, numbers, interpolation, false);
+        Some(Stops::new(keys, interpolation))
     }
 
     pub fn interpolation(&mut self, fields: Fields, default: Interpolation) -> Interpolation {

@@ -5,8 +5,7 @@ use crate::document::Node;
 use crate::role::Who;
 use crate::schema::Ty;
 use crate::stage::Sampler;
-use crate::track::{Stops, TRACK, Track};
-use shotlist_math::Interpolation;
+use crate::track::{Stops, Track};
 
 pub(crate) const CURLS: Ty = Ty::Any(&[Ty::Text, Ty::Track(&Ty::Numbers(5))]);
 
@@ -47,11 +46,7 @@ impl Curls {
 impl Compiler<'_> {
     pub(crate) fn curls(&mut self, node: &Node) -> Option<Curls> {
         if node.get("keys").is_some() {
-            let fields = self.open(node, &TRACK)?;
-            let interpolation = self.interpolation(fields, Interpolation::Monotone);
-            let keys = self.required(fields, "keys", |c, node| c.keys(node, Self::hand_pose))?;
-            self.list_track(node.place, &keys, |curls| curls.to_vec(), interpolation, false);
-            return Some(Curls::Poses(Stops::new(keys, interpolation)));
+            return self.stops(node, Self::hand_pose, |curls| curls.to_vec()).map(Curls::Poses);
         }
         if node.is_table() { self.track(node, Quantity::SHARE) } else { self.hand_pose(node).map(Track::Constant) }
             .map(Curls::Track)

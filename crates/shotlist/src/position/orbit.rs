@@ -7,9 +7,9 @@ use crate::role::Who;
 use crate::schema::form;
 use crate::stage::{At, Sampler};
 use crate::target::{TARGET, Target};
-use crate::track::{Stops, TRACK, Track};
+use crate::track::{Stops, Track};
 use glam::DVec3;
-use shotlist_math::{Interpolation, Time, framing, lens, rotation, sphere};
+use shotlist_math::{Time, framing, lens, rotation, sphere};
 
 form! { ORBIT "Orbit position", "Stands off from a subject, and by default looks at it. Give one of `range`, `radii`, `height`, `width`, `angle` and `fill`; keys of any are splined as logarithms. Sizes go through the live lens, so a zoom with a fixed `height` is a dolly zoom." {
     "orbit": TARGET => "An actor, bone, group or point.",
@@ -106,11 +106,7 @@ fn bearing(c: &mut Compiler, fields: Fields) -> Option<Bearing> {
             if node.get("keys").is_none() {
                 return c.track(node, Quantity::LENGTH).map(Bearing::Direction);
             }
-            let fields = c.open(node, &TRACK)?;
-            let interpolation = c.interpolation(fields, Interpolation::Monotone);
-            let keys = c.required(fields, "keys", |c, node| c.keys(node, Compiler::direction))?;
-            c.list_track(node.place, &keys, |direction| direction.to_array().into(), interpolation, false);
-            Some(Bearing::Directions(Stops::new(keys, interpolation)))
+            c.stops(node, Compiler::direction, |direction| direction.to_array().into()).map(Bearing::Directions)
         })?,
         _ => Bearing::Angles(pair(0)),
     };

@@ -74,6 +74,7 @@ fn each_mistake_is_named() {
         ("camera.position = { orbit = [0, 0, 0], range = 1, axes = 'actor' }", 2, "has no axes", "one actor"),
         ("camera.position = { value = [0, 0, 0], ride_from = [1, 0, 0] }", 2, "goes with `ride`", "ride along"),
         ("actors.a = {}\ngroups.fleet = ['a']\ncamera.aim.look_at = 'flet'", 4, "actor or group `flet`", "`fleet`?"),
+        ("lens.focus = { keys = [{ at = 0, value = 'infinity' }], gain = 2 }", 2, "goes with `signal`", "remove"),
         ("include = ['film.toml']", 2, "include cycle: film.toml → film.toml", "remove"),
     ];
     for (text, line, message, hint) in cases {
