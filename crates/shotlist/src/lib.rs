@@ -101,7 +101,7 @@ pub use player::{AtEnd, PlayError, Player, Reel, Showing, Stand};
 pub use probe::{Reading, SphereReading};
 pub use schema::{json_schema, reference};
 pub use shotlist_math::sphere::Illumination;
-pub use shotlist_math::{Ease, Pose, Projection, Rate, Time, Timecode};
+pub use shotlist_math::{Ease, Pose, Projection, Rate, Time, Timecode, TimecodeError};
 pub use sightline::Sightline;
 pub use source::{Disk, Source, decode_text};
 pub use stage::Stage;

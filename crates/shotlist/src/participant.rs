@@ -120,6 +120,12 @@ pub struct Moment<'a, 'b> {
     signals: &'a mut Signals<'b>,
 }
 
+impl fmt::Debug for Moment<'_, '_> {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_struct("Moment").field("time", &self.time()).finish_non_exhaustive()
+    }
+}
+
 impl<'a, 'b> Moment<'a, 'b> {
     pub(crate) fn new(signals: &'a mut Signals<'b>) -> Self {
         Self { signals }
