@@ -82,7 +82,7 @@ codes! {
 
     MissingFile "missing-file"
     Unused "unused"
-    UnknownAllow "unknown-code"
+    UnknownCode "unknown-code"
     Unrepeatable "unrepeatable"
 }
 

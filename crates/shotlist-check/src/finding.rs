@@ -14,7 +14,7 @@ pub struct Finding {
     pub time: Time,
     /// The frame of that shot that is nearest to `time`.
     pub frame: i64,
-    /// What was measured there, in the unit that the message gives; `None` where there is nothing to measure.
+    /// What was measured there, in metres, degrees, seconds, frames or as a share; `None` where there is nothing to measure.
     pub value: Option<f64>,
     /// Its severity, message, fix, file and line. It displays with an excerpt of the film.
     pub diagnostic: Diagnostic,

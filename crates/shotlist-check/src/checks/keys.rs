@@ -111,6 +111,23 @@ impl Curve<'_> {
         format!("`{}` of {}", self.track.property, self.survey.name(self.track.actor))
     }
 
+    /// A difference in a track that is not logarithmic, with its unit.
+    fn amount(&self, difference: f64) -> String {
+        let property = self.track.property.as_str();
+        let unit = match property.rsplit('.').next().unwrap_or_default() {
+            "fov" | "hfov" | "shutter_angle" => "°",
+            "azimuth" | "elevation" | "phase" | "tilt" | "swing" | "lift" | "rotation" | "angle" => "°",
+            "focal" => " mm",
+            "shutter" => " s",
+            "exposure" => " stops",
+            "progress" => " of the path",
+            "direction" | "closeness" | "radii" | "width" | "fill" => "",
+            key if key == "focus" || property.starts_with("position") => return words::length(difference),
+            _ => "",
+        };
+        words::number(difference) + unit
+    }
+
     /// Keys past a cut that bend the run before it.
     fn ghost(&self, run: usize, report: &mut Report) -> Option<()> {
         let (film, track) = (self.survey.film, self.track);
@@ -152,7 +169,7 @@ impl Curve<'_> {
         };
         let (time, _) = self.worst(run, cut, |time| (bend(time) / tolerance).length()).filter(|worst| worst.1 > 1.0)?;
         let (value, amount) = match bend(time) {
-            bend if !track.logarithmic => (bend.length(), words::number(bend.length())),
+            bend if !track.logarithmic => (bend.length(), self.amount(bend.length())),
             bend if bend.z.abs() > GHOST_LOG => (libm::expm1(bend.z).abs(), words::percent(libm::expm1(bend.z).abs())),
             bend => (bend.truncate().length(), format!("{} of the frame", words::number(bend.truncate().length()))),
         };
@@ -185,7 +202,7 @@ impl Curve<'_> {
         let (time, most) = self.worst(run, self.span()[1], beyond).filter(|worst| worst.1 > limit.max(1e-9))?;
         let value = if track.logarithmic { libm::expm1(most) } else { most };
         report.add(self.fault(Code::Overshoot, time)?.high(value), || {
-            let amount = if track.logarithmic { words::percent(value) } else { words::number(value) };
+            let amount = if track.logarithmic { words::percent(value) } else { self.amount(value) };
             (
                 format!("{} swings {amount} past its keys and comes back", self.what()),
                 "use the default spline, which stays between its keys, or space the keys more evenly",

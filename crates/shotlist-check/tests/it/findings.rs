@@ -31,6 +31,27 @@ fn a_ghost_key_is_measured_where_it_bends_most() {
 }
 
 #[test]
+fn a_bend_and_a_swing_have_their_units() {
+    // A change of end slope moves a cubic by 4/27 of it at most. The last key changes that slope from 1 to 14.5.
+    let keys =
+        "keys = [{ at = 0, value = 20 }, { at = 1, value = 21 }, { at = 2, value = 22 }, { at = 3, value = 50 }]";
+    let shot = |key: &str, keys: &str| {
+        format!("[[shots]]\nname = 'one'\nlength = 2\n{key} = {{ spline = 'catmull-rom', {keys} }}")
+    };
+    let points = keys.replace("value = ", "value = [0, 0, ").replace(" }", "] }");
+    for (film, amount) in [
+        (shot("camera.position", &points), "by 2 m before"),
+        (shot("lens.fov", keys), "by 2° before"),
+        (shot("lens.focal", keys), "by 2 mm before"),
+    ] {
+        let message = only("ghost-key", &film).diagnostic.message;
+        assert!(message.contains(amount), "{message}");
+    }
+    let keys = "keys = [{ at = 0, value = 90 }, { at = 1, value = 30 }, { at = 2, value = 29.5 }]";
+    assert!(only("overshoot", &shot("lens.fov", keys)).diagnostic.message.contains("° past its keys"));
+}
+
+#[test]
 fn a_whip_is_speed_over_range_at_closest_approach() {
     let finding = wrong("look-at-whip");
     assert_eq!(finding.frame, 24);
@@ -41,7 +62,8 @@ fn a_whip_is_speed_over_range_at_closest_approach() {
 fn other_values_match_their_closed_forms() {
     for (name, value, within) in [
         ("camera-inside", -3.0, 1e-6),
-        ("tilted-horizon", 13.0, 1.5),
+        // The shortest turn leaves the right axis 11.936° below level, at a pitch whose sine is 0.53847.
+        ("tilted-horizon", (11.936_f64.to_radians().sin() / 0.53847_f64.asin().cos()).asin().to_degrees(), 0.01),
         ("crab", 43.0, 1e-6),
         ("held-before-first-key", 24.0, 0.0),
         ("splice", 4.0, 1e-6),
