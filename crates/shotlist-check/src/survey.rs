@@ -7,7 +7,9 @@ use shotlist::{Film, Frame, Place, Shape, Stage, Time};
 use shotlist_scene::{AssetError, Assets, Solids};
 use std::collections::HashMap;
 
-/// A blackout or flash above this hides the picture.
+/// The effects that can hide the whole picture.
+pub const VEILS: [&str; 3] = ["flash", "whiteout", "blackout"];
+/// Above this drive, one does.
 const COVER: f64 = 0.9;
 
 pub struct Survey<'a> {
@@ -21,9 +23,8 @@ pub struct Survey<'a> {
     pub camera: Blocking,
     pub cast: Vec<Blocking>,
     pub lettering: Lettering,
-    pub blackout: Option<usize>,
-    pub whiteout: Option<usize>,
-    pub flash: Option<usize>,
+    /// Where each of `VEILS` is among the film's effects.
+    veils: [Option<usize>; 3],
     track_at: HashMap<(Place, Option<usize>, Option<usize>), usize>,
     /// The keyed progress along a path, by shot and actor.
     progress_of: HashMap<(Option<usize>, Option<usize>), usize>,
@@ -55,9 +56,7 @@ impl<'a> Survey<'a> {
             camera: film.usual_blocking(None),
             cast: (0..film.actors().len()).map(|actor| film.usual_blocking(Some(actor))).collect(),
             lettering: Lettering::new(film, assets),
-            blackout: effect("blackout"),
-            whiteout: effect("whiteout"),
-            flash: effect("flash"),
+            veils: VEILS.map(effect),
         }
     }
 
@@ -71,11 +70,15 @@ impl<'a> Survey<'a> {
         Some(&self.tracks[track])
     }
 
+    /// The drives of `VEILS`. A flash with a mark stays near it, as a muzzle's does, and so counts for nothing.
+    pub fn veils(&self, frame: &Frame) -> [f64; 3] {
+        let [flash, whiteout, blackout] = self.veils.map(|effect| effect.map(|effect| frame.effects[effect]));
+        let flash = flash.filter(|flash| flash.screen.is_none() && flash.actor.is_none());
+        [flash, whiteout, blackout].map(|effect| effect.map_or(0.0, |effect| effect.value))
+    }
+
     pub fn is_covered(&self, frame: &Frame) -> bool {
-        [self.blackout, self.whiteout, self.flash]
-            .into_iter()
-            .flatten()
-            .any(|effect| frame.effects[effect].value > COVER)
+        self.veils(frame).iter().any(|&drive| drive > COVER)
     }
 
     pub fn is_sphere(&self, frame: &Frame, actor: usize) -> bool {

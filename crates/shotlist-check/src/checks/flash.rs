@@ -3,7 +3,7 @@
 use crate::code::Code;
 use crate::report::Fault;
 use crate::staging::Staging;
-use crate::survey::Survey;
+use crate::survey::{Survey, VEILS};
 use crate::sweep::{Log, Watch};
 use crate::view::View;
 use crate::words;
@@ -18,9 +18,7 @@ const SWING: f64 = 0.3;
 const SLAB: f64 = 2.0;
 const SLAB_SECONDS: f64 = 0.25;
 
-const EFFECTS: [&str; 3] = ["flash", "whiteout", "blackout"];
-
-/// The drives of `EFFECTS` from an instant on.
+/// The drives of `VEILS` from an instant on.
 pub struct Level(Time, [f64; 3]);
 
 #[derive(Default)]
@@ -31,11 +29,7 @@ pub struct Flashes {
 
 impl Watch for Flashes {
     fn see(&mut self, staging: &Staging, now: &View, _: Option<&View>, log: &mut Log) {
-        let drive = |effect: Option<usize>| effect.map(|effect| now.frame.effects[effect]);
-        // A flash with a mark stays near it, as a muzzle's does.
-        let flash = drive(staging.flash).filter(|flash| flash.screen.is_none() && flash.actor.is_none());
-        let drives = [flash, drive(staging.whiteout), drive(staging.blackout)]
-            .map(|effect| effect.map_or(0.0, |effect| effect.value));
+        let drives = staging.veils(&now.frame);
         if log.levels.last().is_none_or(|last| last.1 != drives) {
             log.levels.push(Level(now.time(), drives));
         }
@@ -67,7 +61,7 @@ fn flashes(levels: &[Level], effect: usize) -> Vec<Time> {
             extreme.min(drive)
         };
         // A film that opens on black has not flashed.
-        times.extend((turns && lit && (time > Time::ZERO || EFFECTS[effect] != "blackout")).then_some(time));
+        times.extend((turns && lit && (time > Time::ZERO || VEILS[effect] != "blackout")).then_some(time));
     }
     times
 }
@@ -75,7 +69,7 @@ fn flashes(levels: &[Level], effect: usize) -> Vec<Time> {
 /// Looks across cuts, since a viewer does.
 pub fn rate(survey: &Survey, log: &mut Log) {
     let film = survey.film;
-    let mut all: Vec<(Time, usize)> = (0..EFFECTS.len())
+    let mut all: Vec<(Time, usize)> = (0..VEILS.len())
         .flat_map(|effect| flashes(&log.levels, effect).into_iter().map(move |time| (time, effect)))
         .collect();
     all.sort_unstable();
@@ -93,7 +87,7 @@ pub fn rate(survey: &Survey, log: &mut Log) {
         let (excess, _) = all[index + SAFE_RATE];
         let shot = film.shot_at(excess);
         let ongoing = burst.filter(|&(end, _)| index < end).map(|burst| burst.1);
-        let place = ongoing.unwrap_or_else(|| survey.place(film.shot_at(time), &["effects", EFFECTS[effect]]));
+        let place = ongoing.unwrap_or_else(|| survey.place(film.shot_at(time), &["effects", VEILS[effect]]));
         burst = Some((index + count, place));
         log.report.add(Fault::new(Code::FlashRate, shot, excess, place).high(count as f64), || {
             (

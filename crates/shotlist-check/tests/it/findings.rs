@@ -127,6 +127,14 @@ fn a_cover_says_that_a_pop_is_meant() {
 }
 
 #[test]
+fn a_muzzle_flash_covers_nothing() {
+    only(
+        "rig-clipped",
+        &format!("{}\neffects.flash = {{ value = 1, target = 'tool' }}", pick(&read("rig-clipped"), 0)),
+    );
+}
+
+#[test]
 fn a_missing_sound_or_font_is_placed_in_its_shot() {
     let film = r#"
         [[shots]]
