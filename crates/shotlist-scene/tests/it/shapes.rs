@@ -169,3 +169,21 @@ fn a_model_is_hit_where_its_clip_has_put_it() {
         assert!((hit.distance - expected).abs() < 1e-6);
     }
 }
+
+#[test]
+fn only_what_hides_the_subject_pulls_the_camera_in() {
+    let depth = |other: &str| {
+        let film = film(&format!(
+            "actors.hero.shape.sphere = 0.3
+            actors.other = {{ shape.box = [1, 1, 1], position = [0, 0, 5], {other} }}
+            camera = {{ position = [0, 0, 10], keep_in_view = 'hero' }}"
+        ));
+        let assets = Assets::new();
+        let stage = assets.keep_in_view(&film.prepare(&assets).unwrap()).unwrap();
+        let mut frame = stage.frame();
+        stage.sample(Time::from_seconds(0.5), &mut frame);
+        frame.camera.position[2]
+    };
+    // The near face is at 4.5 m, and the margin is 0.2 m.
+    crate::draft::near(["opacity = 1", "opacity = 0.2", "parent = 'hero'"].map(depth), [4.3, 10.0, 10.0]);
+}
