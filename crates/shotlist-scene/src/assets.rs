@@ -43,8 +43,7 @@ impl Assets {
         Self::default()
     }
 
-    /// Reads from an archive or an engine's asset server instead. A model's textures that lie in files of their own
-    /// are still looked for on disk.
+    /// Reads from an archive or an engine's asset server instead.
     pub fn from_source(source: Arc<dyn Source + Send + Sync>) -> Self {
         Self { store: Store::Other(source), ..Self::default() }
     }
@@ -77,7 +76,7 @@ impl World for Assets {
 }
 
 /// Where files are read from.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) enum Store {
     #[default]
     Disk,
@@ -124,7 +123,7 @@ pub(crate) fn open_file(file: &Path) -> Result<(std::fs::File, u64), String> {
     Ok((std::fs::File::open(file).map_err(describe)?, metadata.len()))
 }
 
-pub(crate) fn read_file(file: &Path) -> Result<Vec<u8>, String> {
+fn read_file(file: &Path) -> Result<Vec<u8>, String> {
     let (mut opened, size) = open_file(file)?;
     if size > LARGEST_FILE {
         return Err(format!("it is {} MB; the limit is {} MB", size >> 20, LARGEST_FILE >> 20));

@@ -23,6 +23,7 @@ pub(super) struct Container {
     pub root: Root,
     /// The JSON as written, with all that the schema crate leaves out.
     pub json: Value,
+    pub store: Store,
     folder: PathBuf,
     buffers: Vec<Vec<u8>>,
     spent: Cell<u64>,
@@ -47,7 +48,7 @@ impl Container {
         allow_omissions(&mut readable);
         let root = json::deserialize::from_value(readable).map_err(|error| format!("it is not valid glTF: {error}"))?;
         let folder = file.parent().unwrap_or(Path::new("")).to_owned();
-        let mut container = Self { root, json, folder, buffers: Vec::new(), spent: Cell::new(0) };
+        let mut container = Self { root, json, store: store.clone(), folder, buffers: Vec::new(), spent: Cell::new(0) };
         container.buffers = each(&container.root.buffers, "buffer", |_, buffer| {
             let bytes = match buffer.uri.as_deref().map(|uri| container.resolve(uri)).transpose()? {
                 Some(Resource::Bytes(bytes)) => bytes,

@@ -5,7 +5,7 @@ use super::container::{Container, Resource};
 use super::lookup;
 use super::skeleton::Skeleton;
 use crate::AssetError;
-use crate::assets::{Store, read_file};
+use crate::assets::Store;
 use gltf::json::{Index, Value};
 use std::path::{Path, PathBuf};
 
@@ -39,7 +39,7 @@ impl GltfFile {
     pub fn resource(&self, uri: &str) -> Result<Vec<u8>, AssetError> {
         match self.container.resolve(uri).map_err(|cause| self.fault(cause))? {
             Resource::Bytes(bytes) => Ok(bytes),
-            Resource::File(file) => read_file(&file).map_err(|cause| AssetError::new(&file, cause)),
+            Resource::File(file) => self.container.store.read(&file).map_err(|cause| AssetError::new(&file, cause)),
         }
     }
 

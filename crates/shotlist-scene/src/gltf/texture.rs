@@ -2,7 +2,7 @@
 
 use super::container::{Container, Resource};
 use super::lookup;
-use crate::assets::read_file;
+use crate::assets::Store;
 use gltf::json::texture::{MagFilter, WrappingMode};
 use gltf::json::validation::Checked;
 use gltf::json::{self, Index};
@@ -138,6 +138,7 @@ pub(super) struct LazyTexture {
     key: (usize, bool),
     image: usize,
     source: Resource,
+    store: Store,
     sampler: Sampler,
     decoded: OnceLock<Result<Texture, String>>,
 }
@@ -171,14 +172,23 @@ impl LazyTexture {
             wrap: sampler.map_or([WrappingMode::Repeat; 2], |sampler| [sampler.wrap_s, sampler.wrap_t].map(mode)),
             blocky: sampler.is_some_and(|sampler| sampler.mag_filter == Some(Checked::Valid(MagFilter::Nearest))),
         };
-        textures.push(Self { key, image: texture.source.value(), source, sampler, decoded: OnceLock::new() });
+        textures.push(Self {
+            key,
+            image: texture.source.value(),
+            source,
+            store: container.store.clone(),
+            sampler,
+            decoded: OnceLock::new(),
+        });
         Ok(textures.len() - 1)
     }
 
     pub fn get(&self) -> Result<&Texture, String> {
         let decode = || match &self.source {
             Resource::Bytes(bytes) => self.decode(bytes).map_err(|cause| format!("image {}: {cause}", self.image)),
-            Resource::File(file) => read_file(file)
+            Resource::File(file) => self
+                .store
+                .read(file)
                 .and_then(|bytes| self.decode(&bytes))
                 .map_err(|cause| format!("its texture {}: {cause}", file.display())),
         };

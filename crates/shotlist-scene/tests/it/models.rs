@@ -114,6 +114,22 @@ fn a_bad_texture_is_reported_only_when_it_is_used() {
 }
 
 #[test]
+fn a_model_and_its_texture_come_from_one_source() {
+    struct Archive(Vec<u8>, Vec<u8>);
+    impl shotlist::Source for Archive {
+        fn read(&self, path: &std::path::Path) -> std::io::Result<Vec<u8>> {
+            Ok(if path.ends_with("props/skin.png") { &self.1 } else { &self.0 }.clone())
+        }
+    }
+    let mut png = std::io::Cursor::new(Vec::new());
+    image::GrayImage::new(5, 3).write_to(&mut png, image::ImageFormat::Png).unwrap();
+    let mut draft = painted(json!({}));
+    draft.json["images"][0] = json!({ "uri": "skin.png" });
+    let assets = Assets::from_source(std::sync::Arc::new(Archive(draft.glb(), png.into_inner())));
+    assert_eq!(assets.gltf("props/prop.glb".as_ref()).unwrap().texture(0).unwrap().size(), [5, 3]);
+}
+
+#[test]
 fn faults_are_named() {
     let cases = [
         ("/asset/version", json!("1.0"), "only glTF 2"),
