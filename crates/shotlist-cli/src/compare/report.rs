@@ -86,7 +86,7 @@ impl Report<'_> {
                 "kind": "section", "section": section.name, "frames": [section.frames.start, section.frames.end],
                 "count": section.count, "missing": section.missing, "skipped": section.skipped,
                 "shift": shifts(&section.shifts),
-                "passed": !section.too_many_missing && section.bands.iter().all(|band| band.passed),
+                "passed": section.passed(),
             }));
         }
         let [ours, theirs] =

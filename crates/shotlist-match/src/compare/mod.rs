@@ -60,6 +60,13 @@ pub struct Section {
     pub shifts: Vec<Shift>,
 }
 
+impl Section {
+    /// Whether every band is within its tolerance, and few enough frames have the subject on one side only.
+    pub fn passed(&self) -> bool {
+        !self.too_many_missing && self.bands.iter().all(|band| band.passed)
+    }
+}
+
 /// One frame that both tracks examined.
 #[derive(Clone, Copy)]
 struct Pairing<'a> {
@@ -137,8 +144,7 @@ impl Comparison {
 
     /// Whether every band is within its tolerance. A comparison of nothing does not pass.
     pub fn passed(&self) -> bool {
-        let passed = |section: &Section| !section.too_many_missing && section.bands.iter().all(|band| band.passed);
-        self.compared_anything() && self.sections.iter().all(passed)
+        self.compared_anything() && self.sections.iter().all(Section::passed)
     }
 }
 

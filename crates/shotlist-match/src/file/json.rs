@@ -13,7 +13,13 @@ pub(super) fn parse(text: &str) -> Result<(Header, Vec<Row>), String> {
     if !value.is_object() {
         return Err("expected one object, with its rows under `track`".into());
     }
-    let header = Header::read(&value)?;
+    let mut header = Header::read(&value)?;
+    // JSON must state `frames`, even of an excerpt whose source's length is unknown. Its earlier frames were never seen.
+    let is_excerpt = value["coverage"]["first"].as_i64().is_some_and(|first| first > 0)
+        && value["coverage"]["last"].as_i64().and_then(|last| last.checked_add(1)) == header.frames;
+    if is_excerpt && header.measured_with.is_none() {
+        header.frames = None;
+    }
     let mut rows = list(value.get("track").ok_or("there is no `track`, the list of rows")?, "track")?;
     if let Some(undetected) = value.get("undetected") {
         rows.extend(list(undetected, "undetected")?);

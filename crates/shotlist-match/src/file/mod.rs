@@ -8,6 +8,7 @@ use crate::{Error, Method, Row, Subject, Track};
 use serde::{Deserialize, Serialize};
 use shotlist_math::Rate;
 use std::collections::BTreeMap;
+use std::io::Read;
 use std::path::Path;
 
 /// The version of the files that this code writes, and the newest that it reads.
@@ -38,11 +39,12 @@ impl Track {
     /// Reads a file of JSON or CSV, whichever it holds.
     pub fn load(file: &Path) -> Result<Self, Error> {
         let fail = |cause: String| Error::in_file(file, cause);
-        let length = std::fs::metadata(file).map_err(|error| fail(error.to_string()))?.len();
-        if length > LARGEST_FILE {
+        // A pipe has no length to ask for beforehand.
+        let mut bytes = Vec::new();
+        let read = std::fs::File::open(file).and_then(|opened| opened.take(LARGEST_FILE + 1).read_to_end(&mut bytes));
+        if read.map_err(|error| fail(error.to_string()))? as u64 > LARGEST_FILE {
             return Err(fail(format!("a track may be {} MiB at most", LARGEST_FILE >> 20)));
         }
-        let bytes = std::fs::read(file).map_err(|error| fail(error.to_string()))?;
         Self::parse(&shotlist::decode_text(&bytes).map_err(fail)?).map_err(|error| fail(error.to_string()))
     }
 

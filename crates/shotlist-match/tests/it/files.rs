@@ -41,6 +41,14 @@ fn another_program_s_json_needs_only_six_keys() {
 }
 
 #[test]
+fn an_excerpt_covers_the_same_frames_in_either_form() {
+    let excerpt = track((100..103).map(|frame| row(frame, [0.5, 0.5], 0.125)));
+    for text in [excerpt.to_json(), excerpt.to_csv()] {
+        assert_eq!(Track::parse(&text).unwrap().examined(), [100, 101, 102]);
+    }
+}
+
+#[test]
 fn tables_read_as_spreadsheets_save_them() {
     let plain = Track::parse("frame,cx,cy,w,h,area\n1,0.5,0.25,0.1,0.2,0.02\n").unwrap();
     let folder = tempfile::tempdir().unwrap();
