@@ -1,10 +1,11 @@
 //! `shotlist asset`: the assets inside a HIP or HOP archive.
 
 use crate::games::{self, Order};
-use crate::{load, print};
+use crate::{files, print};
 use anyhow::{Context, anyhow, bail};
 use serde_json::json;
 use shotlist_games::evil::{Archive, Readable};
+use shotlist_render::write_whole;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -95,24 +96,24 @@ fn list(archive: &Archive, as_json: bool) -> anyhow::Result<()> {
 
 fn extract(choice: &Choice, output: &Path) -> anyhow::Result<()> {
     let archive = open(&choice.archive, choice.byte_order)?;
-    if ["hip", "hop"].contains(&load::extension(output).as_str()) {
+    if ["hip", "hop"].contains(&files::extension(output).as_str()) {
         bail!("{}: one asset is not an archive; give the file another extension", output.display());
     }
-    let asset = archive.find(&choice.asset).with_context(|| games::name(&choice.archive))?;
-    if load::extension(output) == "toml" {
-        let readable = archive.decode(asset.id()).with_context(|| games::name(&choice.archive))?;
-        games::write(output, readable.to_toml(Some(&archive)).as_bytes())
+    let asset = archive.find(&choice.asset).with_context(|| files::name(&choice.archive))?;
+    if files::extension(output) == "toml" {
+        let readable = archive.decode(asset.id()).with_context(|| files::name(&choice.archive))?;
+        Ok(write_whole(output, readable.to_toml(Some(&archive)).as_bytes())?)
     } else {
-        games::write(output, asset.bytes())
+        Ok(write_whole(output, asset.bytes())?)
     }
 }
 
 fn replace(choice: &Choice, file: &Path, output: &Path) -> anyhow::Result<()> {
     let mut archive = open(&choice.archive, choice.byte_order)?;
-    let id = archive.find(&choice.asset).with_context(|| games::name(&choice.archive))?.id();
-    let bytes = games::read(file)?;
-    let replaced = if load::extension(file) == "toml" {
-        archive.replace_with(id, readable(&bytes).with_context(|| games::name(file))?)
+    let id = archive.find(&choice.asset).with_context(|| files::name(&choice.archive))?.id();
+    let bytes = files::read(file)?;
+    let replaced = if files::extension(file) == "toml" {
+        archive.replace_with(id, readable(&bytes).with_context(|| files::name(file))?)
     } else {
         archive.replace(id, &bytes)
     };
@@ -120,7 +121,7 @@ fn replace(choice: &Choice, file: &Path, output: &Path) -> anyhow::Result<()> {
         file,
         &replaced.with_context(|| format!("cannot put {} into {}", file.display(), choice.archive.display()))?,
     );
-    games::write(output, archive.as_bytes())
+    Ok(write_whole(output, archive.as_bytes())?)
 }
 
 fn readable(bytes: &[u8]) -> anyhow::Result<Readable> {

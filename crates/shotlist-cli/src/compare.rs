@@ -2,9 +2,10 @@
 
 mod report;
 
-use crate::track::options::{Looking, between, named};
-use crate::track::source::{Source, frames_of, is_same_rate};
-use crate::{load, print};
+use crate::parse::{self, between, named};
+use crate::track::options::Looking;
+use crate::track::source::{Source, is_same_rate};
+use crate::{files, load, print};
 use anyhow::{Context, Result, bail};
 use shotlist_match::{Comparison, Selection, Terms, Tolerance, Track};
 use std::io::Write;
@@ -26,13 +27,13 @@ pub struct Args {
     #[arg(long, value_name = "NAME", conflicts_with = "frames")]
     shot: Option<String>,
     /// Only these frames of ours; B is not included
-    #[arg(long, value_name = "A..B", value_parser = load::frames)]
+    #[arg(long, value_name = "A..B", value_parser = parse::frames)]
     frames: Option<Range<i64>>,
     /// The reference's frame that is our frame 0
     #[arg(long, value_name = "N", default_value_t = 0, allow_negative_numbers = true)]
     offset: i32,
     /// Report on these frames of ours under this name [default: a section for each shot]
-    #[arg(long, value_name = "NAME=A..B", value_parser = named(load::frames))]
+    #[arg(long, value_name = "NAME=A..B", value_parser = named(parse::frames))]
     band: Vec<(String, Range<i64>)>,
     /// What passes, for position, width, angle, luminance, clipped or missing
     #[arg(long, value_name = "NAME=VALUE", value_parser = named(|text| between(0.0, 1000.0)(text)))]
@@ -59,7 +60,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
             "--update replaces a baseline with its film: give a film, then a track that `shotlist track` made from one"
         );
     }
-    if let Some(plot) = args.plot.as_ref().filter(|plot| !["png", "svg"].contains(&&*load::extension(plot))) {
+    if let Some(plot) = args.plot.as_ref().filter(|plot| !["png", "svg"].contains(&&*files::extension(plot))) {
         bail!("{}: a plot is written as .png or .svg", plot.display());
     }
     let frames = ours.frames(args.shot.as_deref(), args.frames.clone())?;
@@ -87,7 +88,8 @@ pub fn run(args: Args) -> Result<ExitCode> {
     }
 
     if let Some(plot) = &args.plot {
-        let bytes = if load::extension(plot) == "png" { comparison.to_png() } else { comparison.to_svg().into_bytes() };
+        let bytes =
+            if files::extension(plot) == "png" { comparison.to_png() } else { comparison.to_svg().into_bytes() };
         shotlist_render::write_whole(plot, &bytes)?;
     }
     if args.update {
@@ -134,7 +136,7 @@ fn sections(args: &Args, ours: &Source, reference: &Source, frames: &Range<i64>)
     let named = match film.filter(|_| args.band.is_empty()) {
         Some((film, offset)) => {
             let shot = |(index, shot): (usize, &shotlist::Shot)| {
-                let frames = frames_of(film, index);
+                let frames = load::frames_of(film, index);
                 (shot.name.clone(), frames.start - offset..frames.end - offset)
             };
             film.shots().iter().enumerate().map(shot).collect()

@@ -1,14 +1,15 @@
 //! The side of `import` and `export` that speaks glTF, OpenTimelineIO, EDL and `.chan`.
 
 use crate::export::Job;
-use crate::track::{options, source};
-use crate::{load, print};
+use crate::files::{self, Scope};
+use crate::{load, parse, print};
 use anyhow::{Context, Result, bail};
 use shotlist::{Disk, Rate, Source, Timecode};
 use shotlist_exchange::{Export, Import, RotationOrder, chan, edl, gltf, otio};
 use std::path::{Component, Path};
 
 const GLTF: &[&str] = &["glb", "gltf"];
+const CAMERAS: &[&str] = &["glb", "gltf", "chan"];
 const EDITORS: &[&str] = &["otio", "edl"];
 
 #[derive(clap::Args)]
@@ -16,10 +17,10 @@ const EDITORS: &[&str] = &["otio", "edl"];
 #[command(next_help_heading = "glTF and .chan")]
 pub struct ImportOptions {
     /// The film's rate [default: the one that a glTF file's keys fall on, or 24]
-    #[arg(long, value_parser = options::rate)]
+    #[arg(long, value_parser = parse::rate)]
     fps: Option<Rate>,
     /// The film's aspect [default: a glTF camera's own, or 16:9]
-    #[arg(long, value_parser = options::aspect)]
+    #[arg(long, value_parser = parse::aspect)]
     aspect: Option<f64>,
     /// glTF: only this camera
     #[arg(long, value_name = "NAME")]
@@ -35,17 +36,21 @@ pub struct ImportOptions {
     rotation_order: Option<RotationOrder>,
 }
 
+impl ImportOptions {
+    pub fn scopes(&self) -> Vec<Scope> {
+        vec![
+            ("--fps", self.fps.is_some(), CAMERAS),
+            ("--aspect", self.aspect.is_some(), CAMERAS),
+            ("--camera", self.camera.is_some(), GLTF),
+            ("--animation", self.animation.is_some(), GLTF),
+            ("--set", self.set, GLTF),
+            ("--rotation-order", self.rotation_order.is_some(), &["chan"]),
+        ]
+    }
+}
+
 pub fn import(file: &Path, output: &Path, options: &ImportOptions) -> Result<()> {
-    let kind = load::extension(file);
-    refuse_strays(
-        &kind,
-        &[
-            ("--camera", options.camera.is_some(), GLTF),
-            ("--animation", options.animation.is_some(), GLTF),
-            ("--set", options.set, GLTF),
-            ("--rotation-order", options.rotation_order.is_some(), &["chan"]),
-        ],
-    )?;
+    let kind = files::extension(file);
     let mut import = Import::default();
     (import.rate, import.aspect, import.order) =
         (options.fps, options.aspect, options.rotation_order.unwrap_or_default());
@@ -101,20 +106,22 @@ pub struct ExportOptions {
     rotation_order: Option<RotationOrder>,
 }
 
+impl ExportOptions {
+    pub fn scopes(&self) -> Vec<Scope> {
+        vec![
+            ("--cut-camera", self.cut_camera, GLTF),
+            ("--start", self.start.is_some(), EDITORS),
+            ("--media", self.media.is_some(), EDITORS),
+            ("--drop-frame", self.drop_frame, &["edl"]),
+            ("--actor", self.actor.is_some(), &["chan"]),
+            ("--first-frame", self.first_frame.is_some(), &["chan"]),
+            ("--rotation-order", self.rotation_order.is_some(), &["chan"]),
+        ]
+    }
+}
+
 pub fn export(job: &Job, options: &ExportOptions) -> Result<()> {
-    let (kind, film) = (load::extension(job.output), job.stage.film());
-    refuse_strays(
-        &kind,
-        &[
-            ("--cut-camera", options.cut_camera, GLTF),
-            ("--start", options.start.is_some(), EDITORS),
-            ("--media", options.media.is_some(), EDITORS),
-            ("--drop-frame", options.drop_frame, &["edl"]),
-            ("--actor", options.actor.is_some(), &["chan"]),
-            ("--first-frame", options.first_frame.is_some(), &["chan"]),
-            ("--rotation-order", options.rotation_order.is_some(), &["chan"]),
-        ],
-    )?;
+    let (kind, film) = (files::extension(job.output), job.stage.film());
     let mut export = Export::default();
     (export.shot, export.text, export.cut_camera) = (job.shot, kind == "gltf", options.cut_camera);
     (export.media, export.drop_frame) = (options.media.clone(), options.drop_frame);
@@ -124,7 +131,7 @@ pub fn export(job: &Job, options: &ExportOptions) -> Result<()> {
         let label = if export.drop_frame { start.replace(':', ";") } else { start.clone() };
         export.start = Timecode::parse(&label, film.rate()).context("--start")?.try_into().context("--start")?;
     }
-    export.actor = options.actor.as_deref().map(|name| source::actor(film, name)).transpose()?;
+    export.actor = options.actor.as_deref().map(|name| load::actor(film, name)).transpose()?;
     (export.first_frame, export.order) = (options.first_frame, options.rotation_order.unwrap_or_default());
     let exported = match &*kind {
         "otio" => otio::export(film, &export),
@@ -137,14 +144,6 @@ pub fn export(job: &Job, options: &ExportOptions) -> Result<()> {
         print::message(format_args!("the rotation order is {}, at {} fps", export.order, film.rate()));
     }
     Ok(())
-}
-
-/// Refuses an option that was given, but is for other kinds of file.
-fn refuse_strays(kind: &str, options: &[(&str, bool, &[&str])]) -> Result<()> {
-    match options.iter().find(|(_, given, kinds)| *given && !kinds.contains(&kind)) {
-        Some((name, _, kinds)) => bail!("{name} is for .{} files, not .{kind}", kinds.join(" and .")),
-        None => Ok(()),
-    }
 }
 
 fn write(file: &Path, bytes: &[u8], warnings: &[String]) -> Result<()> {

@@ -1,9 +1,9 @@
 //! `shotlist export`: picks the writer by the file's extension.
 
 use crate::load::{self, FilmArgs};
-use crate::{exchange, games, subtitles};
+use crate::{exchange, files, games, subtitles};
 use anyhow::bail;
-use shotlist::Stage;
+use shotlist::{Film, Shape, Stage};
 use shotlist_scene::Assets;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -39,10 +39,17 @@ pub struct Job<'a> {
 }
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
+    files::refuse_strays(
+        &args.output,
+        &[args.exchange.scopes(), args.subtitles.scopes(), args.games.scopes()].concat(),
+    )?;
     let (stage, assets) = args.film.open()?;
+    if files::is_among(&args.output, sources(stage.film())) {
+        bail!("the export would replace {}, which the film reads; choose another output name", args.output.display());
+    }
     let shot = args.shot.map(|name| load::shot(stage.film(), &name)).transpose()?;
     let job = Job { stage: &stage, assets: &assets, shot, output: &args.output };
-    match load::extension(&args.output).as_str() {
+    match files::extension(&args.output).as_str() {
         "glb" | "gltf" | "otio" | "edl" | "chan" => exchange::export(&job, &args.exchange)?,
         "srt" | "vtt" => subtitles::export(&job, &args.subtitles)?,
         "dte" | "cam" | "fly" => games::export(&job, &args.games)?,
@@ -52,4 +59,13 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         ),
     }
     Ok(ExitCode::SUCCESS)
+}
+
+/// A film's own text, its subtitle files and its models.
+fn sources(film: &Film) -> impl Iterator<Item = &Path> {
+    let models = film.bodies().iter().filter_map(|body| match &body.shape {
+        Shape::Model { file } => Some(Path::new(&**file)),
+        _ => None,
+    });
+    film.document().files().iter().map(|file| file.path()).chain(models)
 }

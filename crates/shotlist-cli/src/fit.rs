@@ -2,9 +2,10 @@
 
 mod target;
 
+use crate::parse::{self, between, metres};
+use crate::print;
 use crate::track::count_faults;
-use crate::track::options::{Ranging, between, metres};
-use crate::{load, print};
+use crate::track::options::Ranging;
 use anyhow::{Context, Result, bail};
 use serde_json::{Value, json};
 use shotlist_match::{Beats, Goal, Line, Placement, Residuals, Row, Sighting, Timing, Track};
@@ -48,7 +49,7 @@ pub struct Args {
     #[arg(long, value_name = "METRES", requires = "line", value_parser = metres)]
     lead: Option<f64>,
     /// Only these frames of the track; B is not included [default: the shot's, or all]
-    #[arg(long, value_name = "A..B", value_parser = load::frames)]
+    #[arg(long, value_name = "A..B", value_parser = parse::frames)]
     frames: Option<Range<i64>>,
     /// The track's frame on which the shot starts [default: A of --frames, or where it starts in the film, or the first row]
     #[arg(long, value_name = "FRAME", allow_negative_numbers = true)]

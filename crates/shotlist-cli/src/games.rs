@@ -1,15 +1,14 @@
 //! The games' side of `import` and `export`.
 
 use crate::export::Job;
-use crate::{load, print};
+use crate::files::{self, Scope, name, read};
+use crate::print;
 use anyhow::{Context, bail};
 use shotlist_games::evil::{self, Archive, AssetId, Cam, Fly, Game};
 use shotlist_games::starlancer::{self, Hog, Mission, Script};
 use shotlist_games::{ByteOrder, Imported, Warning};
+use shotlist_render::write_whole;
 use std::path::{Path, PathBuf};
-
-/// More than a disc of either engine holds in one file.
-const MAX_FILE_BYTES: u64 = 1 << 30;
 
 #[derive(clap::Args)]
 #[group(id = "games-import")]
@@ -44,6 +43,27 @@ pub struct ExportOptions {
     byte_order: Option<Order>,
 }
 
+impl ImportOptions {
+    pub fn scopes(&self) -> Vec<Scope> {
+        vec![
+            ("--mission", self.mission.is_some(), &["hog"]),
+            ("--keep-going", self.keep_going, &["dte", "hog"]),
+            ("--game", self.game.is_some(), &["cam", "hip", "hop"]),
+            ("--byte-order", self.byte_order.is_some(), &["cam", "hip", "hop"]),
+        ]
+    }
+}
+
+impl ExportOptions {
+    pub fn scopes(&self) -> Vec<Scope> {
+        vec![
+            ("--base", self.base.is_some(), &["dte", "cam"]),
+            ("--mission", self.mission.is_some(), &["dte"]),
+            ("--byte-order", self.byte_order.is_some(), &["cam"]),
+        ]
+    }
+}
+
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum GameName {
     Scooby,
@@ -73,7 +93,7 @@ pub fn import(file: &Path, output: &Path, options: &ImportOptions) -> anyhow::Re
         GameName::Scooby => Game::Scooby,
         GameName::Bfbb => Game::Bfbb,
     });
-    let imported = match load::extension(file).as_str() {
+    let imported = match files::extension(file).as_str() {
         "dte" | "hog" => Ok(import_mission(file, options)?),
         "cam" => evil::import_cam(&read_cam(file, options.byte_order)?.0, &title, game.unwrap_or(Game::Scooby)),
         "fly" => Fly::read(&read(file)?).and_then(|fly| evil::import_fly(&fly, &title)),
@@ -84,7 +104,7 @@ pub fn import(file: &Path, output: &Path, options: &ImportOptions) -> anyhow::Re
     };
     let imported = imported.with_context(|| name(file))?;
     warn(file, &imported.warnings);
-    write(output, imported.text.as_bytes())
+    Ok(write_whole(output, imported.text.as_bytes())?)
 }
 
 fn import_mission(file: &Path, options: &ImportOptions) -> anyhow::Result<Imported> {
@@ -100,17 +120,16 @@ fn import_mission(file: &Path, options: &ImportOptions) -> anyhow::Result<Import
 }
 
 pub fn export(job: &Job, options: &ExportOptions) -> anyhow::Result<()> {
-    let (bytes, warnings) = match load::extension(job.output).as_str() {
+    let (bytes, warnings) = match files::extension(job.output).as_str() {
         "dte" => export_mission(job, options)?,
         "cam" => export_cam(job, options)?,
-        _ if options.base.is_some() => bail!("--base does not apply to a .fly, which the film fills entirely"),
         _ => {
             let exported = evil::export_fly(job.stage, job.shot).with_context(|| name(job.output))?;
             (exported.made.to_bytes(), exported.warnings)
         }
     };
     warn(job.output, &warnings);
-    write(job.output, &bytes)
+    Ok(write_whole(job.output, &bytes)?)
 }
 
 fn export_mission(job: &Job, options: &ExportOptions) -> anyhow::Result<(Vec<u8>, Vec<Warning>)> {
@@ -144,11 +163,11 @@ fn export_cam(job: &Job, options: &ExportOptions) -> anyhow::Result<(Vec<u8>, Ve
 fn read_mission(file: &Path, wanted: Option<&str>, likely: Option<&str>) -> anyhow::Result<(Mission, String)> {
     let bytes = read(file)?;
     let title = |path: &Path| path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-    if load::extension(file) != "hog" {
+    if files::extension(file) != "hog" {
         return Ok((Mission::read(&bytes).with_context(|| name(file))?, title(file)));
     }
     let hog = Hog::read(&bytes).with_context(|| name(file))?;
-    let missions: Vec<&str> = hog.names().filter(|member| load::extension(Path::new(member)) == "dte").collect();
+    let missions: Vec<&str> = hog.names().filter(|member| files::extension(Path::new(member)) == "dte").collect();
     let member = match (wanted.or(likely.filter(|likely| hog.member(likely).is_ok())), &missions[..]) {
         (Some(wanted), _) if Path::new(wanted).extension().is_none() => format!("{wanted}.dte"),
         (Some(member), _) | (None, &[member]) => member.to_owned(),
@@ -176,23 +195,6 @@ pub fn read_archive(file: &Path, order: Option<Order>) -> anyhow::Result<Archive
     Ok(archive)
 }
 
-pub fn read(file: &Path) -> anyhow::Result<Vec<u8>> {
-    let about = file.metadata().with_context(|| name(file))?;
-    // Opening a pipe or a device could wait for ever.
-    if !about.is_file() || about.len() > MAX_FILE_BYTES {
-        bail!("{}: expected a plain file of at most {} MiB", file.display(), MAX_FILE_BYTES >> 20);
-    }
-    std::fs::read(file).with_context(|| name(file))
-}
-
-pub fn write(file: &Path, bytes: &[u8]) -> anyhow::Result<()> {
-    Ok(shotlist_render::write_whole(file, bytes)?)
-}
-
 pub fn warn(file: &Path, warnings: &[Warning]) {
     warnings.iter().for_each(|warning| print::message(format_args!("warning: {}: {warning}", file.display())));
-}
-
-pub fn name(file: &Path) -> String {
-    file.display().to_string()
 }

@@ -1,6 +1,6 @@
 //! `shotlist import`: picks the reader by the file's extension.
 
-use crate::{exchange, games, load};
+use crate::{exchange, files, games};
 use anyhow::bail;
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -23,10 +23,11 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
-    if load::extension(&args.output) != "toml" {
+    if files::extension(&args.output) != "toml" {
         bail!("{}: a film is a .toml file", args.output.display());
     }
-    match load::extension(&args.file).as_str() {
+    files::refuse_strays(&args.file, &[args.exchange.scopes(), args.games.scopes()].concat())?;
+    match files::extension(&args.file).as_str() {
         "glb" | "gltf" | "chan" => exchange::import(&args.file, &args.output, &args.exchange)?,
         "dte" | "hog" | "cam" | "fly" | "hip" | "hop" => games::import(&args.file, &args.output, &args.games)?,
         _ => bail!(

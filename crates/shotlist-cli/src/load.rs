@@ -1,4 +1,4 @@
-//! Arguments that many commands share: a film, a take, times and frames.
+//! Arguments that many commands share: a film, a take, times, shots and actors.
 
 use crate::print;
 use anyhow::{Context, anyhow};
@@ -56,18 +56,16 @@ pub fn shot(film: &Film, name: &str) -> anyhow::Result<usize> {
     })
 }
 
-/// Parses `A..B`, which is half-open. `A..` runs to `i64::MAX`, for the caller to cut at the film's end.
-pub fn frames(text: &str) -> Result<Range<i64>, String> {
-    let bound = |bound: &str, default| {
-        if bound.is_empty() { Some(default) } else { bound.trim().parse::<u32>().ok().map(i64::from) }
-    };
-    match text.split_once("..").and_then(|(first, end)| Some(bound(first, 0)?..bound(end, i64::MAX)?)) {
-        Some(range) if range.start <= range.end => Ok(range),
-        _ => Err("write A..B, from frame A up to but not including frame B, as in 0..48".to_owned()),
-    }
+/// The value of `--actor`.
+pub fn actor(film: &Film, name: &str) -> anyhow::Result<usize> {
+    film.actor(name).with_context(|| {
+        let names = film.actors().iter().map(|actor| actor.name.as_str());
+        format!("the film has no actor `{name}`; {}", shotlist::inspect::suggest(name, names, "actor"))
+    })
 }
 
-/// A file's extension in lower case.
-pub fn extension(path: &Path) -> String {
-    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+/// The frames that show a shot.
+pub fn frames_of(film: &Film, shot: usize) -> Range<i64> {
+    let shot = &film.shots()[shot];
+    film.rate().frames_before(shot.start)..film.rate().frames_before(shot.end)
 }

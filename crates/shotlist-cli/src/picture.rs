@@ -11,7 +11,7 @@ pub struct PictureArgs {
     #[arg(long, value_name = "N", default_value_t = 1)]
     samples: u32,
     /// Leave edges jagged, which is faster
-    #[arg(long, alias = "no-aa")]
+    #[arg(long)]
     no_antialias: bool,
     /// When the size is not the film's shape: add bars, keep the height or keep the width [default: the film's own]
     #[arg(long, value_name = "POLICY", value_parser = fit())]
@@ -36,13 +36,6 @@ impl PictureArgs {
 fn fit() -> impl TypedValueParser<Value = Fit> {
     let named = |name: String| Fit::NAMED.iter().find(|named| named.0 == name).map_or(Fit::Bars, |named| named.1);
     PossibleValuesParser::new(Fit::NAMED.iter().map(|named| named.0)).map(named)
-}
-
-/// Parses `WxH`.
-pub fn size(text: &str) -> Result<[u32; 2], String> {
-    let side = |side: &str| side.trim().parse().ok().filter(|&side| side > 0);
-    let size = text.split_once(['x', 'X', '×']).and_then(|(width, height)| Some([side(width)?, side(height)?]));
-    size.ok_or_else(|| "write a width and a height in pixels, as in 1920x1080".to_owned())
 }
 
 /// The even size of the film's shape whose longer side is as given.

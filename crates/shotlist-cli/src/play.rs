@@ -1,7 +1,7 @@
 //! `shotlist play`.
 
 use crate::load::{self, FilmArgs};
-use crate::print;
+use crate::{parse, print};
 use anyhow::Context;
 use serde_json::json;
 use shotlist::{EventKind, Player, Reel, Time};
@@ -15,7 +15,7 @@ pub struct Args {
     #[command(flatten)]
     film: FilmArgs,
     /// Updates a second, as a game's display would make. The events are the same at any rate
-    #[arg(long, value_name = "HZ", default_value_t = 60.0, value_parser = rate)]
+    #[arg(long, value_name = "HZ", default_value_t = 60.0, value_parser = parse::between(0.001, 100_000.0))]
     rate: f64,
     /// Only this shot
     #[arg(long, value_name = "NAME")]
@@ -26,13 +26,6 @@ pub struct Args {
     /// Print one JSON object a line
     #[arg(long)]
     json: bool,
-}
-
-fn rate(text: &str) -> Result<f64, String> {
-    text.parse()
-        .ok()
-        .filter(|rate| (0.001..=100_000.0).contains(rate))
-        .ok_or_else(|| "give a rate from 0.001 to 100000".to_owned())
 }
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {

@@ -2,7 +2,7 @@
 
 use crate::load::{self, FilmArgs};
 use crate::picture::{self, PictureArgs};
-use crate::print;
+use crate::{files, parse, print};
 use anyhow::{bail, ensure};
 use shotlist::{Film, Stage, Time, World};
 use shotlist_render::{Encoder, Encoding, Ffmpeg, Format, Picture, Renderer, mix_to_wav};
@@ -26,13 +26,13 @@ pub struct Args {
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
     /// The picture's size in pixels [default: the film's shape, 1280 on the longer side]
-    #[arg(long, value_name = "WxH", value_parser = picture::size)]
+    #[arg(long, value_name = "WxH", value_parser = parse::size)]
     size: Option<[u32; 2]>,
     /// Only this shot
     #[arg(long, value_name = "NAME")]
     shot: Option<String>,
     /// Only the film's frames from A up to but not including B
-    #[arg(long, value_name = "A..B", value_parser = load::frames)]
+    #[arg(long, value_name = "A..B", value_parser = parse::frames)]
     frames: Option<Range<i64>>,
     /// Only this time in the film: seconds, frames (36f), a timecode, a cue or a shot's edge
     #[arg(long, value_name = "TIME", allow_hyphen_values = true, conflicts_with = "frames")]
@@ -121,7 +121,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
 
 /// What kind of pictures a name asks for; `None` for sound alone.
 fn format(output: &Path) -> anyhow::Result<Option<Format>> {
-    Ok(Some(match load::extension(output).as_str() {
+    Ok(Some(match files::extension(output).as_str() {
         _ if output.to_string_lossy().ends_with(std::path::is_separator) => Format::Frames,
         "mp4" => Format::Mp4,
         "gif" => Format::Gif,
@@ -136,10 +136,10 @@ fn format(output: &Path) -> anyhow::Result<Option<Format>> {
 }
 
 fn select(film: &Film, args: &Args) -> anyhow::Result<Selection> {
-    let shot = args.shot.as_ref().map(|name| load::shot(film, name).map(|shot| &film.shots()[shot])).transpose()?;
+    let shot = args.shot.as_ref().map(|name| load::shot(film, name)).transpose()?;
     if let Some(text) = &args.at {
         let at = load::time(film, text)?;
-        if let Some(shot) = shot.filter(|shot| !(shot.start..shot.end).contains(&at)) {
+        if let Some(shot) = shot.map(|shot| &film.shots()[shot]).filter(|shot| !(shot.start..shot.end).contains(&at)) {
             let name = print::plain(&shot.name);
             bail!("--at is a time in the film, and `{text}` is not in shot `{name}`; write it as `{name}.start + 1`");
         }
@@ -147,7 +147,7 @@ fn select(film: &Film, args: &Args) -> anyhow::Result<Selection> {
         return Ok(Selection { frames: frame..frame + 1, at: Some(at) });
     }
     let (whole, what) = match shot {
-        Some(shot) => (film.rate().frames_before(shot.start)..film.rate().frames_before(shot.end), "that shot"),
+        Some(shot) => (load::frames_of(film, shot), "that shot"),
         None => (0..film.frame_count(), "the film"),
     };
     ensure!(!whole.is_empty(), "{what} falls between two frames; --at can show it");
@@ -169,8 +169,7 @@ fn find_ffmpeg(args: &Args) -> anyhow::Result<Option<Ffmpeg>> {
 
 /// Refuses to write the mix over one of the sounds that it is made from.
 fn keep_sources(stage: &Stage, mix: &Path) -> anyhow::Result<()> {
-    let Ok(existing) = mix.canonicalize() else { return Ok(()) };
-    let is_source = stage.sounds().iter().any(|sound| sound.file.canonicalize().is_ok_and(|file| file == existing));
+    let is_source = files::is_among(mix, stage.sounds().iter().map(|sound| &*sound.file));
     ensure!(!is_source, "the mix would replace {}, which the film plays; choose another output name", mix.display());
     Ok(())
 }

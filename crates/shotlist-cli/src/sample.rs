@@ -1,7 +1,7 @@
 //! `shotlist sample`.
 
 use crate::load::{self, FilmArgs};
-use crate::print;
+use crate::{parse, print};
 use serde_json::{Map, Value, json};
 use shotlist::{Frame, LightKind, Stage, Time};
 use std::io::Write;
@@ -18,7 +18,7 @@ pub struct Args {
     #[arg(long, value_name = "TIME", allow_hyphen_values = true)]
     at: Vec<String>,
     /// Frames A up to but not including B, after any --at. With neither option, every frame
-    #[arg(long, value_name = "A..B", value_parser = load::frames)]
+    #[arg(long, value_name = "A..B", value_parser = parse::frames)]
     frames: Option<Range<i64>>,
     /// Print everything, as one JSON object a line
     #[arg(long)]

@@ -2,7 +2,7 @@
 
 use crate::load::{self, FilmArgs};
 use crate::picture::{self, PictureArgs};
-use crate::print;
+use crate::{files, parse, print};
 use anyhow::ensure;
 use shotlist_render::{Encoder, Encoding, Format, Options, SheetOptions, contact_sheet};
 use std::path::PathBuf;
@@ -20,7 +20,7 @@ pub struct Args {
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
     /// Each frame's size in pixels [default: the film's shape, 320 on the longer side]
-    #[arg(long, value_name = "WxH", value_parser = picture::size)]
+    #[arg(long, value_name = "WxH", value_parser = parse::size)]
     size: Option<[u32; 2]>,
     /// Only this shot
     #[arg(long, value_name = "NAME")]
@@ -36,7 +36,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
-    ensure!(load::extension(&args.output) == "png", "{}: a contact sheet is a .png file", args.output.display());
+    ensure!(files::extension(&args.output) == "png", "{}: a contact sheet is a .png file", args.output.display());
     let (stage, assets) = args.film.open()?;
     let film = stage.film();
     let [width, height] = args.size.unwrap_or(picture::natural_size(film, 320));

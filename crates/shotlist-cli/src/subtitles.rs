@@ -1,7 +1,7 @@
 //! `shotlist export` to SRT and WebVTT.
 
 use crate::export::Job;
-use crate::load;
+use crate::files::{self, Scope};
 use anyhow::{Result, bail};
 use shotlist::{Film, Subtitle, Time};
 use std::ops::Range;
@@ -12,6 +12,12 @@ pub struct ExportOptions {
     /// For .srt and .vtt: the subtitles to write [default: the film's first]
     #[arg(long, value_name = "NAME")]
     language: Option<String>,
+}
+
+impl ExportOptions {
+    pub fn scopes(&self) -> Vec<Scope> {
+        vec![("--language", self.language.is_some(), &["srt", "vtt"])]
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -28,7 +34,7 @@ pub fn export(job: &Job, options: &ExportOptions) -> Result<()> {
         Some(shot) => first_frame(shot.start)..first_frame(shot.end),
         None => Time::ZERO..Time::from_ticks(i64::MAX),
     };
-    let format = if load::extension(job.output) == "vtt" { Format::WebVtt } else { Format::Srt };
+    let format = if files::extension(job.output) == "vtt" { Format::WebVtt } else { Format::Srt };
     let text = write(film, options.language.as_deref(), span, format)?;
     Ok(shotlist_render::write_whole(job.output, text.as_bytes())?)
 }

@@ -3,7 +3,7 @@
 pub mod options;
 pub mod source;
 
-use crate::{load, print};
+use crate::{files, parse, print};
 use anyhow::{Context, Result, bail};
 use options::{Looking, Ranging};
 use shotlist_match::{Fault, Selection, Track};
@@ -28,7 +28,7 @@ pub struct Args {
     #[arg(long, value_name = "NAME", conflicts_with = "frames")]
     shot: Option<String>,
     /// Only these frames; B is not included
-    #[arg(long, value_name = "A..B", value_parser = load::frames)]
+    #[arg(long, value_name = "A..B", value_parser = parse::frames)]
     frames: Option<Range<i64>>,
     /// Only every Nth frame
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
@@ -74,7 +74,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
 
 /// The track that an output would replace. An output that cannot be a track is refused now, before any work.
 fn existing(output: &Path) -> Result<Option<Track>> {
-    if !["json", "csv"].contains(&&*load::extension(output)) {
+    if !["json", "csv"].contains(&&*files::extension(output)) {
         bail!("{}: a track is written as .json or .csv", output.display());
     }
     let has_content = output.metadata().is_ok_and(|file| file.len() > 0);
@@ -85,7 +85,7 @@ fn existing(output: &Path) -> Result<Option<Track>> {
 }
 
 pub fn save(track: &Track, file: &Path) -> Result<()> {
-    let text = if load::extension(file) == "json" { track.to_json() } else { track.to_csv() };
+    let text = if files::extension(file) == "json" { track.to_json() } else { track.to_csv() };
     Ok(shotlist_render::write_whole(file, text.as_bytes())?)
 }
 

@@ -30,7 +30,7 @@ impl Target {
         };
         let rate = track.rate.filter(|rate| !source::is_same_rate(*rate, film.rate())).unwrap_or(film.rate());
         let start = start.map_or(rate.frame_at(film.shots()[shot].start), |start| start as f64);
-        Ok(Self { path: load::film_path(path), shot, actor: source::actor(film, actor)?, rate, start, loaded })
+        Ok(Self { path: load::film_path(path), shot, actor: load::actor(film, actor)?, rate, start, loaded })
     }
 
     fn film(&self) -> &Film {

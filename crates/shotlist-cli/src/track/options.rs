@@ -1,12 +1,10 @@
 //! Options that `track`, `compare` and `fit` share.
 
 use super::source::Source;
+use crate::parse::{Area, Color, area, aspect, between, color, metres, named, rate, size};
 use anyhow::{Result, bail};
 use shotlist::{Pose, Rate};
 use shotlist_match::{Detector, Method, Pair, Row, Spot, Survey, Track, View};
-
-type Color = [u8; 3];
-type Area = [f64; 4];
 
 /// What to look for.
 #[derive(clap::Args)]
@@ -155,69 +153,5 @@ impl Ranging {
     pub fn view(&self, track: &Track) -> impl Fn(&Row) -> View + use<> {
         let (fov, aspect) = (self.fov, self.aspect.or(track.aspect).unwrap_or(16.0 / 9.0));
         move |row| View::new(Pose::IDENTITY, fov.or(row.fov).unwrap_or(45.0), aspect)
-    }
-}
-
-pub fn between(least: f64, most: f64) -> impl Fn(&str) -> Result<f64, String> + Clone {
-    move |text| {
-        let number = text.trim().parse().ok().filter(|number| (least..=most).contains(number));
-        number.ok_or_else(|| format!("expected a number from {least} to {most}"))
-    }
-}
-
-pub fn named<T>(value: fn(&str) -> Result<T, String>) -> impl Fn(&str) -> Result<(String, T), String> + Clone {
-    move |text| {
-        let (name, rest) =
-            text.rsplit_once('=').filter(|(name, _)| !name.is_empty()).ok_or("expected a name, then `=`")?;
-        Ok((name.to_owned(), value(rest)?))
-    }
-}
-
-pub fn metres(text: &str) -> Result<f64, String> {
-    let (number, unit) = [("km", 1e3), ("cm", 0.01), ("mm", 1e-3), ("m", 1.0)]
-        .into_iter()
-        .find_map(|(name, unit)| Some((text.strip_suffix(name)?, unit)))
-        .unwrap_or((text, 1.0));
-    between(1e-9, 1e20)(number)
-        .map(|number| number * unit)
-        .map_err(|_| "expected a positive length, such as 60 or 1.5km".into())
-}
-
-pub fn rate(text: &str) -> Result<Rate, String> {
-    let ratio =
-        text.split_once('/').and_then(|(frames, seconds)| Rate::new(frames.parse().ok()?, seconds.parse().ok()?));
-    ratio
-        .or_else(|| Rate::from_fps(text.parse().ok()?))
-        .ok_or("expected a frame rate, such as 24, 29.97 or 24000/1001".into())
-}
-
-pub fn aspect(text: &str) -> Result<f64, String> {
-    let (width, height) = text.split_once(':').unwrap_or((text, "1"));
-    let aspect = width.parse().ok().zip(height.parse().ok()).map(|(width, height): (f64, f64)| width / height);
-    aspect.filter(|aspect| (0.01..=100.0).contains(aspect)).ok_or("expected an aspect, such as 16:9 or 2.39".into())
-}
-
-fn size(text: &str) -> Result<[u32; 2], String> {
-    match text.split_once(['x', 'X']).map(|(width, height)| [width.parse(), height.parse()]) {
-        Some([Ok(width @ 1..=8192), Ok(height @ 1..=8192)]) => Ok([width, height]),
-        _ => Err("expected pixels across and down, such as 640x360, up to 8192".into()),
-    }
-}
-
-fn color(text: &str) -> Result<Color, String> {
-    let digits = text.strip_prefix('#').unwrap_or(text);
-    let is_hex = digits.len() == 6 && digits.bytes().all(|digit| digit.is_ascii_hexdigit());
-    let [_, red, green, blue] = u32::from_str_radix(digits, 16)
-        .ok()
-        .filter(|_| is_hex)
-        .ok_or("expected a colour such as '#c04020'")?
-        .to_be_bytes();
-    Ok([red, green, blue])
-}
-
-fn area(text: &str) -> Result<Area, String> {
-    match text.split(',').map(between(0.0, 1.0)).collect::<Result<Vec<f64>, _>>().as_deref() {
-        Ok(&[left, top, right, bottom]) if left < right && top < bottom => Ok([left, top, right, bottom]),
-        _ => Err("expected left, top, right and bottom as shares of the frame, such as 0,0.1,1,0.9".into()),
     }
 }

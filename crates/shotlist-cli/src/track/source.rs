@@ -2,6 +2,7 @@
 
 use super::options::Looking;
 use crate::load::{self, FilmArgs};
+use crate::{files, picture};
 use anyhow::{Context, Result, bail};
 use shotlist::{Film, Rate, Stage};
 use shotlist_match::{Method, Selection, Track};
@@ -9,8 +10,8 @@ use shotlist_scene::Assets;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-/// The width at which a film is rendered to be measured, unless another is asked for.
-const WIDTH: f64 = 640.0;
+/// The longer side at which a film is rendered to be measured, unless another is asked for.
+const LONGER_SIDE: u32 = 640;
 
 pub enum Source {
     Film(Box<Loaded>),
@@ -35,7 +36,7 @@ impl Loaded {
 impl Source {
     pub fn open(path: &Path) -> Result<Self> {
         let entry = path.metadata().with_context(|| path.display().to_string())?;
-        Ok(match &*load::extension(path) {
+        Ok(match &*files::extension(path) {
             _ if path.join("film.toml").is_file() => Self::Film(Box::new(Loaded::open(path)?)),
             _ if entry.is_dir() => Self::Folder(path.into()),
             _ if !entry.is_file() => bail!("{}: it is not a plain file", path.display()),
@@ -57,7 +58,7 @@ impl Source {
     pub fn frames(&self, shot: Option<&str>, frames: Option<Range<i64>>) -> Result<Range<i64>> {
         match (shot, self) {
             (Some(name), Self::Film(loaded)) => {
-                Ok(frames_of(loaded.stage.film(), load::shot(loaded.stage.film(), name)?))
+                Ok(load::frames_of(loaded.stage.film(), load::shot(loaded.stage.film(), name)?))
             }
             (Some(_), _) => bail!("only a film has shots: give --frames instead of --shot"),
             (None, _) => Ok(frames.unwrap_or(0..i64::MAX)),
@@ -86,11 +87,10 @@ impl Source {
                 Track::of_video(file, frames, rate, &detector, &progress)
             }
             Self::Film(loaded) => {
-                method.actor.as_deref().map(|name| actor(loaded.stage.film(), name)).transpose()?;
+                method.actor.as_deref().map(|name| load::actor(loaded.stage.film(), name)).transpose()?;
                 let mut method = method.clone();
                 method.detector.iter_mut().for_each(|detector| detector.crop = None);
-                let aspect = loaded.stage.film().aspect();
-                let usual = [WIDTH * aspect.min(1.0), WIDTH / aspect.max(1.0)].map(|side| (side.round() as u32).max(1));
+                let usual = picture::natural_size(loaded.stage.film(), LONGER_SIDE);
                 let size =
                     looking.size.or(like.filter(|like| like.is_baseline()).and_then(|like| like.size)).unwrap_or(usual);
                 Track::of_film(&loaded.stage, &loaded.assets, frames, &method, size, &progress)
@@ -105,21 +105,7 @@ impl Source {
     }
 }
 
-/// The value of `--actor`.
-pub fn actor(film: &Film, name: &str) -> Result<usize> {
-    film.actor(name).with_context(|| {
-        let names = film.actors().iter().map(|actor| actor.name.as_str());
-        format!("the film has no actor `{name}`; {}", shotlist::inspect::suggest(name, names, "actor"))
-    })
-}
-
 /// Whether two rates have the same frames: 23.976 is 24, played a little slower.
 pub fn is_same_rate(a: Rate, b: Rate) -> bool {
     (a.fps() / b.fps() - 1.0).abs() < 0.002
-}
-
-/// The frames that show a shot.
-pub fn frames_of(film: &Film, shot: usize) -> Range<i64> {
-    let shot = &film.shots()[shot];
-    film.rate().frames_before(shot.start)..film.rate().frames_before(shot.end)
 }

@@ -88,7 +88,7 @@ fn bad_input_exits_with_2_and_prints_no_data() {
         (&["sample", "none.toml"], "none.toml: cannot read"),
         (&["sample", "film.toml", "--at", "0", "--at", "nan"], "`nan` is not seconds"),
         (&["sample", "film.toml", "--frames", "9..3"], "A..B"),
-        (&["play", "film.toml", "--rate", "0"], "give a rate"),
+        (&["play", "film.toml", "--rate", "0"], "from 0.001 to 100000"),
     ];
     for (args, cause) in cases {
         let ran = folder.run(args);

@@ -57,6 +57,8 @@ fn a_refusal_names_its_cause_and_writes_nothing() {
         ("import bad.chan -o film.toml", "bad.chan: line 2: tz is `x`"),
         ("import bad.chan -o film.toml --rotation-order XXY", "XYZ, XZY"),
         ("import whole.glb -o film.toml --rotation-order XYZ", "is for .chan files, not .glb"),
+        ("import whole.glb -o film.toml --mission one", "--mission is for .hog files, not .glb"),
+        ("export film.toml -o out.edl --language fr", "--language is for .srt and .vtt files, not .edl"),
         ("export film.toml -o out.edl --start 00:01:00;00", "drop-frame skips this label"),
         ("export film.toml -o out.chan --actor blok", "no actor `blok`"),
     ] {
@@ -65,4 +67,24 @@ fn a_refusal_names_its_cause_and_writes_nothing() {
     }
     assert_eq!(std::fs::read_to_string(folder.path("film.toml")).unwrap(), FILM);
     assert!(!folder.path("out.edl").exists() && !folder.path("out.chan").exists());
+}
+
+#[test]
+fn an_export_never_replaces_a_file_that_the_film_reads() {
+    let folder = Folder::with_film(FILM);
+    folder.ok(&["export", "film.toml", "-o", "set.glb"]);
+    folder.write("en.srt", "1\n00:00:00,000 --> 00:00:01,000\n<i>Hello</i>\n");
+    folder.write(
+        "uses.toml",
+        FILM.replace(
+            "actors.block.shape.box = [1, 2, 3]",
+            "actors.set.model = 'set.glb'\nsubtitles.en.file = 'en.srt'",
+        ),
+    );
+    for name in ["set.glb", "./en.srt"] {
+        let before = std::fs::read(folder.path(name)).unwrap();
+        let ran = folder.run(&["export", "uses.toml", "-o", name]);
+        assert!(ran.status == 2 && ran.err.contains("which the film reads"), "{}", ran.err);
+        assert_eq!(std::fs::read(folder.path(name)).unwrap(), before);
+    }
 }
