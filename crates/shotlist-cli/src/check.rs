@@ -1,6 +1,6 @@
 //! `shotlist check`.
 
-use crate::load::{self, FilmArgs};
+use crate::load::FilmArgs;
 use crate::print;
 use serde_json::json;
 use shotlist::{Film, Severity};
@@ -24,14 +24,8 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
-    // `open` prints the warnings from preparing, which are among the findings.
-    let (stage, assets) = match args.film.take {
-        Some(_) => args.film.open()?,
-        None => {
-            let (stage, assets) = load::prepare(&args.film.film)?;
-            (assets.keep_in_view(&stage)?, assets)
-        }
-    };
+    // The warnings from preparing are among the findings.
+    let (stage, assets) = args.film.open_quietly()?;
     let (film, findings) = (stage.film(), shotlist_check::check(&stage, &assets));
     let errors = findings.iter().filter(|finding| finding.diagnostic.severity == Severity::Error).count();
     let printed = print::data(|out| {
@@ -44,7 +38,6 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         }
         Ok(())
     });
-    // A reader that has gone away must not turn a failure into a pass.
     let failed = errors > 0 || (args.strict && !findings.is_empty());
     if printed.is_ok() && !args.json {
         let expectations = film.shots().iter().map(|shot| shot.expectations.len()).sum();
@@ -57,7 +50,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
             counted(expectations, "expectation"),
         ));
     }
-    if failed { Ok(ExitCode::FAILURE) } else { printed.map(|()| ExitCode::SUCCESS) }
+    print::verdict(!failed, printed)
 }
 
 fn counted(count: usize, noun: &str) -> String {

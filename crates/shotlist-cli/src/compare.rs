@@ -98,8 +98,8 @@ pub fn run(args: Args) -> Result<ExitCode> {
         print::message(format_args!("{} is now the film as it stands", args.reference.display()));
     }
     let report = report::Report { comparison: &comparison, faults: &faults, examined: their_track.examined().len() };
-    print::data(|out| Ok(out.write_all(if args.json { report.json() } else { report.table() }.as_bytes())?))?;
-    Ok(if report.passed() || args.update { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    let text = if args.json { report.json() } else { report.table() };
+    print::verdict(report.passed() || args.update, print::data(|out| Ok(out.write_all(text.as_bytes())?)))
 }
 
 /// Both tracks, with whichever is not yet a track measured like the other.

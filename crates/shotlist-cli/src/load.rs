@@ -20,8 +20,14 @@ pub struct FilmArgs {
 impl FilmArgs {
     /// Loads and prepares the film, and prints its warnings.
     pub fn open(&self) -> anyhow::Result<(Stage, Assets)> {
-        let (stage, assets) = prepare(&self.film)?;
+        let (stage, assets) = self.open_quietly()?;
         stage.warnings().iter().for_each(|warning| print::message(format_args!("{warning}\n")));
+        Ok((stage, assets))
+    }
+
+    pub fn open_quietly(&self) -> anyhow::Result<(Stage, Assets)> {
+        let assets = Assets::new();
+        let stage = Film::open(film_path(&self.film))?.prepare(&assets)?;
         let stage = match &self.take {
             Some(path) => {
                 stage.with_take(&Take::load(path, &Disk)?).map_err(|cause| anyhow!("{}: {cause}", path.display()))?
@@ -35,12 +41,6 @@ impl FilmArgs {
 /// The film that an argument names.
 pub fn film_path(path: &Path) -> PathBuf {
     if path.is_dir() { path.join("film.toml") } else { path.to_owned() }
-}
-
-/// Loads and prepares a film, with no warnings printed and no rays cast.
-pub fn prepare(path: &Path) -> anyhow::Result<(Stage, Assets)> {
-    let assets = Assets::new();
-    Ok((Film::open(film_path(path))?.prepare(&assets)?, assets))
 }
 
 /// The value of `--at`.

@@ -11,6 +11,11 @@ pub fn data(write: impl FnOnce(&mut BufWriter<StdoutLock>) -> anyhow::Result<()>
     Ok(out.flush()?)
 }
 
+/// The exit status of a command that judges. A reader that has gone away must not turn a failure into a pass.
+pub fn verdict(passed: bool, printed: anyhow::Result<()>) -> anyhow::Result<ExitCode> {
+    if passed { printed.map(|()| ExitCode::SUCCESS) } else { Ok(ExitCode::FAILURE) }
+}
+
 /// Writes one JSON object on a line.
 pub fn json(out: &mut impl Write, value: &serde_json::Value) -> io::Result<()> {
     serde_json::to_writer(&mut *out, value)?;
@@ -25,6 +30,11 @@ pub fn message(text: impl Display) {
 /// A name from a film, made safe to show in a terminal.
 pub fn plain(name: &str) -> String {
     name.chars().map(|c| if c.is_control() { char::REPLACEMENT_CHARACTER } else { c }).collect()
+}
+
+/// Yaw, pitch and roll to a hundredth of a degree, where what rounds to nothing has no sign.
+pub fn angles(rotation: [f64; 4]) -> [f64; 3] {
+    shotlist_math::rotation::to_angles(rotation).map(|angle| (100.0 * angle).round() / 100.0 + 0.0)
 }
 
 /// Reports an error, and gives the exit status for it.

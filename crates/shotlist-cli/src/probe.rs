@@ -5,7 +5,7 @@ use crate::print;
 use serde_json::{Value, json};
 use shotlist::inspect::{Note, NoteKind};
 use shotlist::{Frame, Reading, SphereReading, Stage, Time};
-use shotlist_math::{lens, rotation};
+use shotlist_math::lens;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
@@ -44,13 +44,14 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
+/// The code that `check` has for it.
 fn note_name(note: &Note) -> &'static str {
     match note.kind {
         NoteKind::UnreachableMark => "unreachable-mark",
-        NoteKind::Overhead => "overhead",
+        NoteKind::Overhead => "aim-overhead",
         NoteKind::TargetAtEye => "target-at-eye",
         NoteKind::LensClamped => "lens-clamped",
-        NoteKind::SecondTarget => "second-target-residual",
+        NoteKind::SecondTarget => "second-target",
         NoteKind::TargetsInLine => "targets-in-line",
     }
 }
@@ -104,8 +105,7 @@ fn mark(mark: Option<[f64; 2]>) -> String {
 
 fn table(out: &mut impl Write, stage: &Stage, time: Time, frame: &Frame, parts: bool) -> io::Result<()> {
     let (film, lens) = (stage.film(), frame.lens);
-    let ([x, y, z], [yaw, pitch, roll]) =
-        (frame.camera.position, rotation::to_angles(frame.camera.rotation).map(|angle| angle + 0.0));
+    let ([x, y, z], [yaw, pitch, roll]) = (frame.camera.position, print::angles(frame.camera.rotation));
     let sharp = lens::depth_of_field(lens.focal, lens.f_number, lens.focus.unwrap_or(f64::INFINITY), 1080.0);
     writeln!(
         out,

@@ -42,10 +42,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
             if args.json {
                 print::json(out, &describe(&stage, time, &frame))?;
             } else {
-                let ([x, y, z], [yaw, pitch, roll]) = (
-                    frame.camera.position,
-                    shotlist_math::rotation::to_angles(frame.camera.rotation).map(|angle| angle + 0.0),
-                );
+                let ([x, y, z], [yaw, pitch, roll]) = (frame.camera.position, print::angles(frame.camera.rotation));
                 let (shot, fov) = (print::plain(&film.shots()[frame.shot].name), frame.lens.fov);
                 let camera =
                     format!("[{x:.3}, {y:.3}, {z:.3}]  yaw {yaw:.2} pitch {pitch:.2} roll {roll:.2}  fov {fov:.2}");

@@ -66,6 +66,9 @@ impl Looking {
         if (self.actor.is_some() || self.size.is_some()) && sources.iter().all(|source| source.film().is_none()) {
             bail!("--actor and --size are for measuring a film");
         }
+        if self.fps.is_some() && sources.iter().all(|source| source.film().is_some()) {
+            bail!("a film is measured at its own `fps`: --fps is for a video, a folder or a track");
+        }
         if self.keying != Keying::default() && sources.iter().all(|source| source.track().is_some()) {
             bail!("a track has no pictures to look in: measure its source again instead");
         }
@@ -76,8 +79,6 @@ impl Looking {
     pub fn method(&self, like: Option<&Track>) -> Method {
         let mut method = like.and_then(|like| like.method.clone()).unwrap_or_default();
         let mut detector = method.detector.clone().unwrap_or_default();
-        // One side's bars say nothing of the other's.
-        detector.crop = None;
         self.keying.apply(&mut detector);
         method.actor = self.actor.clone().or(method.actor);
         let keeps_light = self.actor.is_none() && method.detector.is_some();
@@ -93,11 +94,14 @@ impl Keying {
         detector.floor = self.floor.unwrap_or(detector.floor);
         detector.dark |= self.dark;
         detector.color = self.color.or(detector.color);
+        // One side's bars say nothing of the other's.
         detector.crop = self.crop;
+        detector.ignore.retain(|area| !self.ignore.contains(area));
         detector.ignore.extend(&self.ignore);
         detector.title_color = self.title_color.or(detector.title_color);
         detector.title_box = self.title_box.or(detector.title_box);
         for (spots, twin) in [(&self.landmark, false), (&self.twins, true)] {
+            detector.spots.retain(|spot| spots.iter().all(|(name, _)| *name != spot.name || twin != spot.twin));
             detector.spots.extend(spots.iter().map(|(name, color)| Spot::new(name, *color, twin)));
         }
     }

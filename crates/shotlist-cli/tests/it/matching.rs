@@ -78,6 +78,11 @@ fn dark_then_bright_is_two_bands_in_the_table() {
     assert_eq!(ran.status, 1);
     assert!(std::fs::read(folder.path("plot.PNG")).unwrap().starts_with(b"\x89PNG"));
     assert_eq!(folder.run(&words("compare ours.csv theirs.csv --offset 100")).status, 1, "nothing was compared");
+
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    let unread = folder.command(&words("compare ours.csv theirs.csv")).stdout(writer).status().unwrap();
+    assert_eq!(unread.code(), Some(1), "a closed pipe is no pass");
 }
 
 #[test]
@@ -177,6 +182,7 @@ fn mistakes_are_explained() {
         ("track film.toml -o track.xml", "written as .json or .csv"),
         ("track film.toml --frames 90..99", "none of the film's frames, 0..48"),
         ("track clip.mp4 --shot pass", "only a film has shots"),
+        ("track film.toml --fps 30", "its own `fps`"),
         ("track missing.mp4", "missing.mp4: "),
     ] {
         let ran = folder.run(&words(command));
