@@ -82,7 +82,7 @@ codes! {
 
     MissingFile "missing-file"
     Unused "unused"
-    UnknownCode "unknown-code"
+    UnknownAllow "unknown-code"
     Unrepeatable "unrepeatable"
 }
 

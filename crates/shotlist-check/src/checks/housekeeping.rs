@@ -37,7 +37,7 @@ pub fn check(survey: &Survey, report: &mut Report) {
         for (code, place) in
             shot.allow.iter().zip(places).filter(|(code, _)| !crate::codes().any(|known| known == *code))
         {
-            report.add(fault(Code::UnknownCode, place), || {
+            report.add(fault(Code::UnknownAllow, place), || {
                 (format!("unknown check code `{code}`"), suggest(code, crate::codes(), "code"))
             });
         }
