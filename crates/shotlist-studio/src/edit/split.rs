@@ -5,7 +5,7 @@ use super::{Desk, Done, GONE};
 use crate::script::spelling::{self, Rounding};
 use crate::script::{Script, Step, Target};
 use crate::version::Version;
-use shotlist::{Film, Time};
+use shotlist::{Film, Frame, Time};
 use shotlist_math::rotation;
 
 /// What belongs to the cut into a shot, or plays on past its end anyway: the second half does without these.
@@ -53,11 +53,39 @@ impl<'a> Half<'a> {
         self.script.get(&target.path).is_some()
     }
 
-    fn children(&self, key: &str) -> Vec<Target> {
-        let parent = self.shot.join(key);
+    fn children(&self, parent: &Target) -> Vec<Target> {
         self.script
             .get(&parent.path)
             .map_or(Vec::new(), |node| node.steps().map(|(step, _)| parent.join(step)).collect())
+    }
+
+    /// What is in one of the shot's own tables or lists.
+    fn entries(&self, key: &str) -> Vec<Target> {
+        self.children(&self.shot.join(key))
+    }
+
+    /// By default a title, a subtitle or a loop lasts out its shot, which is about to end sooner.
+    fn write_out_ends(&mut self, end: &str) -> Done {
+        let mut spans = self.entries("titles");
+        spans.extend(self.entries("sounds").into_iter().filter(|sound| self.has(&sound.join("loop"))));
+        spans.extend(self.entries("subtitles").iter().flat_map(|language| self.children(language)));
+        spans.retain(|span| !self.has(&span.join("until")) && !self.has(&span.join("length")));
+        spans.iter().try_for_each(|span| self.set(&span.join("until"), &spelling::text(end)))
+    }
+
+    /// By default a clip starts with its shot, which is about to start later.
+    fn write_out_clip_starts(&mut self) -> Done {
+        for clips in self.entries("actors").iter().map(|actor| actor.join("clips")) {
+            if let Some(name) = self.script.get(&clips.path).filter(|clips| !clips.is_list()) {
+                self.set(&clips, &format!("[{{ clip = {} }}]", self.script.source(name)))?;
+            }
+            for start in self.children(&clips).iter().map(|clip| clip.join("at")) {
+                if !self.has(&start) {
+                    self.set(&start, "0")?;
+                }
+            }
+        }
+        Ok(())
     }
 
     /// By default a path is flown over its whole shot, which is about to be shorter.
@@ -81,7 +109,7 @@ impl<'a> Half<'a> {
 
     /// Drops the expectations about instants for which `elsewhere` holds.
     fn drop_expectations(&mut self, version: &Version, origin: Time, elsewhere: impl Fn(Time) -> bool) -> Done {
-        let all = self.children("expect");
+        let all = self.entries("expect");
         let at = |expect: &Target| version.moment(self.script.get(&expect.join("at").path)?, origin);
         let dropped: Vec<&Target> = all.iter().filter(|expect| at(expect).is_some_and(&elsewhere)).collect();
         if dropped.len() == all.len() {
@@ -130,13 +158,7 @@ impl Desk<'_> {
             kept = half.script.get(&written.path).and_then(|node| spelling::time(film, node)).ok_or(GONE)?;
             half.remove(&half.shot.join("fade_down"))?;
             half.drop_expectations(version, shot.start, |at| at >= shot.start + kept)?;
-            let is_loop = |half: &Half, sound: &Target| half.has(&sound.join("loop"));
-            let sounds: Vec<Target> = half.children("sounds").into_iter().filter(|s| is_loop(&half, s)).collect();
-            for span in half.children("titles").into_iter().chain(sounds) {
-                if !half.has(&span.join("until")) && !half.has(&span.join("length")) {
-                    half.set(&span.join("until"), &spelling::text(&end))?;
-                }
-            }
+            half.write_out_ends(&end)?;
             Ok(half.script)
         })?;
         let (_, second) = script.rework(&target.path, |script| {
@@ -146,6 +168,7 @@ impl Desk<'_> {
             half.retime(&half.shot.join("length"), Time::ZERO - kept, Rounding::Exact)?;
             FIRST_HALF_ONLY.iter().try_for_each(|&key| half.remove(&half.shot.join(key)))?;
             half.drop_expectations(version, shot.start, |at| at < shot.start + kept)?;
+            half.write_out_clip_starts()?;
             half.make_earlier(kept)?;
             Ok(half.script)
         })?;
@@ -158,22 +181,36 @@ impl Desk<'_> {
     }
 }
 
-/// Says so if the halves do not move as the whole did: lags, shakes and set-ups count from the start of their shot.
+/// Says so if the halves do not play as the whole did.
 pub fn remark(before: &Version, after: &Version, time: Time) -> Option<String> {
+    const PROBES: i64 = 64;
     let shot = &before.film().shots()[before.film().shot_at(time)];
-    let mut frames = [before.stage.frame(), after.stage.frame()];
-    let differs = (0..64).any(|step| {
-        let time = shot.start + Time::from_ticks((shot.end - shot.start).ticks() / 64 * step);
-        before.stage.sample(time, &mut frames[0]);
-        after.stage.sample(time, &mut frames[1]);
-        let [a, b] = &frames;
-        let turned = rotation::between(a.camera.rotation, b.camera.rotation) > 0.01;
-        let moved = |actor: usize| {
-            let [was, is] = [a, b].map(|frame| frame.camera.to_local(frame.actors[actor].pose.position));
-            (0..3).any(|axis| (was[axis] - is[axis]).abs() > 1e-4 * a.range(actor).max(1.0))
-        };
-        turned || (a.lens.fov - b.lens.fov).abs() > 0.01 || (0..a.actors.len()).any(moved)
-    });
-    differs
-        .then(|| "the motion has changed: lags, shakes, set-ups and lines from a knot start again at a cut".to_owned())
+    let (mut was, mut is) = (before.stage.frame(), after.stage.frame());
+    let mut fades_differ = false;
+    for probe in 0..PROBES {
+        let time = shot.start + Time::from_ticks((shot.end - shot.start).ticks() / PROBES * probe);
+        before.stage.sample(time, &mut was);
+        after.stage.sample(time, &mut is);
+        if poses_differ(&was, &is) {
+            return Some(
+                "the motion has changed: lags, shakes, set-ups and lines from a knot start again at a cut".into(),
+            );
+        }
+        let faded = (blackout(before.film(), &was) - blackout(after.film(), &is)).abs();
+        fades_differ |= faded.max((was.dissolve - is.dissolve).abs()) > 0.01;
+    }
+    fades_differ.then(|| "a fade or dissolve has changed, because it cannot run across a cut".into())
+}
+
+fn poses_differ(a: &Frame, b: &Frame) -> bool {
+    let turned = rotation::between(a.camera.rotation, b.camera.rotation) > 0.01;
+    let moved = |actor: usize| {
+        let [was, is] = [a, b].map(|frame| frame.camera.to_local(frame.actors[actor].pose.position));
+        (0..3).any(|axis| (was[axis] - is[axis]).abs() > 1e-4 * a.range(actor).max(1.0))
+    };
+    turned || (a.lens.fov - b.lens.fov).abs() > 0.01 || (0..a.actors.len()).any(moved)
+}
+
+fn blackout(film: &Film, frame: &Frame) -> f64 {
+    film.effects().iter().position(|name| name == "blackout").map_or(0.0, |effect| frame.effects[effect].value)
 }

@@ -261,6 +261,52 @@ fn a_split_that_changes_the_motion_says_so() {
 }
 
 #[test]
+fn a_split_inside_a_fade_or_dissolve_says_so() {
+    for mix in ["fade_up = 2", "dissolve = 2", "fade_down = 3.5"] {
+        let shots = format!("{{ name = 'a', length = 1 }}, {{ name = 'b', length = 4, {mix} }}");
+        let mut bench = Bench::new(format!("format = 1\nshots = [{shots}]\n"));
+        let note = bench.edit(json!({ "kind": "split-shot", "time": 2 })).unwrap().note;
+        assert!(note.is_some_and(|note| note.contains("fade or dissolve")), "{mix}");
+    }
+}
+
+#[test]
+fn subtitles_play_on_through_a_split() {
+    let lines = "{ text = 'early', length = 1 }, { text = 'late', at = 3 }";
+    let mut bench = Bench::new(format!("format = 1\n[[shots]]\nname = 'a'\nlength = 4\nsubtitles.en = [{lines}]\n"));
+    bench.edit(json!({ "kind": "split-shot", "time": 2 })).unwrap();
+    let version = bench.version();
+    let spans = version.film().subtitles().iter().map(|line| [line.start, line.end].map(Time::seconds));
+    assert_eq!(spans.collect::<Vec<_>>(), [[0.0, 1.0], [3.0, 4.0]]);
+}
+
+#[test]
+fn a_clip_plays_on_through_a_split() {
+    // One triangle, and a clip of ten seconds that moves it by the triangle's own first two corners.
+    let numbers: [f32; 11] = [0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 10.0];
+    let accessor = |offset: u32, count: u32, kind: &str| json!({ "bufferView": 0, "byteOffset": offset, "componentType": 5126, "count": count, "type": kind });
+    let channel = json!({ "sampler": 0, "target": { "node": 0, "path": "translation" } });
+    let model = json!({
+        "asset": { "version": "2.0" }, "scenes": [{ "nodes": [0] }], "nodes": [{ "mesh": 0 }],
+        "meshes": [{ "primitives": [{ "attributes": { "POSITION": 0 } }] }],
+        "animations": [{ "name": "walk", "samplers": [{ "input": 1, "output": 2 }], "channels": [channel] }],
+        "accessors": [accessor(0, 3, "VEC3"), accessor(36, 2, "SCALAR"), accessor(0, 2, "VEC3")],
+        "bufferViews": [{ "buffer": 0, "byteLength": 44 }], "buffers": [{ "uri": "a.bin", "byteLength": 44 }],
+    });
+    for clips in ["'walk'", "[{ clip = 'walk' }]", "[{ clip = 'walk', at = 0 }]"] {
+        let mut bench = Bench::new(FILM);
+        let folder = bench.folder.path().to_owned();
+        let shot = format!("[[shots]]\nname = 's'\nlength = 4\nactors.a.clips = {clips}\n");
+        fs::write(folder.join("a.bin"), numbers.map(f32::to_le_bytes).concat()).unwrap();
+        fs::write(folder.join("a.gltf"), model.to_string()).unwrap();
+        fs::write(folder.join("film.toml"), format!("format = 1\nactors.a.model = 'a.gltf'\n{shot}")).unwrap();
+        bench.session.reload();
+        bench.edit(json!({ "kind": "split-shot", "time": 2 })).unwrap();
+        assert!((bench.frame(3.0).clips[0].time - 3.0).abs() < 1e-6, "{clips}");
+    }
+}
+
+#[test]
 fn shots_are_added_moved_and_deleted_whole() {
     let film = FILM.replace("\"chase.start + 6f\", ", "");
     let mut bench = Bench::new(&film);
