@@ -26,9 +26,12 @@ impl Desk<'_> {
             stage.sample_shot(index, time, &mut frame);
             frame
         });
+        let parent = blocking.parent.flatten();
+        // Without the blend, which opens on the last shot's camera, and without the shake, which is added again.
+        let (old_pose, _) = stage.steady_camera(index, self.film.shots()[index].start, &mut stage.frame());
+        let old_pose = seen_from(&opening, parent, old_pose);
         let [yaw, pitch] = angles.unwrap_or_default();
         let wanted = Pose::new(position, rotation::from_angles([yaw, pitch, 0.0]));
-        let parent = blocking.parent.flatten();
         let mut replaced = Vec::new();
 
         let keyable =
@@ -39,8 +42,7 @@ impl Desk<'_> {
                 (Some(track), _) => (track, parent),
                 (None, _) => {
                     replaced.extend((!keyable).then_some("position"));
-                    let start = seen_from(&opening, parent, opening.camera).position;
-                    self.set(&own.join("position"), &spelling::numbers(&start, METRES))?;
+                    self.set(&own.join("position"), &spelling::numbers(&old_pose.position, METRES))?;
                     (own.join("position"), parent)
                 }
             };
@@ -54,14 +56,18 @@ impl Desk<'_> {
                 (AimKind::Angles, Some(aim)) => self.key_angles(&aim, time, angles)?,
                 (kind, _) => {
                     replaced.extend((!matches!(kind, AimKind::Default | AimKind::Fixed)).then_some("aim"));
-                    let start = rotation::to_angles(seen_from(&opening, parent, opening.camera).rotation);
+                    let start = rotation::to_angles(old_pose.rotation);
                     self.set(&own.join("aim"), &spelling::table(&[("value", spelling::numbers(&start, DEGREES))]))?;
                     self.put_key(&own.join("aim"), time, &angles, DEGREES)?;
                 }
             }
         }
-        self.note =
-            (!replaced.is_empty()).then(|| format!("keys now replace this shot's camera {}", replaced.join(" and ")));
+        let is_offset = blocking.has_attitude || blocking.has_view_offset || (blocking.rides && keyable);
+        self.note = if replaced.is_empty() {
+            is_offset.then(|| "the camera's `attitude`, `view_offset` or `ride` is added to this key".to_owned())
+        } else {
+            Some(format!("keys now replace this shot's camera {}", replaced.join(" and ")))
+        };
         Ok(())
     }
 

@@ -343,6 +343,23 @@ fn a_camera_key_puts_the_camera_where_the_free_view_was() {
 }
 
 #[test]
+fn keys_that_replace_a_solver_start_from_its_own_pose_and_not_from_the_blend() {
+    let mut bench = Bench::new(
+        "format = 1\nactors.rig.position = [5, 0, 0]\n[[shots]]\nname = 'a'\nlength = 1\ncamera.position = [70, 0, 0]\n\
+         [[shots]]\nname = 'b'\nlength = 4\nblend = 1\ncamera.position = { follow = 'rig', offset = [0, 2, 9] }\n",
+    );
+    bench.edit(json!({ "kind": "camera-key", "time": 3, "position": [1, 2, 3], "angles": null })).unwrap();
+    assert!(bench.text("film.toml").contains("{ at = 0, value = [5, 2, 9] }"), "{}", bench.text("film.toml"));
+}
+
+#[test]
+fn a_camera_key_that_will_be_offset_says_so() {
+    let mut bench = Bench::new("format = 1\n[[shots]]\nname = 's'\nlength = 4\ncamera.view_offset = [1, 0, 0]\n");
+    let outcome = bench.edit(json!({ "kind": "camera-key", "time": 2, "position": [1, 2, 3], "angles": null }));
+    assert!(outcome.unwrap().note.unwrap().contains("view_offset"));
+}
+
+#[test]
 fn every_encoding_survives_an_edit_and_its_undoing() {
     let encodings: [fn(&str) -> Vec<u8>; 3] = [
         |text| format!("\u{feff}# é\r\n{}", text.replace('\n', "\r\n")).into(),
