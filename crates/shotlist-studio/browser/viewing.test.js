@@ -49,6 +49,17 @@ test("the keys of editing programs move the playhead", async (t) => {
   assert.equal(await shownFrame(page), 132);
 });
 
+test("a drop-frame timecode can be typed", async (t) => {
+  const film = 'format = 1\nfps = 29.97\n[[shots]]\nname = "long"\nlength = 3700\n';
+  const { page } = await open(t, { files: { "film.toml": film } });
+  for (const label of ["01:00:02;05", "00:59:58:17"]) {
+    await page.keyboard.press("Home");
+    await page.fill("#timecode", label);
+    await page.keyboard.press("Enter");
+    assert.equal(parseInt(await page.textContent("#frame")), 107957, label);
+  }
+});
+
 test("playing follows the clock, shuttles with J, K and L, and loops a shot", async (t) => {
   const { page } = await open(t, { prepare: (page) => page.clock.install() });
   await page.clock.pauseAt(Date.now() + 3_600_000);

@@ -35,7 +35,14 @@ export function parseFrame(text) {
   if (/^\s*[\d.]+\s*s\s*$/.test(text)) return Math.round(parseFloat(text) * fps());
   const fields = text.trim().replace(/f$/, "").split(/[:;]/).reverse();
   const sizes = [1, labelsPerSecond(), 60 * labelsPerSecond(), 3600 * labelsPerSecond()];
-  return fields.reduce((frame, field, index) => frame + (/^\d+$/.test(field) ? Number(field) : NaN) * sizes[index], 0);
+  const label = fields.reduce(
+    (sum, field, index) => sum + (/^\d+$/.test(field) ? Number(field) : NaN) * sizes[index],
+    0,
+  );
+  const dropsFrames = text.includes(";") && state.outline?.rate[1] === 1001 && labelsPerSecond() % 30 === 0;
+  // Drop-frame skips two labels in thirty at the start of each minute but every tenth.
+  const minutes = dropsFrames ? Math.floor(label / sizes[2]) : 0;
+  return label - (labelsPerSecond() / 15) * (minutes - Math.floor(minutes / 10));
 }
 
 /** @param {number} value @param {number} digits Significant ones. */
