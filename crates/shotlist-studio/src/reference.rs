@@ -35,7 +35,8 @@ impl Reference {
         let mut reference = Self { start: start.clamp(i32::MIN.into(), i32::MAX.into()), ..Self::default() };
         for path in paths {
             let fault = |cause: &dyn std::fmt::Display| format!("{}: {cause}", path.display());
-            if if path.is_dir() { !reference.frames.is_empty() } else { reference.track.is_some() } {
+            let is_second = if path.is_dir() { !reference.frames.is_empty() } else { reference.track.is_some() };
+            if is_second {
                 return Err(fault(&"the studio shows one reference track and one folder of frames at most"));
             }
             if path.is_dir() {

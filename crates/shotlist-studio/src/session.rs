@@ -134,7 +134,10 @@ impl Session {
     }
 
     fn compile(&self, texts: Texts) -> Result<Arc<Version>, Refusal> {
-        let explain = |faults: Vec<Fault>| format!("{}; {}", faults[0].message, faults[0].hint);
+        let explain = |faults: Vec<Fault>| match &faults[0] {
+            Fault { message, hint, .. } if hint.is_empty() => message.clone(),
+            Fault { message, hint, .. } => format!("{message}; {hint}"),
+        };
         let document = Document::load(&self.status.film, &Unsaved(&texts)).map_err(Fault::all).map_err(explain)?;
         if !document.assets().all(|asset| self.watched_assets.holds(asset)) {
             return Err(files::NO_NEW_FILES.to_owned().into());

@@ -7,7 +7,7 @@ mod split;
 mod values;
 
 use crate::files::{Texts, encode_like};
-use crate::script::{Node, Script, Target};
+use crate::script::{GONE, Node, Script, Target};
 use crate::version::Version;
 use serde::Deserialize;
 use shotlist::{Film, Time};
@@ -106,8 +106,6 @@ impl Edit {
         }
     }
 }
-
-const GONE: &str = "that part of the film is not there";
 
 /// A version with some of its files rewritten.
 struct Desk<'a> {

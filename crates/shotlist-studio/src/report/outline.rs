@@ -9,7 +9,6 @@ use std::collections::{BTreeMap, HashMap};
 pub fn outline(version: &Version) -> Value {
     let film = version.film();
     let shots: Vec<Option<Target>> = film.shots().iter().map(|shot| version.target(shot.place)).collect();
-    let span = |name: &str, [start, end]: [Time; 2], target: Option<&Target>| json!({ "name": name, "start": start.seconds(), "end": end.seconds(), "target": target });
     let described = film.shots().iter().zip(&shots).map(|(shot, target)| {
         let mut about = span(&shot.name, [shot.start, shot.end], target.as_ref());
         about["first"] = film.rate().frames_before(shot.start).into();
@@ -46,6 +45,10 @@ pub fn outline(version: &Version) -> Value {
         "effects": effects(version, &shots),
         "mix": super::sound::signature(version),
     })
+}
+
+fn span(name: &str, [start, end]: [Time; 2], target: Option<&Target>) -> Value {
+    json!({ "name": name, "start": start.seconds(), "end": end.seconds(), "target": target })
 }
 
 /// The times in a value that is a time, a table with `at`, or a list of either.

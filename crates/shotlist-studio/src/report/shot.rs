@@ -4,7 +4,7 @@ use crate::reference::Reference;
 use crate::script::{Target, spelling};
 use crate::version::Version;
 use serde_json::{Value, json};
-use shotlist::inspect::{AimKind, KeyedTrack, PositionKind};
+use shotlist::inspect::{AimKind, KeyedTrack, PositionKind, TrackKey};
 use shotlist::{Place, Time};
 
 /// The most points in a path, and the most paths.
@@ -54,7 +54,10 @@ pub fn shot(version: &Version, index: usize, reference: &Reference) -> Option<Va
 fn keys(version: &Version, index: usize, track: &KeyedTrack) -> Option<Value> {
     let owner = track.actor.map_or(track.name.as_str(), |actor| &version.film().actors()[actor].name);
     let list = version.target(track.keys.first()?.place)?.parent();
-    let key = |(slot, key): (usize, &shotlist::inspect::TrackKey)| json!({ "time": key.time.seconds(), "target": list.join(slot), "at": list.join(slot).join("at") });
+    let key = |(slot, key): (usize, &TrackKey)| {
+        let target = list.join(slot);
+        json!({ "time": key.time.seconds(), "target": target, "at": target.join("at") })
+    };
     Some(json!({
         "index": index,
         "owner": owner,

@@ -1,6 +1,6 @@
 //! The lines, commas and comments around values.
 
-use super::{Kind, Node, Script, Step};
+use super::{GONE, Kind, Node, Script, Step};
 use std::ops::Range;
 
 impl Script {
@@ -50,7 +50,7 @@ impl Script {
 
     /// The bytes that move with an item of a list: for a section, its lines, sub-sections and the comment above it.
     pub(super) fn block(&self, path: &[Step]) -> Result<Range<usize>, String> {
-        let node = self.get(path).ok_or(super::surgery::GONE)?;
+        let node = self.get(path).ok_or(GONE)?;
         if node.is_value() {
             return Ok(node.span.clone());
         }

@@ -1,9 +1,7 @@
 //! The smallest changes to a script. Each gives a new script, and touches no byte that it need not.
 
-use super::{Kind, Node, Script, Step, spelling};
+use super::{GONE, Kind, Node, Script, Step, spelling};
 use std::ops::Range;
-
-pub(super) const GONE: &str = "that part of the film is no longer there";
 
 type Splice = (Range<usize>, String);
 

@@ -409,7 +409,7 @@ fn an_edit_that_would_break_the_film_or_open_another_file_is_refused() {
         (set("include.0", "private.txt"), "only files that the film names"),
         (set("sounds.s.file", "private.txt"), "only files that the film names"),
         (json!({ "kind": "split-shot", "time": 4 }), "inside a shot"),
-        (json!({ "kind": "move-shot", "shot": 0, "to": 9 }), "not there"),
+        (json!({ "kind": "move-shot", "shot": 0, "to": 9 }), "no longer there"),
     ] {
         let Err(Refusal::Invalid(message)) = bench.edit(edit.clone()) else { panic!("{edit} was not refused") };
         assert!(message.contains(cause), "{edit}: {message}");
