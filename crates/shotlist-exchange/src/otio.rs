@@ -13,7 +13,10 @@ pub fn export(film: &Film, export: &Export) -> Result<Exported, Error> {
     let cut = Cut::new(film, export)?;
     let time =
         |frame: i64| json!({ "OTIO_SCHEMA": "RationalTime.1", "rate": film.rate().fps(), "value": frame as f64 });
-    let range = |frames: Range<i64>| json!({ "OTIO_SCHEMA": "TimeRange.1", "start_time": time(frames.start), "duration": time(frames.end - frames.start) });
+    let range = |Range { start, end }: Range<i64>| {
+        let duration = time(end - start);
+        json!({ "OTIO_SCHEMA": "TimeRange.1", "start_time": time(start), "duration": duration })
+    };
     let mut media = object("MissingReference.1", "", json!({ "available_range": range(0..film.frame_count()) }));
     if let Some(url) = &export.media {
         (media["OTIO_SCHEMA"], media["target_url"]) = ("ExternalReference.1".into(), url.as_str().into());

@@ -4,7 +4,8 @@
 
 use super::animation::{Animation, Placing, Property};
 use super::document::Document;
-use super::material::Paint;
+use super::json::{index, indices, items, pick};
+use super::material::{FACTORS, Paint};
 use super::survey::Needs;
 use crate::Error;
 use serde_json::{Map, Value, json};
@@ -151,6 +152,9 @@ impl Graft {
 
     fn material(&mut self, own: Option<usize>, actor: &str, document: &mut Document) -> Result<Value, Error> {
         let mut material = own.map_or(Ok(json!({})), |own| self.item("materials", &own.into()))?;
+        if let Some(own) = own.filter(|_| !(material[FACTORS].is_object() || material[FACTORS].is_null())) {
+            return Err(Error(format!("{}: materials[{own}].{FACTORS} must be an object", self.path.display())));
+        }
         let name = material["name"]
             .as_str()
             .map_or_else(|| own.map_or("default".into(), |own| own.to_string()), str::to_owned);
@@ -239,22 +243,4 @@ pub(super) fn once<K: Ord, V>(
         Entry::Occupied(known) => known.into_mut(),
         Entry::Vacant(new) => new.insert(make()?),
     })
-}
-
-pub(super) fn index(value: &Value) -> Option<usize> {
-    value.as_u64()?.try_into().ok()
-}
-
-pub(super) fn items(list: &Value) -> impl Iterator<Item = &Value> {
-    list.as_array().into_iter().flatten()
-}
-
-fn indices(list: &Value) -> impl Iterator<Item = usize> {
-    items(list).filter_map(index)
-}
-
-/// Some of an object's keys.
-fn pick(object: &Value, keys: &[&str]) -> Value {
-    let entry = |&key: &&str| Some((key.to_owned(), object.get(key).filter(|value| !value.is_null())?.clone()));
-    Value::Object(keys.iter().filter_map(entry).collect())
 }

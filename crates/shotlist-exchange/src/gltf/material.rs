@@ -8,7 +8,7 @@ use shotlist::{Finish, Shape, Surface};
 use shotlist_scene::Mesh;
 
 const STRENGTH: &str = "KHR_materials_emissive_strength";
-const FACTORS: &str = "pbrMetallicRoughness";
+pub(super) const FACTORS: &str = "pbrMetallicRoughness";
 /// Less than a step of an 8-bit channel.
 const SLACK: f64 = 1e-3;
 

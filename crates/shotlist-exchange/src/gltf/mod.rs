@@ -6,6 +6,7 @@ mod camera;
 mod document;
 mod graft;
 mod import;
+mod json;
 mod light;
 mod material;
 mod origin;

@@ -128,3 +128,18 @@ fn a_model_is_copied_turned_and_posed_by_its_clip() {
     assert_eq!(file.json()["images"].as_array().unwrap().len(), 1, "both actors share the picture");
     assert_eq!(model.texture(model.parts()[0].material.texture.unwrap()).unwrap().size(), [512, 512]);
 }
+
+#[test]
+fn a_model_with_a_malformed_material_is_refused() {
+    let shots = "format = 1\nshots = [{ name = 'a', length = 0.1 }]\n";
+    let block = export(&stage(&format!("{shots}actors.box.shape.box = [2, 2, 2]")), true, false);
+    let mut model: Value = serde_json::from_slice(&block).unwrap();
+    model["materials"][0]["pbrMetallicRoughness"] = serde_json::json!([]);
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("model.gltf"), model.to_string()).unwrap();
+    std::fs::write(folder.path().join("film.toml"), format!("{shots}actors.one.model = 'model.gltf'")).unwrap();
+    let assets = Assets::new();
+    let stage = Film::open(folder.path().join("film.toml")).unwrap().prepare(&assets).unwrap();
+    let error = gltf::export(&stage, &assets, &Export::default()).unwrap_err().to_string();
+    assert!(error.ends_with("model.gltf: materials[0].pbrMetallicRoughness must be an object"), "{error}");
+}

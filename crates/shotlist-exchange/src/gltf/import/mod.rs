@@ -3,7 +3,7 @@
 mod rig;
 
 use super::FORMAT;
-use super::graft::{index, items};
+use super::json::{index, items};
 use crate::baked::{MOST_MOMENTS, Moment, Sheet, Take};
 use crate::{Error, Import, Imported};
 use rig::{Drivers, Rig};

@@ -1,7 +1,7 @@
 //! A camera's node, its ancestors, and the animation that moves them.
 
 use crate::Error;
-use crate::gltf::graft::{index, items};
+use crate::gltf::json::{index, items};
 use glam::{DAffine3, DQuat, DVec3};
 use serde_json::Value;
 use shotlist::Pose;
