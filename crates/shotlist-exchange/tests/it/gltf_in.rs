@@ -124,3 +124,27 @@ fn errors_name_the_place_and_the_cause() {
     let error = import(&crane().to_string()[..100], &Import::default()).unwrap_err().to_string();
     assert!(error.contains("truncated") && error.contains("line 1 column 100"), "{error}");
 }
+
+#[test]
+fn a_small_file_cannot_ask_for_endless_work() {
+    let refusal = |file: &Value| import(file.to_string(), &Import::default()).unwrap_err().to_string();
+    let mut file = crane();
+    let chain = (0..300).map(|node| json!({ "children": [node + 1] }));
+    file["nodes"] = chain.chain([json!({ "camera": 0 })]).collect();
+    assert!(refusal(&file).ends_with("node 300 has a camera and over 256 ancestors"));
+
+    // A thousand and one cameras on one arm, which has a thousand keys.
+    let numbers = (0..1000_u16).map(f32::from).chain([0.0; 3000]);
+    let data = base64::engine::general_purpose::STANDARD.encode(Vec::from_iter(numbers.flat_map(f32::to_le_bytes)));
+    file["buffers"] = json!([{ "byteLength": 16_000, "uri": format!("data:application/octet-stream;base64,{data}") }]);
+    file["bufferViews"][0]["byteLength"] = 16_000.into();
+    file["accessors"] = json!([
+        { "bufferView": 0, "componentType": 5126, "count": 1000, "type": "SCALAR" },
+        { "bufferView": 0, "byteOffset": 4000, "componentType": 5126, "count": 1000, "type": "VEC3" },
+    ]);
+    let channel = json!({ "sampler": 0, "target": { "node": 0, "path": "translation" } });
+    file["animations"] = json!([{ "samplers": [{ "input": 0, "output": 1 }], "channels": [channel] }]);
+    let arm = json!({ "children": Vec::from_iter(1..=1001) });
+    file["nodes"] = std::iter::once(arm).chain(std::iter::repeat_n(json!({ "camera": 0 }), 1001)).collect();
+    assert!(refusal(&file).ends_with("the cameras have over 1000000 keys; import them one at a time"));
+}

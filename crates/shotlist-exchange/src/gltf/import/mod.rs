@@ -48,8 +48,8 @@ fn read(file: &GltfFile, title: &str, import: &Import) -> Result<Imported, Error
         )));
     }
     let mut warnings = Vec::new();
-    let drivers = Drivers::new(root, import.animation.as_deref())?;
-    let mut cameras = cameras(file, root, &drivers, import, &mut warnings)?;
+    let mut drivers = Drivers::new(root, import.animation.as_deref())?;
+    let mut cameras = cameras(file, root, &mut drivers, import, &mut warnings)?;
     let is_shot = |camera: &Camera| camera.about["start"].is_number() && camera.about["end"].is_number();
     if cameras.iter().any(is_shot) {
         // The camera that makes the cuts would only repeat them.
@@ -90,7 +90,7 @@ fn start_of(camera: &Camera) -> f64 {
 fn cameras<'a>(
     file: &GltfFile,
     root: &'a Value,
-    drivers: &Drivers,
+    drivers: &mut Drivers,
     import: &Import,
     warnings: &mut Vec<String>,
 ) -> Result<Vec<Camera<'a>>, Error> {

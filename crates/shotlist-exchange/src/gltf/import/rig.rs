@@ -1,6 +1,7 @@
 //! A camera's node, its ancestors, and the animation that moves them.
 
 use crate::Error;
+use crate::baked::MOST_MOMENTS;
 use crate::gltf::json::{index, items};
 use glam::{DAffine3, DQuat, DVec3};
 use serde_json::Value;
@@ -9,8 +10,15 @@ use shotlist_math::{lens, rotation};
 use shotlist_scene::{GltfFile, Sampler};
 use std::collections::HashMap;
 
-/// For each animated property, by its JSON pointer, the samplers that drive it.
-pub(super) struct Drivers(HashMap<String, Vec<Driver>>);
+/// Each is worked out on every frame, so this bounds the time that an import takes.
+const MOST_ANCESTORS: usize = 256;
+
+pub(super) struct Drivers {
+    /// For each animated property, by its JSON pointer, the samplers that drive it.
+    by_pointer: HashMap<String, Vec<Driver>>,
+    /// Cameras that share a parent each load its keys, so a small file could otherwise fill the memory.
+    keys_loaded: usize,
+}
 
 struct Driver {
     animation: usize,
@@ -45,8 +53,33 @@ impl Drivers {
         match only.filter(|only| !names.iter().any(|name| name == only)) {
             Some(only) if names.is_empty() => Err(Error(format!("it has no animation `{only}`, nor any other"))),
             Some(only) => Err(Error(format!("it has no animation `{only}`; it has {}", names.join(", ")))),
-            None => Ok(Self(drivers)),
+            None => Ok(Self { by_pointer: drivers, keys_loaded: 0 }),
         }
+    }
+
+    /// The keys of the first animation that drives a property of `width` numbers.
+    fn load(
+        &mut self,
+        file: &GltfFile,
+        pointer: &str,
+        width: usize,
+        warnings: &mut Vec<String>,
+    ) -> Result<Driven, Error> {
+        let Some([first, rest @ ..]) = self.by_pointer.get(pointer).map(Vec::as_slice) else { return Ok(None) };
+        for other in rest {
+            let (first, other) = (&first.name, &other.name);
+            let warning =
+                format!("the animations `{first}` and `{other}` move the same camera, so only the first is played");
+            if !warnings.contains(&warning) {
+                warnings.push(warning);
+            }
+        }
+        let sampler = file.sampler(first.animation, first.sampler, width)?;
+        self.keys_loaded += sampler.times().len();
+        if self.keys_loaded > MOST_MOMENTS {
+            return Err(Error(format!("the cameras have over {MOST_MOMENTS} keys; import them one at a time")));
+        }
+        Ok(Some((sampler, first.steps)))
     }
 }
 
@@ -72,33 +105,23 @@ impl Rig {
         node: usize,
         camera: usize,
         fov: f64,
-        drivers: &Drivers,
+        drivers: &mut Drivers,
         warnings: &mut Vec<String>,
     ) -> Result<Self, Error> {
-        let mut driven = |pointer: String, width: usize| -> Result<Driven, Error> {
-            let Some([first, rest @ ..]) = drivers.0.get(&pointer).map(Vec::as_slice) else { return Ok(None) };
-            let passed_over = rest.iter().map(|other| {
-                format!(
-                    "the animations `{}` and `{}` move the same camera, so only the first is played",
-                    first.name, other.name
-                )
-            });
-            for warning in passed_over {
-                if !warnings.contains(&warning) {
-                    warnings.push(warning);
-                }
-            }
-            Ok(Some((file.sampler(first.animation, first.sampler, width)?, first.steps)))
-        };
+        let lineage = std::iter::successors(Some(node), |&node| file.parent(node));
+        if lineage.clone().nth(MOST_ANCESTORS + 1).is_some() {
+            return Err(Error(format!("node {node} has a camera and over {MOST_ANCESTORS} ancestors")));
+        }
         let mut links = Vec::new();
-        for node in std::iter::successors(Some(node), |&node| file.parent(node)) {
-            let mut of = |path: &str, width| driven(format!("/nodes/{node}/{path}"), width);
+        for node in lineage {
+            let mut of = |path: &str, width| drivers.load(file, &format!("/nodes/{node}/{path}"), width, warnings);
             links.push(Link {
                 rest: file.rest(node),
                 driven: [of("translation", 3)?, of("rotation", 4)?, of("scale", 3)?],
             });
         }
-        Ok(Self { links, fov, zoom: driven(format!("/cameras/{camera}/perspective/yfov"), 1)? })
+        let zoom = drivers.load(file, &format!("/cameras/{camera}/perspective/yfov"), 1, warnings)?;
+        Ok(Self { links, fov, zoom })
     }
 
     /// The time of every key, and whether the value steps there.
