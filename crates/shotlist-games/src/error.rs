@@ -32,9 +32,10 @@ impl Error {
         Self { place: Place::Line(line), ..Self::new(cause) }
     }
 
-    /// Names the part of the file that the offset counts from.
+    /// Names the part of the file that the offset counts from, or a part around the one that is named already.
     pub(crate) fn within(self, part: impl Into<String>) -> Self {
-        Self { within: Some(part.into()), ..self }
+        let inner = self.within.map_or(String::new(), |inner| format!(": {inner}"));
+        Self { within: Some(part.into() + &inner), ..self }
     }
 
     /// The byte at fault in binary data. Inside an archive's member or compressed data, it counts from that part's start.

@@ -41,10 +41,7 @@ impl Mission {
 
     /// Reads the mission called `name` from an archive.
     pub fn from_hog(archive: &Hog, name: &str) -> Result<Self, Error> {
-        let bytes = archive.member(name)?;
-        let part =
-            if refpack::is_packed(bytes) { format!("member {name:?}, compressed") } else { format!("member {name:?}") };
-        Self::read(bytes).map_err(|error| error.within(part))
+        Self::read(archive.member(name)?).map_err(|error| error.within(format!("member {name:?}")))
     }
 
     pub(super) fn from_image(image: Vec<u8>) -> Result<Self> {

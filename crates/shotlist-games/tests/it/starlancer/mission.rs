@@ -67,6 +67,13 @@ fn damage_is_named_by_offset() {
     let offset = section(&image, CURVES) + 0x18;
     put(&mut image, offset, &floats(&[f32::NAN]));
     assert_eq!(Mission::read(&image).unwrap_err().offset(), Some(offset));
+
+    let archive = dte::hog(&[("m.dte", &dte::refpack(&image))]);
+    let error = Mission::from_hog(&Hog::read(&archive).unwrap(), "m.dte").unwrap_err().to_string();
+    assert!(
+        error.starts_with(&format!("member \"m.dte\": the mission, once expanded: at offset {offset} ")),
+        "{error}"
+    );
 }
 
 #[test]
