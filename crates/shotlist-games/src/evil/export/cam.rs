@@ -101,7 +101,12 @@ impl CamExport<'_> {
         if is_turned || old.position != view.position {
             self.cam.set_view(view);
         }
-        if std::mem::discriminant(&self.cam.rig()) != std::mem::discriminant(&rig) {
+        // The types that play as static keep their settings.
+        let plays_as = match self.cam.rig() {
+            Rig::Path { .. } | Rig::Unknown(_) => Rig::Static,
+            other => other,
+        };
+        if std::mem::discriminant(&plays_as) != std::mem::discriminant(&rig) {
             self.cam.set_rig(rig);
         }
     }
@@ -133,6 +138,14 @@ impl CamExport<'_> {
             if let Some(fixed) = rig.get("lock").and_then(|lock| written::length(lock.get(key)?.as_value()?)) {
                 (self.cam.position[axis], self.cam.flags) = (fixed as f32, self.cam.flags | Cam::LOCK_AXES[axis]);
             }
+        }
+        let varies = |setting: &Item| setting.get("keys").or(setting.get("signal")).is_some();
+        let is_keyed = ["offset", "distance", "rotation", "height"].iter().filter_map(|key| rig.get(key)).any(varies);
+        if is_keyed || rig.get("axes").and_then(Item::as_str) == Some("actor") {
+            self.warn("left-out", "has an offset that changes or turns with its actor, and a CAM keeps only the first");
+        }
+        if rig.get("look_ahead").is_some() && !matches!(self.cam.rig(), Rig::FollowWithOffset(_)) {
+            self.warn("left-out", "looks ahead, which a CAM does only as `follow-with-offset`, by the stick");
         }
         if rig.get("rail").is_some() {
             self.warn("left-out", "has a rail, which a CAM only names: edit its `markers`, and the two MRKR assets");

@@ -163,6 +163,31 @@ fn what_a_camera_cannot_hold_is_warned_of() {
     assert!(evil::export_cam(&stage(&edited(film, "'12f'", "3")), 0, Cam::new(AssetId::NONE)).is_err());
 }
 
+#[test]
+fn what_a_follow_camera_cannot_hold_is_warned_of() {
+    for (settings, expected) in [
+        ("distance = 5", &[][..]),
+        ("distance.keys = [{ at = 0, value = 5 }, { at = 2, value = 9 }]", &["left-out"]),
+        ("distance = 5, axes = 'actor'", &["left-out"]),
+        ("distance = 5, look_ahead = 0.5", &["left-out"]),
+    ] {
+        let shot = format!("[[shots]]\nname = 'a'\nlength = 2\ncamera.position = {{ follow = 'p', {settings} }}");
+        let stage = stage(&format!("format = 1\nactors.p = {{}}\n{shot}"));
+        assert_eq!(
+            codes(&evil::export_cam(&stage, 0, Cam::new(AssetId::NONE)).unwrap().warnings),
+            expected,
+            "{settings}"
+        );
+    }
+}
+
+#[test]
+fn an_unedited_path_camera_keeps_its_path() {
+    let mut cam = door();
+    cam.set_rig(Rig::Path { path: AssetId::of("TRACK"), time_end: 3.0, time_delay: 1.0 });
+    assert_eq!(evil::export_cam(&stage(&film_of(&cam)), 0, cam.clone()).unwrap().made, cam);
+}
+
 /// A curve, a cut, a straight run, and a cut on the last key.
 fn flight() -> Fly {
     let curve = (0..20_u8).map(f32::from).map(|key| ([(key / 9.0).sin(), 2.0, key / 10.0], 170.0 + key * key / 9.0));
