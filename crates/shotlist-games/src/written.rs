@@ -3,7 +3,7 @@
 //! The film has compiled, so its text is known to be valid.
 
 use glam::DVec3;
-use shotlist::{Ease, Film, Stage, Time};
+use shotlist::{Ease, Stage, Time};
 use shotlist_math::curve::Segment;
 use toml_edit::{DocumentMut, Item, TableLike, Value};
 
@@ -109,13 +109,9 @@ pub(crate) fn ease(item: &Item) -> Option<Ease> {
     }
 }
 
-/// A number, or a text with a unit, which a film of one line converts.
+/// A number, or a text with a unit.
 pub(crate) fn length(value: &Value) -> Option<f64> {
-    number(value).or_else(|| {
-        let shot = shotlist::build::shot("ruler", 1).set("camera.position", [value.as_str()?; 3]);
-        let stage = Film::prepare(&shotlist::build::film().shot(shot).compile().ok()?, &()).ok()?;
-        Some(stage.sample_view(Time::ZERO, &mut stage.frame()).camera.position[0])
-    })
+    number(value).or_else(|| shotlist::inspect::parse_length(value.as_str()?))
 }
 
 fn number(value: &Value) -> Option<f64> {

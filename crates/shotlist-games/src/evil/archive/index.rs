@@ -47,14 +47,14 @@ pub(super) struct Entry {
     /// What its end is padded to.
     pub alignment: usize,
     pub name: String,
-    pub debug: Option<Debug>,
+    pub label: Option<Label>,
     /// Its layer's index and its place in that layer.
     pub place: Option<(usize, usize)>,
 }
 
 /// The block with an asset's name and checksum.
 #[derive(Clone, Debug)]
-pub(super) struct Debug {
+pub(super) struct Label {
     pub block: Block,
     pub name: Range<usize>,
     pub checksum_offset: usize,
@@ -86,7 +86,7 @@ impl Entry {
         }
         let name = String::new();
         let mut entry =
-            Self { block, id, kind, offset, size, pad, flags, alignment: 16, name, debug: None, place: None };
+            Self { block, id, kind, offset, size, pad, flags, alignment: 16, name, label: None, place: None };
         if let Some(block) = block::find(&Block::list(bytes, fields.position()..block.end)?, b"ADBG") {
             let mut fields = block.fields(bytes, "an asset's name block");
             if let alignment @ 1.. = fields.u32()?.cast_signed() {
@@ -96,7 +96,7 @@ impl Entry {
             entry.name = printable(block::string(&mut fields)?);
             let name = name_start..fields.position();
             block::string(&mut fields)?;
-            entry.debug = Some(Debug { block, name, checksum_offset: fields.position(), checksum: fields.u32()? });
+            entry.label = Some(Label { block, name, checksum_offset: fields.position(), checksum: fields.u32()? });
         }
         Ok(entry)
     }

@@ -29,9 +29,9 @@ impl Archive {
         let id = self.unused_id(name)?;
         let layers = &self.index.layers;
         let layer = layers.iter().position(|layer| layer.kind == 0).unwrap_or(layers.len());
-        let debug = [&word(0)[..], &encode_name(name), &block::encode_string(b""), &checksum(bytes).to_be_bytes()];
+        let label = [&word(0)[..], &encode_name(name), &block::encode_string(b""), &checksum(bytes).to_be_bytes()];
         let flags = word(if kind == AssetType::FLY { BUILT_FROM_FILE } else { VIRTUAL });
-        let fields = [&word(0)[..], &kind.0, &[0; 12], &flags, &block::encode(b"ADBG", &debug.concat())];
+        let fields = [&word(0)[..], &kind.0, &[0; 12], &flags, &block::encode(b"ADBG", &label.concat())];
         let header = block::encode(b"AHDR", &fields.concat());
         let mut items = self.items()?;
         insert_by_id(&mut items, Item { id, header, data: bytes, alignment: 16, place: (layer, usize::MAX) });
@@ -62,13 +62,13 @@ impl Archive {
         let mut items = self.items()?;
         let mut item = items.remove(self.index.by_id[&id]);
         item.refill(entry, &data);
-        if let Some(debug) = &entry.debug {
+        if let Some(label) = &entry.label {
             let (name, base) = (encode_name(name), entry.block.start);
-            let change = name.len().cast_signed() - debug.name.len().cast_signed();
-            for block in [entry.block, debug.block] {
+            let change = name.len().cast_signed() - label.name.len().cast_signed();
+            for block in [entry.block, label.block] {
                 Block { start: block.start - base, end: block.end - base, ..block }.grow(&mut item.header, change);
             }
-            item.header.splice(debug.name.start - base..debug.name.end - base, name);
+            item.header.splice(label.name.start - base..label.name.end - base, name);
         }
         insert_by_id(&mut items, Item { id: new_id, ..item });
         self.commit(self.assemble(items)?)?;
@@ -167,8 +167,8 @@ impl Archive {
 impl<'a> Item<'a> {
     fn refill(&mut self, entry: &Entry, data: &'a [u8]) {
         self.data = data;
-        if let Some(debug) = &entry.debug {
-            put(&mut self.header, debug.checksum_offset - entry.block.start, checksum(data) as usize);
+        if let Some(label) = &entry.label {
+            put(&mut self.header, label.checksum_offset - entry.block.start, checksum(data) as usize);
         }
     }
 }

@@ -59,8 +59,8 @@ impl Archive {
         self.check_unshared(entry)?;
         let change = new.len().abs_diff(entry.size);
         let mut bytes = self.bytes.clone();
-        if let Some(debug) = &entry.debug {
-            put(&mut bytes, debug.checksum_offset, checksum(new) as usize);
+        if let Some(label) = &entry.label {
+            put(&mut bytes, label.checksum_offset, checksum(new) as usize);
         }
         if change == 0 {
             bytes[entry.offset..entry.end()].copy_from_slice(new);

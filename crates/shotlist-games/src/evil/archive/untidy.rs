@@ -60,7 +60,7 @@ impl Archive {
 
     fn asset_warnings(&self, entry: &Entry) -> Vec<Warning> {
         let asset = self.asset(entry);
-        let is_stale = entry.debug.as_ref().is_some_and(|debug| debug.checksum != checksum(asset.bytes()));
+        let is_stale = entry.label.as_ref().is_some_and(|label| label.checksum != checksum(asset.bytes()));
         let is_last = entry.place.is_some_and(|(layer, place)| place + 1 == self.index.layers[layer].assets.len());
         let is_repeat = self.entry(entry.id).is_ok_and(|first| first.block.start != entry.block.start);
         let findings = [

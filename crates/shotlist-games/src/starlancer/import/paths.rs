@@ -6,12 +6,12 @@ use crate::starlancer::Mission;
 use crate::starlancer::naming::{Naming, path_name, to_film};
 
 /// The joins that a film can make with `next`: those with no jump, and that lead into no loop.
-pub(super) struct Chains {
+pub(super) struct Joins {
     /// Each curve's follower, and how many curves its chain has from it on.
     links: Vec<(Option<usize>, usize)>,
 }
 
-impl Chains {
+impl Joins {
     pub fn new(mission: &Mission) -> Self {
         let curves = mission.curves();
         let joined = |curve: usize| mission.successor(curve).filter(|&next| curves[next].from == curves[curve].to);
@@ -23,7 +23,7 @@ impl Chains {
         Self { links: (0..curves.len()).map(link).collect() }
     }
 
-    pub fn joins(&self, curve: Option<usize>, next: Option<usize>) -> bool {
+    pub fn holds(&self, curve: Option<usize>, next: Option<usize>) -> bool {
         next.is_some() && curve.is_some_and(|curve| self.links[curve].0 == next)
     }
 

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use shotlist::build::Table;
 
-use super::paths::Chains;
+use super::paths::Joins;
 use super::take::{Motion, Take};
 use crate::convert::decimal;
 use crate::starlancer::naming::{Naming, path_name, to_film};
@@ -16,7 +16,7 @@ const SHIP_COLOR: &str = "#9fb0c4";
 
 pub(super) struct Set<'m> {
     pub mission: &'m Mission,
-    pub chains: Chains,
+    pub joins: Joins,
     naming: Naming,
     /// The ships that the film needs: every real one, and the points that a shot names.
     cast: BTreeSet<usize>,
@@ -33,7 +33,7 @@ impl<'m> Set<'m> {
         let followers = ships.filter(|(_, runs)| runs.iter().any(|run| matches!(run.what, Motion::Along { .. })));
         Self {
             mission,
-            chains: Chains::new(mission),
+            joins: Joins::new(mission),
             naming: Naming::new(mission),
             cast: (0..mission.ships().len()).filter(|&ship| !mission.ships()[ship].is_point()).collect(),
             followers: followers.map(|(&ship, _)| ship).collect(),
@@ -104,7 +104,7 @@ impl<'m> Set<'m> {
         }
         let curves = 0..self.mission.curves().len();
         curves.fold(film, |film, curve| {
-            film.entry("paths", &path_name(curve), self.chains.path(self.mission, &self.naming, curve))
+            film.entry("paths", &path_name(curve), self.joins.path(self.mission, &self.naming, curve))
         })
     }
 

@@ -40,7 +40,7 @@ fn cuts(set: &Set, take: &Take) -> BTreeSet<u32> {
         let [(before, [_, ended]), (after, [begun, _])] = [pair[0].what, pair[1].what];
         let is_same = |a: f32, b: f32| (a - b) % 360.0 == 0.0;
         let turns_on = is_aimed || (is_same(ended.yaw, begun.yaw) && is_same(ended.pitch, begun.pitch));
-        !(turns_on && set.chains.joins(before.curve, after.curve))
+        !(turns_on && set.joins.holds(before.curve, after.curve))
     });
     let ships = take.ships.values().flat_map(|runs| runs.windows(2));
     let ships = ships.filter(|pair| !flows_into(set, pair[0].what, pair[1].what, pair[1].start));
@@ -58,7 +58,7 @@ fn flows_into(set: &Set, before: Motion, after: Motion, tick: u32) -> bool {
             Motion::Along { pass: next, offset: next_offset } => {
                 let (first, second) = if pass.backwards { (next, pass) } else { (pass, next) };
                 let is_same_order = (pass.backwards, offset) == (next.backwards, next_offset);
-                is_same_order && next.share(tick) == 0.0 && set.chains.joins(first.curve, second.curve)
+                is_same_order && next.share(tick) == 0.0 && set.joins.holds(first.curve, second.curve)
             }
         }
 }
@@ -108,7 +108,7 @@ impl Piece<'_, '_> {
     fn travel(&self, passes: &[(Range<u32>, Pass)]) -> Option<Table> {
         let (first, last) = (passes.first()?.1, passes.last()?.1);
         let head = if first.backwards { last.curve } else { first.curve }?;
-        let count = self.set.chains.length(head);
+        let count = self.set.joins.length(head);
         let skipped = if first.backwards { count - passes.len() } else { 0 };
         let mut keys = Vec::new();
         for (index, (ticks, pass)) in passes.iter().enumerate() {
