@@ -13,10 +13,11 @@ static GLB: LazyLock<Vec<u8>> =
     LazyLock::new(|| crate::gltf_out::export(&stage(&FILM.replace("shape =", "# ")), false, false));
 static CHAN: LazyLock<Vec<u8>> = LazyLock::new(|| chan::export(&stage(FILM), &Export::default()).unwrap().bytes);
 
-fn check(result: Result<Imported, Error>) {
+/// An error must hold one of `places`.
+fn check(result: Result<Imported, Error>, places: &[&str]) {
     match result {
         Ok(imported) => assert!(stage(&imported.film).film().frame_count() > 0),
-        Err(error) => assert!(error.to_string().len() > 10),
+        Err(error) => assert!(places.iter().any(|place| error.to_string().contains(place)), "{error}"),
     }
 }
 
@@ -62,12 +63,13 @@ proptest! {
         edits in prop::collection::vec((any::<Index>(), select(b"0123456789-e., \n#x\xff".to_vec())), 0..4),
         cut in prop::option::weighted(0.3, any::<Index>()),
     ) {
-        check(chan::import("t", &damaged(&CHAN, edits, cut), &Import::default()));
+        let places = ["line ", "it has no frames", "its camera does not make a film: "];
+        check(chan::import("t", &damaged(&CHAN, edits, cut), &Import::default()), &places);
     }
 
     #[test]
     fn glb_bytes(edits in prop::collection::vec(any::<(Index, u8)>(), 1..4), cut in prop::option::weighted(0.1, any::<Index>())) {
-        check(import(damaged(&GLB, edits, cut), &Import::default()));
+        check(import(damaged(&GLB, edits, cut), &Import::default()), &["in.gltf: "]);
     }
 
     #[test]
@@ -76,6 +78,6 @@ proptest! {
         file["nodes"][2]["extras"] = json!({ "shotlist": { "start": 1, "end": 2, "origins": [1, 0, 0, 0, 2, 5, 5, 5] } });
         pointers(&file, String::new(), &mut places);
         *file.pointer_mut(place.get::<String>(&places)).unwrap() = value;
-        check(import(file.to_string(), &Import::default()));
+        check(import(file.to_string(), &Import::default()), &["in.gltf: "]);
     }
 }
