@@ -76,6 +76,14 @@ test("keys and cues are added and deleted, and curves drag", async (t) => {
   assert.match(line, /at = "48f", x = 0\.[56]\d*, y = 0\.6, range = 15 /);
 });
 
+test("a new key does not take over the selection of the one after it", async (t) => {
+  const { page, edited } = await open(t, { hash: "#frame=24" });
+  await page.mouse.click(...(await onPicture(page, [0.5, 0.6])));
+  await page.locator(".keys .key.selected").waitFor();
+  await edited(() => page.keyboard.press("i"));
+  assert.equal(await page.locator(".keys .key.selected").count(), 0);
+});
+
 test("shots are split, added and reordered", async (t) => {
   const { page, edited } = await open(t, { hash: "#frame=120" });
   const names = (film) => [...film.matchAll(/^name = "(.*)"/gm)].map((match) => match[1]);

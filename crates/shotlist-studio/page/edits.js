@@ -9,6 +9,8 @@ import { state, update } from "./state.js";
 
 /** After these, a path into the film may mean something else. */
 const RESHAPING = ["remove", "move-shot", "split-shot", "add-shot"];
+/** These renumber the keys or entries after theirs. */
+const INSERTING = ["add-key", "add-cue", "camera-key"];
 
 /**
  * Versions that this page has replaced itself, and previews, with the version that stands for each. An edit that is
@@ -48,6 +50,10 @@ export function commit(edit, seen = state.saved) {
     const base = current(seen);
     const outcome = await post("edit", base, edit);
     if (outcome.version !== base && !RESHAPING.includes(edit.kind)) successors.set(base, outcome.version);
+    // Otherwise the selection would pass to its neighbour, and Delete would take the wrong key.
+    const path = state.selection?.target.path ?? [];
+    if (INSERTING.includes(edit.kind) && path.length > 2 && typeof path.at(-1) === "number")
+      update({ selection: null });
     return outcome;
   });
 }
