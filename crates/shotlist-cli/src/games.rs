@@ -104,7 +104,7 @@ pub fn import(file: &Path, output: &Path, options: &ImportOptions) -> anyhow::Re
     };
     let imported = imported.with_context(|| name(file))?;
     warn(file, &imported.warnings);
-    Ok(write_whole(output, imported.text.as_bytes())?)
+    Ok(write_whole(output, imported.film.as_bytes())?)
 }
 
 fn import_mission(file: &Path, options: &ImportOptions) -> anyhow::Result<Imported> {

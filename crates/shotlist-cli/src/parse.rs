@@ -50,11 +50,7 @@ pub fn metres(text: &str) -> Result<f64, String> {
 }
 
 pub fn rate(text: &str) -> Result<Rate, String> {
-    let ratio =
-        text.split_once('/').and_then(|(frames, seconds)| Rate::new(frames.parse().ok()?, seconds.parse().ok()?));
-    ratio
-        .or_else(|| Rate::from_fps(text.parse().ok()?))
-        .ok_or("expected a frame rate, such as 24, 29.97 or 24000/1001".into())
+    Rate::parse(text).ok_or("expected a frame rate, such as 24, 29.97 or 24000/1001".into())
 }
 
 pub fn aspect(text: &str) -> Result<f64, String> {

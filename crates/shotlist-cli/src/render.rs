@@ -175,7 +175,7 @@ fn keep_sources(stage: &Stage, mix: &Path) -> anyhow::Result<()> {
 }
 
 fn mix(stage: &Stage, assets: &Assets, span: &Range<Time>, file: &Path) -> anyhow::Result<()> {
-    let report = mix_to_wav(stage, span.clone(), file)?;
+    let report = mix_to_wav(stage, assets, span.clone(), file)?;
     // A file that could not even be measured has been warned of already.
     for fault in report.faults.iter().filter(|fault| assets.sound_length(&fault.file).is_ok()) {
         print::message(format_args!("warning: {fault}; it is silent from there on"));

@@ -11,7 +11,7 @@ use crate::error::{Error, Result, Warning};
 #[non_exhaustive]
 pub struct Imported {
     /// The film's TOML.
-    pub text: String,
+    pub film: String,
     /// What the game would do badly, and what the film leaves out.
     pub warnings: Vec<Warning>,
 }
@@ -35,7 +35,7 @@ impl Imported {
         }
         let mut said = HashSet::new();
         warnings.retain(|warning| said.insert(warning.message.clone()));
-        Ok(Self { text, warnings })
+        Ok(Self { film: text, warnings })
     }
 }
 

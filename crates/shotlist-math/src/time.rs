@@ -91,6 +91,14 @@ impl Rate {
         }
     }
 
+    /// A rate written as a number or a ratio: `24`, `29.97` or `24000/1001`.
+    pub fn parse(text: &str) -> Option<Self> {
+        match text.split_once('/') {
+            Some((frames, seconds)) => Self::new(frames.trim().parse().ok()?, seconds.trim().parse().ok()?),
+            None => Self::from_fps(text.trim().parse().ok()?),
+        }
+    }
+
     /// Numerator and denominator.
     pub const fn ratio(self) -> (u32, u32) {
         (self.numerator, self.denominator)

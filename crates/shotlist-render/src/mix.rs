@@ -4,7 +4,7 @@ mod voice;
 
 use crate::{Draft, OutputError};
 use shotlist::{Stage, Time};
-use shotlist_scene::{AssetError, SoundFile};
+use shotlist_scene::{AssetError, Assets};
 use std::collections::{HashMap, HashSet};
 use std::io::{self, BufWriter, Write};
 use std::ops::Range;
@@ -36,8 +36,8 @@ pub struct MixReport {
 
 /// Mixes the film times in `span` to a 48 kHz, 16-bit stereo WAV file, whose sample 0 is at `span.start`. Each sound
 /// starts on the sample nearest to its time. The file appears whole or not at all.
-pub fn mix_to_wav(stage: &Stage, span: Range<Time>, file: &Path) -> Result<MixReport, OutputError> {
-    let mut mixer = Mixer::new(stage, span.start);
+pub fn mix_to_wav(stage: &Stage, assets: &Assets, span: Range<Time>, file: &Path) -> Result<MixReport, OutputError> {
+    let mut mixer = Mixer::new(stage, assets, span.start);
     let samples = mixer.sample_at(span.end).max(0);
     let Ok(size) = u32::try_from(4 * samples + 36) else {
         return Err(OutputError::new(file, "a WAV file holds six hours at most; render the film in parts"));
@@ -70,6 +70,7 @@ fn header(size: u32) -> Vec<u8> {
 
 struct Mixer<'a> {
     stage: &'a Stage,
+    assets: &'a Assets,
     origin: Time,
     /// Sounds yet to start, the soonest last.
     waiting: Vec<usize>,
@@ -80,11 +81,11 @@ struct Mixer<'a> {
 }
 
 impl<'a> Mixer<'a> {
-    fn new(stage: &'a Stage, origin: Time) -> Self {
+    fn new(stage: &'a Stage, assets: &'a Assets, origin: Time) -> Self {
         let mut waiting: Vec<usize> = (0..stage.sounds().len()).rev().collect();
         waiting.sort_by_key(|&sound| std::cmp::Reverse(stage.sounds()[sound].start));
         let (playing, filters, faulty, report) = Default::default();
-        Self { stage, origin, waiting, playing, filters, faulty, report }
+        Self { stage, assets, origin, waiting, playing, filters, faulty, report }
     }
 
     fn sample_at(&self, time: Time) -> i64 {
@@ -121,7 +122,7 @@ impl<'a> Mixer<'a> {
             return None;
         }
         let sound = &self.stage.sounds()[sound];
-        let file = SoundFile::open(&sound.file).map_err(|fault| self.note(fault)).ok()?;
+        let file = self.assets.sound(&sound.file).map_err(|fault| self.note(fault)).ok()?;
         let filter = self.filters.entry(file.rate()).or_insert_with(|| Rc::new(Filter::new(file.rate())));
         Some(Voice::new(&sound.file, file, Rc::clone(filter), sound.offset, sound.looped))
     }
@@ -138,7 +139,7 @@ impl<'a> Mixer<'a> {
         let whole = self.samples_of(sound);
         let (from, to) = (whole.start.max(samples.start), whole.end.min(samples.end));
         let own = &mut own[..(to - from).max(0) as usize];
-        if let Err(fault) = voice.play((from - whole.start) as u64, own) {
+        if let Err(fault) = voice.play(self.assets, (from - whole.start) as u64, own) {
             return self.note(fault);
         }
         let mixed = block[(from - samples.start) as usize..].chunks_mut(GAIN_STEP);

@@ -38,10 +38,6 @@ pub struct SoundFile {
 
 impl SoundFile {
     /// Reads a file's header.
-    pub fn open(file: &Path) -> Result<Self, AssetError> {
-        Self::open_in(&Store::Disk, file)
-    }
-
     pub(crate) fn open_in(store: &Store, file: &Path) -> Result<Self, AssetError> {
         let started = match store {
             Store::Disk => open_file(file).and_then(|(opened, size)| Self::start(file, opened, size)),
@@ -54,10 +50,6 @@ impl SoundFile {
     }
 
     /// A file's length in seconds, found without decoding it.
-    pub fn length(file: &Path) -> Result<f64, AssetError> {
-        Self::open(file)?.measure()
-    }
-
     pub(crate) fn measure(mut self) -> Result<f64, AssetError> {
         let frames = match self.promised {
             Some(frames) if self.size > QUICK_TO_WALK => frames,

@@ -94,7 +94,7 @@ fn placed<T>(result: Result<T, Error>) -> Option<T> {
 /// An import may refuse a file, but what it writes must load and give a finite camera.
 fn loads(imported: Result<Imported, Error>) -> Option<Stage> {
     let stage = crate::stage(
-        &imported.inspect_err(|error| assert!(!error.to_string().contains("that loads"), "{error}")).ok()?.text,
+        &imported.inspect_err(|error| assert!(!error.to_string().contains("that loads"), "{error}")).ok()?.film,
     );
     let camera = crate::sample(&stage, 0.7).camera;
     assert!(camera.position.into_iter().chain(camera.rotation).all(f64::is_finite));

@@ -113,7 +113,7 @@ impl Header {
         }
         let rate = self.fps.map(|fps| {
             let text = fps.as_str().map_or_else(|| fps.to_string(), str::to_owned);
-            rate(&text).ok_or_else(|| wrong("fps", "a frame rate, such as 24 or \"24000/1001\""))
+            Rate::parse(&text).ok_or_else(|| wrong("fps", "a frame rate, such as 24 or \"24000/1001\""))
         });
         Ok(Track {
             source: self.source,
@@ -126,14 +126,6 @@ impl Header {
             method: self.measured_with,
             ..Track::new(rows)?
         })
-    }
-}
-
-/// A rate written as a number or a ratio.
-pub(crate) fn rate(text: &str) -> Option<Rate> {
-    match text.trim().split_once('/') {
-        Some((numerator, denominator)) => Rate::new(numerator.parse().ok()?, denominator.parse().ok()?),
-        None => Rate::from_fps(text.trim().parse().ok()?),
     }
 }
 

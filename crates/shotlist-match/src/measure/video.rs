@@ -98,7 +98,7 @@ fn probe(file: &Path) -> Option<(Option<Rate>, Option<i64>)> {
     let field = |name: &str| report["streams"][0][name].as_str();
     let length = field("nb_frames").and_then(|count| count.parse().ok());
     Some((
-        field("r_frame_rate").and_then(crate::file::rate),
+        field("r_frame_rate").and_then(shotlist_math::Rate::parse),
         length.filter(|n| (1..=crate::track::LAST_FRAME).contains(n)),
     ))
 }

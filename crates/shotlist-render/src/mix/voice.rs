@@ -1,7 +1,7 @@
 //! One playing of a file, resampled to the mix's rate as it is read.
 
 use super::RATE;
-use shotlist_scene::{AssetError, SoundFile};
+use shotlist_scene::{AssetError, Assets, SoundFile};
 use std::f64::consts::PI;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
@@ -78,9 +78,9 @@ impl Voice {
     }
 
     /// Fills `block` from output sample `start`, counted from the sound's own start. Calls must move forward.
-    pub fn play(&mut self, start: u64, block: &mut [[f32; 2]]) -> Result<(), AssetError> {
+    pub fn play(&mut self, assets: &Assets, start: u64, block: &mut [[f32; 2]]) -> Result<(), AssetError> {
         let [from, to] = [start, start + block.len() as u64].map(|sample| self.offset + self.filter.locate(sample).0);
-        self.cover(from, to + self.filter.taps as i64)?;
+        self.cover(assets, from, to + self.filter.taps as i64)?;
         for (sample, output) in (start..).zip(block) {
             let (first, weights) = self.filter.locate(sample);
             *output = convolve(&self.window[(self.offset + first - self.first) as usize..], weights);
@@ -89,7 +89,7 @@ impl Voice {
     }
 
     /// Slides the window until it holds input samples `from..to`, with silence past the file's end.
-    fn cover(&mut self, from: i64, to: i64) -> Result<(), AssetError> {
+    fn cover(&mut self, assets: &Assets, from: i64, to: i64) -> Result<(), AssetError> {
         loop {
             let stale = ((from - self.first).max(0) as usize).min(self.window.len());
             self.window.drain(..stale);
@@ -105,7 +105,7 @@ impl Voice {
             };
             if !file.read(&mut self.window)? {
                 let length = end - self.pass_start;
-                self.file = (self.looped && length > 0).then(|| SoundFile::open(&self.path)).transpose()?;
+                self.file = (self.looped && length > 0).then(|| assets.sound(&self.path)).transpose()?;
                 // Whole passes that come before `from` need not be decoded.
                 let skipped = (from - end).max(0) / length.max(1) * length;
                 (self.first, self.pass_start) = (self.first + skipped, end + skipped);

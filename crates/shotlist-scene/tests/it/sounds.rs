@@ -1,7 +1,7 @@
 //! Reading sound files. `.ci/checks/video.sh` covers the compressed formats, which need an encoder.
 
-use shotlist::World;
-use shotlist_scene::{Assets, SoundFile};
+use shotlist::{Film, World};
+use shotlist_scene::Assets;
 use std::path::PathBuf;
 
 fn wav(rate: u32, channels: u16, samples: &[i16]) -> Vec<u8> {
@@ -30,7 +30,7 @@ fn channels_become_left_and_right() {
     for (frame, expected) in cases {
         let (_folder, file) = save(&wav(8000, frame.len() as u16, &frame.repeat(4000)));
         assert_eq!(Assets::new().sound_length(&file), Ok(Some(0.5)));
-        let (mut sound, mut frames) = (SoundFile::open(&file).unwrap(), Vec::new());
+        let (mut sound, mut frames) = (Assets::new().sound(&file).unwrap(), Vec::new());
         while sound.read(&mut frames).unwrap() {}
         assert_eq!((sound.rate(), frames.len(), frames[3999]), (8000, 4000, expected));
     }
@@ -47,7 +47,10 @@ fn faults_are_named() {
         (&wav(7, 1, &[0; 10]), "sample rate is 7 Hz"),
     ];
     for (bytes, cause) in cases {
-        let error = SoundFile::length(&save(bytes).1).unwrap_err().to_string();
+        let (_folder, file) = save(bytes);
+        let sound = format!("sounds.s = {{ file = '{}', at = 0 }}", file.display());
+        let film = Film::parse(&format!("format = 1\n{sound}\nshots = [{{ name = 'a', length = 1 }}]")).unwrap();
+        let error = film.prepare(&Assets::new()).unwrap().warnings()[0].to_string();
         assert!(error.contains("Take 1.WAV: ") && error.contains(cause), "{error}");
     }
 }

@@ -29,6 +29,7 @@ pub fn mix(version: &Version, from: u32, seconds: u32) -> Result<Vec<u8>, String
     let [start, length] = [from, seconds.clamp(1, 60)].map(|seconds| Time::from_seconds(seconds.into()));
     let folder = tempfile::tempdir().map_err(|error| format!("cannot mix the sound: {error}"))?;
     let file = folder.path().join("mix.wav");
-    shotlist_render::mix_to_wav(&version.stage, start..start + length, &file).map_err(|error| error.to_string())?;
+    shotlist_render::mix_to_wav(&version.stage, &version.assets, start..start + length, &file)
+        .map_err(|error| error.to_string())?;
     std::fs::read(file).map_err(|error| format!("cannot mix the sound: {error}"))
 }

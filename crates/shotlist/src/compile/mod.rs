@@ -188,11 +188,8 @@ impl<'d> Compiler<'d> {
     }
 
     fn rate(&mut self, node: &Node) -> Option<Rate> {
-        let rate = match node.text().map(|text| (text, text.split_once('/'))) {
-            Some((_, Some((frames, seconds)))) => {
-                frames.trim().parse().ok().zip(seconds.trim().parse().ok()).and_then(|(n, d)| Rate::new(n, d))
-            }
-            Some((text, None)) => text.trim().parse().ok().and_then(Rate::from_fps),
+        let rate = match node.text() {
+            Some(text) => Rate::parse(text),
             None => Rate::from_fps(self.number(node)?),
         };
         rate.or_else(|| self.expected(node, "a frame rate from 0.001 to 10000", "24, 29.97 or \"24000/1001\""))

@@ -57,10 +57,7 @@ fn read(file: &GltfFile, title: &str, import: &Import) -> Result<Imported, Error
         cameras.sort_by(|a, b| start_of(a).total_cmp(&start_of(b)));
     }
 
-    let stated = own["fps"].as_str().and_then(|fps| {
-        let (numerator, denominator) = fps.split_once('/').unwrap_or((fps, "1"));
-        Rate::new(numerator.parse().ok()?, denominator.parse().ok()?)
-    });
+    let stated = own["fps"].as_str().and_then(Rate::parse);
     let rate = import.rate.or(stated).unwrap_or_else(|| likely_rate(&cameras));
     let (mut takes, mut names, mut budget) = (Vec::new(), HashSet::new(), MOST_MOMENTS);
     for camera in &cameras {

@@ -20,7 +20,7 @@ fn assert_same(found: View, expected: View) {
 }
 
 fn film_of(cam: &Cam) -> String {
-    evil::import_cam(cam, "CAM", Game::Scooby).unwrap().text
+    evil::import_cam(cam, "CAM", Game::Scooby).unwrap().film
 }
 
 /// A camera of each of the six types.
@@ -63,7 +63,7 @@ fn an_archive_keeps_each_games_transition() {
     for (game, position, fov) in
         [(Game::Bfbb, [5.625, 2.25, -1.40625], 66.5625), (Game::Scooby, [6.5948, 2.6379, -1.6487], 65.108)]
     {
-        let stage = stage(&evil::import_archive(&archive, "level", game).unwrap().text);
+        let stage = stage(&evil::import_archive(&archive, "level", game).unwrap().film);
         let midway = view(&stage, stage.film().shots()[1].start.seconds() + 0.75);
         assert_near(midway.position(), position, 1e-4);
         // A film mixes the vertical field of view, and the games the horizontal one.
@@ -75,7 +75,7 @@ fn an_archive_keeps_each_games_transition() {
 fn a_whole_level_has_its_rail_and_its_flight() {
     let imported =
         evil::import_archive(&Archive::read(Hip::level(None).bytes()).unwrap(), "level", Game::Scooby).unwrap();
-    let stage = stage(&imported.text);
+    let stage = stage(&imported.film);
     let shots = stage.film().shots();
     assert_eq!(shots.iter().map(|shot| shot.name.as_str()).collect::<Vec<_>>(), ["DOOR_CAM", "HALL_CAM", "INTRO_FLY"]);
     assert_same(
@@ -198,17 +198,17 @@ fn flight() -> Fly {
 #[test]
 fn a_flight_plays_as_in_the_game_with_few_keys() {
     let imported = evil::import_fly(&flight(), "FLY").unwrap();
-    let stage = stage(&imported.text);
+    let stage = stage(&imported.film);
     assert_eq!(stage.film().shots().iter().map(|shot| shot.end.seconds() * 30.0).collect::<Vec<_>>(), [20.0, 60.0]);
     for seconds in (0..240_u8).map(|step| (f32::from(step) + 0.5) / 120.0) {
         assert_same(view(&stage, seconds.into()), flight().sample(seconds).unwrap());
     }
-    assert_eq!(imported.text.rsplit("[[shots]]").next().unwrap().matches("at = ").count(), 2);
+    assert_eq!(imported.film.rsplit("[[shots]]").next().unwrap().matches("at = ").count(), 2);
 }
 
 #[test]
 fn a_film_becomes_a_flight_with_its_cuts() {
-    let stage = stage(&evil::import_fly(&flight(), "FLY").unwrap().text);
+    let stage = stage(&evil::import_fly(&flight(), "FLY").unwrap().film);
     let exported = evil::export_fly(&stage, None).unwrap();
     assert_eq!((exported.made.keys.len(), codes(&exported.warnings)), (61, vec!["ignored-lens"]));
     for (new, old) in exported.made.keys.iter().zip(&flight().keys[..60]) {

@@ -14,7 +14,7 @@ fn mission() -> Mission {
 }
 
 fn film() -> String {
-    starlancer::import(&mission(), &Script::scan(&mission()), "test").unwrap().text
+    starlancer::import(&mission(), &Script::scan(&mission()), "test").unwrap().film
 }
 
 fn export(film: &str) -> Result<Exported<Mission>, Error> {

@@ -17,7 +17,7 @@ fn import(dte: &Dte) -> Imported {
 }
 
 fn shot_lengths(dte: &Dte) -> Vec<f64> {
-    stage(&import(dte).text).film().shots().iter().map(|shot| (shot.end - shot.start).seconds()).collect()
+    stage(&import(dte).film).film().shots().iter().map(|shot| (shot.end - shot.start).seconds()).collect()
 }
 
 /// The director's camera and letterbox after each tick. `script` is called before each, with the ticks gone by.
@@ -69,7 +69,7 @@ fn scene() -> Dte {
 fn a_chained_shot_is_one_shot_on_authored_paths() {
     let mut dte = scene();
     let imported = import(dte.mark(4, 1, 0.25).part("intro", &[&along(0, 7), START]));
-    let (stage, mission) = (stage(&imported.text), read(&dte));
+    let (stage, mission) = (stage(&imported.film), read(&dte));
     let expected = direct(&mission, |tick, director, fleet| {
         if tick == 0 {
             director.start(Shot::new(Route::Curve(0), 7), fleet);
@@ -77,7 +77,7 @@ fn a_chained_shot_is_one_shot_on_authored_paths() {
     });
     assert_agrees(&stage, &expected, mission.path(0).unwrap().length());
     assert_eq!(stage.film().shots().len(), 1);
-    assert!(imported.text.lines().count() < 90, "{}", imported.text);
+    assert!(imported.film.lines().count() < 90, "{}", imported.film);
     assert!((sample(&stage, 1.0).lens.fov - 64.01).abs() < 0.005);
 
     let ticks = mission.path(0).unwrap().camera_ticks(7).into_iter().map(f64::from).collect::<Vec<_>>();
@@ -125,7 +125,7 @@ fn targets_carriers_holds_and_followers_agree() {
             follower.step(1).filter(|frame| frame.t >= 0.0).inspect(|frame| fleet.place(*ship, frame.goal));
         }
     });
-    let stage = stage(&import(&dte).text);
+    let stage = stage(&import(&dte).film);
     assert_agrees(&stage, &expected, mission.curves()[1].length());
     assert_eq!(stage.film().shots()[2].held.len(), 2);
 }
@@ -199,7 +199,7 @@ fn any_name_stays_a_name() {
     let mut dte = straights(&[FIRST]);
     let ships = ["camera", "", "a\"]\n[x", "Zoë/1", "twin", "twin"].map(|name| dte.ship(name, 1, [0.0; 3]));
     dte.group("twin", &ships);
-    let stage = stage(&import(dte.part("#\n", &[&along(0, 1)[..6], &[0x2D, 0], START])).text);
+    let stage = stage(&import(dte.part("#\n", &[&along(0, 1)[..6], &[0x2D, 0], START])).film);
     assert_eq!((stage.film().actors().len(), stage.film().shots()[0].held.len()), (7, 6));
 }
 
@@ -236,6 +236,6 @@ proptest! {
             }
         });
         let shortest = mission.curves().iter().map(|curve| curve.length()).fold(f32::INFINITY, f32::min);
-        assert_agrees(&stage(&import(&dte).text), &expected, shortest);
+        assert_agrees(&stage(&import(&dte).film), &expected, shortest);
     }
 }
