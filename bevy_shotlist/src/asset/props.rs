@@ -1,0 +1,63 @@
+//! Meshes for a film's generated shapes, and the coats that they wear.
+
+use super::coat::{Canvas, Coat};
+use bevy::asset::{LoadContext, RenderAssetUsages};
+use bevy::mesh::{Indices, PrimitiveTopology};
+use bevy::prelude::*;
+use shotlist::{Shape, Stage};
+use std::collections::HashMap;
+
+/// A body larger than this many metres is a world, whose limb may fill the frame.
+const VAST: f64 = 2000.0;
+
+pub(crate) struct Props {
+    /// By body; `None` for a model.
+    pub shapes: Vec<Option<Prop>>,
+    /// By body and finish.
+    pub coats: HashMap<(usize, usize), Coat>,
+}
+
+pub(crate) struct Prop {
+    pub mesh: Handle<Mesh>,
+    pub double_sided: bool,
+    pub vast: bool,
+}
+
+impl Props {
+    pub(super) fn make(stage: &Stage, anisotropy: u16, cx: &mut LoadContext) -> Self {
+        let film = stage.film();
+        let mesh = |shape| shotlist_scene::Mesh::with_sides(shape, if is_vast(shape) { 256 } else { 40 });
+        let meshes: Vec<_> = film.bodies().iter().map(|body| mesh(&body.shape)).collect();
+
+        let (mut coats, mut frame) = (HashMap::new(), stage.frame());
+        for (index, shot) in film.shots().iter().enumerate() {
+            stage.sample_shot(index, shot.start, &mut frame);
+            for actor in &frame.actors {
+                let Some(key @ (body, finish)) = actor.body.zip(actor.surface.finish) else { continue };
+                let Some(mesh) = meshes[body].as_ref().filter(|_| !coats.contains_key(&key)) else { continue };
+                let shape = &film.bodies()[body].shape;
+                let size = if is_vast(shape) { [2048, 1024] } else { [512, 512] };
+                let canvas = Canvas { label: format!("{body}.{finish}"), shape, mesh, size, anisotropy };
+                coats.extend(canvas.paint(&film.finishes()[finish], &actor.surface, cx).map(|coat| (key, coat)));
+            }
+        }
+
+        let prop = |(body, mesh): (usize, Option<shotlist_scene::Mesh>)| {
+            let (double_sided, vast) = (mesh.as_ref()?.double_sided, is_vast(&film.bodies()[body].shape));
+            Some(Prop { mesh: cx.add_labeled_asset(format!("Mesh{body}"), convert(mesh?)), double_sided, vast })
+        };
+        Self { shapes: meshes.into_iter().enumerate().map(prop).collect(), coats }
+    }
+}
+
+fn is_vast(shape: &Shape) -> bool {
+    shape.bounds().is_some_and(|[low, high]| (0..3).any(|axis| high[axis] - low[axis] > VAST))
+}
+
+fn convert(mesh: shotlist_scene::Mesh) -> Mesh {
+    Mesh::new(PrimitiveTopology::TriangleList, RenderAssetUsages::default())
+        .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, mesh.positions)
+        .with_inserted_attribute(Mesh::ATTRIBUTE_NORMAL, mesh.normals)
+        .with_inserted_attribute(Mesh::ATTRIBUTE_UV_0, mesh.uvs)
+        .with_inserted_indices(Indices::U32(mesh.triangles.into_flattened()))
+}

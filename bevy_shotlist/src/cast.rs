@@ -1,0 +1,267 @@
+//! Who plays each actor: one of the game's entities, or one spawned from the film.
+
+use crate::Cutscene;
+use crate::body::Body;
+use crate::clips::{Mixer, Skeleton};
+use crate::placement::{Placement, family, fresh_transform, put, quat, world_pose};
+use crate::scene::{Scene, narrow, set, shown};
+use crate::surface::Lighting;
+use bevy::camera::primitives::Aabb;
+use bevy::math::{DQuat, DVec3};
+use bevy::prelude::*;
+use shotlist::{ActorState, Film, Frame, Landmark, Model, Player, Pose, Shape, Sightline, Stage};
+use shotlist_scene::Solids;
+use std::collections::HashMap;
+use std::path::Path;
+use std::sync::Arc;
+
+/// On an entity while a shot holds its actor still. Filter the game's movement and AI by `Without<Held>`.
+#[derive(Component, Clone, Copy, Debug, Default)]
+pub struct Held;
+
+/// The game's entities that a film may name.
+pub(crate) struct Names(HashMap<String, Entity>);
+
+impl Names {
+    pub fn gather(world: &mut World, cutscene: &Cutscene) -> Self {
+        if cutscene.standalone {
+            return Self(HashMap::new());
+        }
+        let mut named = world.query_filtered::<(Entity, &Name), With<Transform>>();
+        let mut named: Vec<_> = named.iter(world).collect();
+        // Where names clash, the entity nearest the top of the hierarchy wins: a character, not a node of its model.
+        let depth = |entity| std::iter::successors(world.get::<ChildOf>(entity), |up| world.get(up.parent())).count();
+        named.sort_by_cached_key(|&(entity, _)| std::cmp::Reverse(depth(entity)));
+        Self(named.into_iter().map(|(entity, name)| (name.to_string(), entity)).chain(cutscene.cast.clone()).collect())
+    }
+}
+
+/// The game's world, as a film sees it when it is prepared.
+pub(crate) struct Surroundings<'a> {
+    pub world: &'a World,
+    pub names: Names,
+    pub placement: Placement,
+    pub files: &'a shotlist_scene::Assets,
+}
+
+impl shotlist::World for Surroundings<'_> {
+    fn landmark(&self, name: &str) -> Option<Landmark> {
+        let entity = *self.names.0.get(name)?;
+        let pose = self.placement.to_film(&world_pose(self.world, entity)?);
+        let side = |part| {
+            let scale = fresh_transform(self.world, part)?.scale().abs();
+            Some(2.0 * f64::from((Vec3::from(self.world.get::<Aabb>(part)?.half_extents) * scale).max_element()))
+        };
+        let size = family(self.world, entity).into_iter().filter_map(side).reduce(f64::max).filter(|&size| size > 0.0);
+        Some(size.into_iter().fold(Landmark::at(pose.position).turned(pose.rotation), Landmark::sized))
+    }
+
+    fn model(&self, file: &Path) -> Result<Option<Arc<dyn Model>>, String> {
+        self.files.model(file)
+    }
+
+    fn sound_length(&self, file: &Path) -> Result<Option<f64>, String> {
+        self.files.sound_length(file)
+    }
+}
+
+pub(crate) struct Cast(Vec<Member>);
+
+struct Member {
+    entity: Entity,
+    role: Role,
+    /// Whether the game draws it: it is the game's, or a part of what is.
+    covered: bool,
+}
+
+enum Role {
+    Player(Borrowed),
+    /// The game's entity gave the actor its place, and is never moved.
+    Landmark,
+    Spawned(Box<Spawned>),
+}
+
+struct Borrowed {
+    scale: Vec3,
+    visibility: Option<Visibility>,
+    /// From the entity's axes to the actor's, if the entity is the root of a model that faces another way.
+    turn: DQuat,
+    skeleton: Option<Skeleton>,
+    mixer: Mixer,
+}
+
+struct Spawned {
+    /// Its parent, which carries lens compensation: a shear that one `Transform` cannot hold.
+    mount: Entity,
+    body: Option<Body>,
+}
+
+impl Cast {
+    pub fn assemble(world: &mut World, cutscene: &Cutscene, stage: &Stage, root: Entity) -> Self {
+        let (Names(names), film, frame) = (Names::gather(world, cutscene), stage.film(), stage.frame());
+        let mut members: Vec<Member> = Vec::with_capacity(film.actors().len());
+        for (actor, state) in film.actors().iter().zip(&frame.actors) {
+            let landmark = actor.world.as_deref().and_then(|name| names.get(name));
+            let player =
+                names.get(&actor.name).and_then(|&entity| Some((entity, world.get::<Transform>(entity)?.scale)));
+            members.push(if let Some(&entity) = landmark {
+                Member { entity, role: Role::Landmark, covered: true }
+            } else if let Some((entity, scale)) = player {
+                let body = state.body.map(|body| &film.bodies()[body]);
+                let model = body.filter(|body| matches!(body.shape, Shape::Model { .. }));
+                let turn = model.filter(|_| world.get::<WorldAssetRoot>(entity).is_some());
+                let turn = turn.map_or(DQuat::IDENTITY, |body| DQuat::from_array(body.turn));
+                let visibility = world.get(entity).copied();
+                let borrowed = Borrowed { scale, visibility, turn, skeleton: None, mixer: default() };
+                Member { entity, role: Role::Player(borrowed), covered: true }
+            } else {
+                let mount = world.spawn((Transform::IDENTITY, Visibility::Inherited, ChildOf(root))).id();
+                let parts = (Name::new(actor.name.clone()), Transform::IDENTITY, Visibility::Inherited, ChildOf(mount));
+                let covered = actor.owner.and_then(|owner| members.get(owner)).is_some_and(|owner| owner.covered);
+                Member {
+                    entity: world.spawn(parts).id(),
+                    role: Role::Spawned(Box::new(Spawned { mount, body: None })),
+                    covered,
+                }
+            });
+        }
+        Self(members)
+    }
+
+    pub fn entity(&self, actor: usize) -> Entity {
+        self.0[actor].entity
+    }
+
+    /// Tells the player where the game has its live actors.
+    pub fn report(&self, world: &World, film: &Film, placement: &Placement, now: shotlist::Time, player: &mut Player) {
+        for (actor, member) in film.actors().iter().zip(&self.0).filter(|(actor, _)| actor.live) {
+            let Role::Player(borrowed) = &member.role else { continue };
+            let pose =
+                world_pose(world, member.entity).map(|pose| placement.to_film(&turned(&pose, borrowed.turn.inverse())));
+            if pose.is_none_or(|pose| player.report(&actor.name, now, pose).is_err()) {
+                player.vanish(&actor.name);
+            }
+        }
+    }
+
+    /// How far along a sightline the first of the film's own bodies is.
+    pub fn first_obstacle(&self, solids: &Solids, film: &Film, frame: &Frame, line: &Sightline) -> Option<f64> {
+        let along = DVec3::from(line.to) - DVec3::from(line.from);
+        let owners = |actor| std::iter::successors(Some(actor), |&actor: &usize| film.actors()[actor].owner);
+        let blocks = |actor: usize| !frame.actors[actor].rig && owners(actor).all(|owner| owner != line.subject);
+        solids.cast(frame, line.from, along.into(), along.length(), blocks).map(|hit| hit.distance)
+    }
+
+    /// Moves, shows and holds the game's own entities. Once the film has finished they are placed one last time.
+    pub fn place_players(&mut self, world: &mut World, frame: &Frame, placement: &Placement, running: bool) {
+        for (member, state) in self.0.iter().zip(&frame.actors) {
+            let Ok(mut entity) = world.get_entity_mut(member.entity) else { continue };
+            match (state.held, entity.contains::<Held>()) {
+                (true, false) if running => _ = entity.insert(Held),
+                (false, true) => _ = entity.remove::<Held>(),
+                _ => {}
+            }
+            let Role::Player(borrowed) = &member.role else { continue };
+            if let Some(own) = borrowed.visibility {
+                set(world, member.entity, if state.visible { own } else { Visibility::Hidden });
+            }
+            if !state.live {
+                put(world, member.entity, placement.transform(&turned(&state.pose, borrowed.turn)));
+                if let Some(mut transform) = world.get_mut::<Transform>(member.entity) {
+                    transform.scale = borrowed.scale * narrow(state.scale);
+                }
+            }
+        }
+        if !running {
+            self.release(world);
+        }
+    }
+
+    pub fn show(&mut self, world: &mut World, scene: &Scene, running: bool) {
+        let lighting = Lighting::of(scene);
+        for (actor, (member, state)) in self.0.iter_mut().zip(&scene.frame.actors).enumerate() {
+            match &mut member.role {
+                Role::Spawned(spawned) => {
+                    spawned.place(world, member.entity, state, scene);
+                    if !member.covered {
+                        spawned.dress(world, member.entity, state, scene, &lighting);
+                    }
+                }
+                Role::Player(borrowed) if running => {
+                    let clips = clips_of(scene.frame, actor);
+                    let mixed = borrowed.mixer.play(world, member.entity, &scene.kit.film, clips);
+                    if !mixed && !clips.is_empty() && borrowed.skeleton.is_none() {
+                        borrowed.skeleton =
+                            state.body.and_then(|body| Skeleton::find(world, member.entity, scene.kit, body));
+                    }
+                }
+                _ => {}
+            }
+        }
+    }
+
+    pub fn pose_models(&self, world: &mut World, frame: &Frame, running: bool) {
+        for (actor, member) in self.0.iter().enumerate().filter(|&(actor, _)| frame.actors[actor].visible) {
+            let clips = clips_of(frame, actor);
+            let skeleton = match &member.role {
+                Role::Spawned(spawned) => spawned.body.as_ref().and_then(|body| body.skeleton.as_ref()),
+                Role::Player(borrowed) if running && !clips.is_empty() => borrowed.skeleton.as_ref(),
+                _ => None,
+            };
+            skeleton.into_iter().for_each(|skeleton| skeleton.pose(world, clips));
+        }
+    }
+
+    /// Gives the game its entities back, where the film has left them but otherwise as they were.
+    pub fn release(&mut self, world: &mut World) {
+        for member in &mut self.0 {
+            let Ok(mut entity) = world.get_entity_mut(member.entity) else { continue };
+            entity.remove::<Held>();
+            if let Role::Player(borrowed) = &mut member.role {
+                entity.get_mut::<Transform>().into_iter().for_each(|mut transform| transform.scale = borrowed.scale);
+                borrowed.visibility.into_iter().for_each(|visibility| _ = entity.insert(visibility));
+                borrowed.mixer.release(world);
+                member.role = Role::Landmark;
+            }
+        }
+    }
+}
+
+impl Spawned {
+    fn place(&self, world: &mut World, entity: Entity, state: &ActorState, scene: &Scene) {
+        set(world, entity, shown(state.visible));
+        let own = scene.placement.transform(&state.pose).with_scale(narrow(state.scale));
+        let (mount, own) = if state.squeeze == 1.0 {
+            (Transform::IDENTITY, own)
+        } else {
+            let view = quat(scene.placement.to_game(&scene.frame.camera).rotation);
+            let squeeze = Vec2::splat(state.squeeze as f32).extend(1.0);
+            let inner = Transform { translation: Vec3::ZERO, rotation: view.inverse() * own.rotation, ..own };
+            (Transform { translation: own.translation, rotation: view, scale: squeeze }, inner)
+        };
+        set(world, self.mount, mount);
+        set(world, entity, own);
+    }
+
+    fn dress(&mut self, world: &mut World, entity: Entity, state: &ActorState, scene: &Scene, lighting: &Lighting) {
+        if !state.visible || world.get_entity(entity).is_err() {
+            return;
+        }
+        if let Some(replaced) = self.body.take_if(|body| Some(body.index) != state.body) {
+            world.try_despawn(replaced.entity).ok();
+        }
+        if let Some(index) = state.body {
+            self.body
+                .get_or_insert_with(|| Body::spawn(world, scene, index, entity))
+                .paint(world, scene, state, lighting);
+        }
+    }
+}
+
+fn turned(pose: &Pose, turn: DQuat) -> Pose {
+    Pose::new(pose.position, (DQuat::from_array(pose.rotation) * turn).to_array())
+}
+
+fn clips_of(frame: &Frame, actor: usize) -> &[shotlist::ClipState] {
+    frame.clips.chunk_by(|a, b| a.actor == b.actor).find(|clips| clips[0].actor == actor).unwrap_or_default()
+}

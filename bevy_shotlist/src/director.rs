@@ -1,0 +1,248 @@
+//! The queue of cutscenes, and the systems that work through it.
+
+use crate::asset::Kit;
+use crate::camera::Glimpse;
+use crate::performance::Performance;
+use crate::{Cutscene, CutsceneEvent, FilmAsset};
+use bevy::asset::RecursiveDependencyLoadState;
+use bevy::prelude::*;
+use shotlist::{Frame, Outcome, Player, Stage};
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+/// Plays cutscenes, one at a time, by the clock of `Time<Virtual>`.
+#[derive(Resource, Default)]
+pub struct Director {
+    waiting: VecDeque<Cutscene>,
+    current: Option<Performance>,
+    /// The last picture that a film showed, for the next to blend from.
+    glimpse: Option<Glimpse>,
+    events: Vec<CutsceneEvent>,
+}
+
+/// What a player may choose in an options menu.
+#[derive(Resource, Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Preferences {
+    /// Whether to draw subtitles. Default true.
+    pub subtitles: bool,
+    /// Their language. A film that lacks it uses its first.
+    pub language: Option<String>,
+    /// Whether to draw titles. Default true.
+    pub titles: bool,
+    /// The linear gain of music. Default 1.
+    pub music: f32,
+    /// The linear gain of speech. Default 1.
+    pub voice: f32,
+    /// The linear gain of other sounds. Default 1.
+    pub effects: f32,
+}
+
+impl Default for Preferences {
+    fn default() -> Self {
+        Self { subtitles: true, language: None, titles: true, music: 1.0, voice: 1.0, effects: 1.0 }
+    }
+}
+
+/// A run condition: whether a cutscene is loading or playing. The blend back to the game does not count.
+pub fn in_cutscene(director: Res<Director>) -> bool {
+    director.is_playing()
+}
+
+/// A run condition for gameplay input: false from when a cutscene is asked for until it starts to give the camera
+/// back, unless it [keeps input](Cutscene::keep_input).
+pub fn accepts_input(director: Res<Director>) -> bool {
+    let playing = director.current.iter().filter(|current| current.player.is_busy()).map(|current| &current.cutscene);
+    playing.chain(&director.waiting).next().is_none_or(|cutscene| cutscene.keeps_input)
+}
+
+impl Director {
+    /// Stops whatever is playing or waiting, and plays this as soon as it has loaded.
+    pub fn play(&mut self, cutscene: impl Into<Cutscene>) {
+        self.stop();
+        self.queue(cutscene);
+    }
+
+    /// Plays this after whatever is playing or waiting.
+    pub fn queue(&mut self, cutscene: impl Into<Cutscene>) {
+        self.waiting.push_back(cutscene.into());
+    }
+
+    /// Jumps to the end of the whole queue. Story cues still fire, and actors go where they would have ended up.
+    pub fn skip(&mut self) {
+        self.waiting.iter_mut().for_each(|cutscene| cutscene.skipped = true);
+        self.with_player(Player::skip);
+    }
+
+    /// Ends the film where it is, empties the queue, and gives the camera back.
+    pub fn stop(&mut self) {
+        let dropped = self.waiting.drain(..);
+        self.events.extend(dropped.map(|cutscene| CutsceneEvent::unplayed(cutscene.film.id(), Outcome::Stopped)));
+        self.with_player(Player::stop);
+    }
+
+    /// Freezes the film that is playing.
+    pub fn pause(&mut self) {
+        self.with_player(Player::pause);
+    }
+
+    /// Plays on from where it was paused.
+    pub fn resume(&mut self) {
+        self.with_player(Player::resume);
+    }
+
+    /// Jumps to a time in the film that is playing, in seconds. It fires nothing.
+    pub fn seek(&mut self, seconds: f64) {
+        self.with_player(|player| player.seek(shotlist::Time::from_seconds(seconds)));
+    }
+
+    /// Pauses, and moves by whole frames of the film, firing what it passes.
+    pub fn step(&mut self, frames: i64) {
+        self.with_player(|player| player.step(frames));
+    }
+
+    /// Sets the speed of the film that is playing: 1 is normal, and negative is backwards and silent.
+    pub fn set_rate(&mut self, rate: f64) {
+        self.with_player(|player| player.set_rate(rate).unwrap_or_else(|error| warn!("{error}")));
+    }
+
+    /// Whether a cutscene is loading or playing. The blend back to the game does not count.
+    pub fn is_playing(&self) -> bool {
+        !self.waiting.is_empty() || self.player().is_some_and(Player::is_busy)
+    }
+
+    /// The player of the film that has the camera: its time, rate and take.
+    pub fn player(&self) -> Option<&Player> {
+        self.current.as_ref().map(|current| &current.player)
+    }
+
+    /// The film that has the camera, as it was prepared for this world.
+    pub fn stage(&self) -> Option<&Stage> {
+        self.current.as_ref().map(|current| &current.stage)
+    }
+
+    /// What was last shown, in the film's own axes.
+    pub fn frame(&self) -> Option<&Frame> {
+        self.player()?.frame()
+    }
+
+    /// The entity that plays an actor, whether the game's or spawned.
+    pub fn actor(&self, name: &str) -> Option<Entity> {
+        let current = self.current.as_ref()?;
+        Some(current.cast.entity(current.stage.film().actor(name)?))
+    }
+
+    /// A signal's value.
+    pub fn signal(&self, name: &str) -> Option<f64> {
+        let index = self.stage()?.film().signals().iter().position(|signal| signal == name)?;
+        Some(self.frame()?.signals[index])
+    }
+
+    /// An effect's drive, for effects that the game draws itself: 0 unless it is staged now.
+    pub fn effect(&self, name: &str) -> f64 {
+        let index = self.stage().and_then(|stage| stage.film().effects().iter().position(|effect| effect == name));
+        index.zip(self.frame()).map_or(0.0, |(index, frame)| frame.effects[index].value)
+    }
+
+    fn with_player(&mut self, act: impl FnOnce(&mut Player)) {
+        if let Some(current) = &mut self.current {
+            act(&mut current.player);
+        }
+    }
+
+    /// Shows the current film, or strikes it if it is over.
+    fn show(&mut self, world: &mut World) {
+        let Some(mut current) = self.current.take() else { return };
+        current.follow_edits(world);
+        match current.update(world, &mut self.events) {
+            Some(glimpse) => (self.current, self.glimpse) = (Some(current), Some(glimpse)),
+            None => current.strike(world),
+        }
+    }
+
+    /// Hands over to the next film, if its turn has come and it has loaded. Says whether the queue moved.
+    fn open_next(&mut self, world: &mut World) -> bool {
+        let free = !self.player().is_some_and(Player::is_busy);
+        let Some(kit) = self.waiting.front().filter(|_| free).and_then(|next| loaded(world, &next.film)) else {
+            return false;
+        };
+        let Some(next) = self.waiting.pop_front() else { return false };
+        if let Some(current) = self.current.take() {
+            current.strike(world);
+        }
+        let film = next.film.clone();
+        match kit.and_then(|kit| Performance::open(world, next, kit, self.glimpse)) {
+            Ok(opened) => self.current = Some(opened),
+            Err(cause) => {
+                error!("cannot play {}: {cause}", film.path().map_or("a film".into(), ToString::to_string));
+                self.events.push(CutsceneEvent::unplayed(film.id(), Outcome::Abandoned));
+            }
+        }
+        true
+    }
+}
+
+/// `None` while a film or any model in it is still loading.
+pub(crate) fn loaded(world: &World, film: &Handle<FilmAsset>) -> Option<Result<Arc<Kit>, String>> {
+    let kit = world.resource::<Assets<FilmAsset>>().get(film).map(|asset| asset.kit.clone());
+    match world.resource::<AssetServer>().get_recursive_dependency_load_state(film) {
+        Some(RecursiveDependencyLoadState::Failed(error)) => Some(Err(error.to_string())),
+        Some(RecursiveDependencyLoadState::Loaded) => kit.map(Ok),
+        Some(_) => None,
+        None => Some(kit.ok_or_else(|| "its handle leads to no film".to_owned())),
+    }
+}
+
+/// The most films that may begin in one frame, lest a game that replays whatever fails never get past it.
+const OPENINGS: usize = 64;
+
+pub(crate) fn direct(world: &mut World) {
+    let director = world.resource::<Director>();
+    if director.current.is_none() && director.waiting.is_empty() && director.events.is_empty() {
+        return;
+    }
+    // Observers run between one film and the next, so that one started by an ending follows it with no gap.
+    for _ in 0..OPENINGS {
+        world.resource_scope(|world, mut director: Mut<Director>| director.show(world));
+        for event in std::mem::take(&mut world.resource_mut::<Director>().events) {
+            world.write_message(event.clone());
+            world.trigger(event);
+        }
+        world.flush();
+        let stopped = world.resource::<Director>().current.as_ref().is_some_and(Performance::owes_an_ending);
+        if !stopped && !world.resource_scope(|world, mut director: Mut<Director>| director.open_next(world)) {
+            break;
+        }
+    }
+    let mut director = world.resource_mut::<Director>();
+    if director.current.is_none() {
+        director.glimpse = None;
+    }
+}
+
+/// Puts the game's own view back on its camera, so that game logic never sees the film's.
+pub(crate) fn return_camera(world: &mut World) {
+    if world.resource::<Director>().current.is_some() {
+        world.resource_scope(|world, mut director: Mut<Director>| {
+            director.current.iter_mut().for_each(|current| current.camera.give_back_view(world));
+        });
+    }
+}
+
+/// Runs after Bevy's animation, so that a film's clips win over the game's.
+pub(crate) fn pose_models(world: &mut World) {
+    if world.resource::<Director>().current.is_some() {
+        world.resource_scope(|world, director: Mut<Director>| {
+            director.current.iter().for_each(|current| current.pose_models(world));
+        });
+    }
+}
+
+/// Bevy may finish reloading a model after the film that names it.
+pub(crate) fn notice_models(mut changes: MessageReader<AssetEvent<Gltf>>, mut director: ResMut<Director>) {
+    for change in changes.read() {
+        if let (AssetEvent::Modified { id }, Some(current)) = (change, &mut director.current) {
+            current.stale |= current.kit.models.values().any(|model| model.id() == *id);
+        }
+    }
+}

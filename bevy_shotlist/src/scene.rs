@@ -1,0 +1,96 @@
+//! One instant of a film, with all that is needed to show it in the game's world.
+
+use crate::asset::Kit;
+use crate::camera::Display;
+use crate::placement::Placement;
+use bevy::camera::visibility::RenderLayers;
+use bevy::math::DVec3;
+use bevy::prelude::*;
+use shotlist::{EffectState, Frame, Shape, Sky, Stage, View};
+
+pub(crate) struct Scene<'a> {
+    pub kit: &'a Kit,
+    pub stage: &'a Stage,
+    pub frame: &'a Frame,
+    pub view: View,
+    pub placement: &'a Placement,
+    pub display: Display,
+    /// The parent of everything spawned.
+    pub root: Entity,
+    pub standalone: bool,
+    /// The film's share of the picture: below 1 while it blends with the game.
+    pub presence: f64,
+    pub cut: bool,
+    /// Seconds since the last picture.
+    pub step: f64,
+    /// The luminance that the game's camera shows as white.
+    pub unit: f32,
+    pub layers: RenderLayers,
+}
+
+impl Scene<'_> {
+    /// An effect, which comes and goes with the film.
+    pub fn effect(&self, name: &str) -> EffectState {
+        let index = self.kit.film.effects().iter().position(|effect| effect == name);
+        let mut effect = index.map(|index| self.frame.effects[index]).unwrap_or_default();
+        effect.value *= self.presence;
+        effect
+    }
+
+    /// Stops by which the film brightens the picture.
+    pub fn stops(&self) -> f32 {
+        let tint = self.frame.transmission.max(1e-9).log2() * self.presence;
+        (self.view.lens.exposure + self.effect("exposure").value + tint).clamp(-40.0, 40.0) as f32
+    }
+
+    /// The film's sky, unless it leaves that to the game.
+    pub fn sky(&self) -> Option<&Sky> {
+        let (sky, mut usual) = (&self.frame.sky, Sky::default());
+        usual.bloom = sky.bloom;
+        (self.standalone || *sky != usual).then_some(sky)
+    }
+
+    /// From the eye to the centre of an actor that is a visible sphere, in radii, and its radius.
+    pub fn ball(&self, actor: usize) -> Option<(DVec3, f64)> {
+        let state = Some(&self.frame.actors[actor]).filter(|state| state.visible)?;
+        let Shape::Sphere { radius } = self.kit.film.bodies()[state.body?].shape else { return None };
+        let radius = radius * DVec3::from(state.scale).abs().max_element();
+        let offset = DVec3::from(state.pose.position) - DVec3::from(self.view.camera.position);
+        (radius > 0.0).then(|| (self.placement.turn() * offset / radius, radius))
+    }
+
+    /// Spawns part of the film's set.
+    pub fn spawn(&self, world: &mut World, parts: impl Bundle) -> Entity {
+        world.spawn((parts, self.layers.clone(), ChildOf(self.root))).id()
+    }
+}
+
+pub(crate) fn narrow(wide: [f64; 3]) -> Vec3 {
+    DVec3::from(wide).as_vec3()
+}
+
+pub(crate) fn linear(color: Vec3) -> LinearRgba {
+    LinearRgba::from_vec3(color)
+}
+
+/// Writes a component only if that changes it, so that Bevy does no work for what stands still.
+pub(crate) fn set<C: Component<Mutability = bevy::ecs::component::Mutable> + PartialEq>(
+    world: &mut World,
+    entity: Entity,
+    value: C,
+) {
+    if let Some(mut component) = world.get_mut::<C>(entity) {
+        component.set_if_neq(value);
+    }
+}
+
+/// Inserts components, unless the game has despawned the entity.
+pub(crate) fn insert(world: &mut World, entity: Entity, parts: impl Bundle) {
+    if let Ok(mut entity) = world.get_entity_mut(entity) {
+        entity.insert(parts);
+    }
+}
+
+pub(crate) fn shown(visible: bool) -> Visibility {
+    if visible { Visibility::Inherited } else { Visibility::Hidden }
+}

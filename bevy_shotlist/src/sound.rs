@@ -1,0 +1,175 @@
+//! The film's sounds, through Bevy's audio, kept in step with the playhead.
+
+use crate::Preferences;
+use crate::scene::Scene;
+use bevy::audio::{AddAudioSource, AudioPlugin, ChannelCount, SampleRate, Source, Volume};
+use bevy::prelude::*;
+use shotlist::{Bus, Player};
+use shotlist_scene::SoundFile;
+use std::collections::HashMap;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+/// A sound that is this many seconds from where it should be is started again.
+const DRIFT: f64 = 0.25;
+
+pub(crate) fn plugin(app: &mut App) {
+    if app.is_plugin_added::<AudioPlugin>() {
+        app.add_audio_source::<Excerpt>();
+    }
+}
+
+/// A sound file from some point on. It is decoded as the preview decodes it, whatever formats Bevy was built with.
+#[derive(Asset, TypePath, Clone)]
+struct Excerpt {
+    files: Arc<shotlist_scene::Assets>,
+    file: PathBuf,
+    from: f64,
+    looped: bool,
+}
+
+struct Samples {
+    excerpt: Excerpt,
+    file: Option<SoundFile>,
+    rate: SampleRate,
+    packet: Vec<[f32; 2]>,
+    /// Counts left and right apart, and may be beyond the packet.
+    next: usize,
+}
+
+impl Decodable for Excerpt {
+    type Decoder = Samples;
+
+    fn decoder(&self) -> Samples {
+        let file = self.files.sound(&self.file).ok();
+        let rate = file.as_ref().and_then(|file| SampleRate::new(file.rate())).unwrap_or(SampleRate::MIN);
+        let next = 2 * (self.from * f64::from(rate.get())).round() as usize;
+        let mut samples = Samples { excerpt: self.clone(), file, rate, packet: Vec::new(), next };
+        // Winding on is done here, where it cannot starve the audio thread.
+        samples.fill();
+        samples
+    }
+}
+
+impl Samples {
+    /// Decodes until the next sample is in the packet; `None` at the end.
+    fn fill(&mut self) -> Option<()> {
+        let mut rewound = false;
+        while self.next >= 2 * self.packet.len() {
+            self.next -= 2 * self.packet.len();
+            rewound &= self.packet.is_empty();
+            self.packet.clear();
+            if !self.file.as_mut()?.read(&mut self.packet).ok()? {
+                let again = self.excerpt.looped && !std::mem::replace(&mut rewound, true);
+                self.file = again.then(|| self.excerpt.files.sound(&self.excerpt.file).ok()).flatten();
+            }
+        }
+        Some(())
+    }
+}
+
+impl Iterator for Samples {
+    type Item = f32;
+
+    fn next(&mut self) -> Option<f32> {
+        self.fill()?;
+        self.next += 1;
+        Some(self.packet.as_flattened()[self.next - 1])
+    }
+}
+
+impl Source for Samples {
+    fn current_span_len(&self) -> Option<usize> {
+        None
+    }
+
+    fn channels(&self) -> ChannelCount {
+        ChannelCount::MIN.saturating_add(1)
+    }
+
+    fn sample_rate(&self) -> SampleRate {
+        self.rate
+    }
+
+    fn total_duration(&self) -> Option<Duration> {
+        None
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Speakers {
+    /// By sound: its entity, and the film time that it has reached by the wall clock.
+    playing: HashMap<usize, (Entity, f64)>,
+    wall: Duration,
+}
+
+impl Speakers {
+    pub fn play(&mut self, world: &mut World, scene: &Scene, player: &Player) {
+        if !world.contains_resource::<Assets<Excerpt>>() {
+            return;
+        }
+        let (clock, wall) = (world.resource::<Time<Virtual>>(), world.resource::<Time<Real>>().elapsed());
+        let speed =
+            if player.is_paused() { 0.0 } else { (player.rate() * clock.effective_speed_f64()).clamp(0.0, 8.0) };
+        let passed = speed * (wall - std::mem::replace(&mut self.wall, wall)).as_secs_f64();
+        let (now, preferences) = (scene.frame.time.seconds(), world.resource::<Preferences>().clone());
+        let master = world.get_resource::<GlobalVolume>().map_or(Volume::Linear(1.0), |global| global.volume);
+
+        let mut silent = std::mem::take(&mut self.playing);
+        for state in &scene.frame.sounds {
+            let sound = &scene.stage.sounds()[state.sound];
+            let bus = match sound.bus {
+                Bus::Music => preferences.music,
+                Bus::Voice => preferences.voice,
+                _ => preferences.effects,
+            };
+            let volume = Volume::Linear(state.gain as f32 * bus);
+            if let Some(&(entity, reached)) =
+                silent.get(&state.sound).filter(|(_, reached)| (reached + passed - now).abs() < DRIFT)
+            {
+                silent.remove(&state.sound);
+                self.playing.insert(state.sound, (entity, reached + passed));
+                if let Some(mut sink) = world.get_mut::<AudioSink>(entity) {
+                    sink.set_volume(volume * master);
+                    if speed > 0.0 {
+                        sink.set_speed(speed as f32);
+                        sink.play();
+                    } else {
+                        sink.pause();
+                    }
+                }
+            } else if speed > 0.0 {
+                // A sound that fell due during this frame keeps its attack.
+                let late = Some(now - sound.start.seconds()).filter(|&late| late < 0.4 * DRIFT);
+                let from = late.map_or(state.position, |_| sound.offset);
+                let excerpt =
+                    Excerpt { files: scene.kit.files.clone(), file: sound.file.clone(), from, looped: sound.looped };
+                let source = AudioPlayer::<Excerpt>(world.add_asset(excerpt));
+                let settings = PlaybackSettings { volume, speed: speed as f32, ..PlaybackSettings::ONCE };
+                let entity = scene.spawn(world, (Name::new(sound.name.clone()), source, settings));
+                self.playing.insert(state.sound, (entity, now - late.unwrap_or(0.0)));
+            }
+        }
+        silent.into_values().for_each(|(entity, _)| _ = world.try_despawn(entity));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_excerpt_starts_part_way_and_loops_from_the_beginning() {
+        let folder = tempfile::tempdir().unwrap();
+        let file = folder.path().join("ramp.wav");
+        let mut wav =
+            b"RIFF\x2c\0\0\0WAVEfmt \x10\0\0\0\x01\0\x01\0\x40\x1f\0\0\x80\x3e\0\0\x02\0\x10\0data\x08\0\0\0".to_vec();
+        wav.extend([0i16, 4096, 8192, 16384].into_iter().flat_map(i16::to_le_bytes));
+        std::fs::write(&file, wav).unwrap();
+        let excerpt = Excerpt { files: default(), file, from: 2.0 / 8000.0, looped: false };
+        assert_eq!(excerpt.decoder().collect::<Vec<_>>(), [0.25, 0.25, 0.5, 0.5]);
+        let left: Vec<_> = Excerpt { looped: true, ..excerpt }.decoder().step_by(2).take(7).collect();
+        assert_eq!(left, [0.25, 0.5, 0.0, 0.125, 0.25, 0.5, 0.0]);
+    }
+}
