@@ -2,7 +2,7 @@
 //!
 //!     cargo run --example capture -- ../examples/flyby/film.toml -o frames --shot approach
 
-use bevy::camera::RenderTarget;
+use bevy::camera::{RenderTarget, ShadowLodOrigin};
 use bevy::core_pipeline::tonemapping::Tonemapping;
 use bevy::log::{Level, LogPlugin};
 use bevy::prelude::*;
@@ -87,6 +87,11 @@ fn capture(args: &Args) -> Result {
     if wanted.is_empty() {
         return Err("those frames are not in the film, or not in that shot".into());
     }
+    if let Some(asked) = &args.language
+        && !film.languages().iter().any(|known| known.eq_ignore_ascii_case(asked))
+    {
+        return Err(format!("the film has no subtitles in `{asked}`; it has {:?}", film.languages()).into());
+    }
     std::fs::create_dir_all(&args.output).map_err(|error| format!("cannot make {}: {error}", args.output.display()))?;
 
     let size = args.size.unwrap_or(UVec2::new(1280, ((640.0 / film.aspect()).round() as u32).clamp(8, 4096) * 2));
@@ -142,7 +147,12 @@ impl Studio {
 
         let world = app.world_mut();
         let target = world.add_asset(Image::new_target_texture(size.x, size.y, TextureFormat::Rgba8UnormSrgb, None));
-        world.spawn((Camera3d::default(), Tonemapping::None, RenderTarget::Image(target.clone().into())));
+        world.spawn((
+            Camera3d::default(),
+            Tonemapping::None,
+            ShadowLodOrigin,
+            RenderTarget::Image(target.clone().into()),
+        ));
         let film = world.load_asset(film.strip_prefix(root)?.to_owned());
         let mut studio = Self { app, target };
         studio.director().play(Cutscene::new(film).standalone().at_end(AtEnd::Hold));

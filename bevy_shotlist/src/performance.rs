@@ -25,6 +25,8 @@ pub(crate) struct Performance {
     pub cast: Cast,
     /// Whether a model has been reloaded since it was spawned.
     pub stale: bool,
+    /// The newest version of the film that has been tried. It is not `kit` if it could not be played here.
+    tried: Arc<Kit>,
     /// Whether the game has yet to be told that it has finished.
     running: bool,
     /// The parent of everything spawned.
@@ -63,6 +65,7 @@ impl Performance {
             cast: Cast::assemble(world, &cutscene, &stage, root),
             frame: stage.frame(),
             stale: false,
+            tried: kit.clone(),
             running: true,
             clock: None,
             lights: default(),
@@ -84,7 +87,7 @@ impl Performance {
     pub fn follow_edits(&mut self, world: &mut World) {
         let (Some(time), Some(clock)) = (self.player.time(), self.clock) else { return };
         let Some(Ok(kit)) = crate::director::loaded(world, &self.cutscene.film) else { return };
-        if Arc::ptr_eq(&kit, &self.kit) && !self.stale {
+        if Arc::ptr_eq(&kit, &self.tried) && !self.stale {
             return;
         }
         self.clear(world);
@@ -107,7 +110,7 @@ impl Performance {
         // The game has already heard all that happened up to here.
         edited.player.update(clock);
         while edited.player.poll().is_some() {}
-        edited.clock = Some(clock);
+        (edited.clock, edited.tried) = (Some(clock), kit);
         *self = edited;
     }
 

@@ -74,9 +74,12 @@ fn fragment(in: VertexOutput, @builtin(front_facing) is_front: bool) -> Fragment
     surface.material.base_color = alpha_discard(surface.material, surface.material.base_color);
     var color = surface.material.base_color;
     if (surface.material.flags & STANDARD_MATERIAL_FLAGS_UNLIT_BIT) == 0u {
-        color = apply_pbr_lighting(surface);
         if lighting.rings != 0u {
             color = vec4(ring_light(surface) * view.exposure, color.a);
+        } else {
+            // Bevy dims emission by opacity here, and again when it blends.
+            surface.material.emissive /= vec4(vec3(max(color.a, 1e-4)), 1.0);
+            color = apply_pbr_lighting(surface);
         }
         // The picture is stored as half floats, where an overflow would spread through the bloom.
         color = vec4(clamp(color.rgb + added_light(surface) * view.exposure, vec3(0.0), vec3(1000.0)), color.a);

@@ -30,3 +30,24 @@ fn saving_the_film_or_an_include_shows_at_once_and_a_broken_save_changes_nothing
     assert_eq!(game.heard(), ["0 Cut a", "0.5 Cue horn", "1 End", "1 Finished(Ended)"]);
     near(game.position(game.camera), [0.0, 2.0, 9.0]);
 }
+
+#[test]
+fn a_save_that_loses_the_playing_shot_is_refused_once() {
+    let film = |shot: &str, z: i32| {
+        format!("actors.ship.size = 1\ncamera.position = [0, 0, {z}]\nshots = [{{ name = '{shot}', length = 1 }}]")
+    };
+    let mut game = Game::new(&film("a", 5));
+    game.play(|film| film.shot("a").at_end(AtEnd::Hold));
+    std::fs::write(game.folder.path().join("film.toml"), format!("format = 1\n{}", film("b", 8))).unwrap();
+    game.wait_for(|game| {
+        let loaded = game.app.world().resource::<Assets<FilmAsset>>().get(&game.film);
+        loaded.is_some_and(|loaded| loaded.film().shot("b").is_some())
+    });
+    // The watcher may report one save twice, so what is awaited is two frames running with the same set.
+    game.wait_for(|game| {
+        let ship = game.director().actor("ship");
+        game.app.update();
+        ship.is_some() && game.director().actor("ship") == ship
+    });
+    near(game.position(game.camera), [0.0, 0.0, 5.0]);
+}
