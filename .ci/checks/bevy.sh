@@ -17,3 +17,4 @@ film=tests/everything.film.toml
 "$CARGO_TARGET_DIR/debug/examples/capture" $film -o "$work/bevy" --size 320x200
 "$SHOTLIST" render $film -o "$work/preview/" --size 320x200
 python3 tests/same_pictures.py "$work/preview" "$work/bevy"
+"$SHOTLIST" compare $film "$work/bevy" --shot rings --size 320x180 --crop 0,0.05,1,0.95
