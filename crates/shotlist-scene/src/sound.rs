@@ -18,6 +18,8 @@ const RATES: RangeInclusive<u32> = 1_000..=768_000;
 const QUICK_TO_WALK: u64 = 1 << 20;
 /// Some programs count a WAV's first eight bytes twice, or leave off a byte of padding.
 const WAV_SLACK: u64 = 9;
+/// The decoder's arithmetic overflows on a WAV that claims thousands.
+const MOST_CHANNELS: u16 = 32;
 
 /// A WAV, FLAC, Ogg Vorbis or MP3 file, being read from its start.
 pub struct SoundFile {
@@ -91,6 +93,10 @@ impl SoundFile {
         if let Some(stated) = stated.filter(|&stated| stated > size + WAV_SLACK) {
             return Err(format!("it is truncated: expected {stated} bytes, found {size}"));
         }
+        let channels = wav_channels(&mut opened).map_err(|error| format!("it cannot be read: {error}"))?;
+        if let Some(channels) = channels.filter(|&channels| channels > MOST_CHANNELS) {
+            return Err(format!("it has {channels} channels; the limit is {MOST_CHANNELS}"));
+        }
         let stream = MediaSourceStream::new(Box::new(opened), Default::default());
         let format = symphonia::default::get_probe()
             .probe(&Hint::new(), stream, Default::default(), Default::default())
@@ -151,6 +157,15 @@ fn stated_wav_size(file: &mut (impl Read + Seek)) -> std::io::Result<Option<u64>
     file.rewind()?;
     let size = head.strip_prefix(b"RIFF").and_then(|size| size.try_into().ok()).map(u32::from_le_bytes);
     Ok(size.filter(|&size| size < 0x7FFF_0000).map(|size| u64::from(size) + 8))
+}
+
+/// The most channels that any format chunk near the start of a WAV file claims; `None` for other files.
+fn wav_channels(file: &mut (impl Read + Seek)) -> std::io::Result<Option<u16>> {
+    let mut head = Vec::new();
+    file.take(16 << 10).read_to_end(&mut head)?;
+    file.rewind()?;
+    let chunks = head.windows(12).skip_while(|bytes| !bytes.starts_with(b"RIFF"));
+    Ok(chunks.filter(|chunk| chunk.starts_with(b"fmt ")).map(|chunk| u16::from_le_bytes([chunk[10], chunk[11]])).max())
 }
 
 /// Channels come in WAV's order: the front pair, centre, low frequencies, then pairs behind.

@@ -39,11 +39,12 @@ fn channels_become_left_and_right() {
 #[test]
 fn faults_are_named() {
     let whole = wav(8000, 1, &[100; 8000]);
-    let cases: [(&[u8], _); 5] = [
+    let cases: [(&[u8], _); 6] = [
         (&whole[..16_000], "truncated: expected 16044 bytes, found 16000"),
         (&whole[..30], "truncated"),
         (b"", "empty"),
         (&[b'x'; 500], "not WAV, FLAC, Ogg Vorbis or MP3"),
+        (&wav(8000, 40_000, &[0; 10]), "40000 channels"),
         (&wav(7, 1, &[0; 10]), "sample rate is 7 Hz"),
     ];
     for (bytes, cause) in cases {
