@@ -22,34 +22,41 @@ pub struct Aim {
 ///
 /// A mark that no level camera can reach gives the nearest pitch and a residual. Straight up or down has heading 0,
 /// and a target at the eye gives no rotation. It uses square roots only.
-#[inline]
+#[inline(always)]
 pub fn level_aim(direction: [f64; 3], ray: [f64; 3]) -> Aim {
-    let Some(d) = DVec3::from(direction).try_normalize() else {
+    // Nothing is normalised until the end, which saves a chain of roots, but fourth powers must stay in range.
+    let given = DVec3::from(direction);
+    let Some(d) = Some(given).filter(|d| (1e-60..1e60).contains(&d.length_squared())).or_else(|| given.try_normalize())
+    else {
         return Aim { rotation: rotation::IDENTITY, residual: 0.0, degenerate: true };
     };
-    let v = DVec3::from(ray);
+    let (v, flat_squared) = (DVec3::from(ray), d.x * d.x + d.z * d.z);
+    let length_squared = flat_squared + d.y * d.y;
     // Angles are carried as (cos, sin). Pitching the ray keeps its x, and must bring its y to the target's.
-    let flat_squared = d.x * d.x + d.z * d.z;
-    let ahead_squared = flat_squared - v.x * v.x;
-    let ahead = ahead_squared.max(0.0).sqrt();
-    let pitch = half_angle(DVec2::new(d.y * v.y - ahead * v.z, -d.y * v.z - ahead * v.y));
-    let degenerate = flat_squared < 1e-24;
+    let ahead_squared = flat_squared - v.x * v.x * length_squared;
+    let (ahead, side) = (ahead_squared.max(0.0).sqrt(), if v.x == 0.0 { 0.0 } else { v.x * length_squared.sqrt() });
+    let pitch = bisector(DVec2::new(d.y * v.y - ahead * v.z, -d.y * v.z - ahead * v.y));
+    let degenerate = flat_squared < 1e-24 * length_squared;
     let yaw =
-        if degenerate { DVec2::X } else { half_angle(DVec2::new(d.x * v.x - d.z * ahead, -d.x * ahead - d.z * v.x)) };
+        if degenerate { DVec2::X } else { bisector(DVec2::new(d.x * side - d.z * ahead, -d.x * ahead - d.z * side)) };
+    let pitch = pitch / (pitch.length() * yaw.length());
     let rotation = [yaw.x * pitch.y, yaw.y * pitch.x, -yaw.y * pitch.y, yaw.x * pitch.x];
     let residual =
         if ahead_squared < 0.0 { rotation::separation(rotation::rotate(rotation, ray), d.into()) } else { 0.0 };
     Aim { rotation, residual, degenerate }
 }
 
-/// The unit (cos, sin) of half the angle of a vector of any length.
-#[inline]
-fn half_angle(v: DVec2) -> DVec2 {
+/// A vector at half the angle of another; +X for one with no length.
+#[inline(always)]
+fn bisector(v: DVec2) -> DVec2 {
     let length = v.length();
-    // Two forms of one bisector; each is the accurate one on its own side.
-    let bisector =
-        if v.x >= 0.0 { DVec2::new(length + v.x, v.y) } else { DVec2::new(v.y.abs(), (length - v.x).copysign(v.y)) };
-    bisector.normalize_or(DVec2::X)
+    if length == 0.0 {
+        return DVec2::X;
+    }
+    // Two forms of one direction; each is the accurate one on its own side.
+    let long = length + v.x.abs();
+    let pick = |right, left| std::hint::select_unpredictable(v.x >= 0.0, right, left);
+    DVec2::new(pick(long, v.y.abs()), pick(v.y, long.copysign(v.y)))
 }
 
 /// As [`level_aim`], level against any `up`.

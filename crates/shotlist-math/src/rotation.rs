@@ -8,11 +8,14 @@ pub const IDENTITY: [f64; 4] = [0.0, 0.0, 0.0, 1.0];
 /// `degrees` about a unit axis.
 #[inline]
 pub fn about(axis: [f64; 3], degrees: f64) -> [f64; 4] {
-    if degrees == 0.0 {
-        return IDENTITY;
-    }
-    let (sin, cos) = libm::sincos(0.5 * degrees.to_radians());
-    [axis[0] * sin, axis[1] * sin, axis[2] * sin, cos]
+    let (sin, cos) = half(degrees);
+    [axis[0] * sin + 0.0, axis[1] * sin + 0.0, axis[2] * sin + 0.0, cos]
+}
+
+/// The sine and cosine of half an angle.
+#[inline(always)]
+fn half(degrees: f64) -> (f64, f64) {
+    if degrees == 0.0 { (0.0, 1.0) } else { libm::sincos(0.5 * degrees.to_radians()) }
 }
 
 /// `a·b`: `b` is applied first.
@@ -40,9 +43,11 @@ pub fn unrotate(q: [f64; 4], v: [f64; 3]) -> [f64; 3] {
 }
 
 /// `Ry(yaw)·Rx(pitch)·Rz(roll)`. Positive yaw turns left, pitch lifts the nose, and roll lifts the right side.
-#[inline]
+#[inline(always)]
 pub fn from_angles([yaw, pitch, roll]: [f64; 3]) -> [f64; 4] {
-    compose(compose(about([0.0, 1.0, 0.0], yaw), about([1.0, 0.0, 0.0], pitch)), about([0.0, 0.0, 1.0], roll))
+    let ((sin_yaw, cos_yaw), (sin_pitch, cos_pitch), (sin, cos)) = (half(yaw), half(pitch), half(roll));
+    let [x, y, z, w] = [cos_yaw * sin_pitch, sin_yaw * cos_pitch, 0.0 - sin_yaw * sin_pitch, cos_yaw * cos_pitch];
+    [x * cos + y * sin, y * cos - x * sin, z * cos + w * sin, w * cos - z * sin]
 }
 
 /// `[yaw, pitch, roll]` with pitch in ±90°. Straight up or down, the roll is 0.

@@ -69,12 +69,9 @@ impl<const N: usize> Spline<N> {
     }
 
     /// The value at a time. It is exactly a key's value at that key.
-    #[inline]
+    #[inline(never)]
     pub fn eval(&self, time: Time) -> [f64; N] {
-        let (run, u) = self.locate(time);
-        let u = run.warp.as_ref().map_or(u, |ease| ease.eval(u));
-        let [a, b, c, d] = &run.terms;
-        from_fn(|i| a[i] + u * (b[i] + u * (c[i] + u * d[i])))
+        eval(&self.times, &self.runs, time)
     }
 
     /// The rate of change per second: the cubic's own derivative, and zero outside the keys.
@@ -82,7 +79,7 @@ impl<const N: usize> Spline<N> {
         if time < self.times[0] {
             return [0.0; N];
         }
-        let (run, u) = self.locate(time);
+        let (run, u) = locate(&self.times, &self.runs, time);
         let pace = run.warp.as_ref().map_or(1.0, |ease| {
             let (before, after) = ((u - 1e-6).max(0.0), (u + 1e-6).min(1.0));
             (ease.eval(after) - ease.eval(before)) / (after - before)
@@ -91,13 +88,52 @@ impl<const N: usize> Spline<N> {
         let [_, b, c, d] = &run.terms;
         from_fn(|i| (b[i] + u * (2.0 * c[i] + u * 3.0 * d[i])) * scale)
     }
+}
 
-    #[inline]
-    fn locate(&self, time: Time) -> (&Run<N>, f64) {
-        let index = self.times.partition_point(|&at| at <= time).saturating_sub(1);
-        let run = &self.runs[index];
-        (run, (time - self.times[index]).ticks().max(0) as f64 * run.per_tick)
+/// Stretches of many splines, packed together so that reaching any one touches little memory.
+#[derive(Clone, Debug, Default)]
+pub struct Excerpts<const N: usize> {
+    times: Vec<Time>,
+    runs: Vec<Run<N>>,
+}
+
+/// One stretch among [`Excerpts`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Excerpt([usize; 2]);
+
+impl<const N: usize> Excerpts<N> {
+    /// Copies the part of a spline that lies between two times.
+    pub fn push(&mut self, spline: &Spline<N>, [start, end]: [Time; 2]) -> Excerpt {
+        let (kept, first) = (run_at(&spline.times, start)..=run_at(&spline.times, end.max(start)), self.runs.len());
+        self.times.extend_from_slice(&spline.times[kept.clone()]);
+        self.runs.extend_from_slice(&spline.runs[kept]);
+        Excerpt([first, self.runs.len()])
     }
+
+    /// Between its two times, exactly the spline's own value. It may panic if the excerpt is another's.
+    #[inline]
+    pub fn eval(&self, Excerpt([first, end]): Excerpt, time: Time) -> [f64; N] {
+        eval(&self.times[first..end], &self.runs[first..end], time)
+    }
+}
+
+#[inline]
+fn run_at(times: &[Time], time: Time) -> usize {
+    times.partition_point(|&at| at <= time).saturating_sub(1)
+}
+
+#[inline]
+fn locate<'a, const N: usize>(times: &[Time], runs: &'a [Run<N>], time: Time) -> (&'a Run<N>, f64) {
+    let index = run_at(times, time);
+    (&runs[index], (time - times[index]).ticks().max(0) as f64 * runs[index].per_tick)
+}
+
+#[inline(always)]
+fn eval<const N: usize>(times: &[Time], runs: &[Run<N>], time: Time) -> [f64; N] {
+    let (run, u) = locate(times, runs, time);
+    let u = run.warp.as_ref().map_or(u, |ease| ease.eval(u));
+    let [a, b, c, d] = &run.terms;
+    from_fn(|i| a[i] + u * (b[i] + u * (c[i] + u * d[i])))
 }
 
 fn run<const N: usize>(keys: &[Key<N>], index: usize, interpolation: Interpolation) -> Run<N> {

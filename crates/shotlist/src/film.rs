@@ -33,14 +33,13 @@ pub(crate) struct Plan {
     pub shots: Vec<Shot>,
     pub shot_plans: Vec<ShotPlan>,
     /// The shots' starts again, packed for searching.
-    pub starts: Vec<Time>,
+    pub starts: crate::starts::Starts,
 
     pub actors: Vec<Actor>,
     pub actor_names: Names,
     /// The camera's role, then each actor's, where no shot replaces it.
     pub roles: Vec<Role>,
-    /// Beside each of those roles, its short cut if it has one.
-    pub fittings: Vec<Option<crate::fitting::Fitting>>,
+    pub fittings: crate::fitting::Fittings,
     /// For each actor that is ever held: each hold's start and end, and the time lost before it.
     pub pauses: HashMap<Who, Vec<[Time; 3]>>,
     pub bodies: Vec<Body>,
@@ -116,7 +115,7 @@ impl Plan {
 
     #[inline]
     pub fn shot_at(&self, time: Time) -> usize {
-        self.starts.partition_point(|&start| start <= time).saturating_sub(1)
+        self.starts.shot_at(time)
     }
 
     #[inline]
@@ -154,6 +153,7 @@ impl Plan {
 
     /// Works out what depends on all the shots.
     pub fn finish(&mut self) {
+        self.starts.finish();
         for shot in &self.shots {
             for &actor in &shot.held {
                 let pauses = self.pauses.entry(Who::actor(actor)).or_default();
@@ -165,7 +165,7 @@ impl Plan {
             self.all_roles().filter(|(.., role)| role.live).filter_map(|(_, who, _)| who.index()).collect();
         self.listens = !live.is_empty() || self.all_roles().any(|(.., role)| role.keep_in_view.is_some());
         live.into_iter().for_each(|actor| self.actors[actor].live = true);
-        self.fittings = self.find_fittings();
+        self.fittings = crate::fitting::Fittings::new(self);
         self.most_filters = self.shot_plans.iter().map(|shot| shot.filters).max().unwrap_or(0);
         self.subtitles.sort_by_key(|line| line.start);
         self.subtitle_index =
@@ -261,6 +261,7 @@ impl Film {
     }
 
     /// The index of the shot that shows at a time.
+    #[inline]
     pub fn shot_at(&self, time: Time) -> usize {
         self.plan.shot_at(time)
     }

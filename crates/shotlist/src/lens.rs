@@ -168,6 +168,17 @@ impl Compiler<'_> {
 }
 
 impl LensPlan {
+    pub fn is_constant(&self) -> bool {
+        let tracks = [&self.f_number, &self.shutter.0, &self.exposure].into_iter().chain(&self.zoom).chain(&self.iso);
+        let is_set = |stops: &Stops<Plane>| match &stops.keys[..] {
+            [Written { value: Plane::Depth(depth), .. }] => depth.constant().is_some(),
+            keys => matches!(keys, [Written { value: Plane::Infinity, .. }]),
+        };
+        matches!(self.angle_source, AngleSource::Fixed(_))
+            && self.focus.as_deref().is_none_or(is_set)
+            && tracks.map(Track::constant).all(|value| value.is_some())
+    }
+
     pub fn needs(&self) -> Vec<Channel> {
         if let AngleSource::Hold(who, _) = self.angle_source {
             vec![Channel::Position(who), Channel::Position(Who::CAMERA)]

@@ -75,6 +75,7 @@ mod sky;
 mod sound;
 mod source;
 mod stage;
+mod starts;
 mod subtitle;
 mod subtitle_file;
 mod take;

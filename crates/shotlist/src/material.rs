@@ -67,11 +67,19 @@ impl Default for Material {
 }
 
 impl Material {
-    #[inline]
+    #[inline(always)]
     pub fn eval(&self, signals: &mut Signals, on_model: bool) -> Surface {
-        let time = signals.time;
-        let colors = [&self.color, &self.glow_color].map(|color| color.as_ref().map(|color| color.eval(signals, time)));
-        self.surface(colors, self.numbers().map(|track| track.get(signals, time)), on_model)
+        let (time, mut colors) = (signals.time, [None; 2]);
+        for (color, track) in colors.iter_mut().zip([&self.color, &self.glow_color]) {
+            if let Some(track) = track {
+                *color = Some(track.eval(signals, time));
+            }
+        }
+        let mut numbers = [0.0; 4];
+        for (number, track) in numbers.iter_mut().zip(self.numbers()) {
+            *number = track.get(signals, time);
+        }
+        self.surface(colors, numbers, on_model)
     }
 
     /// The surface, if it never changes.
@@ -86,7 +94,7 @@ impl Material {
         [&self.metallic, &self.roughness, &self.glow, &self.opacity]
     }
 
-    #[inline]
+    #[inline(always)]
     fn surface(
         &self,
         [color, glow_color]: [Option<Color>; 2],

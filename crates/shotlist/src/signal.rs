@@ -400,11 +400,16 @@ pub(crate) struct Signals<'a> {
 }
 
 impl Signals<'_> {
+    #[inline]
     pub fn get(&mut self, signal: usize) -> f64 {
-        if self.memo[signal].0 != self.stamp {
-            let value = self.plan.signals[signal].eval(self).clamp(-NUMBER, NUMBER);
-            self.memo[signal] = (self.stamp, value);
-        }
-        self.memo[signal].1
+        let (stamp, value) = self.memo[signal];
+        if stamp == self.stamp { value } else { self.work_out(signal) }
+    }
+
+    #[inline(never)]
+    fn work_out(&mut self, signal: usize) -> f64 {
+        let value = self.plan.signals[signal].eval(self).clamp(-NUMBER, NUMBER);
+        self.memo[signal] = (self.stamp, value);
+        value
     }
 }

@@ -68,22 +68,22 @@ impl<const N: usize> Track<N> {
     }
 
     /// Keys are read at `time`, and signals at the film time of `signals`.
-    #[inline]
+    #[inline(always)]
     pub fn eval(&self, signals: &mut Signals, time: Time) -> [f64; N] {
         let (change, [least, most]) = match self {
             Self::Constant(value) => return *value,
             Self::Changing(changing) => &**changing,
         };
         let value = match change {
-            Change::Keys(spline) => spline.eval(time),
-            Change::Growth(spline) => spline.eval(time).map(libm::exp),
             Change::Driven { signal, gain, offset } => {
                 let drive = signals.get(*signal);
                 from_fn(|i| offset[i] + gain[i] * drive)
             }
+            Change::Keys(spline) => spline.eval(time),
+            Change::Growth(spline) => grown(spline, time),
             Change::Segment { signal, segment, values } => values[usize::from(segment.is_lit(signals.get(*signal)))],
         };
-        value.map(|component| component.max(*least).min(*most))
+        from_fn(|i| value[i].max(*least).min(*most))
     }
 
     pub fn reads_signals(&self) -> bool {
@@ -95,12 +95,17 @@ impl<const N: usize> Track<N> {
     }
 }
 
+#[inline(never)]
+fn grown<const N: usize>(logarithm: &Spline<N>, time: Time) -> [f64; N] {
+    logarithm.eval(time).map(libm::exp)
+}
+
 impl Track<1> {
     pub const fn of(value: f64) -> Self {
         Self::Constant([value])
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, signals: &mut Signals, time: Time) -> f64 {
         self.eval(signals, time)[0]
     }
@@ -158,7 +163,7 @@ impl Compiler<'_> {
             ("to", "signal"),
             ("each", "signal"),
         ] {
-            if let Some(node) = fields.get(key).filter(|_| kind != owner) {
+            if let Some(node) = fields.get(key).filter(|_| kind != owner && (key, kind) != ("each", "value")) {
                 self.error::<()>(node.place, format!("`{key}` goes with `{owner}`, not with `{kind}`"), "remove it");
             }
         }
@@ -168,7 +173,13 @@ impl Compiler<'_> {
     /// A track whose keys share a table with others.
     pub fn track_in<const N: usize>(&mut self, fields: Fields, quantity: Quantity) -> Option<Track<N>> {
         let change = match self.track_kind(fields)? {
-            "value" => return self.required(fields, "value", |c, node| c.vector(node, quantity)).map(Track::Constant),
+            "value" => {
+                let value = self.required(fields, "value", |c, node| c.vector(node, quantity))?;
+                let [least, most] = quantity.range;
+                return Some(Track::Constant(
+                    self.for_copy(fields, quantity, value).map(|part| part.clamp(least, most)),
+                ));
+            }
             "signal" => self.driven(fields, quantity)?,
             _ => {
                 let default = if quantity.unit == Unit::Flag { Interpolation::Step } else { Interpolation::Monotone };
@@ -189,13 +200,18 @@ impl Compiler<'_> {
     fn driven<const N: usize>(&mut self, fields: Fields, quantity: Quantity) -> Option<Change<N>> {
         self.at_most_one(fields, &["offset", "from"]);
         self.at_most_one(fields, &["gain", "to"]);
-        let [gain, offset, from, to, each] = ["gain", "offset", "from", "to", "each"]
+        let [gain, offset, from, to] = ["gain", "offset", "from", "to"]
             .map(|key| self.optional(fields, key, |c, node| c.spread::<N>(node, quantity.unbounded())));
         let signal = self.required(fields, "signal", Self::signal)?;
         let offset = offset.or(from).unwrap_or([0.0; N]);
         let gain = gain.or(to.map(|to| from_fn(|i| to[i] - offset[i]))).unwrap_or([1.0; N]);
-        let (each, copy) = (each.unwrap_or([0.0; N]), self.scope.copy as f64);
-        Some(Change::Driven { signal, gain, offset: from_fn(|i| offset[i] + each[i] * copy) })
+        Some(Change::Driven { signal, gain, offset: self.for_copy(fields, quantity, offset) })
+    }
+
+    /// The first copy's value, as `each` changes it for this one.
+    fn for_copy<const N: usize>(&mut self, fields: Fields, quantity: Quantity, first: [f64; N]) -> [f64; N] {
+        let each = self.optional(fields, "each", |c, node| c.spread::<N>(node, quantity.unbounded()));
+        each.map_or(first, |each| from_fn(|i| first[i] + each[i] * self.scope.copy as f64))
     }
 
     /// A track with `keys`, of things that are mixed two at a time. `numbers` gives a value as tools list it.

@@ -4,9 +4,10 @@ use super::{AimForm, Read};
 use crate::compile::{Compiler, Fields, Quantity};
 use crate::inspect::AimKind;
 use crate::schema::form;
+use crate::signal::Signals;
 use crate::stage::{At, Sampler};
 use crate::track::Track;
-use shotlist_math::rotation;
+use shotlist_math::{Time, rotation};
 
 form! { ANGLES "Angle aim", "`Ry(yaw)·Rx(pitch)·Rz(roll)`, in the parent's axes. Angles are taken as written, so 0 to 720 turns twice." {
     "yaw": Track(&Number) => "Turns left.",
@@ -14,7 +15,8 @@ form! { ANGLES "Angle aim", "`Ry(yaw)·Rx(pitch)·Rz(roll)`, in the parent's axe
     "roll": Track(&Number) => "Lifts the right side.",
 }}
 
-struct Angles([Track<1>; 3]);
+#[derive(Clone)]
+pub(crate) struct Angles([Track<1>; 3]);
 
 pub(super) struct Fixed(pub [f64; 4]);
 
@@ -26,9 +28,21 @@ pub(super) fn read(c: &mut Compiler, fields: Fields) -> Option<Read> {
     })
 }
 
+impl Angles {
+    #[inline(always)]
+    pub fn rotation(&self, signals: &mut Signals, time: Time) -> [f64; 4] {
+        let [yaw, pitch, roll] = &self.0;
+        rotation::from_angles([yaw.get(signals, time), pitch.get(signals, time), roll.get(signals, time)])
+    }
+}
+
 impl AimForm for Angles {
     fn eval(&self, cx: &mut Sampler, at: At) -> [f64; 4] {
-        rotation::from_angles(self.0.each_ref().map(|track| track.get(&mut cx.signals, at.time)))
+        self.rotation(&mut cx.signals, at.time)
+    }
+
+    fn angles(&self) -> Option<&Angles> {
+        Some(self)
     }
 
     fn kind(&self) -> AimKind {

@@ -25,6 +25,9 @@ form! { LOOK_AT "Look-at aim" + SIGHT, "Keeps a target on its mark, with the hor
     "dead_zone": Number => "Degrees that the target may stray from its mark before the aim moves.",
 }}
 
+/// A target is at the eye if the square of its distance is less than this.
+pub(crate) const AT_EYE: f64 = 1e-200;
+
 /// A mark in the frame. The centre needs no lens.
 pub(super) struct Mark(Option<Track<2>>);
 
@@ -110,7 +113,7 @@ impl AimForm for LookAt {
         if let Some(slack) = self.slack {
             direction = Self::trail(cx, at.who, direction.normalize_or_zero(), slack);
         }
-        if direction.length_squared() < 1e-200 {
+        if direction.length_squared() < AT_EYE {
             cx.note(at.who, NoteKind::TargetAtEye, 0.0);
             return cx.default_aim(at.who);
         }
@@ -131,6 +134,15 @@ impl AimForm for LookAt {
             (false, up) => framing::arc_aim(direction.into(), ray, up.unwrap_or(DVec3::Y).into()),
         };
         note_level_aim(cx, at.who, aim)
+    }
+
+    fn plain_sight(&self) -> Option<(&Target, Option<[f64; 2]>)> {
+        let Self { first: Sight { target, offset: None, mark }, second: None, up: None, level: true, slack: None } =
+            self
+        else {
+            return None;
+        };
+        Some((target, mark.0.as_ref().map_or(Some(None), |mark| mark.constant().map(Some))?))
     }
 
     fn kind(&self) -> AimKind {

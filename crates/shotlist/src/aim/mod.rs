@@ -5,12 +5,16 @@ mod keys;
 mod look_at;
 mod surface;
 
+pub(crate) use angles::Angles;
+pub(crate) use look_at::AT_EYE;
+
 use crate::compile::{Compiler, Provenance, Quantity, Variant};
 use crate::document::Node;
 use crate::inspect::AimKind;
 use crate::schema::{Ty, form};
 use crate::signal::Signals;
 use crate::stage::{At, Sampler};
+use crate::target::Target;
 use crate::track::Track;
 use shotlist_math::{Time, rotation};
 
@@ -41,6 +45,16 @@ pub(crate) trait AimForm: Send + Sync {
 
     /// The rotation in the parent's axes, if it never changes.
     fn fixed(&self) -> Option<[f64; 4]> {
+        None
+    }
+
+    /// Its yaw, pitch and roll, if it is nothing more.
+    fn angles(&self) -> Option<&Angles> {
+        None
+    }
+
+    /// The target and its mark, if all that it does is keep one on the other with the horizon level.
+    fn plain_sight(&self) -> Option<(&Target, Option<[f64; 2]>)> {
         None
     }
 

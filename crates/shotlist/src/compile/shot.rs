@@ -68,7 +68,7 @@ impl<'d> Compiler<'d> {
                 allow: self.optional(fields, "allow", |c, node| c.each(node.items(), Self::string)).unwrap_or_default(),
                 place: fields.node.place,
             };
-            self.plan.starts.push(start);
+            self.plan.starts.times.push(start);
             self.plan.shots.push(shot);
         }
     }

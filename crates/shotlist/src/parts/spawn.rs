@@ -38,7 +38,8 @@ struct Flight {
     slot: usize,
     span: [Time; 2],
     velocity: DVec3,
-    spin: DVec3,
+    /// The axis, and degrees a second.
+    spin: ([f64; 3], f64),
     gravity: DVec3,
 }
 
@@ -69,11 +70,12 @@ impl Compiler<'_> {
         let varied = |vector: DVec3, salt: u64| {
             vector * DVec3::from([0, 1, 2].map(|axis| 1.0 + vary * list.variation(entry, salt + axis)))
         };
+        let spin = varied(spin, 20);
         let flight = Flight {
             slot: self.plan.births.len(),
             span: [time, time + life],
             velocity: varied(velocity, 10),
-            spin: varied(spin, 20),
+            spin: (spin.normalize_or(DVec3::Y).into(), spin.length()),
             gravity,
         };
         role.life = Some(flight.span);
@@ -94,7 +96,7 @@ impl PositionForm for Flight {
         };
         let age = (cx.time.clamp(self.span[0], self.span[1]) - self.span[0]).seconds();
         let velocity = velocity + DVec3::from(rotation::rotate(pose.rotation, self.velocity.into()));
-        let spun = rotation::about(self.spin.normalize_or(DVec3::Y).into(), self.spin.length() * age);
+        let spun = rotation::about(self.spin.0, self.spin.1 * age);
         Spot::facing(
             DVec3::from(pose.position) + (velocity + 0.5 * self.gravity * age) * age,
             rotation::compose(pose.rotation, spun),

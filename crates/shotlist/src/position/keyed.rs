@@ -36,8 +36,8 @@ impl PositionForm for Keyed {
         }
     }
 
-    fn fixed(&self) -> Option<glam::DVec3> {
-        self.track.constant().filter(|_| self.relative_to.is_none()).map(Into::into)
+    fn track(&self) -> Option<&Track<3>> {
+        self.relative_to.is_none().then_some(&self.track)
     }
 
     fn is_carried(&self) -> bool {

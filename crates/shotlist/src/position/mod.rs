@@ -86,9 +86,14 @@ pub(crate) trait PositionForm: Send + Sync {
         None
     }
 
+    /// The track that it is, if it is nothing more.
+    fn track(&self) -> Option<&Track<3>> {
+        None
+    }
+
     /// The point, if it is one that never moves.
     fn fixed(&self) -> Option<DVec3> {
-        None
+        self.track()?.constant().map(Into::into)
     }
 
     fn as_travel(&self) -> Option<&Travel> {

@@ -1,8 +1,6 @@
 //! Writes a whole frame from a sampler.
 
 use super::Sampler;
-use super::placing::Shown;
-use crate::fitting::Fitting;
 use crate::role::Who;
 use crate::{EffectState, Frame, SoundState};
 use shotlist_math::envelope::ramp;
@@ -16,7 +14,7 @@ pub(super) fn fill(cx: &mut Sampler, frame: &mut Frame) {
     frame.lights.clear();
     frame.lights.extend(plan.lighting(cx.shot).eval(cx, camera.forward().into()).into_iter().flatten());
     frame.clips.clear();
-    actors(cx, frame);
+    super::actors::fill(cx, frame);
     for (signal, value) in frame.signals.iter_mut().enumerate() {
         *value = cx.signals.get(signal);
     }
@@ -37,31 +35,6 @@ pub(super) fn fill(cx: &mut Sampler, frame: &mut Frame) {
     frame.subtitles.extend(plan.subtitle_index.holding(time));
     frame.notes.clear();
     frame.notes.extend_from_slice(&cx.work.notes);
-}
-
-fn actors(cx: &mut Sampler, frame: &mut Frame) {
-    for (actor, state) in frame.actors.iter_mut().enumerate() {
-        let who = Who::actor(actor);
-        let placed = cx.placed(who);
-        let Shown { pose, scale, squeeze } = cx.show(&placed);
-        (state.pose, state.scale, state.squeeze, state.visible, state.rig) =
-            (pose, scale.into(), squeeze, placed.visible, placed.rig);
-        if let Some(Fitting { body, surface: Some(surface), .. }) = cx.plan.fittings[who.slot()] {
-            (state.held, state.live, state.body, state.surface) = (false, false, body, surface);
-            continue;
-        }
-        let role = cx.role(who);
-        let material = &role.dressed_as.map_or(role, |other| cx.role(other)).material;
-        state.surface = material.eval(&mut cx.signals, cx.plan.is_model(role.body));
-        (state.held, state.live, state.body) = (cx.hold(who).is_some(), role.live, role.body);
-        if let Some(lamp) = role.lamp.as_ref().filter(|_| placed.visible) {
-            frame.lights.extend(lamp.eval(cx, who));
-        }
-        if role.clips.is_some() {
-            let (playing, count) = cx.clips(who);
-            frame.clips.extend_from_slice(&playing[..count]);
-        }
-    }
 }
 
 fn effects(cx: &mut Sampler, frame: &mut Frame) {

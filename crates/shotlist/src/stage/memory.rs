@@ -101,7 +101,7 @@ impl Memory {
     /// The source's pose at a birth, and its velocity up to the tick before, so that a jump on the cue is not speed.
     fn measure_birth(&self, scene: Scene, birth: &Birth, scratch: &mut Scratch) -> Born {
         let (plan, last) = (scene.plan, birth.time - Time::TICK);
-        let earlier = (last - FINEST_STEP).max(plan.starts[plan.shot_at(last)]);
+        let earlier = (last - FINEST_STEP).max(plan.starts.times[plan.shot_at(last)]);
         let poses = [earlier, last, birth.time]
             .map(|time| scene.sampler(self, plan.shot_at(time), time, scratch).shown(birth.from).pose);
         let [from, to, here] = poses.map(|pose| DVec3::from(pose.position));

@@ -1,5 +1,7 @@
 //! A film in a world, ready to be sampled.
 
+mod actors;
+mod dolly;
 mod fill;
 mod filter;
 mod memory;
@@ -18,8 +20,9 @@ use crate::role::Who;
 use crate::signal::Signals;
 use crate::take::Recording;
 use crate::{Event, Film, Frame, Sightline, Sound, Take, View, World, clip, limits};
+use dolly::Dollies;
 use set::Set;
-use shotlist_math::{Rate, Time};
+use shotlist_math::{Pose, Rate, Time};
 use std::fmt;
 use std::sync::Arc;
 
@@ -30,6 +33,7 @@ use std::sync::Arc;
 pub struct Stage {
     film: Film,
     pub(crate) set: Arc<Set>,
+    dollies: Arc<Dollies>,
     events: Arc<[Event]>,
     pub(crate) memory: Arc<Memory>,
     pub(crate) recording: Option<Arc<Recording>>,
@@ -146,11 +150,16 @@ impl Stage {
             .iter()
             .map(|cant| cant.solve(&mut scene.sampler(&memory, plan.shot_at(cant.time), cant.time, scratch)))
             .collect();
+        let dollies = Dollies::new(plan, |shot| {
+            let mut cx = Scene { plan, set: &set, recording: None }.sampler(&memory, shot, Time::ZERO, scratch);
+            (cx.view(Pose::IDENTITY).lens, cx.projection())
+        });
         let events = crate::event::schedule(plan, &set.routes)
             .ok_or_else(|| refuse(format!("it fires more than the limit of {} events", limits::ITEMS)))?;
         Ok(Self {
             film: film.clone(),
             set: Arc::new(set),
+            dollies: Arc::new(dollies),
             events: events.into(),
             memory: Arc::new(memory),
             recording: None,
@@ -234,7 +243,18 @@ impl Stage {
     /// The camera and lens alone, at the cost of only what they depend on. `frame` lends its working memory, and is
     /// otherwise left as it was.
     pub fn sample_view(&self, time: Time, frame: &mut Frame) -> View {
-        let mut cx = self.sampler(self.film.shot_at(time), time, &mut frame.scratch);
+        let shot = self.film.shot_at(time);
+        if self.recording.is_none()
+            && let Some(view) = self.dollies.view(shot, time)
+        {
+            return view;
+        }
+        self.work_out_view(shot, time, frame)
+    }
+
+    #[inline(never)]
+    fn work_out_view(&self, shot: usize, time: Time, frame: &mut Frame) -> View {
+        let mut cx = self.sampler(shot, time, &mut frame.scratch);
         let camera = cx.camera_pose();
         cx.view(camera)
     }

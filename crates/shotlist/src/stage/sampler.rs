@@ -101,7 +101,7 @@ impl<'a> Sampler<'a> {
         } else if film_wide {
             self.plan.clock(who, self.time)
         } else if self.hold(who).is_some() {
-            self.plan.starts[self.shot.index]
+            self.plan.starts.times[self.shot.index]
         } else {
             self.time
         }
@@ -333,7 +333,7 @@ pub(super) fn bounded(vector: DVec3) -> DVec3 {
 }
 
 impl Scale {
-    #[inline]
+    #[inline(always)]
     pub fn eval(&self, signals: &mut Signals) -> DVec3 {
         match self {
             Self::Uniform(track) => DVec3::splat(track.get(signals, signals.time)),

@@ -320,3 +320,17 @@ fn digits_lie_on_the_face_of_a_turned_body() {
     );
     near(at(&stage, 0.0).place("dial/1g"), [0.0, 0.0, 0.5], 0.03);
 }
+
+#[test]
+fn each_steps_a_constant_from_copy_to_copy() {
+    let stage = stage(
+        "actors.stair = { array = { count = 4, step = [0, 1, 0] }, aim.yaw = { value = 10, each = 30 }, opacity = { value = 1, each = -0.5 } }
+         shots = [{ name = 'one', length = 1 }]",
+    );
+    let frame = stage.frame();
+    for (copy, (yaw, opacity)) in [(10.0, 1.0), (40.0, 0.5), (70.0, 0.0), (100.0, 0.0)].into_iter().enumerate() {
+        let actor = frame.actors[stage.film().actor(&format!("stair.{}", copy + 1)).unwrap()];
+        assert!((shotlist_math::rotation::to_angles(actor.pose.rotation)[0] - yaw).abs() < 1e-9);
+        assert_eq!(actor.surface.opacity, opacity);
+    }
+}

@@ -111,6 +111,63 @@ proptest! {
 }
 
 #[test]
+fn a_plain_camera_gives_the_same_view_alone_as_in_a_whole_frame() {
+    let stage = stage(
+        "actors.ship.position.keys = [{ at = 0.3, value = [0, 0, -9] }, { at = 2.5, value = [4, 1, 0], ease = 'in' }, { at = 9, value = [7, 0, 3] }]
+         camera.position = { spline = 'catmull-rom', keys = [{ at = 0.5, value = [1, 2, 3] }, { at = 1.5, value = [0, 5, 0] }, { at = 3, value = [-4, 1, 2] }] }
+         shots = [
+           { name = 'unaimed', length = 1 },
+           { name = 'overhead', length = 1, camera.aim.look_at = [0, 0, 0] },
+           { name = 'marked', length = 1, lens = { focal = 85, focus = 4 }, camera.aim = { look_at = 'buoy', screen = [0.2, 0.7] } },
+           { name = 'held', length = 1, hold = 'ship', camera.aim.look_at = 'ship' },
+           { name = 'late', length = 1, camera.aim.look_at = 'ship' },
+           { name = 'at-eye', length = 1, camera = { position = [1, 1, 1], aim.look_at = [1, 1, 1] } },
+           { name = 'zoom', length = 1, lens.fov.keys = [{ at = 0, value = 20 }, { at = 1, value = 60 }] },
+           { name = 'turned', length = 1, camera = { position.keys = [{ at = 0, value = [0, 0, 0] }, { at = 2, value = [8, 0, 0] }], aim.yaw = 30 } },
+         ]
+         actors.buoy.position.keys = [{ at = 0, value = [0, 0, -9] }, { at = 9, value = [7, 0, 3] }]",
+    );
+    let mut frame = stage.frame();
+    for time in (-8..72).map(|eighth| seconds(f64::from(eighth) / 8.0)) {
+        let view = stage.sample_view(time, &mut frame);
+        stage.sample(time, &mut frame);
+        assert_eq!((view.camera, view.lens), (frame.camera, frame.lens), "{time:?}");
+    }
+}
+
+#[test]
+fn parts_land_in_the_same_place_with_and_without_their_short_cuts() {
+    let film = "signals.rise.keys = [{ at = 0, value = 0 }, { at = 1, value = 2 }]
+        actors.even = { parts = 'tree', position = [1, 2, 3], aim = { yaw = 40, roll = 15 }, scale = 2 }
+        actors.uneven = { parts = 'tree', aim.pitch = 25, scale = [1, 2, 3] }
+        [parts.tree]
+        still = { array = { count = 3, around = [0, 1, 1] }, position = [1, 0, 2], aim.roll = { value = 5, each = 30 }, view_offset = [1, 0, 0], scale = 3, color = '#ff0000' }
+        arm = { position = { signal = 'rise', gain = [1, 0, 2] }, aim.yaw = { signal = 'rise', gain = 50 }, view_offset = [0, 1, 0], visible.signal = 'rise' }
+        tip = { parent = 'arm', position = [0, 0, -1], glow.signal = 'rise' }
+        [[shots]]
+        name = 'one'
+        length = 1";
+    // A shot that names an actor takes it the long way.
+    let quick = stage(film);
+    let names = quick.film().actors().iter().map(|actor| format!("\nactors.'{}'.live = false", actor.name));
+    let long = stage(&(film.to_owned() + &names.collect::<String>()));
+    let (mut found, mut expected) = (quick.frame(), long.frame());
+    for time in [0.1, 0.7].map(seconds) {
+        quick.sample(time, &mut found);
+        long.sample(time, &mut expected);
+        for (found, expected) in found.actors.iter().zip(&expected.actors) {
+            let numbers =
+                |actor: &shotlist::ActorState| [&actor.pose.position[..], &actor.pose.rotation, &actor.scale].concat();
+            assert!(
+                numbers(found).iter().zip(numbers(expected)).all(|(a, b)| (a - b).abs() < 1e-12),
+                "{found:?}\n{expected:?}"
+            );
+            assert_eq!((found.visible, found.body, found.surface), (expected.visible, expected.body, expected.surface));
+        }
+    }
+}
+
+#[test]
 fn sampling_allocates_nothing() {
     let stage = Film::parse(&fill(&[3.0, -7.0, 11.0, 0.5, 2.0])).unwrap().prepare(&()).unwrap();
     let mut frame = stage.frame();
