@@ -1,0 +1,59 @@
+//! Previewing 100 glTF spheres, against Blender's Workbench.
+
+use crate::{median, program, report, run, seconds};
+use anyhow::{Context, Result};
+use shotlist::Film;
+use shotlist_render::{Options, Picture, Renderer};
+use shotlist_scene::Assets;
+use std::fmt::Write;
+use std::path::Path;
+use std::process::Command;
+
+const TARGET: f64 = 12.0;
+
+/// A grid of spheres that fills the frame, and a camera that drifts past it.
+fn film() -> String {
+    let mut text = "format = 1\nshots = [{ name = 'spheres', length = 2 }]\n".to_owned();
+    text += "camera.position.keys = [{ at = 0, value = [-1, 0, 26] }, { at = 2, value = [1, 0, 26] }]\n";
+    for index in 0..100 {
+        let [x, y] = [3.2 * (f64::from(index % 10) - 4.5), 2.1 * (f64::from(index / 10) - 4.5)];
+        _ = writeln!(text, "actors.sphere{index} = {{ model = 'sphere.glb', position = [{x}, {y}, 0] }}");
+    }
+    text
+}
+
+fn blender(task: &str, folder: &Path) -> Result<String> {
+    Ok(run(Command::new(program("PYTHON")?).args(["-B", "peers/workbench.py", task]).arg(folder))?.1)
+}
+
+fn our_frames_a_second(film: &Path) -> Result<f64> {
+    let (film, assets) = (Film::open(film)?, Assets::new());
+    let mut options = Options::new([1280, 720]);
+    options.antialias = false;
+    let (mut renderer, mut picture) = (Renderer::new(&film.prepare(&assets)?, &assets, options)?, Picture::default());
+    let frame = |frame| seconds(|| renderer.render(film.rate().time_of(frame), &mut picture));
+    Ok(1.0 / median((0..film.frame_count()).map(frame).collect()))
+}
+
+pub fn measure() -> Result<()> {
+    let folder = tempfile::tempdir()?;
+    let (folder, file) = (folder.path(), folder.path().join("film.toml"));
+    blender("model", folder)?;
+    std::fs::write(&file, film())?;
+    run(Command::new(program("SHOTLIST")?).arg("export").arg(&file).arg("-o").arg(folder.join("film.glb")))?;
+
+    let printed = blender("render", folder)?;
+    let their = printed.lines().find_map(|line| line.strip_prefix("frames a second: "));
+    let (their, our): (f64, f64) = (their.context("Blender gave no figure")?.parse()?, our_frames_a_second(&file)?);
+    report(
+        [
+            "100 spheres at 1280×720",
+            &format!("{our:.0} frames/s"),
+            &format!("Workbench, {their:.1} frames/s"),
+            &format!("{:.1}×", our / their),
+            &format!("{TARGET}×"),
+        ],
+        our / their >= TARGET,
+    );
+    Ok(())
+}
