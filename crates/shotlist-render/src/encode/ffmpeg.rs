@@ -4,10 +4,10 @@ use super::yuv::Yuv;
 use super::{Sink, cause, key_interval};
 use shotlist::Rate;
 use std::ffi::OsString;
-use std::fs::File;
-use std::io::Write;
+use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
+use std::thread::JoinHandle;
 
 const COLOURS: &str = "-color_range tv -colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1";
 
@@ -66,21 +66,30 @@ fn local(path: &Path) -> OsString {
 /// A running ffmpeg, which is ended if this is dropped.
 struct Run {
     child: Child,
-    log: PathBuf,
+    /// Its complaints are not kept in a file, which a full disk would leave empty.
+    log: Option<JoinHandle<Vec<u8>>>,
 }
 
 impl Run {
     fn start(mut command: Command, path: &Path) -> Result<Self, String> {
-        // A file, since a pipe that nobody reads would fill and stall it.
-        let log = path.with_extension("log");
         command.args(["-movflags", "+faststart", "-f", "mp4"]).arg(local(path));
-        command.stdout(Stdio::null()).stderr(File::create(&log).map_err(cause)?);
-        Ok(Self { child: command.spawn().map_err(|error| format!("ffmpeg did not start: {error}"))?, log })
+        command.stdout(Stdio::null()).stderr(Stdio::piped());
+        let mut child = command.spawn().map_err(|error| format!("ffmpeg did not start: {error}"))?;
+        let log = child.stderr.take().map(|mut complaints| {
+            std::thread::spawn(move || {
+                let mut log = Vec::new();
+                _ = complaints.by_ref().take(1 << 20).read_to_end(&mut log);
+                // A pipe that nobody reads would fill and stall it.
+                _ = std::io::copy(&mut complaints, &mut std::io::sink());
+                log
+            })
+        });
+        Ok(Self { child, log })
     }
 
     fn finish(&mut self) -> Result<(), String> {
         let status = self.child.wait().map_err(cause)?;
-        let log = std::fs::read(&self.log).unwrap_or_default();
+        let log = self.log.take().and_then(|log| log.join().ok()).unwrap_or_default();
         let log = String::from_utf8_lossy(&log);
         // Some versions report a full disk and still exit with 0.
         match log.lines().find(|line| !line.trim().is_empty()) {
