@@ -5,7 +5,7 @@ use super::{Sink, cause, key_interval};
 use shotlist::Rate;
 use std::ffi::OsString;
 use std::io::{Read, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::thread::JoinHandle;
 
