@@ -53,6 +53,13 @@ impl Compiler<'_> {
         self.errors.len() >= limits::ERRORS || self.complaints >= 20 * limits::ERRORS
     }
 
+    /// An error after which any others would only be its echoes.
+    pub fn last_error<T>(&mut self, place: Place, message: String, hint: &str) -> Option<T> {
+        self.error::<T>(place, message, hint);
+        self.complaints = self.complaints.max(20 * limits::ERRORS);
+        None
+    }
+
     pub fn expected<T>(&mut self, node: &Node, what: &str, example: &str) -> Option<T> {
         self.error(node.place, format!("expected {what}, found {}", node.describe()), format!("for example {example}"))
     }

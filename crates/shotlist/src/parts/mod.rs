@@ -123,11 +123,8 @@ impl<'d> Compiler<'d> {
             );
         }
         if all.len() >= limits::ACTORS {
-            return self.error(
-                place,
-                format!("the film has more than the limit of {} actors", limits::ACTORS),
-                "use fewer copies",
-            );
+            let message = format!("the film has more than the limit of {} actors", limits::ACTORS);
+            return self.last_error(place, message, "use fewer copies");
         }
         self.spend_text(1, name.len(), place)?;
         let (actor, new) = self.actors.add(name);

@@ -144,6 +144,13 @@ fn limits_refuse_quickly() {
 }
 
 #[test]
+fn too_many_actors_is_one_error() {
+    let crowd = "actors.a.array = { count = 100000, step = [1, 0, 0] }\nactors.b = {}\nactors.c = {}";
+    let report = errors(&format!("{crowd}\ncamera.aim.look_at = 'c'\n{SHOT}")).to_string();
+    assert!(report.contains("100000 actors") && report.matches("error:").count() == 1, "{report}");
+}
+
+#[test]
 fn an_empty_or_endless_subtitle_file_is_refused() {
     let film = format!("format = 1\nsubtitles.en.file = 'en.srt'\n{SHOT}");
     let endless = format!("00:00:01,000 --> 00:00:02,000\n{}", "and on\n".repeat(3000));
