@@ -1,5 +1,6 @@
 """Blender's half of the preview comparison: `model FOLDER` writes sphere.glb, and `render FOLDER` times film.glb."""
 
+import os
 import statistics
 import sys
 import time
@@ -14,6 +15,7 @@ def model(folder: Path) -> None:
     assert len(bpy.context.object.data.loop_triangles) == 960
     material = bpy.data.materials.new("clay")
     material.diffuse_color, material.roughness = (0.6, 0.3, 0.2, 1), 0.5
+    material.use_backface_culling = True
     bpy.context.object.data.materials.append(material)
     bpy.ops.export_scene.gltf(filepath=str(folder / "sphere.glb"))
 
@@ -24,6 +26,7 @@ def render(folder: Path) -> None:
     scene.camera = next(thing for thing in scene.objects if thing.type == "CAMERA")
     scene.frame_start, scene.frame_end = 0, 47
     scene.render.engine, scene.display.render_aa = "BLENDER_WORKBENCH", "OFF"
+    scene.display.shading.show_backface_culling = True
     scene.render.resolution_x, scene.render.resolution_y = 1280, 720
     # The cheapest way out of Blender: no tone curve, no dither and no compression.
     scene.view_settings.view_transform, scene.render.dither_intensity = "Standard", 0
@@ -38,3 +41,6 @@ def render(folder: Path) -> None:
 
 bpy.ops.wm.read_factory_settings(use_empty=True)
 {"model": model, "render": render}[sys.argv[1]](Path(sys.argv[2]))
+sys.stdout.flush()
+# Once it has drawn with OpenGL, Blender as a module never finishes shutting down.
+os._exit(0)

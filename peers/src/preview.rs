@@ -14,6 +14,8 @@ const TARGET: f64 = 12.0;
 /// A grid of spheres that fills the frame, and a camera that drifts past it.
 fn film() -> String {
     let mut text = "format = 1\nshots = [{ name = 'spheres', length = 2 }]\n".to_owned();
+    // Workbench casts none.
+    text += "light.key.shadows = false\n";
     text += "camera.position.keys = [{ at = 0, value = [-1, 0, 26] }, { at = 2, value = [1, 0, 26] }]\n";
     for index in 0..100 {
         let [x, y] = [3.2 * (f64::from(index % 10) - 4.5), 2.1 * (f64::from(index / 10) - 4.5)];
