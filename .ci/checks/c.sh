@@ -4,7 +4,8 @@ set -euo pipefail
 source .ci/install.sh
 debian valgrind
 
-cargo build --locked -p shotlist-c
+# Asked for with the tests, the libraries are already built.
+cargo build --locked --workspace --lib --tests
 libraries="${CARGO_TARGET_DIR:-$PWD/target}/debug"
 examples=crates/shotlist-c/examples
 work=$(mktemp -d)
