@@ -7,10 +7,9 @@ use crate::placement::{Placement, family, fresh_transform, put, quat, world_pose
 use crate::scene::{Scene, narrow, set, shown};
 use crate::surface::Lighting;
 use bevy::camera::primitives::Aabb;
-use bevy::math::{DQuat, DVec3};
+use bevy::math::DQuat;
 use bevy::prelude::*;
-use shotlist::{ActorState, Film, Frame, Landmark, Model, Player, Pose, Shape, Sightline, Stage};
-use shotlist_scene::Solids;
+use shotlist::{ActorState, Film, Frame, Landmark, Model, Player, Pose, Shape, Stage};
 use std::collections::HashMap;
 use std::path::Path;
 use std::sync::Arc;
@@ -142,14 +141,6 @@ impl Cast {
                 player.vanish(&actor.name);
             }
         }
-    }
-
-    /// How far along a sightline the first of the film's own bodies is.
-    pub fn first_obstacle(&self, solids: &Solids, film: &Film, frame: &Frame, line: &Sightline) -> Option<f64> {
-        let along = DVec3::from(line.to) - DVec3::from(line.from);
-        let owners = |actor| std::iter::successors(Some(actor), |&actor: &usize| film.actors()[actor].owner);
-        let blocks = |actor: usize| !frame.actors[actor].rig && owners(actor).all(|owner| owner != line.subject);
-        solids.cast(frame, line.from, along.into(), along.length(), blocks).map(|hit| hit.distance)
     }
 
     /// Moves, shows and holds the game's own entities. Once the film has finished they are placed one last time.

@@ -13,7 +13,7 @@ use crate::{Cutscene, CutsceneEvent};
 use bevy::math::DVec3;
 use bevy::prelude::*;
 use shotlist::{Blend, EventKind, Frame, Player, Reel, Sightline, Stage};
-use shotlist_scene::Solids;
+use shotlist_scene::Obstacles;
 use std::sync::Arc;
 
 pub(crate) struct Performance {
@@ -35,7 +35,7 @@ pub(crate) struct Performance {
     /// What was shown last, and when by the game's clock.
     frame: Frame,
     clock: Option<shotlist::Time>,
-    solids: Solids,
+    obstacles: Obstacles,
     lights: Lights,
     backdrop: Backdrop,
     overlay: Overlay,
@@ -46,7 +46,7 @@ impl Performance {
     /// `from` is the picture of an earlier film that it takes over from.
     pub fn open(world: &mut World, cutscene: Cutscene, kit: Arc<Kit>, from: Option<Glimpse>) -> Result<Self, String> {
         let (stage, reel) = prepare(world, &cutscene, &kit)?;
-        let solids = Solids::new(kit.film.bodies(), &kit.files).map_err(|error| error.to_string())?;
+        let obstacles = Obstacles::new(&kit.film, &kit.files).map_err(|error| error.to_string())?;
         let camera = Loan::take(world, &cutscene)?;
         let (placement, mut player) = (Placement::new(world, &cutscene), Player::new());
         if !cutscene.standalone
@@ -79,7 +79,7 @@ impl Performance {
             camera,
             root,
             placement,
-            solids,
+            obstacles,
         })
     }
 
@@ -133,7 +133,7 @@ impl Performance {
         self.cast.report(world, &self.kit.film, &self.placement, now, &mut self.player);
         let (cutscene, placement, frame) = (&self.cutscene, &self.placement, &self.frame);
         let showing = self.player.update_with_rays(now, |line| {
-            let own = self.cast.first_obstacle(&self.solids, &self.kit.film, frame, line);
+            let own = self.obstacles.first(frame, line);
             own.into_iter().chain(game_obstacle(world, cutscene, placement, line)).reduce(f64::min)
         });
 

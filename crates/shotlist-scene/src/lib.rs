@@ -19,5 +19,7 @@ pub use assets::{AssetError, Assets};
 pub use mesh::Mesh;
 pub use pattern::{Coat, Paint, Spot};
 pub use query::{Clearance, Hit, Solids};
+#[doc(hidden)]
+pub use sightline::Obstacles;
 pub use sound::SoundFile;
 pub use text::{Font, Mask, TextBlock};

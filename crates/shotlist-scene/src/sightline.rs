@@ -2,30 +2,49 @@
 
 use crate::{AssetError, Assets, Solids};
 use glam::DVec3;
-use shotlist::{Film, Stage};
+use shotlist::{Film, Frame, Sightline, Stage};
 use std::iter::successors;
 
 /// Surfaces at least this opaque block the view.
 const SOLID: f64 = 0.5;
+
+/// A film's own bodies, as things that may hide a camera's subject. It is for Shotlist's own crates.
+pub struct Obstacles {
+    film: Film,
+    solids: Solids,
+    /// The shot and subject last asked about, and what that subject carries.
+    own: Option<([usize; 2], Vec<bool>)>,
+}
+
+impl Obstacles {
+    /// Opens the film's models.
+    pub fn new(film: &Film, assets: &Assets) -> Result<Self, AssetError> {
+        Ok(Self { film: film.clone(), solids: Solids::new(film.bodies(), assets)?, own: None })
+    }
+
+    /// How far along a sightline the first one is.
+    pub fn first(&mut self, frame: &Frame, line: &Sightline) -> Option<f64> {
+        let asked = [frame.shot, line.subject];
+        self.own.take_if(|(known, _)| *known != asked);
+        let (_, own) = self.own.get_or_insert_with(|| (asked, carried_by(&self.film, frame.shot, line.subject)));
+        let way = DVec3::from(line.to) - DVec3::from(line.from);
+        let hit = self.solids.cast(frame, line.from, way.try_normalize()?.into(), way.length(), |actor| {
+            !frame.actors[actor].rig && !own[actor] && frame.actors[actor].surface.opacity >= SOLID
+        });
+        hit.map(|hit| hit.distance)
+    }
+}
 
 impl Assets {
     /// The stage with its camera pulled in past its own actors wherever `keep_in_view` asks for that.
     ///
     /// Rays pass through the subject, all that it carries, and whatever is under half opaque.
     pub fn keep_in_view(&self, stage: &Stage) -> Result<Stage, AssetError> {
-        let (film, mut solids) = (stage.film(), None);
-        let mut subject: Option<(usize, Vec<bool>)> = None;
+        let mut obstacles = None;
         let pulled = stage.with_rays(|frame, line| {
-            let solids = solids.get_or_insert_with(|| Solids::new(film.bodies(), self)).as_ref().ok()?;
-            subject.take_if(|(shot, _)| *shot != frame.shot);
-            let (_, own) = subject.get_or_insert_with(|| (frame.shot, carried_by(film, frame.shot, line.subject)));
-            let way = DVec3::from(line.to) - DVec3::from(line.from);
-            let hit = solids.cast(frame, line.from, way.try_normalize()?.into(), way.length(), |actor| {
-                !frame.actors[actor].rig && !own[actor] && frame.actors[actor].surface.opacity >= SOLID
-            });
-            hit.map(|hit| hit.distance)
+            obstacles.get_or_insert_with(|| Obstacles::new(stage.film(), self)).as_mut().ok()?.first(frame, line)
         });
-        solids.transpose().map(|_| pulled)
+        obstacles.transpose().map(|_| pulled)
     }
 }
 
