@@ -85,16 +85,16 @@ impl SoundFile {
     }
 
     fn start(file: &Path, mut opened: impl MediaSource + 'static, size: u64) -> Result<Self, String> {
-        let cut_short = ogg_is_cut_short(&mut opened, size).map_err(|error| format!("it cannot be read: {error}"))?;
-        if cut_short {
+        let unreadable = |error| format!("it cannot be read: {error}");
+        if ogg_is_cut_short(&mut opened, size).map_err(unreadable)? {
             return Err("it is truncated: its last Ogg page is not whole".into());
         }
-        let stated = stated_wav_size(&mut opened).map_err(|error| format!("it cannot be read: {error}"))?;
-        if let Some(stated) = stated.filter(|&stated| stated > size + WAV_SLACK) {
+        let mut head = Vec::new();
+        opened.by_ref().take(16 << 10).read_to_end(&mut head).and_then(|_| opened.rewind()).map_err(unreadable)?;
+        if let Some(stated) = stated_wav_size(&head).filter(|&stated| stated > size + WAV_SLACK) {
             return Err(format!("it is truncated: expected {stated} bytes, found {size}"));
         }
-        let channels = wav_channels(&mut opened).map_err(|error| format!("it cannot be read: {error}"))?;
-        if let Some(channels) = channels.filter(|&channels| channels > MOST_CHANNELS) {
+        if let Some(channels) = wav_channels(&head).filter(|&channels| channels > MOST_CHANNELS) {
             return Err(format!("it has {channels} channels; the limit is {MOST_CHANNELS}"));
         }
         let stream = MediaSourceStream::new(Box::new(opened), Default::default());
@@ -151,21 +151,15 @@ impl SoundFile {
 }
 
 /// The size that a WAV file says it has; `None` for other files, and for the placeholder of one written to a pipe.
-fn stated_wav_size(file: &mut (impl Read + Seek)) -> std::io::Result<Option<u64>> {
-    let mut head = Vec::new();
-    file.take(8).read_to_end(&mut head)?;
-    file.rewind()?;
-    let size = head.strip_prefix(b"RIFF").and_then(|size| size.try_into().ok()).map(u32::from_le_bytes);
-    Ok(size.filter(|&size| size < 0x7FFF_0000).map(|size| u64::from(size) + 8))
+fn stated_wav_size(head: &[u8]) -> Option<u64> {
+    let size = u32::from_le_bytes(*head.strip_prefix(b"RIFF")?.first_chunk()?);
+    (size < 0x7FFF_0000).then(|| u64::from(size) + 8)
 }
 
 /// The most channels that any format chunk near the start of a WAV file claims; `None` for other files.
-fn wav_channels(file: &mut (impl Read + Seek)) -> std::io::Result<Option<u16>> {
-    let mut head = Vec::new();
-    file.take(16 << 10).read_to_end(&mut head)?;
-    file.rewind()?;
+fn wav_channels(head: &[u8]) -> Option<u16> {
     let chunks = head.windows(12).skip_while(|bytes| !bytes.starts_with(b"RIFF"));
-    Ok(chunks.filter(|chunk| chunk.starts_with(b"fmt ")).map(|chunk| u16::from_le_bytes([chunk[10], chunk[11]])).max())
+    chunks.filter(|chunk| chunk.starts_with(b"fmt ")).map(|chunk| u16::from_le_bytes([chunk[10], chunk[11]])).max()
 }
 
 /// Channels come in WAV's order: the front pair, centre, low frequencies, then pairs behind.
