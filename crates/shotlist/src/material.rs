@@ -69,6 +69,7 @@ impl Default for Material {
 impl Material {
     #[inline(always)]
     pub fn eval(&self, signals: &mut Signals, on_model: bool) -> Surface {
+        // Plain loops, since `array::map` is not inlined here and this runs for many actors.
         let (time, mut colors) = (signals.time, [None; 2]);
         for (color, track) in colors.iter_mut().zip([&self.color, &self.glow_color]) {
             if let Some(track) = track {

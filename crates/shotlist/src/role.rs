@@ -148,19 +148,6 @@ impl Default for Role {
     }
 }
 
-impl Role {
-    /// Whether its pose is just its position and the heading that comes with it.
-    pub fn only_heads(&self) -> bool {
-        let is_turned = self.aim.is_some() || self.attitude.is_some() || self.half_turn || self.landmark.is_some();
-        let form = &self.position.form;
-        !is_turned
-            && self.view_offset.is_none()
-            && self.overlays.is_empty()
-            && form.has_heading()
-            && form.attitude().is_none()
-    }
-}
-
 /// Something with a filter, which preparing must step through time.
 pub(crate) enum Remembering {
     Position(Who, Arc<Position>),

@@ -123,15 +123,11 @@ impl Sampler<'_> {
     #[inline(never)]
     fn place_actor(&mut self, who: Who) -> Placed {
         let role = self.role(who);
-        let Spot { position, facing, pivot, stretch } = *self.spot(who);
-        let pose = match (self.imposed(who, role), facing) {
-            (Some(pose), _) => pose,
-            (None, Some(facing)) if role.only_heads() => Pose::new(position.into(), facing),
-            _ => {
-                let steady = self.steady(who);
-                overlay::apply(&role.overlays, steady, self)
-            }
-        };
+        let pose = self.imposed(who, role).unwrap_or_else(|| {
+            let steady = self.steady(who);
+            overlay::apply(&role.overlays, steady, self)
+        });
+        let Spot { pivot, stretch, .. } = *self.spot(who);
         let sized = self.set.landmark(who, role).map_or(1.0, |landmark| landmark.scale);
         let scale = role.scale.eval(&mut self.signals) * sized * DVec3::new(1.0, 1.0, stretch.unwrap_or(1.0));
         let mut placed = role.parent.as_ref().map_or(Placed::alone(pose, scale), |link| {

@@ -236,8 +236,9 @@ impl<'a> Sampler<'a> {
         pose
     }
 
-    pub fn extent(&mut self, who: Who) -> Extent {
-        self.set.extent(who, self.role(who), &mut self.signals)
+    /// An actor's size as it is drawn, which is what solvers frame.
+    pub fn drawn_extent(&mut self, who: Who) -> Extent {
+        self.set.drawn_extent(self.shot, who, &mut self.signals)
     }
 
     /// The lens's angle before any blend.

@@ -1,6 +1,5 @@
 //! What preparing learns from the world, and works out from it.
 
-use super::Sampler;
 use crate::diagnostic::{Diagnostic, Errors, Place, Severity, suggest};
 use crate::film::{Plan, ShotPlan};
 use crate::intervals::Intervals;
@@ -108,17 +107,12 @@ impl Set {
         role.landmark.as_ref().and_then(|_| self.landmarks.get(&who).copied())
     }
 
-    /// With its own scale but not its parents'.
-    pub fn extent(&self, who: Who, role: &Role, signals: &mut Signals) -> Extent {
-        self.extent_at(role, self.own_scale(who, role, signals))
-    }
-
     fn own_scale(&self, who: Who, role: &Role, signals: &mut Signals) -> DVec3 {
         role.scale.eval(signals) * self.landmark(who, role).map_or(1.0, |landmark| landmark.scale)
     }
 
     /// With the scale that its parents pass on. It needs none of their poses, so it cannot close a cycle.
-    fn drawn_extent(&self, shot: &ShotPlan, who: Who, signals: &mut Signals) -> Extent {
+    pub fn drawn_extent(&self, shot: &ShotPlan, who: Who, signals: &mut Signals) -> Extent {
         let role = signals.plan.role(shot, who);
         let (mut scale, mut link) = (self.own_scale(who, role, signals), role.parent.as_ref());
         while let Some(parent) = link.filter(|parent| parent.bone.is_none() && parent.who != Who::CAMERA) {
@@ -158,18 +152,6 @@ impl Set {
         survey.routes();
         survey.sounds();
         Errors::check(survey.errors).map(|()| survey.set)
-    }
-}
-
-impl Sampler<'_> {
-    /// An actor's size as it is drawn, which is what solvers frame.
-    #[inline]
-    pub fn drawn_extent(&mut self, who: Who) -> Extent {
-        if self.role(who).parent.is_none() {
-            self.extent(who)
-        } else {
-            self.set.drawn_extent(self.shot, who, &mut self.signals)
-        }
     }
 }
 
