@@ -31,6 +31,8 @@ mod timecode;
 pub use ease::{Ease, smoothstep};
 pub use pose::Pose;
 pub use projection::Projection;
-pub use spline::{Excerpt, Excerpts, Interpolation, Key, Spline};
+#[doc(hidden)]
+pub use spline::{Excerpt, Excerpts};
+pub use spline::{Interpolation, Key, Spline};
 pub use time::{Rate, Time};
 pub use timecode::{Timecode, TimecodeError};

@@ -9,6 +9,7 @@ pub const IDENTITY: [f64; 4] = [0.0, 0.0, 0.0, 1.0];
 #[inline]
 pub fn about(axis: [f64; 3], degrees: f64) -> [f64; 4] {
     let (sin, cos) = half(degrees);
+    // Adding zero takes the sign off a negative zero.
     [axis[0] * sin + 0.0, axis[1] * sin + 0.0, axis[2] * sin + 0.0, cos]
 }
 
