@@ -27,21 +27,32 @@ impl Level {
     }
 
     /// Adds every CAM, MRKR, FLY and flythrough of an archive. A level is usually one HIP and one HOP.
+    ///
+    /// The error is about the first that cannot be played. The others are added all the same.
     pub fn add_archive(&mut self, archive: &Archive) -> Result<(), Error> {
-        for asset in archive.assets().filter(|asset| archive.is_readable(asset.id())) {
-            let id = asset.id();
-            let added = match archive.decode(id)? {
-                Readable::Cam(cam) => self.add_camera(Cam { header: Header { id, ..cam.header }, ..cam }),
-                Readable::Marker(marker) => self.add_marker(id, marker),
-                Readable::Fly(fly) => self.add_flight(id, fly),
-                Readable::Flythrough(flythrough) => {
-                    self.add_flythrough(&flythrough);
-                    Ok(())
-                }
-            };
-            added.map_err(|error| error.within(asset.to_string()))?;
+        self.add_playable(archive).into_iter().next().map_or(Ok(()), Err)
+    }
+
+    /// Adds what can be played, and says what is wrong with the rest.
+    pub(super) fn add_playable(&mut self, archive: &Archive) -> Vec<Error> {
+        let assets = archive.assets().filter(|asset| archive.is_readable(asset.id()));
+        let faults = assets.filter_map(|asset| {
+            let added = archive.decode(asset.id()).map(|readable| self.add(asset.id(), readable));
+            added.and_then(|added| added.map_err(|error| error.within(asset.to_string()))).err()
+        });
+        faults.collect()
+    }
+
+    fn add(&mut self, id: AssetId, asset: Readable) -> Result<()> {
+        match asset {
+            Readable::Cam(cam) => self.add_camera(Cam { header: Header { id, ..cam.header }, ..cam }),
+            Readable::Marker(marker) => self.add_marker(id, marker),
+            Readable::Fly(fly) => self.add_flight(id, fly),
+            Readable::Flythrough(flythrough) => {
+                self.add_flythrough(&flythrough);
+                Ok(())
+            }
         }
-        Ok(())
     }
 
     /// Adds a camera, in place of any with its id.

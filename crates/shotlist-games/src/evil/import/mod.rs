@@ -35,9 +35,11 @@ pub fn import_fly(fly: &Fly, name: &str) -> Result<Imported, Error> {
 }
 
 /// A film of an archive's cameras and then its flights, each in order of name, as `game` plays them.
+///
+/// An asset that cannot be played is left out with a warning, unless that leaves nothing to film.
 pub fn import_archive(archive: &Archive, title: &str, game: Game) -> Result<Imported, Error> {
     let mut level = Level::new();
-    level.add_archive(archive)?;
+    let mut faults = level.add_playable(archive);
     let mut assets: Vec<_> = archive.assets().collect();
     assets.sort_by_key(|asset| (asset.kind() == AssetType::FLY, asset.name(), asset.id()));
     let mut draft = Draft::new(title);
@@ -47,11 +49,15 @@ pub fn import_archive(archive: &Archive, title: &str, game: Game) -> Result<Impo
         match (asset.kind(), level.cameras.get(&asset.id()), level.flights.get(&asset.id())) {
             (AssetType::CAM, Some(cam), _) => draft.camera(cam, &name, &level, game),
             (AssetType::FLY, _, Some(fly)) => {
-                draft.flight(fly, &name).map_err(|error| error.within(asset.to_string()))?
+                faults.extend(draft.flight(fly, &name).err().map(|error| error.within(asset.to_string())));
             }
             _ => {}
         }
     }
+    if draft.shots.is_empty() && !faults.is_empty() {
+        return Err(faults.swap_remove(0));
+    }
+    faults.iter().for_each(|fault| draft.warn("left-out", fault.to_string()));
     draft.finish()
 }
 

@@ -72,6 +72,26 @@ fn an_archive_keeps_each_games_transition() {
 }
 
 #[test]
+fn a_broken_camera_is_left_out_of_an_archives_film() {
+    let broken = || asset("A_BROKEN", "CAM ", hip::door_cam()[..40].to_vec());
+    let import = |assets| {
+        let archive = Archive::read(Hip { platform: Some("GC"), layers: vec![assets] }.bytes()).unwrap();
+        evil::import_archive(&archive, "level", Game::Bfbb)
+    };
+    let mut blind = Cam::new(AssetId::of("BLIND"));
+    blind.fov = 0.0;
+    let blind = asset("BLIND", "CAM ", blind.to_bytes(shotlist_games::ByteOrder::Big).unwrap());
+    let imported = import(vec![broken(), blind, asset("DOOR_CAM", "CAM ", hip::door_cam())]).unwrap();
+    let stage = stage(&imported.film);
+    assert_eq!(stage.film().shots().iter().map(|shot| shot.name.as_str()).collect::<Vec<_>>(), ["DOOR_CAM"]);
+    for (name, code) in [("A_BROKEN", "unreadable"), ("BLIND", "left-out")] {
+        let about = imported.warnings.iter().filter(|warning| warning.message.contains(name));
+        assert_eq!(about.map(|warning| warning.code).collect::<Vec<_>>(), [code]);
+    }
+    assert!(import(vec![broken()]).unwrap_err().to_string().contains("A_BROKEN"));
+}
+
+#[test]
 fn a_whole_level_has_its_rail_and_its_flight() {
     let imported =
         evil::import_archive(&Archive::read(Hip::level(None).bytes()).unwrap(), "level", Game::Scooby).unwrap();
