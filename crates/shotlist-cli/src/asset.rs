@@ -2,7 +2,7 @@
 
 use crate::games::{self, Order};
 use crate::{files, print};
-use anyhow::{Context, anyhow, bail};
+use anyhow::{Context, bail};
 use serde_json::json;
 use shotlist_games::evil::{Archive, Readable};
 use shotlist_render::write_whole;
@@ -128,5 +128,5 @@ fn readable(bytes: &[u8]) -> anyhow::Result<Readable> {
     if bytes.len() > shotlist::limits::FILE_BYTES {
         bail!("it is larger than the limit of {} MiB", shotlist::limits::FILE_BYTES >> 20);
     }
-    Ok(Readable::from_toml(&shotlist::decode_text(bytes).map_err(|cause| anyhow!(cause))?)?)
+    Ok(Readable::from_toml(&shotlist::decode_text(bytes)?)?)
 }

@@ -31,8 +31,7 @@ pub struct Args {
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let (stage, _) = args.film.open()?;
     let film = stage.film();
-    let skip_at =
-        args.skip_at.map(|text| film.time(&text).map_err(anyhow::Error::msg).context("--skip-at")).transpose()?;
+    let skip_at = args.skip_at.map(|text| film.time(&text).context("--skip-at")).transpose()?;
     let shot = args.shot.map(|name| load::shot(film, &name)).transpose()?;
     let reel = shot.and_then(|shot| Reel::shot(&stage, &film.shots()[shot].name)).unwrap_or_else(|| Reel::film(&stage));
     let skip_after = skip_at.map(|time| time - reel.span()[0]);

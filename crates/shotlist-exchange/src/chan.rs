@@ -46,7 +46,7 @@ pub fn export(stage: &Stage, export: &Export) -> Result<Exported, Error> {
 
 /// A film whose camera makes the move. Its first line is time 0, and a leap from one frame to the next starts a shot.
 pub fn import(title: &str, bytes: &[u8], import: &Import) -> Result<Imported, Error> {
-    let lines = parse(&shotlist::decode_text(bytes).map_err(Error)?)?;
+    let lines = parse(&shotlist::decode_text(bytes).map_err(|error| Error(error.to_string()))?)?;
     let rate = import.rate.unwrap_or_default();
     let first = lines.first().ok_or_else(|| Error("it has no frames".into()))?[0];
     let moment = |line: &Vec<f64>| Moment {

@@ -193,6 +193,18 @@ impl fmt::Debug for Errors {
 
 impl std::error::Error for Errors {}
 
+/// Why some text or a take cannot be used. It names no file, which the caller knows better.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct InputError(pub(crate) String);
+
+impl fmt::Display for InputError {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for InputError {}
+
 /// A hint for an unknown word: the nearest known one, and the rest if they are few.
 pub fn suggest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>, what: &str) -> String {
     let clip = |text: &str| text.chars().take(64).flat_map(char::to_lowercase).collect::<String>();

@@ -61,6 +61,7 @@ pub(crate) struct Plan {
     pub effects: Vec<(usize, effect::Effect)>,
     pub titles: Vec<Title>,
     pub title_plans: Vec<title::TitlePlan>,
+    pub title_index: title::TitleIndex,
     pub sounds: Vec<sound::SoundPlan>,
     pub subtitles: Vec<Subtitle>,
     pub subtitle_index: crate::intervals::Intervals,
@@ -167,6 +168,7 @@ impl Plan {
         live.into_iter().for_each(|actor| self.actors[actor].live = true);
         self.fittings = crate::fitting::Fittings::new(self);
         self.most_filters = self.shot_plans.iter().map(|shot| shot.filters).max().unwrap_or(0);
+        self.title_index = title::TitleIndex::new(&self.title_plans);
         self.subtitles.sort_by_key(|line| line.start);
         self.subtitle_index =
             crate::intervals::Intervals::new(self.subtitles.iter().map(|line| [line.start, line.end]));
@@ -336,7 +338,7 @@ impl Film {
     }
 
     /// Reads a time as a film writes it at top level: `"1.5"`, `"36f"`, a timecode, `"fire.3"` or `"chase.end - 2f"`.
-    pub fn time(&self, text: &str) -> Result<Time, String> {
-        crate::moment::resolve(self, text)
+    pub fn time(&self, text: &str) -> Result<Time, crate::InputError> {
+        crate::moment::resolve(self, text).map_err(crate::InputError)
     }
 }

@@ -24,7 +24,7 @@ pub struct Frame {
     pub signals: Vec<f64>,
     /// Every effect, staged or not.
     pub effects: Vec<EffectState>,
-    /// Every title, hidden ones at opacity 0.
+    /// Every title. Outside its time, its opacity and all else are 0.
     pub titles: Vec<TitleState>,
     /// The lights that are on: the key, the fill, then the actors' own.
     pub lights: Vec<Light>,

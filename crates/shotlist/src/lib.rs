@@ -87,7 +87,7 @@ mod world;
 
 pub use blend::{Blend, View};
 pub use describe::{Actor, Align, Bus, Cue, Shot, Sound, Subtitle, Title};
-pub use diagnostic::{Diagnostic, Errors, Location, Place, Severity, TextFile};
+pub use diagnostic::{Diagnostic, Errors, InputError, Location, Place, Severity, TextFile};
 pub use display::{Fit, Viewport};
 pub use document::Document;
 pub use event::{Event, EventKind, Outcome};

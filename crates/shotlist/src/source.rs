@@ -1,6 +1,6 @@
 //! Where a film's files come from.
 
-use crate::limits;
+use crate::{InputError, limits};
 use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
 
@@ -53,7 +53,11 @@ impl Source for Disk {
 }
 
 /// Reads UTF-8 or UTF-16, with or without a byte-order mark. The error says where other bytes are.
-pub fn decode_text(bytes: &[u8]) -> Result<String, String> {
+pub fn decode_text(bytes: &[u8]) -> Result<String, InputError> {
+    decode(bytes).map_err(InputError)
+}
+
+fn decode(bytes: &[u8]) -> Result<String, String> {
     let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
         let (pairs, odd) = bytes.as_chunks::<2>();
         let text = char::decode_utf16(pairs.iter().map(|&pair| unit(pair))).collect::<Result<String, _>>();
@@ -82,7 +86,7 @@ pub(crate) fn read_text(source: &dyn Source, path: &Path) -> Result<String, Stri
     if bytes.len() > limits::FILE_BYTES {
         return Err(format!("it is larger than the limit of {} MiB", limits::FILE_BYTES >> 20));
     }
-    decode_text(&bytes)
+    decode(&bytes)
 }
 
 /// A path as written in the file `from`. Backslashes separate folders on every platform.

@@ -2,6 +2,7 @@
 
 use crate::compile::{Compiler, Fields, Quantity};
 use crate::document::Node;
+use crate::intervals::Intervals;
 use crate::schema::form;
 use crate::signal::Signals;
 use crate::track::Track;
@@ -57,7 +58,33 @@ pub(crate) struct TitlePlan {
     throw: Option<Throw>,
 }
 
+/// Finds the titles that may be showing, so that the rest cost nothing.
+#[derive(Default)]
+pub(crate) struct TitleIndex {
+    /// The titles, in order of their starts.
+    order: Vec<usize>,
+    spans: Intervals,
+}
+
+impl TitleIndex {
+    pub fn new(titles: &[TitlePlan]) -> Self {
+        let mut order: Vec<usize> = (0..titles.len()).collect();
+        order.sort_by_key(|&title| titles[title].span()[0]);
+        Self { spans: Intervals::new(order.iter().map(|&title| titles[title].span())), order }
+    }
+
+    pub fn at(&self, time: Time) -> impl Iterator<Item = usize> {
+        self.spans.holding(time).map(|place| self.order[place])
+    }
+}
+
 impl TitlePlan {
+    /// From where its head start begins its fade, up to and including the instant that it is gone.
+    fn span(&self) -> [Time; 2] {
+        let [first, full, _, gone] = self.window;
+        [first - Time::from_seconds(self.head_start * (full - first).seconds()), gone + Time::TICK]
+    }
+
     pub fn eval(&self, signals: &mut Signals) -> TitleState {
         let time = signals.time;
         let (mut screen, mut scale) = (self.mark.eval(signals, time), self.scale.get(signals, time));

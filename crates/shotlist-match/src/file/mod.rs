@@ -45,7 +45,8 @@ impl Track {
         if read.map_err(|error| fail(error.to_string()))? as u64 > LARGEST_FILE {
             return Err(fail(format!("a track may be {} MiB at most", LARGEST_FILE >> 20)));
         }
-        Self::parse(&shotlist::decode_text(&bytes).map_err(fail)?).map_err(|error| fail(error.to_string()))
+        let text = shotlist::decode_text(&bytes).map_err(|error| fail(error.to_string()))?;
+        Self::parse(&text).map_err(|error| fail(error.to_string()))
     }
 
     /// Reads JSON or CSV, whichever the text is. Unknown keys are ignored.

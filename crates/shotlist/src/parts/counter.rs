@@ -4,6 +4,7 @@ use super::fixed_to;
 use crate::aim::{Aim, AimForm};
 use crate::compile::{Compiler, Fields, Provenance, Quantity};
 use crate::document::Node;
+use crate::film::Plan;
 use crate::inspect::{AimKind, Counter};
 use crate::material::Material;
 use crate::role::{Role, Who};
@@ -13,6 +14,7 @@ use crate::track::{Change, Track};
 use crate::{Body, Shape};
 use glam::DVec3;
 use shotlist_math::{Time, rotation};
+use std::iter::successors;
 
 form! { COUNTER "Counter", "Digits on the +Z face of the actor's body. Each segment is a part, from `1a` to `1g` for the units." {
     "signal": Text => "The signal to show, rounded.",
@@ -75,6 +77,14 @@ impl Cant {
         );
         let carrier = cx.carrier(self.who).map_or(rotation::IDENTITY, |(pose, _)| pose.rotation);
         facing.map_or(rotation::IDENTITY, |facing| rotation::compose(rotation::inverse(carrier), facing))
+    }
+}
+
+impl Plan {
+    /// Whether it is a canted counter, or is carried by one.
+    pub fn is_canted(&self, who: Who) -> bool {
+        let mut carriers = successors(Some(who), |who| Some(self.roles[who.slot()].parent.as_ref()?.who));
+        carriers.any(|who| self.cants.iter().any(|cant| cant.who == who))
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::Sampler;
 use crate::role::Who;
-use crate::{EffectState, Frame, SoundState};
+use crate::{EffectState, Frame, SoundState, TitleState};
 use shotlist_math::envelope::ramp;
 
 /// Fills a frame that [`Stage::frame`](crate::Stage::frame) has sized, without allocating.
@@ -19,8 +19,9 @@ pub(super) fn fill(cx: &mut Sampler, frame: &mut Frame) {
         *value = cx.signals.get(signal);
     }
     effects(cx, frame);
-    for (title, state) in plan.title_plans.iter().zip(&mut frame.titles) {
-        *state = title.eval(&mut cx.signals);
+    frame.titles.fill(TitleState::default());
+    for title in plan.title_index.at(time) {
+        frame.titles[title] = plan.title_plans[title].eval(&mut cx.signals);
     }
     frame.sky = cx.shot.sky.as_ref().unwrap_or(&plan.sky).eval(&mut cx.signals);
     frame.transmission = 1.0;

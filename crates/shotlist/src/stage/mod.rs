@@ -14,7 +14,7 @@ pub(crate) use memory::Memory;
 pub(crate) use sampler::{At, Sampler};
 
 use crate::blend::Mix;
-use crate::diagnostic::{Diagnostic, Errors, Place, Severity};
+use crate::diagnostic::{Diagnostic, Errors, InputError, Place, Severity};
 use crate::film::Plan;
 use crate::role::Who;
 use crate::signal::Signals;
@@ -150,6 +150,11 @@ impl Stage {
             .iter()
             .map(|cant| cant.solve(&mut scene.sampler(&memory, plan.shot_at(cant.time), cant.time, scratch)))
             .collect();
+        // A counter is canted to the finished camera, so what is born from one was measured too soon.
+        if plan.births.iter().any(|birth| plan.is_canted(birth.from)) {
+            memory.rewind(plan, None);
+            memory.extend(Scene { plan, set: &set, recording: None }, plan.length(), scratch);
+        }
         let dollies = Dollies::new(plan, |shot| {
             let mut cx = Scene { plan, set: &set, recording: None }.sampler(&memory, shot, Time::ZERO, scratch);
             (cx.view(Pose::IDENTITY).lens, cx.projection())
@@ -299,8 +304,8 @@ impl Stage {
     }
 
     /// This stage as a game once played it. The error says how the take does not fit the film.
-    pub fn with_take(&self, take: &Take) -> Result<Self, String> {
-        Ok(self.replaying(Recording::new(&self.film, take.clone())?))
+    pub fn with_take(&self, take: &Take) -> Result<Self, InputError> {
+        Ok(self.replaying(Recording::new(&self.film, take.clone()).map_err(InputError)?))
     }
 
     fn replaying(&self, recording: Recording) -> Self {

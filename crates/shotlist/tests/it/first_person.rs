@@ -60,6 +60,15 @@ fn counts_and_pulses() {
 }
 
 #[test]
+fn what_a_canted_counter_throws_off_is_born_canted() {
+    let stage = stage(&format!("{}\nspark.spawn = {{ on = 'fire', from = 'tool/display/1a' }}", device("1")));
+    let frame = at(&stage, 1.0);
+    let [spark, segment, tool] = ["spark.1", "tool/display/1a", "tool"].map(|name| frame.actor(name).pose.rotation);
+    assert!(rotation::between(segment, tool) > 10.0);
+    near([rotation::between(spark, segment)], [0.0], 1e-9);
+}
+
+#[test]
 fn one_more_entry_moves_all_seven_consequences() {
     let (without, with) = (stage(&device("1, 4")), stage(&device("1, 3, 4")));
     let consequences = |stage: &Stage| {

@@ -21,7 +21,7 @@ fn times_in_every_spelling() {
     assert_eq!(times(2), [frames(42), frames(1800)]);
     assert_eq!(times(3), [frames(90) + seconds(0.5), frames(88) + seconds(70.0)]);
     assert_eq!(film.time("fire.2 + 3f"), Ok(seconds(2.5) + frames(3)));
-    assert!(film.time("fyre").unwrap_err().contains("did you mean `fire`?"));
+    assert!(film.time("fyre").unwrap_err().to_string().contains("did you mean `fire`?"));
     assert_eq!(film.frame_count(), 90 + (70.0_f64 * 30000.0 / 1001.0).ceil() as i64);
 }
 
@@ -176,6 +176,6 @@ fn whole_frames_add_up_at_any_rate_and_a_burst_is_timed_from_itself() {
     let stage = stage(&format!("fps = 11\ncues.burst.at = [0.5, 'burst.1 + 0.25', 'burst.2 + 0.25']\n{shots}"));
     assert_eq!((stage.film().frame_count(), stage.film().time("burst.3")), (35, Ok(seconds(1.0))));
     for (text, cause) in [("burst.4", "has 3 entries"), ("s1.end-2f", "by spaces"), ("1e30", "24 hours")] {
-        assert!(stage.film().time(text).unwrap_err().contains(cause), "{text}");
+        assert!(stage.film().time(text).unwrap_err().to_string().contains(cause), "{text}");
     }
 }

@@ -57,6 +57,22 @@ fn titles_fade_and_are_thrown() {
 }
 
 #[test]
+fn titles_show_at_their_times_in_whatever_order_they_are_written() {
+    let stage = stage(
+        r#"
+        titles.late = { text = "a", at = 6, until = 8 }
+        titles.long = { text = "b", at = 1, until = 7 }
+        titles.early = { text = "c", at = 0, until = 2 }
+        shots = [{ name = "a", length = 9 }]"#,
+    );
+    let mut frame = stage.frame();
+    for (time, opacities) in [(1.0, [0.0, 1.0, 1.0]), (6.5, [1.0, 1.0, 0.0]), (8.0, [0.0; 3]), (0.0, [0.0, 0.0, 1.0])] {
+        stage.sample(shotlist::Time::from_seconds(time), &mut frame);
+        assert_eq!(frame.titles.iter().map(|title| title.opacity).collect::<Vec<_>>(), opacities);
+    }
+}
+
+#[test]
 fn a_key_is_placed_as_its_shot_opens_and_then_stays_put() {
     let stage = stage(
         r#"
