@@ -9,7 +9,7 @@ pub use crate::diagnostic::suggest;
 use crate::document::Node;
 use crate::role::{Role, Who};
 use crate::{Ease, Film, Frame, Place, Pose, Stage, Time};
-use shotlist_math::Interpolation;
+use shotlist_math::{Interpolation, rotation};
 
 /// A track that was written with keys.
 #[derive(Clone, Debug, PartialEq)]
@@ -209,6 +209,19 @@ pub struct Forearm {
     pub radius: f64,
 }
 
+/// What lies between the camera's keys and its steady pose.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct CameraMount {
+    /// Its parent's or bone's.
+    pub axes: Pose,
+    pub scale: [f64; 3],
+    /// What `ride` adds, in the world.
+    pub ride: [f64; 3],
+    /// Its `attitude` and `half_turn`, and then its `view_offset`.
+    pub turn: [f64; 4],
+    pub slide: [f64; 3],
+}
+
 /// A length with a unit, in metres.
 pub fn parse_length(text: &str) -> Option<f64> {
     crate::compile::parse_length(text)
@@ -321,6 +334,17 @@ impl Stage {
     pub fn steady_camera(&self, shot: usize, time: Time, frame: &mut Frame) -> (Pose, f64) {
         let mut cx = self.sampler(shot, time, &mut frame.scratch);
         (cx.steady(Who::CAMERA), cx.angle().fov)
+    }
+
+    #[doc(hidden)]
+    pub fn camera_mount(&self, shot: usize, time: Time, frame: &mut Frame) -> CameraMount {
+        let cx = &mut self.sampler(shot, time, &mut frame.scratch);
+        let (role, time) = (cx.role(Who::CAMERA), cx.time);
+        let (axes, scale) =
+            cx.carrier(Who::CAMERA).map_or((Pose::IDENTITY, [1.0; 3]), |(pose, scale)| (pose, scale.into()));
+        let turn = cx.turned(Who::CAMERA, rotation::IDENTITY);
+        let slide = role.view_offset.as_ref().map_or([0.0; 3], |offset| offset.eval(&mut cx.signals, time));
+        CameraMount { axes, scale, ride: cx.ridden(&role.position).unwrap_or_default().into(), turn, slide }
     }
 
     /// Every keyed track, with the ranges of beats resolved.

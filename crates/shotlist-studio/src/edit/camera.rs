@@ -2,72 +2,78 @@
 
 use super::{Desk, Done};
 use crate::script::{Target, spelling};
-use shotlist::inspect::{AimKind, PositionKind};
-use shotlist::{Frame, Place, Pose, Time};
+use shotlist::inspect::{AimKind, CameraMount, PositionKind};
+use shotlist::{Place, Pose, Time};
 use shotlist_math::rotation;
+use std::array::from_fn;
 
 const METRES: f64 = 0.001;
 const DEGREES: f64 = 0.01;
 
-/// A pose in an actor's axes, or as it is.
-fn seen_from(frame: &Frame, actor: Option<usize>, pose: Pose) -> Pose {
-    actor.map_or(pose, |actor| {
-        let axes = frame.actors[actor].pose;
-        Pose::new(axes.to_local(pose.position), rotation::compose(rotation::inverse(axes.rotation), pose.rotation))
-    })
+/// Where in the world its position keys must put a camera for it to stand at `pose`.
+fn without_slide(mount: &CameraMount, pose: &Pose) -> [f64; 3] {
+    pose.to_world(mount.slide.map(|metres| -metres))
+}
+
+fn position_key(mount: &CameraMount, world: [f64; 3]) -> [f64; 3] {
+    let local = mount.axes.to_local(world);
+    // No key can move it along an axis that is scaled to nothing.
+    from_fn(|axis| if mount.scale[axis].abs() < 1e-9 { 0.0 } else { local[axis] / mount.scale[axis] })
+}
+
+fn aim_key(mount: &CameraMount, pose: &Pose) -> [f64; 3] {
+    let aim = rotation::compose(pose.rotation, rotation::inverse(mount.turn));
+    rotation::to_angles(rotation::compose(rotation::inverse(mount.axes.rotation), aim))
 }
 
 impl Desk<'_> {
     pub(super) fn key_camera(&mut self, time: Time, position: [f64; 3], angles: Option<[f64; 2]>) -> Done {
         let (stage, index) = (&self.version.stage, self.film.shot_at(time));
         let (blocking, own) = (self.film.blocking(index, None), self.shot(index)?.join("camera"));
-        let [opening, now] = [self.film.shots()[index].start, time].map(|time| {
-            let mut frame = stage.frame();
-            stage.sample_shot(index, time, &mut frame);
-            frame
-        });
-        let parent = blocking.parent.flatten();
+        let mut frame = stage.frame();
         // Without the blend, which opens on the last shot's camera, and without the shake, which is added again.
-        let (old_pose, _) = stage.steady_camera(index, self.film.shots()[index].start, &mut stage.frame());
-        let old_pose = seen_from(&opening, parent, old_pose);
-        let [yaw, pitch] = angles.unwrap_or_default();
-        let wanted = Pose::new(position, rotation::from_angles([yaw, pitch, 0.0]));
+        let [(opening, old_pose), (mount, pose)] = [self.film.shots()[index].start, time]
+            .map(|time| (stage.camera_mount(index, time, &mut frame), stage.steady_camera(index, time, &mut frame).0));
+        let facing = angles.map_or(pose.rotation, |[yaw, pitch]| rotation::from_angles([yaw, pitch, 0.0]));
+        let wanted = Pose::new(position, facing);
         let mut replaced = Vec::new();
 
         let keyable =
             matches!(blocking.position, PositionKind::Fixed | PositionKind::Track | PositionKind::Relative { .. });
-        let (track, axes) =
-            match (self.track_for(blocking.position_place, &own).filter(|_| keyable), &blocking.position) {
-                (Some(track), PositionKind::Relative { to }) => (track, *to),
-                (Some(track), _) => (track, parent),
-                (None, _) => {
-                    replaced.extend((!keyable).then_some("position"));
-                    self.set(&own.join("position"), &spelling::numbers(&old_pose.position, METRES))?;
-                    (own.join("position"), parent)
-                }
-            };
-        self.put_key(&track, time, &seen_from(&now, axes, wanted).position, METRES)?;
+        let place = without_slide(&mount, &wanted);
+        let unridden = from_fn(|axis| place[axis] - mount.ride[axis]);
+        let (track, key) = match (self.track_for(blocking.position_place, &own).filter(|_| keyable), &blocking.position)
+        {
+            (Some(track), PositionKind::Relative { to }) => {
+                stage.sample_shot(index, time, &mut frame);
+                (track, to.map_or(unridden, |to| frame.actors[to].pose.to_local(unridden)))
+            }
+            (Some(track), _) => (track, position_key(&mount, unridden)),
+            (None, _) => {
+                replaced.extend((!keyable).then_some("position"));
+                let start = position_key(&opening, without_slide(&opening, &old_pose));
+                self.set(&own.join("position"), &spelling::numbers(&start, METRES))?;
+                (own.join("position"), position_key(&mount, place))
+            }
+        };
+        self.put_key(&track, time, &key, METRES)?;
 
         if angles.is_some() {
-            let angles = rotation::to_angles(seen_from(&now, parent, wanted).rotation);
+            let angles = aim_key(&mount, &wanted);
             let aim = blocking.aim_place.and_then(|place| self.version.target(place));
             match (&blocking.aim, aim.filter(|aim| aim.path.starts_with(&own.path) || self.is_film_wide_track(aim))) {
                 (AimKind::Keys { .. }, Some(aim)) => self.put_key(&aim, time, &angles, DEGREES)?,
                 (AimKind::Angles, Some(aim)) => self.key_angles(&aim, time, angles)?,
                 (kind, _) => {
                     replaced.extend((!matches!(kind, AimKind::Default | AimKind::Fixed)).then_some("aim"));
-                    let start = rotation::to_angles(old_pose.rotation);
-                    self.set(&own.join("aim"), &spelling::table(&[("value", spelling::numbers(&start, DEGREES))]))?;
+                    let start = spelling::numbers(&aim_key(&opening, &old_pose), DEGREES);
+                    self.set(&own.join("aim"), &spelling::table(&[("value", start)]))?;
                     self.put_key(&own.join("aim"), time, &angles, DEGREES)?;
                 }
             }
         }
-        let is_offset = blocking.has_attitude || blocking.has_view_offset || (blocking.rides && keyable);
-        self.note = if replaced.is_empty() {
-            is_offset.then(|| "the camera's `attitude`, `view_offset` or `ride` is added to this key".to_owned())
-        } else {
-            Some(format!("keys now replace this shot's camera {}", replaced.join(" and ")))
-        };
+        self.note =
+            (!replaced.is_empty()).then(|| format!("keys now replace this shot's camera {}", replaced.join(" and ")));
         Ok(())
     }
 

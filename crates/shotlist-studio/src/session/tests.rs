@@ -327,6 +327,10 @@ fn a_camera_key_puts_the_camera_where_the_free_view_was() {
         "camera.position.keys = [{ at = 0, value = ['1km', 0, 0] }]\ncamera.aim.yaw = 350",
         "camera.position = { value = [0, 1, 2], relative_to = 'rig' }\ncamera.aim.value = [0, 0, 0]",
         "camera.parent = 'rig'",
+        "camera = { parent = 'rig', position = [0, 1, 2], half_turn = true }\nactors.rig.scale = [2, 3, 4]",
+        "camera = { view_offset = [1, 0, 0], attitude = { pitch = 20, bank = 10 } }",
+        "camera = { position.follow = 'rig', aim.yaw = 5, view_offset = [1, 0, 2], attitude.bank = 10 }",
+        "camera.position = { value = [0, 1, 2], ride = 'rig', ride_from = [0, 7, 0] }",
     ] {
         let rig = "actors.rig = { position = [5, 0, 0], aim.yaw = 90 }";
         let mut bench = Bench::new(format!("format = 1\n{rig}\n[[shots]]\nname = 's'\nlength = 4\n{camera}\n"));
@@ -350,13 +354,6 @@ fn keys_that_replace_a_solver_start_from_its_own_pose_and_not_from_the_blend() {
     );
     bench.edit(json!({ "kind": "camera-key", "time": 3, "position": [1, 2, 3], "angles": null })).unwrap();
     assert!(bench.text("film.toml").contains("{ at = 0, value = [5, 2, 9] }"), "{}", bench.text("film.toml"));
-}
-
-#[test]
-fn a_camera_key_that_will_be_offset_says_so() {
-    let mut bench = Bench::new("format = 1\n[[shots]]\nname = 's'\nlength = 4\ncamera.view_offset = [1, 0, 0]\n");
-    let outcome = bench.edit(json!({ "kind": "camera-key", "time": 2, "position": [1, 2, 3], "angles": null }));
-    assert!(outcome.unwrap().note.unwrap().contains("view_offset"));
 }
 
 #[test]

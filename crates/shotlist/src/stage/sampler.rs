@@ -6,13 +6,14 @@ use super::filter::Cell;
 use super::memory::Memory;
 use super::placing::Placed;
 use super::set::{Extent, Set};
+use crate::aim::Attitude;
 use crate::blend::{Mix, View};
 use crate::compile::Provenance;
 use crate::film::{Plan, ShotPlan};
 use crate::inspect::{Note, NoteKind};
 use crate::lens::Angle;
 use crate::limits::NUMBER;
-use crate::position::Spot;
+use crate::position::{Position, Spot};
 use crate::role::{Role, Scale, Who};
 use crate::sightline::Sightline;
 use crate::signal::Signals;
@@ -159,13 +160,19 @@ impl<'a> Sampler<'a> {
             spot.position = pose.to_world((spot.position * scale).into()).into();
             spot.facing = spot.facing.map(|facing| rotation::compose(pose.rotation, facing));
         }
-        if let Some((carrier, from)) = position.ride
-            && let Some(from) = from.or(self.set.homes.get(&carrier).copied())
-        {
-            spot.position += self.position(carrier) - from;
+        if let Some(ridden) = self.ridden(position) {
+            spot.position += ridden;
         }
         spot.position = bounded(spot.position);
         spot
+    }
+
+    /// How far the actor that a position rides along with has taken it.
+    #[inline]
+    pub fn ridden(&mut self, position: &Position) -> Option<DVec3> {
+        let (carrier, from) = position.ride?;
+        let from = from.or(self.set.homes.get(&carrier).copied())?;
+        Some(self.position(carrier) - from)
     }
 
     /// The aim of something that has none written.
@@ -191,7 +198,7 @@ impl<'a> Sampler<'a> {
             return pose.rotation;
         }
         let recast = role.aim.as_ref().is_some_and(|aim| aim.source.shot.is_some());
-        let mut rotation = match (&role.aim, self.set.landmark(who, role).and_then(|landmark| landmark.rotation)) {
+        let rotation = match (&role.aim, self.set.landmark(who, role).and_then(|landmark| landmark.rotation)) {
             (_, Some(rotation)) if !recast => rotation,
             (Some(aim), _) => {
                 let own = aim.form.eval(self, self.at(who, &aim.source));
@@ -204,11 +211,24 @@ impl<'a> Sampler<'a> {
             }
             (None, _) => self.default_aim(who),
         };
-        for attitude in [role.position.form.attitude(), role.attitude.as_deref()].into_iter().flatten() {
+        let rotation = self.tilted(who, role.position.form.attitude(), rotation);
+        self.turned(who, rotation)
+    }
+
+    /// An aim with the role's own `attitude` and `half_turn`.
+    #[inline]
+    pub fn turned(&mut self, who: Who, aim: [f64; 4]) -> [f64; 4] {
+        let role = self.role(who);
+        let aim = self.tilted(who, role.attitude.as_deref(), aim);
+        if role.half_turn { rotation::compose(aim, [0.0, 1.0, 0.0, 0.0]) } else { aim }
+    }
+
+    #[inline]
+    fn tilted(&mut self, who: Who, attitude: Option<&Attitude>, aim: [f64; 4]) -> [f64; 4] {
+        attitude.map_or(aim, |attitude| {
             let time = self.clock(who, attitude.film_wide);
-            rotation = attitude.over(rotation, &mut self.signals, time);
-        }
-        if role.half_turn { rotation::compose(rotation, [0.0, 1.0, 0.0, 0.0]) } else { rotation }
+            attitude.over(aim, &mut self.signals, time)
+        })
     }
 
     /// The pose before shake, kick and blend.
