@@ -39,7 +39,7 @@ pub(crate) struct Plan {
     pub actor_names: Names,
     /// The camera's role, then each actor's, where no shot replaces it.
     pub roles: Vec<Role>,
-    pub fittings: crate::fitting::Fittings,
+    pub roster: crate::roster::Roster,
     /// For each actor that is ever held: each hold's start and end, and the time lost before it.
     pub pauses: HashMap<Who, Vec<[Time; 3]>>,
     pub bodies: Vec<Body>,
@@ -166,7 +166,7 @@ impl Plan {
             self.all_roles().filter(|(.., role)| role.live).filter_map(|(_, who, _)| who.index()).collect();
         self.listens = !live.is_empty() || self.all_roles().any(|(.., role)| role.keep_in_view.is_some());
         live.into_iter().for_each(|actor| self.actors[actor].live = true);
-        self.fittings = crate::fitting::Fittings::new(self);
+        self.roster = crate::roster::Roster::new(self);
         self.most_filters = self.shot_plans.iter().map(|shot| shot.filters).max().unwrap_or(0);
         self.title_index = title::TitleIndex::new(&self.title_plans);
         self.subtitles.sort_by_key(|line| line.start);

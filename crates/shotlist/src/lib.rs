@@ -67,6 +67,7 @@ mod player;
 mod position;
 mod probe;
 mod role;
+mod roster;
 mod route;
 mod schema;
 mod sightline;

@@ -68,31 +68,23 @@ impl Default for Material {
 
 impl Material {
     #[inline(always)]
+    #[expect(clippy::manual_map, reason = "the closures are not inlined, and this runs for many actors")]
     pub fn eval(&self, signals: &mut Signals, on_model: bool) -> Surface {
-        // Plain loops, since `array::map` is not inlined here and this runs for many actors.
-        let (time, mut colors) = (signals.time, [None; 2]);
-        for (color, track) in colors.iter_mut().zip([&self.color, &self.glow_color]) {
-            if let Some(track) = track {
-                *color = Some(track.eval(signals, time));
-            }
-        }
-        let mut numbers = [0.0; 4];
-        for (number, track) in numbers.iter_mut().zip(self.numbers()) {
-            *number = track.get(signals, time);
-        }
-        self.surface(colors, numbers, on_model)
+        let time = signals.time;
+        let color = if let Some(track) = &self.color { Some(track.eval(signals, time)) } else { None };
+        let glow_color = if let Some(track) = &self.glow_color { Some(track.eval(signals, time)) } else { None };
+        let (metallic, roughness) = (self.metallic.get(signals, time), self.roughness.get(signals, time));
+        let (glow, opacity) = (self.glow.get(signals, time), self.opacity.get(signals, time));
+        self.surface([color, glow_color], [metallic, roughness, glow, opacity], on_model)
     }
 
     /// The surface, if it never changes.
     pub fn constant(&self, on_model: bool) -> Option<Surface> {
         let [color, glow_color] = [&self.color, &self.glow_color]
             .map(|color| color.as_ref().map_or(Some(None), |color| color.constant().map(Some)));
-        let [metallic, roughness, glow, opacity] = self.numbers().map(|track| track.constant().map(|[value]| value));
+        let [metallic, roughness, glow, opacity] = [&self.metallic, &self.roughness, &self.glow, &self.opacity]
+            .map(|track| track.constant().map(|[value]| value));
         Some(self.surface([color?, glow_color?], [metallic?, roughness?, glow?, opacity?], on_model))
-    }
-
-    fn numbers(&self) -> [&Track<1>; 4] {
-        [&self.metallic, &self.roughness, &self.glow, &self.opacity]
     }
 
     #[inline(always)]

@@ -9,7 +9,7 @@ mod spawn;
 
 pub(crate) use counter::{Cant, Segment};
 pub(crate) use curls::{CURLS, Curls};
-pub(crate) use spawn::{Birth, Born};
+pub(crate) use spawn::{Birth, Born, Flight};
 
 use crate::compile::{Compiler, Fields, Quantity, Scope};
 use crate::diagnostic::Place;

@@ -6,7 +6,7 @@ use crate::inspect::PositionKind;
 use crate::position::{Position, PositionForm, Spot};
 use crate::role::{Role, Who};
 use crate::schema::form;
-use crate::stage::{At, Sampler};
+use crate::stage::{At, Sampler, bounded};
 use glam::DVec3;
 use shotlist_math::{Pose, Time, rotation};
 
@@ -34,7 +34,8 @@ pub(crate) struct Born {
     pub velocity: DVec3,
 }
 
-struct Flight {
+#[derive(Clone)]
+pub(crate) struct Flight {
     slot: usize,
     span: [Time; 2],
     velocity: DVec3,
@@ -86,8 +87,13 @@ impl Compiler<'_> {
     }
 }
 
-impl PositionForm for Flight {
-    fn eval(&self, cx: &mut Sampler, _: At) -> Spot {
+impl Flight {
+    pub fn is_alive(&self, time: Time) -> bool {
+        (self.span[0]..self.span[1]).contains(&time)
+    }
+
+    #[inline]
+    pub fn pose(&self, cx: &Sampler) -> Pose {
         // Before its birth it must not depend on the birth, which a live run has yet to record.
         let Born { pose, velocity } = if cx.time < self.span[0] {
             Born::default()
@@ -97,10 +103,19 @@ impl PositionForm for Flight {
         let age = (cx.time.clamp(self.span[0], self.span[1]) - self.span[0]).seconds();
         let velocity = velocity + DVec3::from(rotation::rotate(pose.rotation, self.velocity.into()));
         let spun = rotation::about(self.spin.0, self.spin.1 * age);
-        Spot::facing(
-            DVec3::from(pose.position) + (velocity + 0.5 * self.gravity * age) * age,
-            rotation::compose(pose.rotation, spun),
-        )
+        let position = DVec3::from(pose.position) + (velocity + 0.5 * self.gravity * age) * age;
+        Pose::new(bounded(position).into(), rotation::compose(pose.rotation, spun))
+    }
+}
+
+impl PositionForm for Flight {
+    fn eval(&self, cx: &mut Sampler, _: At) -> Spot {
+        let pose = self.pose(cx);
+        Spot::facing(pose.position, pose.rotation)
+    }
+
+    fn flight(&self) -> Option<&Flight> {
+        Some(self)
     }
 
     fn kind(&self) -> PositionKind {

@@ -91,6 +91,11 @@ pub(crate) trait PositionForm: Send + Sync {
         None
     }
 
+    /// Itself, if it is that of something spawned.
+    fn flight(&self) -> Option<&crate::parts::Flight> {
+        None
+    }
+
     /// The point, if it is one that never moves.
     fn fixed(&self) -> Option<DVec3> {
         self.track()?.constant().map(Into::into)

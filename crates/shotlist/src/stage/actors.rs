@@ -2,21 +2,25 @@
 
 use super::Sampler;
 use super::placing::{Placed, Shown};
-use crate::fitting::{Leaf, Look};
 use crate::role::Who;
+use crate::roster::{Look, Part, Tinted};
 use crate::{ActorState, Frame};
 
 pub(super) fn fill(cx: &mut Sampler, frame: &mut Frame) {
-    let fittings = &cx.plan.fittings;
-    fittings.branches.iter().for_each(|(actor, _)| cx.settle(Who::actor(*actor)));
-    for (actor, look) in &fittings.branches {
+    let roster = &cx.plan.roster;
+    roster.free.iter().for_each(|(actor, _)| cx.settle(Who::actor(*actor)));
+    for (actor, look) in &roster.free {
         write(cx, &cx.work.placed[Who::actor(*actor).slot()].1, look, &mut frame.actors[*actor]);
     }
-    for (parent, leaves) in &fittings.leaves {
-        write_leaves(cx, *parent, leaves, &mut frame.actors);
+    for family in &roster.families {
+        write_family(cx, &roster.parts[family.clone()], &mut frame.actors);
     }
-    fittings.changing.iter().for_each(|&actor| dress(cx, actor, frame));
-    for &(actor, body, other) in &fittings.copies {
+    for Tinted { actor, body, on_model, material } in &roster.tinted {
+        let state = &mut frame.actors[*actor];
+        (state.body, state.surface) = (*body, material.eval(&mut cx.signals, *on_model));
+    }
+    roster.dressed.iter().for_each(|&actor| dress(cx, actor, frame));
+    for &(actor, body, other) in &roster.copies {
         (frame.actors[actor].body, frame.actors[actor].surface) = (body, frame.actors[other].surface);
     }
 }
@@ -32,18 +36,30 @@ fn write(cx: &Sampler, placed: &Placed, look: &Option<Look>, state: &mut ActorSt
 }
 
 #[inline(never)]
-fn write_leaves(cx: &mut Sampler, parent: Who, leaves: &[Leaf], states: &mut [ActorState]) {
-    let parent = cx.placed(parent);
-    if parent.even_scale().is_none() {
-        for leaf in leaves {
-            let placed = cx.placed(Who::actor(leaf.actor));
-            write(cx, &placed, &leaf.look, &mut states[leaf.actor]);
+fn write_family(cx: &mut Sampler, parts: &[Part], states: &mut [ActorState]) {
+    let parent = cx.under(&parts[0].fitting);
+    if !parent.has_even_scale() {
+        for part in parts {
+            let placed = cx.placed(Who::actor(part.actor));
+            write(cx, &placed, &part.look, &mut states[part.actor]);
         }
-        return;
+    } else if let Some(plain) = parent.if_plain() {
+        carry_all(cx, &plain, parts, states);
+    } else {
+        carry_all(cx, &parent, parts, states);
     }
+}
+
+#[inline(always)]
+fn carry_all(cx: &mut Sampler, parent: &Placed, parts: &[Part], states: &mut [ActorState]) {
     let axes = parent.axes();
-    for Leaf { actor, rigid, look } in leaves {
-        write(cx, &parent.carry(&axes, rigid), look, &mut states[*actor]);
+    for Part { actor, fitting, is_parent, look } in parts {
+        let (who, moved) = (Who::actor(*actor), &mut None);
+        let placed = parent.carry(&axes, fitting.seat(who, cx, moved));
+        write(cx, &placed, look, &mut states[*actor]);
+        if *is_parent {
+            cx.work.placed[who.slot()] = (cx.signals.stamp, placed);
+        }
     }
 }
 

@@ -11,7 +11,7 @@ mod set;
 
 pub(crate) use filter::Filter;
 pub(crate) use memory::Memory;
-pub(crate) use sampler::{At, Sampler};
+pub(crate) use sampler::{At, Sampler, bounded};
 
 use crate::blend::Mix;
 use crate::diagnostic::{Diagnostic, Errors, InputError, Place, Severity};

@@ -1,8 +1,8 @@
 //! Final poses: what a child inherits, and lens compensation.
 
-use super::sampler::{At, Sampler, bounded};
+use super::sampler::{Sampler, bounded};
 use crate::compensation::Warp;
-use crate::fitting::{Fitting, Motion, Rigid, Turn};
+use crate::fitting::{Fitting, Seat};
 use crate::overlay;
 use crate::position::Spot;
 use crate::role::Who;
@@ -37,8 +37,14 @@ impl Placed {
 
     /// An uneven scale does not commute with an array's turn, which the short cuts fold in.
     #[inline(always)]
-    pub(super) fn even_scale(&self) -> Option<f64> {
-        (self.scale.x == self.scale.y && self.scale.x == self.scale.z).then_some(self.scale.x)
+    pub(super) fn has_even_scale(&self) -> bool {
+        self.scale.x == self.scale.y && self.scale.x == self.scale.z
+    }
+
+    /// This, if it is unscaled and uncompensated, with those facts as constants that a loop can be compiled for.
+    #[inline(always)]
+    pub(super) fn if_plain(&self) -> Option<Self> {
+        (self.warp.is_none() && self.scale == DVec3::ONE).then_some(Self { warp: None, scale: DVec3::ONE, ..*self })
     }
 
     #[inline(always)]
@@ -46,13 +52,15 @@ impl Placed {
         DMat3::from_quat(DQuat::from_array(self.pose.rotation))
     }
 
-    /// Places a rigid part on this, whose scale is even. Its `axes` serve for all its parts.
+    /// Places a part on this, whose scale is even. Its `axes` serve for all its parts.
     #[inline(always)]
-    pub(super) fn carry(&self, axes: &DMat3, Rigid { local, slide, scale }: &Rigid) -> Self {
+    pub(super) fn carry(&self, axes: &DMat3, Seat { local, slide, scale, visible, turned }: &Seat) -> Self {
         let factor = self.scale.x;
         let position = DVec3::from(self.pose.position) + *axes * (DVec3::from(local.position) * factor + *slide);
-        let pose = Pose::new(position.into(), rotation::compose(self.pose.rotation, local.rotation));
-        self.child(pose, if factor == 1.0 { *scale } else { bounded(*scale * factor) })
+        let rotation = if *turned { rotation::compose(self.pose.rotation, local.rotation) } else { self.pose.rotation };
+        let pose = Pose::new(position.into(), rotation);
+        let child = self.child(pose, if factor == 1.0 { *scale } else { bounded(*scale * factor) });
+        Self { visible: self.visible & visible, ..child }
     }
 
     #[inline(always)]
@@ -77,40 +85,21 @@ impl Sampler<'_> {
         }
     }
 
-    fn place(&mut self, who: Who) {
-        let placed = match &self.plan.fittings.by_role[who.slot()] {
-            Some(fitting) => {
-                let parent = self.placed(fitting.parent);
-                self.place_fitting(who, fitting, &parent)
-            }
-            None if who == Who::CAMERA => self.place_camera(),
-            None => self.place_actor(who),
-        };
-        self.work.placed[who.slot()] = (self.signals.stamp, placed);
+    /// What a fitting stands on.
+    #[inline]
+    pub(super) fn under(&mut self, fitting: &Fitting) -> Placed {
+        fitting.parent.map_or(Placed::alone(Pose::IDENTITY, DVec3::ONE), |parent| self.placed(parent))
     }
 
-    #[inline(always)]
-    fn place_fitting(&mut self, who: Who, fitting: &Fitting, parent: &Placed) -> Placed {
-        let (role, time) = (&self.plan.roles[who.slot()], self.time);
-        let Some(factor) = parent.even_scale() else { return self.place_actor(who) };
-        let (position, turn) = match &fitting.motion {
-            Motion::Tracked { position, turn } => (position, turn),
-            Motion::Rigid(rigid) => return parent.carry(&parent.axes(), rigid),
+    fn place(&mut self, who: Who) {
+        let placed = match self.plan.roster.fitting(who).map(|fitting| (fitting, self.under(fitting))) {
+            Some((fitting, parent)) if parent.has_even_scale() => {
+                parent.carry(&parent.axes(), fitting.seat(who, self, &mut None))
+            }
+            _ if who == Who::CAMERA => self.place_camera(),
+            _ => self.place_actor(who),
         };
-        let aim = match turn {
-            Turn::Fixed(aim) => *aim,
-            Turn::Angles(angles) => angles.rotation(&mut self.signals, time),
-            Turn::Other(aim) => aim.form.eval(self, At { who, time }),
-        };
-        let local = role.mounted(position.eval(&mut self.signals, time), aim);
-        let position = DVec3::from(local.position) * factor;
-        let mut pose = parent.pose.carry(&Pose::new(position.into(), local.rotation));
-        if let Some(offset) = &role.view_offset {
-            pose.position = pose.to_world(offset.eval(&mut self.signals, time));
-        }
-        let mut placed = parent.child(pose, bounded(role.scale.eval(&mut self.signals) * parent.scale));
-        placed.visible &= role.visible.get(&mut self.signals, time) >= 0.5;
-        placed
+        self.work.placed[who.slot()] = (self.signals.stamp, placed);
     }
 
     #[inline(never)]

@@ -345,7 +345,7 @@ impl<'a> Sampler<'a> {
 
 /// Keeps a chain of huge numbers from overflowing.
 #[inline]
-pub(super) fn bounded(vector: DVec3) -> DVec3 {
+pub(crate) fn bounded(vector: DVec3) -> DVec3 {
     if vector.length_squared() <= NUMBER * NUMBER {
         vector
     } else {
@@ -354,6 +354,13 @@ pub(super) fn bounded(vector: DVec3) -> DVec3 {
 }
 
 impl Scale {
+    pub fn constant(&self) -> Option<DVec3> {
+        match self {
+            Self::Uniform(track) => track.constant().map(|[scale]| DVec3::splat(scale)),
+            Self::Axes(track) => track.constant().map(DVec3::from),
+        }
+    }
+
     #[inline(always)]
     pub fn eval(&self, signals: &mut Signals) -> DVec3 {
         match self {

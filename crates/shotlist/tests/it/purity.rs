@@ -140,6 +140,10 @@ fn parts_land_in_the_same_place_with_and_without_their_short_cuts() {
     let film = "signals.rise.keys = [{ at = 0, value = 0 }, { at = 1, value = 2 }]
         actors.even = { parts = 'tree', position = [1, 2, 3], aim = { yaw = 40, roll = 15 }, scale = 2 }
         actors.uneven = { parts = 'tree', aim.pitch = 25, scale = [1, 2, 3] }
+        actors.plain = { parts = 'tree', position = { signal = 'rise', gain = [3, 0, 1] }, view_offset = { signal = 'rise', gain = [0, 1, 0] } }
+        actors.row = { array = { count = 2, around = [0, 1, 0] }, position = [4, 0, 0], scale.signal = 'rise' }
+        cues.pop.at = [0.05, 0.5]
+        actors.spark.spawn = { on = 'pop', from = 'even/tip', velocity = [1, 2, 3], spin = [90, 0, 40], life = 0.4 }
         [parts.tree]
         still = { array = { count = 3, around = [0, 1, 1] }, position = [1, 0, 2], aim.roll = { value = 5, each = 30 }, view_offset = [1, 0, 0], scale = 3, color = '#ff0000' }
         arm = { position = { signal = 'rise', gain = [1, 0, 2] }, aim.yaw = { signal = 'rise', gain = 50 }, view_offset = [0, 1, 0], visible.signal = 'rise' }
