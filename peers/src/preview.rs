@@ -10,6 +10,7 @@ use std::path::Path;
 use std::process::Command;
 
 const TARGET: f64 = 12.0;
+const ROUNDS: usize = 5;
 
 /// A grid of spheres that fills the frame, and a camera that drifts past it.
 fn film() -> String {
@@ -28,6 +29,12 @@ fn blender(task: &str, folder: &Path) -> Result<String> {
     Ok(run(Command::new(program("PYTHON")?).args(["-B", "peers/workbench.py", task]).arg(folder))?.1)
 }
 
+fn their_frames_a_second(folder: &Path) -> Result<f64> {
+    let printed = blender("render", folder)?;
+    let figure = printed.lines().find_map(|line| line.strip_prefix("frames a second: "));
+    Ok(figure.context("Blender gave no figure")?.parse()?)
+}
+
 fn our_frames_a_second(film: &Path) -> Result<f64> {
     let (film, assets) = (Film::open(film)?, Assets::new());
     let mut options = Options::new([1280, 720]);
@@ -44,9 +51,10 @@ pub fn measure() -> Result<()> {
     std::fs::write(&file, film())?;
     run(Command::new(program("SHOTLIST")?).arg("export").arg(&file).arg("-o").arg(folder.join("film.glb")))?;
 
-    let printed = blender("render", folder)?;
-    let their = printed.lines().find_map(|line| line.strip_prefix("frames a second: "));
-    let (their, our): (f64, f64) = (their.context("Blender gave no figure")?.parse()?, our_frames_a_second(&file)?);
+    // Taking turns shares any drift in the machine's speed.
+    let round = |_| Ok((their_frames_a_second(folder)?, our_frames_a_second(&file)?));
+    let rounds: (Vec<f64>, Vec<f64>) = (0..ROUNDS).map(round).collect::<Result<_>>()?;
+    let (their, our) = (median(rounds.0), median(rounds.1));
     report(
         [
             "100 spheres at 1280×720",

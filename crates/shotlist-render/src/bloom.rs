@@ -2,7 +2,7 @@
 
 use crate::tile::{self, Colors, Grid, RUNS};
 use crate::view::Rect;
-use glam::Vec3A;
+use glam::{Vec3, Vec3A};
 use shotlist_scene::lanes::*;
 use shotlist_scene::wide;
 
@@ -70,19 +70,22 @@ impl Level {
         line.extend([line[width]; 2]);
     }
 
-    /// The glow along one row of a tile, from the texel before it to the texel after.
+    /// The glow over a tile.
     #[inline(always)]
-    pub fn line(&self, left: usize, y: usize) -> [Vec3A; COLUMNS + 2] {
+    pub fn over<S: Simd>(&self, simd: S, tile: &Rect) -> Glow<S> {
         let [width, height] = self.size;
-        let at = ((y as f32 + 0.5) / SHRINK as f32 - 0.5).max(0.0);
-        let (above, below) =
-            (&self.texels[at as usize * width..], &self.texels[(at as usize + 1).min(height - 1) * width..]);
-        let mut line = [Vec3A::ZERO; COLUMNS + 2];
-        for (step, texel) in line.iter_mut().enumerate() {
-            let x = (left / SHRINK + step).clamp(1, width) - 1;
-            *texel = above[x].lerp(below[x], at.fract());
+        let mut rows = [[V::splat(simd, Vec3::ZERO); tile::WIDTH / LANES]; ROWS + 2];
+        for (step, runs) in rows.iter_mut().enumerate() {
+            let texels = &self.texels[((tile.top / SHRINK + step).clamp(1, height) - 1) * width..][..width];
+            let mut line = [Vec3A::ZERO; COLUMNS + 2];
+            for (step, texel) in line.iter_mut().enumerate() {
+                *texel = texels[(tile.left / SHRINK + step).clamp(1, width) - 1];
+            }
+            for (run, pixels) in runs.iter_mut().enumerate() {
+                *pixels = widen(simd, &line, run);
+            }
         }
-        line
+        Glow(rows)
     }
 
     fn halve(&mut self, finer: &Self, line: &mut Vec<Vec3A>) {
@@ -154,9 +157,20 @@ impl Bloom {
     }
 }
 
-/// The glow on the `run`th run of pixels of a [`Level::line`].
+/// A tile's rows of texels, with the one above and the one below, each widened to pixels.
+pub struct Glow<S: Simd>([[V<S>; tile::WIDTH / LANES]; ROWS + 2]);
+
+impl<S: Simd> Glow<S> {
+    #[inline(always)]
+    pub fn at(&self, simd: S, row: usize, run: usize) -> V<S> {
+        let (above, within) = ((row + SHRINK / 2) / SHRINK, (row + SHRINK / 2) % SHRINK);
+        self.0[above][run].mix(self.0[above + 1][run], splat(simd, (within as f32 + 0.5) / SHRINK as f32))
+    }
+}
+
+/// The `run`th run of pixels along a line of texels that starts one before the tile.
 #[inline(always)]
-pub fn glow<S: Simd>(simd: S, line: &[Vec3A], run: usize) -> V<S> {
+fn widen<S: Simd>(simd: S, line: &[Vec3A], run: usize) -> V<S> {
     let texels = &line[LANES / SHRINK * run..][..LANES / SHRINK + 2];
     let place = (ramp(simd).split().0 + 0.5).mul_add(1.0 / SHRINK as f32, 0.5);
     // Each half of the run is within reach of only four texels.

@@ -1,11 +1,12 @@
 //! From linear light to bytes: the tone curve, sRGB, fades and dither.
 
-use crate::bloom::{self, Level};
+use crate::bloom::{Glow, Level};
 use crate::effects::Fade;
 use crate::tile::{self, Colors};
 use crate::view::Rect;
 use shotlist_scene::lanes::*;
 use shotlist_scene::wide;
+use std::slice::ChunksMut;
 
 /// Below this the tone curve changes nothing, so that an author's colours come out as written.
 const SHOULDER: f32 = 0.65;
@@ -14,15 +15,22 @@ const DITHER_STEP: f64 = 0.754_877_666;
 
 /// Develops one tile into rows of bytes that lie `stride` apart.
 pub fn develop(colors: &Colors, tile: &Rect, glow: Option<&Level>, fade: Fade, rows: &mut [u8], stride: usize) {
+    wide!(simd => match glow {
+        Some(glow) => print(simd, colors, tile, Some(&glow.over(simd, tile)), fade, rows.chunks_mut(stride)),
+        None => print(simd, colors, tile, None, fade, rows.chunks_mut(stride)),
+    });
+}
+
+#[inline(always)]
+fn print<S: Simd>(simd: S, colors: &Colors, tile: &Rect, glow: Option<&Glow<S>>, fade: Fade, rows: ChunksMut<u8>) {
     let [width, height] = tile.size();
-    wide!(simd => for (row, bytes) in rows.chunks_mut(stride).take(height).enumerate() {
-        let glow = glow.map(|glow| glow.line(tile.left, tile.top + row));
+    for (row, bytes) in rows.take(height).enumerate() {
         // The dither is the same in every frame, which costs a video encoder little.
         let phase = ((tile.top + row) as f64).mul_add(0.569_840_291, tile.left as f64 * DITHER_STEP).fract() as f32;
         for (run, bytes) in bytes[..3 * width].chunks_mut(3 * LANES).enumerate() {
             let mut light = colors.get(simd, row * tile::WIDTH / LANES + run);
-            if let Some(glow) = &glow {
-                light = light + bloom::glow(simd, glow, run);
+            if let Some(glow) = glow {
+                light = light + glow.at(simd, row, run);
             }
             let light = tone(light);
             let phase = tile::centres(simd, run).0.mul_add(DITHER_STEP as f32, phase);
@@ -33,7 +41,7 @@ pub fn develop(colors: &Colors, tile: &Rect, glow: Option<&Level>, fade: Fade, r
                 None => bytes.copy_from_slice(&pack(shown)[..bytes.len()]),
             }
         }
-    });
+    }
 }
 
 #[inline(always)]

@@ -146,14 +146,18 @@ impl Easel {
                 }
                 if alike.all_true() {
                     match lists.get(id as usize) {
-                        Some(&list) => fragments[list as usize].extend(pixels.map(|pixel| Fragment {
-                            id,
-                            pixel: pixel as u16,
-                            samples: u8::MAX,
-                            count: 8,
-                        })),
+                        Some(&list) => fragments[list as usize].extend(pixels.map(|pixel| Fragment::whole(id, pixel))),
                         None => covered = false,
                     }
+                    continue;
+                }
+                // Each draw's ids are a run, so these two say whether the cell has just one draw.
+                let list_of = |id: Option<&u32>| lists.get(*id? as usize);
+                if !self.antialias
+                    && let Some(&list) = list_of(cells[0].iter().max())
+                    && list_of(cells[0].iter().min()) == Some(&list)
+                {
+                    fragments[list as usize].extend(pixels.zip(cells[0]).map(|(pixel, id)| Fragment::whole(id, pixel)));
                     continue;
                 }
                 let mut add = |id: u32, pixel: usize, samples: u8| match lists.get(id as usize) {

@@ -111,7 +111,10 @@ impl Renderer {
             self.workshop.stage(sample, &effects, &self.props, view, |scene| self.negative.expose(scene, &exposure));
         }
         let (effects, area) = (Effects::new(film.effects(), frame), Rect::picture(&self.viewport));
-        picture.reset(self.options.size);
+        // Developing paints all but the bars.
+        if picture.size() != self.options.size || area != Rect::sized(self.options.size.map(|side| side as usize)) {
+            picture.reset(self.options.size);
+        }
         self.negative.develop(frame.sky.bloom, effects.fade(), area, picture);
         overlay::draw_visor(picture, &frame.visor, &self.viewport, effects.fade());
         let bars = effects.letterbox;

@@ -8,7 +8,7 @@ use crate::shade::{Air, Lighting};
 use crate::shadow::Texels;
 use crate::sky::{Backdrop, Stars};
 use crate::tile::{self, Grid};
-use crate::view::View;
+use crate::view::{Rect, View};
 use rayon::prelude::*;
 use shotlist::Frame;
 
@@ -78,26 +78,41 @@ fn project(draws: &[Draw], view: &View, triangles: &mut Vec<Vec<Triangle>>) {
 
 fn sort(draws: &[Draw], triangles: &[Vec<Triangle>], view: &View, grid: Grid, bins: &mut Vec<Vec<Entry>>) {
     bins.resize_with(grid.count(), Vec::new);
-    bins.iter_mut().for_each(Vec::clear);
-    for (index, (draw, triangles)) in draws.iter().zip(triangles).enumerate() {
-        let Some(area) = draw.area else { continue };
-        let mut add = |tile: usize, triangle: usize, cover: Cover| {
-            if cover != Cover::None {
-                bins[tile].push(Entry { draw: index as u32, triangle: triangle as u32, whole: cover == Cover::Whole });
-            }
-        };
-        match &draw.form {
-            Form::Ball(ball) => grid.each(area, |tile| add(tile, 0, ball.cover(&grid.area(tile)))),
-            Form::Annulus(annulus) => grid.each(area, |tile| add(tile, 0, annulus.cover(&grid.area(tile)))),
-            Form::Triangles => {
-                for (index, triangle) in triangles.iter().enumerate() {
-                    let (least, greatest) = triangle.bounds();
-                    if let Some(area) = view.area.touched(least, greatest) {
-                        let large = area.size()[1] > tile::HEIGHT && draw.material.cutoff.is_none();
-                        grid.each(area, |tile| {
-                            add(tile, index, if large { triangle.cover(&grid.area(tile)) } else { Cover::Part })
-                        });
-                    }
+    let rows = grid.rows.div_ceil(rayon::current_num_threads());
+    bins.par_chunks_mut(rows * grid.columns).enumerate().for_each(|(band, bins)| {
+        bins.iter_mut().for_each(Vec::clear);
+        let (top, first) = (band * rows * tile::HEIGHT, band * rows * grid.columns);
+        let band = Rect { top, bottom: view.area.bottom.min(top + rows * tile::HEIGHT), ..view.area };
+        for (index, (draw, triangles)) in draws.iter().zip(triangles).enumerate() {
+            visit_tiles(draw, triangles, grid, band, |tile, triangle, cover| {
+                if cover != Cover::None {
+                    let whole = cover == Cover::Whole;
+                    bins[tile - first].push(Entry { draw: index as u32, triangle: triangle as u32, whole });
+                }
+            });
+        }
+    });
+}
+
+/// Says how much each piece of a draw covers of each tile that it may touch, within a band of whole tiles.
+fn visit_tiles(draw: &Draw, triangles: &[Triangle], grid: Grid, band: Rect, mut add: impl FnMut(usize, usize, Cover)) {
+    let Some(area) = draw.area else { return };
+    // A pixel's margin allows for triangles that rounding puts outside the draw's area.
+    if area.bottom < band.top || area.top > band.bottom {
+        return;
+    }
+    let area = Rect { top: area.top.max(band.top), bottom: area.bottom.min(band.bottom), ..area };
+    match &draw.form {
+        Form::Ball(ball) => grid.each(area, |tile| add(tile, 0, ball.cover(&grid.area(tile)))),
+        Form::Annulus(annulus) => grid.each(area, |tile| add(tile, 0, annulus.cover(&grid.area(tile)))),
+        Form::Triangles => {
+            for (index, triangle) in triangles.iter().enumerate() {
+                let (least, greatest) = triangle.bounds();
+                if let Some(area) = band.touched(least, greatest) {
+                    let large = greatest.y - least.y > tile::HEIGHT as f32 && draw.material.cutoff.is_none();
+                    grid.each(area, |tile| {
+                        add(tile, index, if large { triangle.cover(&grid.area(tile)) } else { Cover::Part })
+                    });
                 }
             }
         }

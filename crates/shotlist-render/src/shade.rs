@@ -31,6 +31,13 @@ pub struct Fragment {
     pub count: u8,
 }
 
+impl Fragment {
+    #[inline(always)]
+    pub fn whole(id: u32, pixel: usize) -> Self {
+        Self { id, pixel: pixel as u16, samples: u8::MAX, count: 8 }
+    }
+}
+
 /// Leaves one fragment where neighbouring triangles of a smooth surface share a pixel.
 pub fn merge(fragments: &mut Vec<Fragment>, facets: &[Facet]) {
     fragments.dedup_by(|next, kept| {

@@ -7,15 +7,17 @@ pub use fearless_simd::{Level, dispatch, f32x4, f32x8, f32x16, i32x16, mask32x8,
 use glam::{Mat3, Vec3};
 use std::ops::{Add, Mul, Neg, Sub};
 
-/// Runs an expression with `$simd` bound to the processor's vector unit: AVX2 if it is there, else the baseline.
+/// Runs an expression with `$simd` bound to the processor's vector unit: AVX-512, AVX2 or the baseline.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! wide {
     ($simd:ident => $body:expr) => {{
         let level = $crate::lanes::Level::new();
-        // `dispatch!` would compile four x86 versions of every loop, for little gain from the other two.
+        // `dispatch!` would compile an SSE4.2 version of every loop too, for little gain.
         #[cfg(target_arch = "x86_64")]
-        let result = if let Some($simd) = level.as_avx2() {
+        let result = if let Some($simd) = level.as_avx512() {
+            $crate::lanes::Simd::vectorize($simd, #[inline(always)] || $body)
+        } else if let Some($simd) = level.as_avx2() {
             $crate::lanes::Simd::vectorize($simd, #[inline(always)] || $body)
         } else {
             let $simd = level.as_sse2().expect("every x86-64 processor has SSE2");
@@ -27,7 +29,7 @@ macro_rules! wide {
     }};
 }
 
-/// Two AVX2 registers. Shading is long chains of dependent sums, and a second chain fills the waits in the first.
+/// One AVX-512 register, or two of AVX2's. Shading is long chains of dependent sums, and a second chain fills the waits in the first.
 pub const LANES: usize = 16;
 
 /// A number in each lane.
