@@ -21,8 +21,8 @@ use shotlist_scene::lanes::*;
 /// How many spheres and rings cast exact shadows.
 const ECLIPSERS: usize = 8;
 
-/// Memory for one light's maps.
-type Pages = Vec<Vec<[f32; 8]>>;
+/// Memory for one light's maps, in one block, since blocks of changing sizes would scatter the heap.
+type Pages = Vec<[f32; 8]>;
 
 /// Memory for every light's maps.
 #[derive(Default)]
@@ -82,7 +82,14 @@ impl<'a> Shadows<'a> {
             (bits(plans.iter().map(|plan| receives(plan, index))), bits(round.iter().map(|&caster| eclipses(caster))))
         };
         let shaded_by = (0..draws.len()).map(shaded_by).collect();
-        pages.resize_with(plans.len(), Vec::new);
+        let cells = plans.iter().map(Map::cells).sum();
+        if pages.len() < cells {
+            // The old block goes first, and the new one costs nothing until it is written.
+            *pages = Vec::new();
+            *pages = vec![[0.0; 8]; cells.next_power_of_two()];
+        }
+        let mut rest = &mut pages[..];
+        let pages: Vec<_> = plans.iter().filter_map(|plan| rest.split_off_mut(..Map::cells(plan))).collect();
         let maps = plans
             .par_iter()
             .zip(pages)

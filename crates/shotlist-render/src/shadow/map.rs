@@ -23,22 +23,30 @@ pub struct Map<'a> {
     per_texel: f32,
 }
 
+/// A map's corner in light space, and its size in texels.
+fn lay_out(plan: &Plan) -> (DVec3, [usize; 2]) {
+    let least = plan.anchor + (((plan.footprint.least - plan.anchor) / plan.texel).floor() - BORDER) * plan.texel;
+    let extent = (plan.footprint.greatest - least) / plan.texel + BORDER + 1.0;
+    (least, [extent.x, extent.y].map(|side| (side as usize).clamp(8, 4096).next_multiple_of(8)))
+}
+
 impl<'a> Map<'a> {
+    /// How long a page it needs.
+    pub fn cells(plan: &Plan) -> usize {
+        lay_out(plan).1.iter().product::<usize>() / 8
+    }
+
     pub fn draw(
         plan: &Plan,
         draws: &[Draw],
         footprints: &[Footprint],
         to_light: DMat3,
-        page: &'a mut Vec<[f32; 8]>,
+        page: &'a mut [[f32; 8]],
     ) -> Self {
-        let least = plan.anchor + (((plan.footprint.least - plan.anchor) / plan.texel).floor() - BORDER) * plan.texel;
-        let extent = (plan.footprint.greatest - least) / plan.texel + BORDER + 1.0;
-        let size = [extent.x, extent.y].map(|side| (side as usize).clamp(8, 4096).next_multiple_of(8));
+        let (least, size) = lay_out(plan);
         let to_map =
             DAffine3::from_scale(DVec3::splat(1.0 / plan.texel)) * DAffine3::from_mat3_translation(to_light, -least);
         let stride = size[0] / 8;
-        page.resize(stride * size[1], [0.0; 8]);
-        page.shrink_to(2 * page.len());
         let rows = size[1].div_ceil(rayon::current_num_threads()).max(64);
         page.par_chunks_mut(stride * rows).enumerate().for_each(|(band, nearness)| {
             nearness.fill([0.0; 8]);
