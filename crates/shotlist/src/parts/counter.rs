@@ -81,9 +81,10 @@ impl Cant {
 }
 
 impl Plan {
-    /// Whether it is a canted counter, or is carried by one.
-    pub fn is_canted(&self, who: Who) -> bool {
-        let mut carriers = successors(Some(who), |who| Some(self.roles[who.slot()].parent.as_ref()?.who));
+    /// Whether it is a canted counter, or is carried by one at this time.
+    pub fn is_canted(&self, who: Who, time: Time) -> bool {
+        let shot = Some(self.shot_at(time));
+        let mut carriers = successors(Some(who), |&who| Some(self.role_in(shot, who).parent.as_ref()?.who));
         carriers.any(|who| self.cants.iter().any(|cant| cant.who == who))
     }
 }

@@ -151,7 +151,7 @@ impl Stage {
             .map(|cant| cant.solve(&mut scene.sampler(&memory, plan.shot_at(cant.time), cant.time, scratch)))
             .collect();
         // A counter is canted to the finished camera, so what is born from one was measured too soon.
-        if plan.births.iter().any(|birth| plan.is_canted(birth.from)) {
+        if plan.births.iter().any(|birth| plan.is_canted(birth.from, birth.time)) {
             memory.rewind(plan, None);
             memory.extend(Scene { plan, set: &set, recording: None }, plan.length(), scratch);
         }

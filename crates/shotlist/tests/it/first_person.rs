@@ -69,6 +69,20 @@ fn what_a_canted_counter_throws_off_is_born_canted() {
 }
 
 #[test]
+fn a_spawn_goes_by_the_parents_of_its_own_shot() {
+    let stage = stage(
+        "cues.pop.at = 1
+        signals.rounds = 3
+        actors.a.parent = 'b'
+        actors.b.parent = 'a'
+        actors.dial = { position = [2, 0, -2], counter = { signal = 'rounds', face_eye_at = 0 } }
+        actors.spark.spawn = { on = 'pop', from = 'b' }
+        shots = [{ name = 'one', length = 2, actors.a.parent = 'dial' }]",
+    );
+    near(rotation::to_angles(at(&stage, 1.0).actor("spark.1").pose.rotation), [-45.0, 0.0, 0.0], 1e-9);
+}
+
+#[test]
 fn one_more_entry_moves_all_seven_consequences() {
     let (without, with) = (stage(&device("1, 4")), stage(&device("1, 3, 4")));
     let consequences = |stage: &Stage| {
