@@ -45,6 +45,20 @@ fn actors(bencher: Bencher, count: usize) {
     bench(bencher, &format!("{}{shots}", (0..count).map(actor).collect::<String>()));
 }
 
+/// A crowd in which every actor, at an instant of its own, sets off abruptly, overshoots, and is expected in frame.
+#[divan::bench(args = SIZES, sample_count = 3)]
+fn faults(bencher: Bencher, count: usize) {
+    let start = |n: usize| 0.3 + 0.5 * n as f64 / count as f64;
+    let actor = |n: usize| {
+        let key = |(at, y): (f64, f64)| format!("{{ at = {at}, value = [{}, {y}, -{}] }}", n % 100, 200 + n / 100);
+        let keys = [(start(n), 0.0), (1.0, 30.0), (1.5, 30.1), (2.0, 0.0)].map(key).join(", ");
+        format!("actors.a{n} = {{ shape.box = [1, 1, 2], position = {{ spline = 'catmull-rom', keys = [{keys}] }} }}\n")
+    };
+    let expect = |n: usize| format!("{{ actor = 'a{n}', at = {}, in_frame = true }},\n", start(n));
+    let (actors, expected): (String, String) = (0..count).map(|n| (actor(n), expect(n))).unzip();
+    bench(bencher, &format!("{actors}shots = [{{ name = 'one', length = 2, expect = [{expected}] }}]"));
+}
+
 /// One shot, with a key on every frame.
 #[divan::bench(args = SIZES, sample_count = 3)]
 fn keys(bencher: Bencher, count: usize) {

@@ -6,6 +6,7 @@ use crate::survey::Survey;
 use shotlist::inspect::{AimKind, Blocking, PositionKind};
 use shotlist::{Place, Shot, Time};
 use std::borrow::Cow;
+use std::cell::OnceCell;
 use std::ops::Deref;
 
 pub struct Staging<'a> {
@@ -16,6 +17,8 @@ pub struct Staging<'a> {
     pub cast: Vec<Cow<'a, Blocking>>,
     /// The actors that the camera is told to frame.
     pub subjects: Vec<usize>,
+    /// Each parent with each of its children, sorted. Few shots need it.
+    links: OnceCell<Vec<(usize, usize)>>,
 }
 
 impl<'a> Deref for Staging<'a> {
@@ -46,7 +49,7 @@ impl<'a> Staging<'a> {
             | (AimKind::Default, PositionKind::Coverage { on: subject, .. }) => subject.iter().copied().collect(),
             _ => Vec::new(),
         };
-        Self { survey, index, shot: &film.shots()[index], camera, cast, subjects }
+        Self { survey, index, shot: &film.shots()[index], camera, cast, subjects, links: OnceCell::new() }
     }
 
     pub fn blocking(&self, actor: Option<usize>) -> &Blocking {
@@ -60,6 +63,23 @@ impl<'a> Staging<'a> {
     /// An actor, then those that carry it, as far as the camera or the world.
     pub fn lineage(&self, actor: usize) -> impl Iterator<Item = usize> {
         std::iter::successors(Some(actor), |&actor| self.cast[actor].parent.flatten())
+    }
+
+    /// An actor, then all that it carries.
+    pub fn family(&self, leader: usize) -> Vec<usize> {
+        let links = self.links.get_or_init(|| {
+            let mut links: Vec<_> =
+                self.actors().filter_map(|actor| Some((self.cast[actor].parent??, actor))).collect();
+            links.sort_unstable();
+            links
+        });
+        let (mut family, mut next) = (vec![leader], 0);
+        while let Some(&parent) = family.get(next) {
+            let children = &links[links.partition_point(|link| link.0 < parent)..];
+            family.extend(children.iter().take_while(|link| link.0 == parent).map(|link| link.1));
+            next += 1;
+        }
+        family
     }
 
     /// The actors that carry the camera.

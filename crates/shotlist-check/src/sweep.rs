@@ -55,7 +55,7 @@ pub fn sweep(survey: &Survey) -> Log {
 
 fn sweep_shots(survey: &Survey, shots: Range<usize>, per_frame: i64) -> Log {
     let mut log = Log::default();
-    let mut views = [(); 2].map(|()| View::new(shotlist::Frame::default()));
+    let mut views = <[View; 2]>::default();
     let mut previous = shots.start.checked_sub(1).map(|index| Staging::new(survey, index));
     for index in shots {
         let staging = Staging::new(survey, index);

@@ -34,14 +34,31 @@ pub struct View {
     pub lasts: f64,
 }
 
-impl View {
-    pub fn new(frame: Frame) -> Self {
-        Self { frame, steady: (Pose::IDENTITY, 45.0), sights: Vec::new(), covered: false, number: None, lasts: 0.0 }
+impl Default for View {
+    fn default() -> Self {
+        let (frame, steady) = (Frame::default(), (Pose::IDENTITY, 45.0));
+        Self { frame, steady, sights: Vec::new(), covered: false, number: None, lasts: 0.0 }
     }
+}
 
+/// One more look at one actor, which costs the same however large the cast is.
+#[derive(Default)]
+pub struct Glance(View);
+
+impl Glance {
+    /// A view that is good only for the final camera, and for `actor` and what it carries.
+    pub fn at(&mut self, staging: &Staging, time: Time, actor: Option<usize>) -> &View {
+        let family = actor.map_or_else(Vec::new, |actor| staging.family(actor));
+        staging.stage.sample_actors(staging.index, time, &family, &mut self.0.frame);
+        self.0.sight(staging, family.iter().copied());
+        &self.0
+    }
+}
+
+impl View {
     /// A new view, for a check that needs one more look.
     pub fn of(staging: &Staging, time: Time) -> Self {
-        let mut view = Self::new(Frame::default());
+        let mut view = Self::default();
         view.sample(staging, time);
         view
     }
@@ -50,11 +67,14 @@ impl View {
         self.steady = staging.stage.steady_camera(staging.index, time, &mut self.frame);
         staging.stage.sample_shot(staging.index, time, &mut self.frame);
         self.covered = staging.is_covered(&self.frame);
+        self.sight(staging, staging.actors());
+    }
 
+    fn sight(&mut self, staging: &Staging, actors: impl Iterator<Item = usize> + Clone) {
         let (frame, window) = (&self.frame, Window::new(&self.frame));
-        self.sights.clear();
-        self.sights.extend(staging.actors().map(|actor| window.sight(staging, frame, actor)));
-        for actor in staging.actors() {
+        self.sights.resize(frame.actors.len(), Sight::default());
+        actors.clone().for_each(|actor| self.sights[actor] = window.sight(staging, frame, actor));
+        for actor in actors {
             let Sight { body_drawn, body_framed, .. } = self.sights[actor];
             for carrier in staging.lineage(actor) {
                 let sight = &mut self.sights[carrier];
@@ -108,8 +128,8 @@ impl View {
         if own > 0.0 || !self.sights[actor].drawn {
             return own;
         }
-        let corners =
-            self.members(staging, actor).map(|Sight { centre, radius, .. }| (centre - radius, centre + radius));
+        let bodies = staging.family(actor).into_iter().map(|part| self.sights[part]).filter(|sight| sight.body_drawn);
+        let corners = bodies.map(|Sight { centre, radius, .. }| (centre - radius, centre + radius));
         corners.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).map_or(0.0, |(low, high)| (high - low).max_element())
     }
 
@@ -117,12 +137,6 @@ impl View {
     pub fn width(&self, staging: &Staging, actor: usize) -> f64 {
         let size = self.size(staging, actor) * self.frame.actors[actor].squeeze;
         self.frame.lens.projection().width(size, self.frame.range(actor).max(1e-12))
-    }
-
-    /// The drawn bodies of an actor and of all that it carries.
-    fn members(&self, staging: &Staging, leader: usize) -> impl Iterator<Item = Sight> {
-        let is_member = move |&actor: &usize| self.sights[actor].body_drawn && staging.belongs_to(actor, leader);
-        staging.actors().filter(is_member).map(|actor| self.sights[actor])
     }
 
     /// What hides an actor, if every ray to it from the lens is stopped.

@@ -4,7 +4,7 @@ use crate::code::Code;
 use crate::report::Report;
 use crate::staging::Staging;
 use crate::sweep::{Log, Watch};
-use crate::view::{View, basis, gap, is_in_frame};
+use crate::view::{Glance, View, basis, gap, is_in_frame};
 use crate::words::{length, mark, number};
 use glam::DVec3;
 use shotlist::inspect::{Claim, Expectation};
@@ -37,6 +37,7 @@ pub struct Expectations {
     /// Latest start first.
     waiting: Vec<Trial>,
     running: Vec<Trial>,
+    glance: Glance,
 }
 
 impl Expectations {
@@ -48,7 +49,7 @@ impl Expectations {
         };
         let mut waiting: Vec<Trial> = staging.shot.expectations.iter().map(trial).collect();
         waiting.sort_by_key(|trial| std::cmp::Reverse(trial.start));
-        Self { waiting, running: Vec::new() }
+        Self { waiting, running: Vec::new(), glance: Glance::default() }
     }
 
     /// Starts the trials that are due, each at its own exact instant, and closes those that are over.
@@ -59,14 +60,15 @@ impl Expectations {
                 trial.examined_nothing(staging, &reason, report);
                 continue;
             }
-            match now.filter(|now| now.time() == trial.start) {
-                Some(now) => trial.judge(staging, now, report),
-                None => trial.judge(staging, &View::of(staging, trial.start), report),
+            match (now.filter(|now| now.time() == trial.start), trial.sole_subject()) {
+                (Some(now), _) => trial.judge(staging, now, report),
+                (None, Some(actor)) => trial.judge(staging, self.glance.at(staging, trial.start, actor), report),
+                (None, None) => trial.judge(staging, &View::of(staging, trial.start), report),
             }
             self.running.push(trial);
         }
         for trial in self.running.extract_if(.., |trial| time.is_none_or(|time| trial.end <= time)) {
-            trial.close(staging, report);
+            trial.close(staging, &mut self.glance, report);
         }
     }
 }
@@ -83,6 +85,20 @@ impl Watch for Expectations {
 }
 
 impl Trial {
+    /// The actor, or the camera, that every claim is about.
+    fn sole_subject(&self) -> Option<Option<usize>> {
+        self.expectation.claims.iter().try_fold(None, |subject, claim| match *claim {
+            Claim::Locked(_) => Some(subject),
+            Claim::Mark(actor, _)
+            | Claim::Width(actor, _)
+            | Claim::Range(actor, _)
+            | Claim::Visible(actor, _)
+            | Claim::InFrame(actor, _)
+            | Claim::Readable(actor, _) => subject.is_none_or(|other| other == actor).then_some(Some(actor)),
+            Claim::TitleMark(..) | Claim::TitleOpacity(..) | Claim::Signal(..) | Claim::Effect(..) => None,
+        })
+    }
+
     /// Why there is nothing to examine, if that is plain from the start.
     fn is_void(&self, staging: &Staging) -> Option<String> {
         let shot = staging.shot;
@@ -127,7 +143,7 @@ impl Trial {
         report.add(value.map_or(fault, |value| fault.high(value)).ranked(badness), || (message, HINT));
     }
 
-    fn close(mut self, staging: &Staging, report: &mut Report) {
+    fn close(mut self, staging: &Staging, glance: &mut Glance, report: &mut Report) {
         let has = |wanted: fn(&Claim) -> bool| self.expectation.claims.iter().position(wanted);
         if has(|claim| matches!(claim, Claim::TitleMark(..))).is_some() && !self.titled {
             self.examined_nothing(staging, "the title is not showing then", report);
@@ -136,7 +152,8 @@ impl Trial {
         // Stillness takes time to show, so an instant is compared with the frames on either side.
         if self.start == self.end {
             for time in [self.start - staging.frame(), self.start + staging.frame()] {
-                if let Some(breach) = self.test(staging, &View::of(staging, time), self.expectation.claims[claim]) {
+                if let Some(breach) = self.test(staging, glance.at(staging, time, None), self.expectation.claims[claim])
+                {
                     self.fail(staging, self.start, claim, breach, report);
                 }
             }

@@ -3,7 +3,7 @@
 use crate::code::Code;
 use crate::staging::Staging;
 use crate::sweep::{Log, Watch};
-use crate::view::View;
+use crate::view::{Glance, View};
 use crate::words;
 use glam::DVec3;
 use shotlist::inspect::{KeyedTrack, PositionKind, TrackKey};
@@ -82,6 +82,7 @@ impl Watch for Held {
     }
 
     fn finish(&mut self, staging: &Staging, log: &mut Log) {
+        let glance = &mut Glance::default();
         for Watched { actor, code, key, frozen } in &self.0 {
             let Some((time, frames)) = frozen.filter(|frozen| frozen.1 > 1) else { continue };
             let (when, hint) = if *code == Code::HeldBeforeFirstKey {
@@ -89,7 +90,7 @@ impl Watch for Held {
                     "before its first key",
                     "start the track earlier, hide the actor until then, or start from rest with `ease = \"smooth\"`",
                 )
-            } else if stops_visibly(staging, *actor, key.time) {
+            } else if stops_visibly(staging, *actor, key.time, glance) {
                 (
                     "after its line runs out",
                     "carry the advance on to the cut, or come to rest with `ease = \"out\"` on the key before",
@@ -97,7 +98,7 @@ impl Watch for Held {
             } else {
                 continue;
             };
-            if !has_plain_keys(&staging.cast[*actor].position) || sets_off(staging, *actor, key, time) {
+            if !has_plain_keys(&staging.cast[*actor].position) || sets_off(staging, *actor, key, time, glance) {
                 log.report.add(staging.fault(*code, time, key.place).high(frames as f64), || {
                     (
                         format!(
@@ -114,19 +115,20 @@ impl Watch for Held {
 }
 
 /// Whether plain keys are seen to start a journey in this shot. A door that slides its own width has not gone anywhere.
-fn sets_off(staging: &Staging, actor: usize, first: &TrackKey, frozen: Time) -> bool {
+fn sets_off(staging: &Staging, actor: usize, first: &TrackKey, frozen: Time, glance: &mut Glance) -> bool {
     let goes_far = |track: &KeyedTrack| {
-        let size = View::of(staging, frozen).size(staging, actor);
+        let size = glance.at(staging, frozen, Some(actor)).size(staging, actor);
         track.keys.iter().any(|key| DVec3::from_slice(&key.value).distance(DVec3::from_slice(&first.value)) > size)
     };
     first.time < clock(staging, actor, staging.shot.end)
         && staging.position_keys(staging.index, Some(actor), &staging.cast[actor]).is_some_and(goes_far)
 }
 
-fn stops_visibly(staging: &Staging, actor: usize, time: Time) -> bool {
-    let [before, after] = [time - staging.frame(), time].map(|time| View::of(staging, time));
-    let step = after.position(actor).distance(before.position(actor)) / after.frame.range(actor);
-    let (from, to) = (before.position(actor) - after.eye(), after.position(actor) - after.eye());
+fn stops_visibly(staging: &Staging, actor: usize, time: Time, glance: &mut Glance) -> bool {
+    let before = glance.at(staging, time - staging.frame(), Some(actor)).position(actor);
+    let after = glance.at(staging, time, Some(actor));
+    let step = after.position(actor).distance(before) / after.frame.range(actor);
+    let (from, to) = (before - after.eye(), after.position(actor) - after.eye());
     let seen = from.angle_between(to).max(step * after.width(staging, actor));
     seen > SEEN_SPEED * staging.frame().seconds()
 }

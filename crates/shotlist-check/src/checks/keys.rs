@@ -5,8 +5,8 @@ use crate::report::{Fault, Report};
 use crate::survey::Survey;
 use crate::words;
 use glam::{DQuat, DVec3};
-use shotlist::Time;
 use shotlist::inspect::{KeyedTrack, TrackKey};
+use shotlist::{Film, Frame, Time};
 use shotlist_math::{Interpolation, Key, Spline};
 
 /// A ghost key matters if it moves a mark this far, or a logarithm this much.
@@ -26,13 +26,14 @@ const CLOSE_KEYS: f64 = 1.0;
 const STEPS: i64 = 32;
 
 pub fn check(survey: &Survey, report: &mut Report) {
+    let spare = &mut Frame::default();
     for track in survey.tracks.iter().filter(|track| track.keys.len() > 2) {
         let group = track.property.split('.').next().unwrap_or_default();
         let width = track.keys[0].value.len();
         if track.property == "aim" && track.actor.is_none() && width == 4 {
             stop_go(survey, track, report);
         } else if (1..=3).contains(&width) && (group == "position" || group == "lens") {
-            let curve = Curve { survey, track };
+            let mut curve = Curve { survey, track, spare };
             for run in 0..track.keys.len() - 1 {
                 curve.ghost(run, report).or_else(|| curve.overshoot(run, report));
             }
@@ -40,9 +41,15 @@ pub fn check(survey: &Survey, report: &mut Report) {
     }
 }
 
+/// The times over which a track plays.
+fn span(film: &Film, track: &KeyedTrack) -> [Time; 2] {
+    track.shot.map_or([Time::ZERO, film.length()], |shot| [film.shots()[shot].start, film.shots()[shot].end])
+}
+
 struct Curve<'a> {
     survey: &'a Survey<'a>,
     track: &'a KeyedTrack,
+    spare: &'a mut Frame,
 }
 
 impl Curve<'_> {
@@ -61,15 +68,10 @@ impl Curve<'_> {
         Spline::new(&(run.saturating_sub(1)..=last.min(keys.len() - 1)).map(key).collect::<Vec<_>>(), self.track.spline)
     }
 
-    /// The times over which the track plays.
-    fn span(&self) -> [Time; 2] {
-        let film = self.survey.film;
-        self.track.shot.map_or([Time::ZERO, film.length()], |shot| [film.shots()[shot].start, film.shots()[shot].end])
-    }
-
     /// The highest score along a run, up to `end`.
     fn worst(&self, run: usize, end: Time, score: impl Fn(Time) -> f64) -> Option<(Time, f64)> {
-        let (from, to) = (self.track.keys[run].time.max(self.span()[0]), self.track.keys[run + 1].time.min(end));
+        let [start, _] = span(self.survey.film, self.track);
+        let (from, to) = (self.track.keys[run].time.max(start), self.track.keys[run + 1].time.min(end));
         let times = (1..STEPS).map(|step| from + Time::from_ticks((to - from).ticks() / STEPS * step));
         times.filter(|_| from < to).map(|time| (time, score(time))).max_by(|a, b| a.1.total_cmp(&b.1))
     }
@@ -87,13 +89,12 @@ impl Curve<'_> {
     }
 
     /// A fault, unless the track moves an actor that is hidden or moved by another track then.
-    fn fault(&self, code: Code, time: Time) -> Option<Fault> {
+    fn fault(&mut self, code: Code, time: Time) -> Option<Fault> {
         let (film, track) = (self.survey.film, self.track);
         let shot = track.shot.unwrap_or_else(|| film.shot_at(time));
         if let Some(actor) = track.actor {
-            let mut frame = shotlist::Frame::default();
-            self.survey.stage.sample_shot(shot, time, &mut frame);
-            if !frame.actors[actor].visible || (track.shot.is_none() && self.is_replaced(shot)) {
+            self.survey.stage.sample_actors(shot, time, &[actor], self.spare);
+            if !self.spare.actors[actor].visible || (track.shot.is_none() && self.is_replaced(shot)) {
                 return None;
             }
         }
@@ -101,10 +102,7 @@ impl Curve<'_> {
     }
 
     fn is_replaced(&self, shot: usize) -> bool {
-        let film = self.survey.film;
-        self.track.actor.is_some_and(|actor| {
-            film.recast(shot).binary_search(&actor).is_ok() && film.blocking(shot, Some(actor)).position_in_shot
-        })
+        self.track.actor.is_some_and(|actor| self.survey.film.blocking(shot, Some(actor)).position_in_shot)
     }
 
     fn what(&self) -> String {
@@ -129,7 +127,7 @@ impl Curve<'_> {
     }
 
     /// Keys past a cut that bend the run before it.
-    fn ghost(&self, run: usize, report: &mut Report) -> Option<()> {
+    fn ghost(&mut self, run: usize, report: &mut Report) -> Option<()> {
         let (film, track) = (self.survey.film, self.track);
         let (from, to) = (&track.keys[run], &track.keys[run + 1]);
         let shot = track.shot.unwrap_or_else(|| film.shot_at(from.time));
@@ -180,7 +178,7 @@ impl Curve<'_> {
     }
 
     /// A Catmull-Rom run that passes its keys and comes back. Rounding a corner is not that.
-    fn overshoot(&self, run: usize, report: &mut Report) -> Option<()> {
+    fn overshoot(&mut self, run: usize, report: &mut Report) -> Option<()> {
         let track = self.track;
         if track.spline != Interpolation::CatmullRom || track.keys[run].ease.is_some() {
             return None;
@@ -199,7 +197,8 @@ impl Curve<'_> {
         };
         let limit =
             if track.logarithmic { OVERSHOOT_LOG } else { OVERSHOOT_SHARE * from.distance(to).max(0.1 * around) };
-        let (time, most) = self.worst(run, self.span()[1], beyond).filter(|worst| worst.1 > limit.max(1e-9))?;
+        let [_, end] = span(self.survey.film, track);
+        let (time, most) = self.worst(run, end, beyond).filter(|worst| worst.1 > limit.max(1e-9))?;
         let value = if track.logarithmic { libm::expm1(most) } else { most };
         report.add(self.fault(Code::Overshoot, time)?.high(value), || {
             let amount = if track.logarithmic { words::percent(value) } else { self.amount(value) };
@@ -223,7 +222,7 @@ fn stop_go(survey: &Survey, track: &KeyedTrack, report: &mut Report) {
         let is_close = from.ease.is_none() && (to.time - from.time).seconds() <= CLOSE_KEYS;
         Some((turn * turn.w.signum()).to_scaled_axis()).filter(|turn| is_close && turn.length() > 2f64.to_radians())
     };
-    let [start, end] = Curve { survey, track }.span();
+    let [start, end] = span(survey.film, track);
     for keys in track.keys.windows(3).filter(|keys| start < keys[1].time && keys[1].time < end) {
         if let Some((before, after)) = turn(&keys[0], &keys[1]).zip(turn(&keys[1], &keys[2]))
             && before.normalize().dot(after.normalize()) > 0.8

@@ -73,6 +73,28 @@ fn an_instant_between_samples_is_examined_exactly() {
 }
 
 #[test]
+fn an_actor_of_parts_is_measured_whole_between_samples() {
+    // Two 2 m balls, 10 m apart: 12 / (2 × tan 45° × 16/9 × 100) = 0.03375. They are gone by the second instant.
+    let film = |claim: &str| {
+        format!(
+            "lens.fov = 90
+            actors.pair = {{ position = [0, 0, -100] }}
+            actors.arm = {{ parent = 'pair', position = [5, 0, 0] }}
+            actors.near = {{ parent = 'pair', position = [-5, 0, 0], shape.sphere = 1 }}
+            actors.far = {{ parent = 'arm', shape.sphere = 1 }}
+            actors.other = {{ position = [30, 0, -100], shape.sphere = 1 }}
+            [[shots]]
+            name = 'one'
+            length = 1
+            actors.pair.visible.keys = [{{ at = 0, value = true }}, {{ at = 0.502, value = false }}]
+            expect = [{{ actor = 'pair', at = 0.501, width = 0.03375, within = 1e-9 }}, {{ actor = 'pair', at = 0.503, {claim} }}]"
+        )
+    };
+    assert_clean(&film("in_frame = false"));
+    only("expect", &film("in_frame = true"));
+}
+
+#[test]
 fn each_claim_of_an_expectation_is_a_finding() {
     assert_codes(&check(&film(r#"actor = "ship", at = 2, range = 1, visible = false"#)), &["expect"; 2]);
 }

@@ -25,6 +25,13 @@ pub(super) fn fill(cx: &mut Sampler, frame: &mut Frame) {
     }
 }
 
+/// Writes one actor, without its light or its clips.
+pub(super) fn fill_one(cx: &mut Sampler, actor: usize, state: &mut ActorState) {
+    let placed = cx.placed(Who::actor(actor));
+    write(cx, &placed, &None, state);
+    paint(cx, Who::actor(actor), state);
+}
+
 #[inline(always)]
 fn write(cx: &Sampler, placed: &Placed, look: &Option<Look>, state: &mut ActorState) {
     let Shown { pose, scale, squeeze } = cx.show(placed);
@@ -63,14 +70,20 @@ fn carry_all(cx: &mut Sampler, parent: &Placed, parts: &[Part], states: &mut [Ac
     }
 }
 
+#[inline(always)]
+fn paint(cx: &mut Sampler, who: Who, state: &mut ActorState) {
+    let role = cx.role(who);
+    let material = &role.dressed_as.map_or(role, |other| cx.role(other)).material;
+    state.surface = material.eval(&mut cx.signals, cx.plan.is_model(role.body));
+    (state.held, state.live, state.body) = (cx.hold(who).is_some(), role.live, role.body);
+}
+
 /// Writes an actor's material, and adds its light and its clips.
 #[inline(never)]
 fn dress(cx: &mut Sampler, actor: usize, frame: &mut Frame) {
     let (who, state) = (Who::actor(actor), &mut frame.actors[actor]);
     let role = cx.role(who);
-    let material = &role.dressed_as.map_or(role, |other| cx.role(other)).material;
-    state.surface = material.eval(&mut cx.signals, cx.plan.is_model(role.body));
-    (state.held, state.live, state.body) = (cx.hold(who).is_some(), role.live, role.body);
+    paint(cx, who, state);
     if let Some(lamp) = role.lamp.as_ref().filter(|_| state.visible) {
         frame.lights.extend(lamp.eval(cx, who));
     }

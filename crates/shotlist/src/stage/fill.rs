@@ -8,11 +8,10 @@ use shotlist_math::envelope::ramp;
 /// Fills a frame that [`Stage::frame`](crate::Stage::frame) has sized, without allocating.
 pub(super) fn fill(cx: &mut Sampler, frame: &mut Frame) {
     let (plan, time, shot) = (cx.plan, cx.time, &cx.plan.shots[cx.shot.index]);
-    let camera = cx.placed(Who::CAMERA).pose;
-    (frame.time, frame.shot, frame.camera, frame.lens) = (time, cx.shot.index, camera, cx.view(camera).lens);
+    view(cx, frame);
 
     frame.lights.clear();
-    frame.lights.extend(plan.lighting(cx.shot).eval(cx, camera.forward().into()).into_iter().flatten());
+    frame.lights.extend(plan.lighting(cx.shot).eval(cx, frame.camera.forward().into()).into_iter().flatten());
     frame.clips.clear();
     super::actors::fill(cx, frame);
     for (signal, value) in frame.signals.iter_mut().enumerate() {
@@ -36,6 +35,13 @@ pub(super) fn fill(cx: &mut Sampler, frame: &mut Frame) {
     frame.subtitles.extend(plan.subtitle_index.holding(time));
     frame.notes.clear();
     frame.notes.extend_from_slice(&cx.work.notes);
+}
+
+/// Writes the instant, the camera and the lens.
+#[inline]
+pub(super) fn view(cx: &mut Sampler, frame: &mut Frame) {
+    let camera = cx.placed(Who::CAMERA).pose;
+    (frame.time, frame.shot, frame.camera, frame.lens) = (cx.time, cx.shot.index, camera, cx.view(camera).lens);
 }
 
 fn effects(cx: &mut Sampler, frame: &mut Frame) {

@@ -245,6 +245,17 @@ impl Stage {
         frame.scratch = scratch;
     }
 
+    /// Samples the camera and some actors, at the cost of only what they depend on. The rest of `frame` goes stale.
+    #[doc(hidden)]
+    pub fn sample_actors(&self, shot: usize, time: Time, wanted: &[usize], frame: &mut Frame) {
+        frame.actors.resize_with(self.film.plan.actors.len(), Default::default);
+        let mut scratch = std::mem::take(&mut frame.scratch);
+        let cx = &mut self.sampler(shot, time, &mut scratch);
+        fill::view(cx, frame);
+        wanted.iter().for_each(|&actor| actors::fill_one(cx, actor, &mut frame.actors[actor]));
+        frame.scratch = scratch;
+    }
+
     /// The camera and lens alone, at the cost of only what they depend on. `frame` lends its working memory, and is
     /// otherwise left as it was.
     pub fn sample_view(&self, time: Time, frame: &mut Frame) -> View {

@@ -108,6 +108,16 @@ proptest! {
             prop_assert_eq!((view.camera, view.lens), (frame.camera, frame.lens));
         }
     }
+
+    #[test]
+    fn an_actor_is_the_same_alone_as_in_a_whole_frame(numbers in prop::collection::vec(number(), 1..80), time in 0.0..3.0) {
+        let stage = Film::parse(&fill(&numbers)).unwrap().prepare(&()).unwrap();
+        let (whole, mut alone) = (at(&stage, time), stage.frame());
+        for actor in 0..whole.actors.len() {
+            stage.sample_actors(whole.shot, whole.time, &[actor], &mut alone);
+            prop_assert_eq!((alone.camera, alone.lens, alone.actors[actor]), (whole.camera, whole.lens, whole.actors[actor]));
+        }
+    }
 }
 
 #[test]
