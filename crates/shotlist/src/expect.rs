@@ -52,6 +52,7 @@ impl Compiler<'_> {
         Some(Expectation {
             at,
             until,
+            actor: (about == Some("actor")).then_some(subject),
             claims,
             within: self.scalar_or(fields, "within", Quantity::AMOUNT, 0.01),
             place: node.place,

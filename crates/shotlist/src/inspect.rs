@@ -166,6 +166,8 @@ pub struct Expectation {
     /// Film time.
     pub at: Option<Time>,
     pub until: Option<Time>,
+    /// The actor that it is about, if it is about one.
+    pub actor: Option<usize>,
     pub claims: Vec<Claim>,
     pub within: f64,
     pub place: Place,

@@ -60,10 +60,12 @@ impl Expectations {
                 trial.examined_nothing(staging, &reason, report);
                 continue;
             }
-            match (now.filter(|now| now.time() == trial.start), trial.sole_subject()) {
-                (Some(now), _) => trial.judge(staging, now, report),
-                (None, Some(actor)) => trial.judge(staging, self.glance.at(staging, trial.start, actor), report),
-                (None, None) => trial.judge(staging, &View::of(staging, trial.start), report),
+            let actor = trial.expectation.actor;
+            let glance_will_do = actor.is_some() || matches!(trial.expectation.claims[..], [Claim::Locked(_)]);
+            match now.filter(|now| now.time() == trial.start) {
+                Some(now) => trial.judge(staging, now, report),
+                None if glance_will_do => trial.judge(staging, self.glance.at(staging, trial.start, actor), report),
+                None => trial.judge(staging, &View::of(staging, trial.start), report),
             }
             self.running.push(trial);
         }
@@ -85,20 +87,6 @@ impl Watch for Expectations {
 }
 
 impl Trial {
-    /// The actor, or the camera, that every claim is about.
-    fn sole_subject(&self) -> Option<Option<usize>> {
-        self.expectation.claims.iter().try_fold(None, |subject, claim| match *claim {
-            Claim::Locked(_) => Some(subject),
-            Claim::Mark(actor, _)
-            | Claim::Width(actor, _)
-            | Claim::Range(actor, _)
-            | Claim::Visible(actor, _)
-            | Claim::InFrame(actor, _)
-            | Claim::Readable(actor, _) => subject.is_none_or(|other| other == actor).then_some(Some(actor)),
-            Claim::TitleMark(..) | Claim::TitleOpacity(..) | Claim::Signal(..) | Claim::Effect(..) => None,
-        })
-    }
-
     /// Why there is nothing to examine, if that is plain from the start.
     fn is_void(&self, staging: &Staging) -> Option<String> {
         let shot = staging.shot;
