@@ -20,7 +20,7 @@ fn stamp(path: &Path) -> Stamp {
     path.metadata().ok().map(|about| ([about.modified().ok(), about.created().ok()], about.len()))
 }
 
-/// Files to poll. Polling works on network drives and with editors that save by renaming.
+/// Files, each with how it looked when it was read.
 #[derive(Default)]
 pub struct Watched(BTreeMap<PathBuf, Stamp>);
 
@@ -45,6 +45,10 @@ impl Watched {
             let name = percent_encoding::percent_decode_str(uri).decode_utf8_lossy().replace('\\', "/");
             self.add(&path.parent().unwrap_or(Path::new("")).join(name));
         }
+    }
+
+    pub fn paths(&self) -> impl Iterator<Item = &Path> {
+        self.0.keys().map(PathBuf::as_path)
     }
 
     pub fn holds(&self, path: &Path) -> bool {
@@ -100,18 +104,6 @@ impl Source for Unsaved<'_> {
     fn identity(&self, path: &Path) -> PathBuf {
         Disk.identity(path)
     }
-}
-
-/// `new` in the encoding, and with the byte-order mark, that turned `old` into `bytes`.
-pub fn encode_like(bytes: &[u8], old: &str, new: &str) -> Vec<u8> {
-    let encodings: [fn(&str) -> Vec<u8>; 3] = [
-        |text| text.into(),
-        |text| text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
-        |text| text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
-    ];
-    let mut forms = encodings.into_iter().flat_map(|encode| ["", "\u{feff}"].map(|mark| (encode, mark)));
-    let form = forms.find(|(encode, mark)| encode(&format!("{mark}{old}")) == bytes);
-    form.map_or_else(|| new.into(), |(encode, mark)| encode(&format!("{mark}{new}")))
 }
 
 /// Why an edit was not made. The files are as they were.

@@ -12,16 +12,18 @@
 //! # Ok::<(), shotlist_studio::Error>(())
 //! ```
 
+mod address;
 mod edit;
 mod files;
 mod history;
 mod picture;
 mod reference;
 mod report;
-mod script;
 mod server;
 mod session;
+mod spelling;
 mod version;
+mod watcher;
 
 use reference::Reference;
 use session::Session;

@@ -12,9 +12,9 @@ const BLUR_SAMPLES: u32 = 16;
 const MOST_PIXELS: f64 = 3840.0 * 2160.0;
 
 /// A version's renderers. Each draws at one size, for one request at a time.
-pub struct Darkroom(Mutex<Vec<Renderer>>);
+pub struct RendererPool(Mutex<Vec<Renderer>>);
 
-impl Darkroom {
+impl RendererPool {
     /// Fails if a model or font cannot be drawn.
     pub fn new(stage: &Stage, assets: &Assets) -> Result<Self, String> {
         Renderer::new(stage, assets, Options::new([16, 9])).map_err(|error| error.to_string())?;

@@ -62,6 +62,11 @@ impl Session {
         Status { history, ..self.status.clone() }
     }
 
+    /// Every file that the film has been read from, or is waiting for.
+    pub fn files(&self) -> impl Iterator<Item = &Path> {
+        self.watched_texts.paths().chain(self.watched_assets.paths())
+    }
+
     pub fn is_stale(&self) -> bool {
         let is_fresh = self.read_at.is_some_and(|at| at.elapsed() < COARSEST_CLOCK);
         let rewritten = is_fresh && files::first_changed(&self.status.texts).is_some();

@@ -1,12 +1,15 @@
 //! One state of the film that works, and what is worked out from it on demand.
 
+use crate::address::Address;
 use crate::files::Texts;
-use crate::picture::Darkroom;
-use crate::script::{Node, Script, Step, Target, spelling};
+use crate::picture::RendererPool;
+use crate::spelling;
 use shotlist::inspect::KeyedTrack;
 use shotlist::{Diagnostic, Document, Errors, Film, Place, Severity, Sound, Stage, Time};
 use shotlist_check::Finding;
 use shotlist_scene::Assets;
+use shotlist_text::edit::ParsedFile;
+use shotlist_text::{Node, Step};
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, OnceLock};
@@ -41,8 +44,8 @@ pub struct Version {
     /// Rises whenever a model, font or sound file changes.
     pub assets_age: u64,
     pub texts: Texts,
-    pub darkroom: Darkroom,
-    scripts: Vec<OnceLock<Option<Script>>>,
+    pub renderers: RendererPool,
+    parsed_files: Vec<OnceLock<Option<ParsedFile>>>,
     tracks: OnceLock<Vec<KeyedTrack>>,
     findings: OnceLock<Vec<Finding>>,
 }
@@ -58,8 +61,8 @@ impl Version {
         let stage = assets.keep_in_view(&stage).map_err(|error| unusable(error.to_string()))?;
         Ok(Self {
             id: NEXT.fetch_add(1, Ordering::Relaxed),
-            darkroom: Darkroom::new(&stage, &assets).map_err(unusable)?,
-            scripts: document.files().iter().map(|_| OnceLock::new()).collect(),
+            renderers: RendererPool::new(&stage, &assets).map_err(unusable)?,
+            parsed_files: document.files().iter().map(|_| OnceLock::new()).collect(),
             tracks: OnceLock::new(),
             findings: OnceLock::new(),
             stage,
@@ -81,40 +84,40 @@ impl Version {
         self.findings.get_or_init(|| shotlist_check::check(&self.stage, &self.assets))
     }
 
-    /// `None` for a subtitle file.
-    pub fn script(&self, file: usize) -> Option<&Script> {
-        let parse = || Script::parse(self.film().document().files()[file].text().to_owned()).ok();
-        self.scripts.get(file)?.get_or_init(parse).as_ref()
+    /// One of the film's files, parsed on first use. It is `None` for a subtitle file.
+    pub fn parsed(&self, file: usize) -> Option<&ParsedFile> {
+        let parse = || ParsedFile::parse(self.film().document().files()[file].text().to_owned()).ok();
+        self.parsed_files.get(file)?.get_or_init(parse).as_ref()
     }
 
-    pub fn scripts(&self) -> impl Iterator<Item = (usize, &Script)> {
-        (0..self.scripts.len()).filter_map(|file| Some((file, self.script(file)?)))
+    pub fn parsed_files(&self) -> impl Iterator<Item = (usize, &ParsedFile)> {
+        (0..self.parsed_files.len()).filter_map(|file| Some((file, self.parsed(file)?)))
     }
 
-    pub fn node(&self, target: &Target) -> Option<&Node> {
-        self.script(target.file)?.get(&target.path)
+    pub fn node(&self, target: &Address) -> Option<&Node> {
+        self.parsed(target.file)?.get(&target.path)
     }
 
-    pub fn target(&self, place: Place) -> Option<Target> {
-        Some(Target { file: place.file(), path: self.script(place.file())?.find(&place.bytes())? })
+    pub fn target(&self, place: Place) -> Option<Address> {
+        Some(Address { file: place.file(), path: self.parsed(place.file())?.root().path_to(&place.bytes())? })
     }
 
     /// A sound's table. Its own place is that of its file's name.
-    pub fn sound(&self, sound: &Sound) -> Option<Target> {
+    pub fn sound(&self, sound: &Sound) -> Option<Address> {
         self.target(sound.place).map(|file| file.parent())
     }
 
     /// `table.name`, in whichever file defines it.
-    pub fn definition(&self, table: &str, name: &str) -> Option<Target> {
+    pub fn definition(&self, table: &str, name: &str) -> Option<Address> {
         let path: Vec<Step> = vec![table.into(), name.into()];
-        self.scripts().find(|(_, script)| script.get(&path).is_some()).map(|(file, _)| Target { file, path })
+        self.parsed_files().find(|(_, toml)| toml.get(&path).is_some()).map(|(file, _)| Address { file, path })
     }
 
     /// The start of the span that something is written in: its shot, or the film.
-    pub fn origin(&self, target: &Target) -> Time {
+    pub fn origin(&self, target: &Address) -> Time {
         let shot = || {
-            let node = self.script(target.file)?.get(target.path.get(..2)?)?;
-            let is = |place: Place| place.file() == target.file && place.bytes() == node.span;
+            let node = self.parsed(target.file)?.get(target.path.get(..2)?)?;
+            let is = |place: Place| place.file() == target.file && place.bytes() == node.span();
             self.film().shots().iter().find(|shot| is(shot.place))
         };
         shot().map_or(Time::ZERO, |shot| shot.start)
@@ -129,14 +132,14 @@ impl Version {
     pub fn is_mirrored(&self, track: &KeyedTrack) -> bool {
         let written = || {
             let position = self.target(self.film().blocking(track.shot.unwrap_or(0), track.actor).position_place?)?;
-            Some(self.script(position.file)?.source(self.node(&position)?.get("mirror")?))
+            Some(self.parsed(position.file)?.source(self.node(&position)?.get("mirror")?))
         };
         written() == Some("true")
     }
 
     /// Where a beat's `x`, `y` or distance is written: in the beat, or else in its knot.
-    pub fn beat_part(&self, beat: &Target, keys: &[&str]) -> Option<Target> {
-        let written = |table: &Target| keys.iter().map(|&key| table.join(key)).find(|part| self.node(part).is_some());
+    pub fn beat_part(&self, beat: &Address, keys: &[&str]) -> Option<Address> {
+        let written = |table: &Address| keys.iter().map(|&key| table.join(key)).find(|part| self.node(part).is_some());
         written(beat).or_else(|| written(&self.definition("knots", self.node(beat)?.get("knot")?.text()?)?))
     }
 }

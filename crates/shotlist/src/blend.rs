@@ -1,13 +1,14 @@
 //! Moving the camera and lens from one view to another.
 
 use crate::compile::{Compiler, Quantity};
-use crate::document::Node;
 use crate::lens::{Angle, pull_focus};
 use crate::role::Who;
-use crate::schema::{Ty, form};
 use crate::{Film, Lens};
 use glam::DVec3;
 use shotlist_math::{Ease, Pose, Time, rotation};
+use shotlist_text::Node;
+use shotlist_text::form;
+use shotlist_text::schema::Ty;
 
 pub(crate) const BLEND_OR_DURATION: Ty = Ty::Any(&[Ty::Duration, Ty::Table(&BLEND)]);
 

@@ -1,10 +1,11 @@
 //! Reading shapes and models. Equal bodies are stored once, so that a host builds each mesh once.
 
 use crate::compile::{Compiler, Fields, Quantity, Variant};
-use crate::document::Node;
-use crate::schema::{Ty, form};
 use crate::{Body, Section, Shape};
 use shotlist_math::rotation;
+use shotlist_text::Node;
+use shotlist_text::form;
+use shotlist_text::schema::Ty;
 use std::collections::HashMap;
 
 pub(crate) const SHAPE: Ty = Ty::Table(&GENERATED);

@@ -2,10 +2,10 @@
 
 use crate::ClipState;
 use crate::compile::{Compiler, Quantity};
-use crate::diagnostic::Place;
-use crate::document::{Data, Node};
-use crate::schema::form;
 use shotlist_math::Time;
+use shotlist_text::Place;
+use shotlist_text::form;
+use shotlist_text::{Data, Node};
 
 form! { CLIP "Clip", "One of a model's animations. It plays until the next clip has faded in." {
     "clip": Any(&[Text, Number]) => "Its name in the model, or its index.",

@@ -1,10 +1,10 @@
 //! Keeping a first-person rig the same size on screen when the lens changes.
 
 use crate::compile::{Compiler, Quantity};
-use crate::document::Node;
-use crate::schema::form;
 use glam::DVec3;
 use shotlist_math::lens::{FOV_RANGE, tangent};
+use shotlist_text::Node;
+use shotlist_text::form;
 
 form! { COMPENSATE "Lens compensation", "For an actor that rides the camera. Everything that it carries is drawn as if through the lens that it was laid out for; lights stay where they are." {
     "fov": Number => "The vertical field of view that the rig was laid out for.",

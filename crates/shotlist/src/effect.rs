@@ -1,16 +1,17 @@
 //! Effects: named drives that are zero unless staged.
 
 use crate::compile::{Compiler, Fields, Quantity};
-use crate::document::Node;
 use crate::participant::{Driver, Moment, finite};
 use crate::role::Who;
-use crate::schema::{Ty, form};
 use crate::signal::{ENVELOPE, swell_of};
 use crate::stage::Sampler;
 use crate::target::{TARGET, Target};
 use crate::track::{TRACK, Track};
 use crate::{Color, EffectState, Frame};
 use shotlist_math::{Time, envelope, rotation};
+use shotlist_text::Node;
+use shotlist_text::form;
+use shotlist_text::schema::Ty;
 
 const LAYER: Ty = Ty::Any(&[Ty::Number, Ty::Table(&STAGED), Ty::Table(&KEYED)]);
 pub(crate) const EFFECT: Ty = Ty::Any(&[LAYER, Ty::List(&LAYER)]);

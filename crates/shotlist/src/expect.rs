@@ -1,10 +1,10 @@
 //! Reading what an author expects of a shot. `shotlist check` judges it.
 
 use crate::compile::{Compiler, Fields, Quantity};
-use crate::diagnostic::suggest;
-use crate::document::Node;
 use crate::inspect::{Claim, Expectation};
-use crate::schema::form;
+use shotlist_text::Node;
+use shotlist_text::form;
+use shotlist_text::suggest;
 
 form! { EXPECT "Expectation", "Something that must be true of a shot: at `at`, from `at` to `until`, or with neither, all through it. Give at most one of `actor`, `title`, `signal` and `effect`." {
     "at": Moment => "When.",

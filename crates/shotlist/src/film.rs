@@ -1,7 +1,6 @@
 //! A film that has been checked and can no longer fail.
 
 use crate::compile::{self, Names};
-use crate::diagnostic::{Errors, Place};
 use crate::inspect::{KeyedTrack, SignalInfo};
 use crate::lighting::{KeyLight, Lighting};
 use crate::role::{Remembering, Role, Who};
@@ -9,6 +8,7 @@ use crate::signal::{Signal, Signals};
 use crate::{Actor, Body, Cue, Document, Finish, Fit, Participant, Recoil, Shot, Stage, Subtitle, Title, World};
 use crate::{blend, cue, effect, lens, overlay, parts, path, position, sky, sound, title, visor};
 use shotlist_math::{Rate, Time};
+use shotlist_text::{Errors, Place};
 use std::collections::HashMap;
 use std::fmt;
 use std::path::Path;
@@ -207,7 +207,7 @@ impl Film {
 
     /// A film of one new shot, given as TOML, on this film's set.
     pub(crate) fn with_only(&self, shot: String) -> Result<Self, Errors> {
-        let (document, node) = self.document.annex("<shot>", shot)?;
+        let (document, node) = self.document.with_extra_file("<shot>", shot)?;
         let plan = Arc::new(compile::compile(&document, &self.participants, Some(&node))?);
         Ok(Self { plan, document, participants: self.participants.clone() })
     }
@@ -339,6 +339,6 @@ impl Film {
 
     /// Reads a time as a film writes it at top level: `"1.5"`, `"36f"`, a timecode, `"fire.3"` or `"chase.end - 2f"`.
     pub fn time(&self, text: &str) -> Result<Time, crate::InputError> {
-        crate::moment::resolve(self, text).map_err(crate::InputError)
+        crate::moment::resolve(self, text).map_err(crate::InputError::new)
     }
 }

@@ -4,12 +4,12 @@
 
 #![allow(missing_docs, reason = "fields are named for what they hold")]
 
-pub use crate::diagnostic::suggest;
+pub use shotlist_text::suggest;
 
-use crate::document::Node;
 use crate::role::{Role, Who};
 use crate::{Ease, Film, Frame, Place, Pose, Stage, Time};
 use shotlist_math::{Interpolation, rotation};
+use shotlist_text::Node;
 
 /// A track that was written with keys.
 #[derive(Clone, Debug, PartialEq)]

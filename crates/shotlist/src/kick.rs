@@ -1,15 +1,15 @@
 //! Recoil and impulses: a pulse in four channels at each entry of a cue.
 
 use crate::compile::{Channel, Compiler, Quantity};
-use crate::diagnostic::suggest;
-use crate::document::Node;
 use crate::film::Plan;
 use crate::role::Who;
-use crate::schema::form;
 use crate::signal::PULSE_LIFE;
 use crate::stage::Sampler;
 use crate::target::{TARGET, Target};
 use shotlist_math::{Time, envelope, smoothstep};
+use shotlist_text::Node;
+use shotlist_text::form;
+use shotlist_text::suggest;
 use std::sync::Arc;
 
 form! { KICK "Kick", "A pulse at each entry of a cue. Pulses add, and `side` and `roll` go either way, by entry." {

@@ -2,10 +2,8 @@
 
 use crate::Lens;
 use crate::compile::{Channel, Compiler, Fields, Quantity, parse_length};
-use crate::document::Node;
 use crate::inspect::NoteKind;
 use crate::role::Who;
-use crate::schema::form;
 use crate::signal::Signals;
 use crate::stage::Sampler;
 use crate::target::{TARGET, Target};
@@ -13,6 +11,8 @@ use crate::track::{Stops, Track, Written};
 use glam::DVec3;
 use shotlist_math::lens::{self, FOV_RANGE, GAUGE};
 use shotlist_math::{Interpolation, Pose};
+use shotlist_text::Node;
+use shotlist_text::form;
 
 form! { LENS "Lens", "Give at most one of `fov`, `hfov`, `focal` and `hold`; a shot's replaces whichever the film set." {
     "fov": Track(&Number) => "The vertical field of view, 0.01 to 179.99. Default 45.",

@@ -40,9 +40,7 @@ mod compensation;
 mod compile;
 mod cue;
 mod describe;
-mod diagnostic;
 mod display;
-mod document;
 mod effect;
 mod event;
 mod expect;
@@ -74,7 +72,6 @@ mod sightline;
 mod signal;
 mod sky;
 mod sound;
-mod source;
 mod stage;
 mod starts;
 mod subtitle;
@@ -88,9 +85,7 @@ mod world;
 
 pub use blend::{Blend, View};
 pub use describe::{Actor, Align, Bus, Cue, Shot, Sound, Subtitle, Title};
-pub use diagnostic::{Diagnostic, Errors, InputError, Location, Place, Severity, TextFile};
 pub use display::{Fit, Viewport};
-pub use document::Document;
 pub use event::{Event, EventKind, Outcome};
 pub use film::Film;
 pub use frame::{
@@ -104,11 +99,13 @@ pub use probe::{Reading, SphereReading};
 pub use schema::{json_schema, reference};
 pub use shotlist_math::sphere::Illumination;
 pub use shotlist_math::{Ease, Pose, Projection, Rate, Time, Timecode, TimecodeError};
+pub use shotlist_text::{
+    Diagnostic, Disk, Document, Errors, InputError, Location, Place, Severity, Source, TextFile, decode_text,
+};
 pub use sightline::Sightline;
-pub use source::{Disk, Source, decode_text};
 pub use stage::Stage;
 pub use take::Take;
 pub use world::{Landmark, Model, World};
 
 /// The version of the film format that this release reads and writes.
-pub const FORMAT: u32 = 1;
+pub const FORMAT: u32 = shotlist_text::FORMAT;

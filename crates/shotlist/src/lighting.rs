@@ -1,15 +1,15 @@
 //! The key, the fill, and lights that actors carry.
 
 use crate::compile::{Channel, Compiler, Fields, Provenance, Quantity};
-use crate::document::Node;
 use crate::role::Who;
-use crate::schema::form;
 use crate::signal::Signals;
 use crate::stage::Sampler;
 use crate::track::Track;
 use crate::{Light, LightKind};
 use glam::DVec3;
 use shotlist_math::rotation;
+use shotlist_text::Node;
+use shotlist_text::form;
 
 form! { LIGHTING "Lighting", "The two distant lights. A film that says nothing has a key from the upper left and a soft fill." {
     "key": Any(&[Flag, Table(&KEY_LIGHT)]) => "The sun, which casts shadows; `false` for none.",

@@ -1,11 +1,11 @@
 //! Materials as written, and at an instant.
 
 use crate::compile::{Compiler, Fields, Quantity};
-use crate::document::Node;
-use crate::schema::form;
 use crate::signal::Signals;
 use crate::track::Track;
 use crate::{Atmosphere, Color, Pattern, PatternKind, Surface};
+use shotlist_text::Node;
+use shotlist_text::form;
 
 form! { MATERIAL "Material", "How a surface takes light. Colours mix in linear light." {
     "color": Track(&Color) => "The base colour. On a model it multiplies the model's own.",

@@ -1,17 +1,17 @@
 //! Motion that is added to a pose without owning it: offsets, shake and kicks.
 
 use crate::compile::{Compiler, Fields, Provenance, Quantity, Scope};
-use crate::diagnostic::{Place, suggest};
-use crate::document::Node;
 use crate::film::Plan;
 use crate::kick::{KICK, Kick};
 use crate::participant::{Adder, Moment, Nudge};
 use crate::role::{Role, Who};
-use crate::schema::form;
 use crate::stage::{Filter, Sampler};
 use crate::track::Track;
 use glam::DVec3;
 use shotlist_math::{Pose, Time, noise, rotation};
+use shotlist_text::Node;
+use shotlist_text::form;
+use shotlist_text::{Place, suggest};
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 

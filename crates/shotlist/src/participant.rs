@@ -2,7 +2,6 @@
 
 use crate::aim::{Aim, AimForm};
 use crate::compile::{Channel, Compiler, Fields, Provenance};
-use crate::diagnostic::{Place, suggest};
 use crate::effect::Effect;
 use crate::inspect::{AimKind, PositionKind};
 use crate::limits::NUMBER;
@@ -12,6 +11,7 @@ use crate::role::Who;
 use crate::signal::Signals;
 use crate::stage::{At, Sampler};
 use crate::{Pose, Recoil, Time};
+use shotlist_text::{Place, suggest};
 use std::fmt;
 use std::sync::Arc;
 

@@ -1,11 +1,12 @@
 //! Paths as written. Preparing turns them into routes.
 
 use crate::compile::{Compiler, Fields, Quantity};
-use crate::diagnostic::Place;
-use crate::document::Node;
 use crate::role::Who;
-use crate::schema::{Ty, form};
 use glam::DVec3;
+use shotlist_text::Node;
+use shotlist_text::Place;
+use shotlist_text::form;
+use shotlist_text::schema::Ty;
 use std::sync::Arc;
 
 const WAYPOINT: Ty = Ty::Any(&[Ty::Point, Ty::Text]);

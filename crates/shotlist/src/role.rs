@@ -2,17 +2,17 @@
 
 use crate::aim::{self, Aim, Attitude};
 use crate::compile::{Compiler, Fields, Quantity, Scope};
-use crate::diagnostic::Place;
-use crate::document::{Data, Node};
 use crate::film::Plan;
 use crate::material::{self, Material};
 use crate::overlay::Overlay;
 use crate::position::{self, Position};
-use crate::schema::form;
 use crate::sightline::{self, KeepInView};
 use crate::track::Track;
 use crate::{body, clip, compensation, lighting, parts};
 use shotlist_math::{Pose, Time};
+use shotlist_text::Node;
+use shotlist_text::Place;
+use shotlist_text::form;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -233,7 +233,7 @@ impl Compiler<'_> {
     ) -> Option<Option<T>> {
         match node.flag() {
             Some(false) => Some(None),
-            Some(true) => read(self, &Node { place: node.place, data: Data::Table(Vec::new()) }).map(Some),
+            Some(true) => read(self, &Node::table(node.place, Vec::new())).map(Some),
             None => read(self, node).map(Some),
         }
     }

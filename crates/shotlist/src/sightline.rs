@@ -1,11 +1,11 @@
 //! Keeping a subject in view by pulling the camera in past whatever hides it.
 
 use crate::compile::{Compiler, Quantity};
-use crate::document::Node;
 use crate::role::Who;
-use crate::schema::form;
 use crate::stage::{Filter, Sampler};
 use glam::DVec3;
+use shotlist_text::Node;
+use shotlist_text::form;
 
 form! { KEEP_IN_VIEW "Keep in view", "Pulls the camera along its line to the subject, at once, and lets it back out gently. The host casts the rays." {
     "subject": Text => "The actor.",

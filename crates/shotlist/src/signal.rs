@@ -2,13 +2,14 @@
 
 use crate::compile::{Compiler, Fields, Quantity, Variant};
 use crate::cue::CueList;
-use crate::document::Node;
 use crate::film::Plan;
 use crate::inspect::SignalKind;
 use crate::limits::{self, NUMBER};
-use crate::schema::{Ty, form};
 use crate::track::{Change, TRACK, Track};
 use shotlist_math::{Time, envelope, noise};
+use shotlist_text::Node;
+use shotlist_text::form;
+use shotlist_text::schema::Ty;
 
 pub(crate) const SIGNAL: Ty = Ty::Any(&[
     Ty::Track(&Ty::Number),

@@ -2,10 +2,10 @@
 
 use crate::Sky;
 use crate::compile::{Compiler, Quantity};
-use crate::document::Node;
-use crate::schema::form;
 use crate::signal::Signals;
 use crate::track::Track;
+use shotlist_text::Node;
+use shotlist_text::form;
 
 form! { SKY "Sky", "The background, which also lights the scene. The default is a blue-grey dusk, or black where there are `stars`." {
     "color": Track(&Color) => "One colour all round.",

@@ -1,13 +1,13 @@
 //! Sounds as written, and their gain at an instant.
 
 use crate::compile::{Compiler, Fields, Quantity};
-use crate::document::Node;
-use crate::schema::form;
 use crate::signal::Signals;
 use crate::title::SPAN;
 use crate::track::Track;
 use crate::{Bus, Sound};
 use shotlist_math::Time;
+use shotlist_text::Node;
+use shotlist_text::form;
 
 form! { SOUND "Sound" + SPAN, "A sound file, by default played to its end. A missing file is a warning, and plays silent." {
     "file": Text => "A WAV, FLAC, Ogg Vorbis or MP3 file.",

@@ -1,12 +1,13 @@
 //! Subtitles: written in the film, or read from files.
 
 use crate::compile::{Compiler, Fields};
-use crate::diagnostic::Place;
-use crate::document::Node;
-use crate::schema::{Ty, form};
 use crate::title::SPAN;
 use crate::{Subtitle, subtitle_file};
 use shotlist_math::Time;
+use shotlist_text::Node;
+use shotlist_text::Place;
+use shotlist_text::form;
+use shotlist_text::schema::Ty;
 
 pub(crate) const LANGUAGE: Ty = Ty::Any(&[Ty::List(&Ty::Table(&LINE)), Ty::Table(&SUBTITLES)]);
 

@@ -1,13 +1,14 @@
 //! Things to look at.
 
 use crate::compile::{Channel, Compiler, Quantity};
-use crate::document::Node;
 use crate::role::{BONE, Who};
-use crate::schema::{Ty, form};
 use crate::stage::Sampler;
 use crate::track::Track;
 use glam::DVec3;
 use shotlist_math::Time;
+use shotlist_text::Node;
+use shotlist_text::form;
+use shotlist_text::schema::Ty;
 use std::sync::Arc;
 
 pub(crate) const TARGET: Ty =

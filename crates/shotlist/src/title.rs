@@ -1,13 +1,13 @@
 //! Titles as written, and at an instant.
 
 use crate::compile::{Compiler, Fields, Quantity};
-use crate::document::Node;
 use crate::intervals::Intervals;
-use crate::schema::form;
 use crate::signal::Signals;
 use crate::track::Track;
 use crate::{Align, Title, TitleState};
 use shotlist_math::{Time, envelope};
+use shotlist_text::Node;
+use shotlist_text::form;
 
 form! { SPAN "Time span", "When something plays. Give at most one of `until` and `length`." {
     "at": Moment => "When it starts. Default: when its span does.",

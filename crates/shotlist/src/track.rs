@@ -1,12 +1,13 @@
 //! Values that may change: a constant, keys, or a signal.
 
 use crate::compile::{Compiler, Fields, Quantity, Unit};
-use crate::diagnostic::Place;
-use crate::document::Node;
 use crate::inspect::{KeyedTrack, TrackKey};
-use crate::schema::{Ty, form};
 use crate::signal::Signals;
 use shotlist_math::{Interpolation, Key, Spline, Time};
+use shotlist_text::Node;
+use shotlist_text::Place;
+use shotlist_text::form;
+use shotlist_text::schema::Ty;
 use std::array::from_fn;
 use std::sync::Arc;
 
@@ -246,7 +247,7 @@ impl Compiler<'_> {
     pub fn timed<T>(
         &mut self,
         node: &Node,
-        form: &'static crate::schema::Form,
+        form: &'static shotlist_text::schema::Form,
         mut value: impl FnMut(&mut Self, Fields) -> Option<T>,
     ) -> Option<Vec<Written<T>>> {
         let keys = self.list(node, 1, |c, item| {

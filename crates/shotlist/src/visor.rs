@@ -1,13 +1,13 @@
 //! A helmet's visor: marks fixed to the eye and laid out from the live lens, and a tint.
 
 use crate::compile::{Compiler, Quantity};
-use crate::document::Node;
-use crate::schema::form;
 use crate::signal::{ENVELOPE, swell_of};
 use crate::stage::Sampler;
 use crate::track::Track;
 use crate::{Color, Frame, VisorMark, VisorShape};
 use shotlist_math::lens::tangent;
+use shotlist_text::Node;
+use shotlist_text::form;
 
 form! { VISOR "Visor", "Marks that are fixed to the eye, and a tint that dims everything but them." {
     "color": Track(&Color) => "The marks' colour.",

@@ -1,10 +1,12 @@
 //! Keying the camera from the free view.
 
-use super::{Desk, Done};
-use crate::script::{Target, spelling};
+use super::{Done, Rewrite};
+use crate::address::Address;
+use crate::spelling;
 use shotlist::inspect::{AimKind, CameraMount, PositionKind};
 use shotlist::{Place, Pose, Time};
 use shotlist_math::rotation;
+use shotlist_text::quote;
 use std::array::from_fn;
 
 const METRES: f64 = 0.001;
@@ -26,7 +28,7 @@ fn aim_key(mount: &CameraMount, pose: &Pose) -> [f64; 3] {
     rotation::to_angles(rotation::compose(rotation::inverse(mount.axes.rotation), aim))
 }
 
-impl Desk<'_> {
+impl Rewrite<'_> {
     pub(super) fn key_camera(&mut self, time: Time, position: [f64; 3], angles: Option<[f64; 2]>) -> Done {
         let (stage, index) = (&self.version.stage, self.film.shot_at(time));
         let (blocking, own) = (self.film.blocking(index, None), self.shot(index)?.join("camera"));
@@ -67,7 +69,7 @@ impl Desk<'_> {
                 (kind, _) => {
                     replaced.extend((!matches!(kind, AimKind::Default | AimKind::Fixed)).then_some("aim"));
                     let start = spelling::numbers(&aim_key(&opening, &old_pose), DEGREES);
-                    self.set(&own.join("aim"), &spelling::table(&[("value", start)]))?;
+                    self.set(&own.join("aim"), &quote::table(&[("value", start)]))?;
                     self.put_key(&own.join("aim"), time, &angles, DEGREES)?;
                 }
             }
@@ -78,24 +80,24 @@ impl Desk<'_> {
     }
 
     /// The shot's own constant or keys, or keys that span the film. A set-up is shared, so it is left alone.
-    fn track_for(&self, place: Option<Place>, own: &Target) -> Option<Target> {
+    fn track_for(&self, place: Option<Place>, own: &Address) -> Option<Address> {
         let track = self.version.target(place?)?;
         let is_own = track.parent() == *own && !self.has(&track.join("signal"));
         (is_own || self.is_film_wide_track(&track)).then_some(track)
     }
 
-    fn is_film_wide_track(&self, track: &Target) -> bool {
-        let keyed = |track: &Target| self.has(&track.join("keys"));
+    fn is_film_wide_track(&self, track: &Address) -> bool {
+        let keyed = |track: &Address| self.has(&track.join("keys"));
         track.path.first() == Some(&"camera".into()) && (keyed(track) || keyed(&track.join("yaw")))
     }
 
-    fn key_angles(&mut self, aim: &Target, time: Time, angles: [f64; 3]) -> Done {
+    fn key_angles(&mut self, aim: &Address, time: Time, angles: [f64; 3]) -> Done {
         for (name, angle) in ["yaw", "pitch", "roll"].into_iter().zip(angles) {
             let target = aim.join(name);
             let written = self.version.tracks().iter().find(|track| {
                 self.version
                     .node(&target)
-                    .is_some_and(|node| track.place.file() == target.file && track.place.bytes() == node.span)
+                    .is_some_and(|node| track.place.file() == target.file && track.place.bytes() == node.span())
             });
             let keyed = written.map(|track| crate::report::curve::Curve::new(track).eval(time)[0]);
             let was = keyed.or_else(|| Some(spelling::measure(self.version.node(&target)?)?.0)).unwrap_or(0.0);

@@ -6,11 +6,14 @@ mod shots;
 mod split;
 mod values;
 
-use crate::files::{Texts, encode_like};
-use crate::script::{GONE, Node, Script, Target};
+use crate::address::Address;
+use crate::files::Texts;
 use crate::version::Version;
 use serde::Deserialize;
 use shotlist::{Film, Time};
+use shotlist_text::Node;
+use shotlist_text::edit::{GONE, ParsedFile};
+use shotlist_text::encode_like;
 use std::collections::BTreeMap;
 
 /// Times are seconds of film time, and `shot` and `track` are indices into the version that is edited.
@@ -19,37 +22,37 @@ use std::collections::BTreeMap;
 pub enum Edit {
     /// A value as it was typed. `plain` says that it is text, whatever else it looks like.
     Set {
-        target: Target,
+        target: Address,
         text: String,
         plain: bool,
     },
     /// A number or length, written to within `step`.
     Number {
-        target: Target,
+        target: Address,
         value: f64,
         step: f64,
     },
     Remove {
-        target: Target,
+        target: Address,
     },
     /// `farther` multiplies the distance. `mirrored` is for a pass that is flown mirrored.
     Beat {
-        target: Target,
+        target: Address,
         mark: Option<[f64; 2]>,
         farther: f64,
         mirrored: bool,
     },
     Mark {
-        target: Target,
+        target: Address,
         mark: [f64; 2],
     },
     /// Moves each time or duration by so many seconds.
     Retime {
-        moves: Vec<(Target, f64)>,
+        moves: Vec<(Address, f64)>,
     },
     /// Moves the start and end of a title or sound.
     Span {
-        target: Target,
+        target: Address,
         from: [f64; 2],
         to: [f64; 2],
     },
@@ -59,7 +62,7 @@ pub enum Edit {
     },
     /// Turns a constant into keys.
     Animate {
-        target: Target,
+        target: Address,
         time: f64,
     },
     AddCue {
@@ -108,80 +111,80 @@ impl Edit {
 }
 
 /// A version with some of its files rewritten.
-struct Desk<'a> {
+struct Rewrite<'a> {
     version: &'a Version,
     film: &'a Film,
-    changed: BTreeMap<usize, Script>,
+    changed: BTreeMap<usize, ParsedFile>,
     note: Option<String>,
 }
 
 type Done = Result<(), String>;
 
-impl Desk<'_> {
-    fn script(&self, file: usize) -> Result<&Script, String> {
-        Ok(self.changed.get(&file).or_else(|| self.version.script(file)).ok_or(GONE)?)
+impl Rewrite<'_> {
+    fn parsed(&self, file: usize) -> Result<&ParsedFile, String> {
+        Ok(self.changed.get(&file).or_else(|| self.version.parsed(file)).ok_or(GONE)?)
     }
 
-    /// A value as it now stands, and the script that it is in.
-    fn read(&self, target: &Target) -> Result<(&Script, &Node), String> {
-        let script = self.script(target.file)?;
-        Ok((script, script.get(&target.path).ok_or(GONE)?))
+    /// A value as it now stands, and the file that it is in.
+    fn read(&self, target: &Address) -> Result<(&ParsedFile, &Node), String> {
+        let toml = self.parsed(target.file)?;
+        Ok((toml, toml.get(&target.path).ok_or(GONE)?))
     }
 
-    fn has(&self, target: &Target) -> bool {
+    fn has(&self, target: &Address) -> bool {
         self.read(target).is_ok()
     }
 
-    fn change(&mut self, file: usize, change: impl FnOnce(&Script) -> Result<Script, String>) -> Done {
-        let script = change(self.script(file)?)?;
-        self.changed.insert(file, script);
+    fn change(&mut self, file: usize, change: impl FnOnce(&ParsedFile) -> Result<ParsedFile, String>) -> Done {
+        let toml = change(self.parsed(file)?)?;
+        self.changed.insert(file, toml);
         Ok(())
     }
 
-    fn set(&mut self, target: &Target, value: &str) -> Done {
-        if self.read(target).is_ok_and(|(script, old)| old.is_value() && script.source(old) == value) {
+    fn set(&mut self, target: &Address, value: &str) -> Done {
+        if self.read(target).is_ok_and(|(toml, old)| old.is_inline() && toml.source(old) == value) {
             return Ok(());
         }
-        self.change(target.file, |script| script.set(&target.path, value))
+        self.change(target.file, |toml| toml.set(&target.path, value))
     }
 
-    fn remove(&mut self, target: &Target) -> Done {
-        self.change(target.file, |script| script.remove(&target.path))
+    fn remove(&mut self, target: &Address) -> Done {
+        self.change(target.file, |toml| toml.remove(&target.path))
     }
 
-    fn shot(&self, index: usize) -> Result<Target, String> {
+    fn shot(&self, index: usize) -> Result<Address, String> {
         Ok(self.film.shots().get(index).and_then(|shot| self.version.target(shot.place)).ok_or(GONE)?)
     }
 }
 
 /// The film's files after an edit, and anything that the author should be told of it.
 pub fn apply(version: &Version, edit: &Edit) -> Result<(Texts, Option<String>), String> {
-    let mut desk = Desk { version, film: version.film(), changed: BTreeMap::new(), note: None };
+    let mut rewrite = Rewrite { version, film: version.film(), changed: BTreeMap::new(), note: None };
     let at = |seconds: &f64| Time::from_seconds(seconds.clamp(-1e6, 1e6));
     match edit {
-        Edit::Set { target, text, plain } => desk.set_typed(target, text, *plain),
-        Edit::Number { target, value, step } => desk.set_number(target, *value, *step),
-        Edit::Remove { target } => desk.delete(target),
-        Edit::Beat { target, mark, farther, mirrored } => desk.move_beat(target, *mark, *farther, *mirrored),
-        Edit::Mark { target, mark } => desk.set_vector(target, mark, values::MARK_STEP),
-        Edit::Retime { moves } => moves.iter().try_for_each(|(target, by)| desk.retime(target, at(by))),
-        Edit::Span { target, from, to } => desk.move_span(target, from.each_ref().map(at), to.each_ref().map(at)),
-        Edit::AddKey { track, time } => desk.add_key(*track, at(time)),
-        Edit::Animate { target, time } => desk.animate(target, at(time)),
-        Edit::AddCue { name, time } => desk.add_cue(name, at(time)),
-        Edit::CameraKey { time, position, angles } => desk.key_camera(at(time), *position, *angles),
-        Edit::AddShot { after } => desk.add_shot(*after),
-        Edit::SplitShot { time } => desk.split_shot(at(time)),
-        Edit::MoveShot { shot, to } => desk.move_shot(*shot, *to),
-        Edit::RenameShot { shot, name } => desk.rename_shot(*shot, name),
+        Edit::Set { target, text, plain } => rewrite.set_typed(target, text, *plain),
+        Edit::Number { target, value, step } => rewrite.set_number(target, *value, *step),
+        Edit::Remove { target } => rewrite.delete(target),
+        Edit::Beat { target, mark, farther, mirrored } => rewrite.move_beat(target, *mark, *farther, *mirrored),
+        Edit::Mark { target, mark } => rewrite.set_vector(target, mark, values::MARK_STEP),
+        Edit::Retime { moves } => moves.iter().try_for_each(|(target, by)| rewrite.retime(target, at(by))),
+        Edit::Span { target, from, to } => rewrite.move_span(target, from.each_ref().map(at), to.each_ref().map(at)),
+        Edit::AddKey { track, time } => rewrite.add_key(*track, at(time)),
+        Edit::Animate { target, time } => rewrite.animate(target, at(time)),
+        Edit::AddCue { name, time } => rewrite.add_cue(name, at(time)),
+        Edit::CameraKey { time, position, angles } => rewrite.key_camera(at(time), *position, *angles),
+        Edit::AddShot { after } => rewrite.add_shot(*after),
+        Edit::SplitShot { time } => rewrite.split_shot(at(time)),
+        Edit::MoveShot { shot, to } => rewrite.move_shot(*shot, *to),
+        Edit::RenameShot { shot, name } => rewrite.rename_shot(*shot, name),
     }?;
     let mut texts = version.texts.clone();
-    for (&file, script) in &desk.changed {
-        let file = &desk.film.document().files()[file];
+    for (&file, toml) in &rewrite.changed {
+        let file = &rewrite.film.document().files()[file];
         let bytes = texts.get_mut(file.path()).ok_or(GONE)?;
-        *bytes = encode_like(bytes, file.text(), &script.text).into();
+        *bytes = encode_like(bytes, toml.text()).into();
     }
-    Ok((texts, desk.note))
+    Ok((texts, rewrite.note))
 }
 
 /// What only the compiled result can show.

@@ -1,15 +1,19 @@
 //! Adding, moving and renaming shots.
 
-use super::{Desk, Done, GONE};
-use crate::script::{Script, Step, Target, spelling};
+use super::{Done, GONE, Rewrite};
+use crate::address::Address;
+use crate::spelling;
 use shotlist::Time;
 use shotlist_math::rotation;
+use shotlist_text::Step;
+use shotlist_text::edit::ParsedFile;
+use shotlist_text::quote;
 
 /// The keys whose values are moments.
 pub const MOMENTS: [&str; 3] = ["at", "until", "face_eye_at"];
 
 /// A shot's index among those of its file.
-pub fn slot(shot: &Target) -> Result<usize, String> {
+pub fn slot(shot: &Address) -> Result<usize, String> {
     if let Some(Step::Index(index)) = shot.path.last() { Ok(*index) } else { Err(GONE.into()) }
 }
 
@@ -20,20 +24,20 @@ pub fn is_moment(path: &[Step]) -> bool {
 }
 
 /// Makes every moment that names `old`, with or without an offset, name `new`.
-pub fn rename_moment(script: &Script, old: &str, new: &str) -> Result<Script, String> {
+pub fn rename_moment(toml: &ParsedFile, old: &str, new: &str) -> Result<ParsedFile, String> {
     let mut splices = Vec::new();
-    script.root.walk(&mut Vec::new(), &mut |path, node| {
+    toml.root().walk(&mut Vec::new(), &mut |path, node| {
         let offset = node.text().and_then(|text| text.strip_prefix(old)).filter(|_| is_moment(path));
         if let Some(offset) =
             offset.filter(|rest| rest.is_empty() || rest.starts_with(" + ") || rest.starts_with(" - "))
         {
-            splices.push((node.span.clone(), script.quote_like(node, &format!("{new}{offset}"))));
+            splices.push((node.span(), spelling::quote_like(toml, node, &format!("{new}{offset}"))));
         }
     });
-    script.splice(splices)
+    toml.splice(splices)
 }
 
-impl Desk<'_> {
+impl Rewrite<'_> {
     /// `chase` gives `chase-2`, and `chase-2` gives `chase-3`.
     pub(super) fn free_name(&self, like: &str) -> String {
         let stem =
@@ -43,7 +47,7 @@ impl Desk<'_> {
 
     pub(super) fn rename_everywhere(&mut self, old: &str, new: &str) -> Done {
         let version = self.version;
-        version.scripts().try_for_each(|(file, _)| self.change(file, |script| rename_moment(script, old, new)))
+        version.parsed_files().try_for_each(|(file, _)| self.change(file, |toml| rename_moment(toml, old, new)))
     }
 
     /// A locked-off shot from where the one before it ends.
@@ -51,20 +55,20 @@ impl Desk<'_> {
         let (target, stage) = (self.shot(after)?, &self.version.stage);
         let (shot, mut frame) = (&self.film.shots()[after], stage.frame());
         stage.sample_shot(after, shot.end, &mut frame);
-        let (script, length) = self.read(&target.join("length"))?;
+        let (toml, length) = self.read(&target.join("length"))?;
         let two_seconds = self.film.rate().time_of((2.0 * self.film.rate().fps()).round() as i64);
         let by: Time = two_seconds - (shot.end - shot.start);
         let angles = ["yaw", "pitch", "roll"].into_iter().zip(rotation::to_angles(frame.camera.rotation));
         let angles = angles.map(|(name, angle)| (name, spelling::number(angle, 0.01)));
         let angles: Vec<_> = angles.filter(|(name, angle)| *name == "yaw" || angle != "0").collect();
         let fields = [
-            ("name", spelling::text(&self.free_name("shot"))),
-            ("length", script.time_like(self.film, length, by, spelling::Rounding::Exact)?),
+            ("name", quote::text(&self.free_name("shot"))),
+            ("length", spelling::time_like(toml, self.film, length, by, spelling::Rounding::Exact)?),
             ("lens.fov", spelling::number(frame.lens.fov, 0.01)),
             ("camera.position", spelling::numbers(&frame.camera.position, 0.001)),
-            ("camera.aim", spelling::table(&angles)),
+            ("camera.aim", quote::table(&angles)),
         ];
-        self.change(target.file, |script| script.insert_table(&target.parent().path, slot(&target)? + 1, &fields))
+        self.change(target.file, |toml| toml.insert_table(&target.parent().path, slot(&target)? + 1, &fields))
     }
 
     pub(super) fn move_shot(&mut self, shot: usize, to: usize) -> Done {
@@ -72,7 +76,7 @@ impl Desk<'_> {
         if from.file != to.file {
             return Err("those shots are in different files; move a shot between files in a text editor".into());
         }
-        self.change(from.file, |script| script.move_item(&from.parent().path, slot(&from)?, slot(&to)?))
+        self.change(from.file, |toml| toml.move_item(&from.parent().path, slot(&from)?, slot(&to)?))
     }
 
     /// The moments that name its edges follow.

@@ -1,66 +1,67 @@
 //! Splitting a shot into two that play as it did.
 
 use super::shots::{is_moment, slot};
-use super::{Desk, Done, GONE};
-use crate::script::spelling::{self, Rounding};
-use crate::script::{Script, Step, Target};
+use super::{Done, GONE, Rewrite};
+use crate::address::Address;
+use crate::spelling::{self, Rounding};
 use crate::version::Version;
 use shotlist::{Film, Frame, Time};
 use shotlist_math::rotation;
+use shotlist_text::Step;
+use shotlist_text::edit::ParsedFile;
+use shotlist_text::quote;
 
 /// What belongs to the cut into a shot, or plays on past its end anyway: the second half does without these.
 const FIRST_HALF_ONLY: [&str; 7] = ["blend", "dissolve", "fade_up", "cut", "titles", "sounds", "subtitles"];
 
-/// One half of a shot, as a script of its own.
+/// One half of a shot, as a file of its own.
 struct Half<'a> {
     film: &'a Film,
-    script: Script,
-    shot: Target,
+    toml: ParsedFile,
+    shot: Address,
 }
 
 impl<'a> Half<'a> {
-    fn new(film: &'a Film, script: Script) -> Self {
-        Self { film, script, shot: Target::default().join("shots").join(0) }
+    fn new(film: &'a Film, toml: ParsedFile) -> Self {
+        Self { film, toml, shot: Address::default().join("shots").join(0) }
     }
 
-    fn set(&mut self, target: &Target, value: &str) -> Done {
-        self.script = self.script.set(&target.path, value)?;
+    fn set(&mut self, target: &Address, value: &str) -> Done {
+        self.toml = self.toml.set(&target.path, value)?;
         Ok(())
     }
 
-    fn remove(&mut self, target: &Target) -> Done {
-        self.script = self.script.remove(&target.path)?;
+    fn remove(&mut self, target: &Address) -> Done {
+        self.toml = self.toml.remove(&target.path)?;
         Ok(())
     }
 
-    fn retime(&mut self, target: &Target, by: Time, rounding: Rounding) -> Done {
-        let old = self.script.get(&target.path).ok_or(GONE)?;
-        self.set(target, &self.script.time_like(self.film, old, by, rounding)?)
+    fn retime(&mut self, target: &Address, by: Time, rounding: Rounding) -> Done {
+        let old = self.toml.get(&target.path).ok_or(GONE)?;
+        self.set(target, &spelling::time_like(&self.toml, self.film, old, by, rounding)?)
     }
 
     /// The positions that have `key`.
-    fn positions_with(&self, key: &str) -> Vec<Target> {
+    fn positions_with(&self, key: &str) -> Vec<Address> {
         let mut found = Vec::new();
-        self.script.root.walk(&mut Vec::new(), &mut |path, node| {
-            if node.key == "position" && node.get(key).is_some() {
-                found.push(Target { file: 0, path: path.to_vec() });
+        self.toml.root().walk(&mut Vec::new(), &mut |path, node| {
+            if path.last() == Some(&"position".into()) && node.get(key).is_some() {
+                found.push(Address { file: 0, path: path.to_vec() });
             }
         });
         found
     }
 
-    fn has(&self, target: &Target) -> bool {
-        self.script.get(&target.path).is_some()
+    fn has(&self, target: &Address) -> bool {
+        self.toml.get(&target.path).is_some()
     }
 
-    fn children(&self, parent: &Target) -> Vec<Target> {
-        self.script
-            .get(&parent.path)
-            .map_or(Vec::new(), |node| node.steps().map(|(step, _)| parent.join(step)).collect())
+    fn children(&self, parent: &Address) -> Vec<Address> {
+        self.toml.get(&parent.path).map_or(Vec::new(), |node| node.steps().map(|(step, _)| parent.join(step)).collect())
     }
 
     /// What is in one of the shot's own tables or lists.
-    fn entries(&self, key: &str) -> Vec<Target> {
+    fn entries(&self, key: &str) -> Vec<Address> {
         self.children(&self.shot.join(key))
     }
 
@@ -70,14 +71,14 @@ impl<'a> Half<'a> {
         spans.extend(self.entries("sounds").into_iter().filter(|sound| self.has(&sound.join("loop"))));
         spans.extend(self.entries("subtitles").iter().flat_map(|language| self.children(language)));
         spans.retain(|span| !self.has(&span.join("until")) && !self.has(&span.join("length")));
-        spans.iter().try_for_each(|span| self.set(&span.join("until"), &spelling::text(end)))
+        spans.iter().try_for_each(|span| self.set(&span.join("until"), &quote::text(end)))
     }
 
     /// By default a clip starts with its shot, which is about to start later.
     fn write_out_clip_starts(&mut self) -> Done {
         for clips in self.entries("actors").iter().map(|actor| actor.join("clips")) {
-            if let Some(name) = self.script.get(&clips.path).filter(|clips| !clips.is_list()) {
-                self.set(&clips, &format!("[{{ clip = {} }}]", self.script.source(name)))?;
+            if let Some(name) = self.toml.get(&clips.path).filter(|clips| clips.list().is_none()) {
+                self.set(&clips, &format!("[{{ clip = {} }}]", self.toml.source(name)))?;
             }
             for start in self.children(&clips).iter().map(|clip| clip.join("at")) {
                 if !self.has(&start) {
@@ -95,7 +96,7 @@ impl<'a> Half<'a> {
             if self.has(&progress) {
                 continue;
             }
-            let written = |target: &Target| spelling::time(self.film, self.script.get(&target.path)?);
+            let written = |target: &Address| spelling::time(self.film, self.toml.get(&target.path)?);
             let start = written(&delay).unwrap_or(Time::ZERO);
             let end = written(&journey).map_or(length, |journey| start + journey);
             let [start, end] = [start, end].map(|time| spelling::seconds(self.film, time, Rounding::Exact));
@@ -110,8 +111,8 @@ impl<'a> Half<'a> {
     /// Drops the expectations about instants for which `elsewhere` holds.
     fn drop_expectations(&mut self, version: &Version, origin: Time, elsewhere: impl Fn(Time) -> bool) -> Done {
         let all = self.entries("expect");
-        let at = |expect: &Target| version.moment(self.script.get(&expect.join("at").path)?, origin);
-        let dropped: Vec<&Target> = all.iter().filter(|expect| at(expect).is_some_and(&elsewhere)).collect();
+        let at = |expect: &Address| version.moment(self.toml.get(&expect.join("at").path)?, origin);
+        let dropped: Vec<&Address> = all.iter().filter(|expect| at(expect).is_some_and(&elsewhere)).collect();
         if dropped.len() == all.len() {
             return self.remove(&self.shot.join("expect"));
         }
@@ -120,12 +121,12 @@ impl<'a> Half<'a> {
 
     fn make_earlier(&mut self, by: Time) -> Done {
         let (by, mut moments) = (Time::ZERO - by, Vec::new());
-        self.script.root.walk(&mut Vec::new(), &mut |path: &[Step], node| {
+        self.toml.root().walk(&mut Vec::new(), &mut |path: &[Step], node| {
             moments.extend((is_moment(path) && spelling::is_plain(node)).then_some(node));
         });
-        let earlier = |node| Ok((node, self.script.time_like(self.film, node, by, Rounding::Exact)?));
+        let earlier = |node| Ok((node, spelling::time_like(&self.toml, self.film, node, by, Rounding::Exact)?));
         let moments = moments.into_iter().map(earlier).collect::<Result<Vec<_>, String>>()?;
-        self.script = self.script.splice(moments.into_iter().map(|(node, new)| (node.span.clone(), new)).collect())?;
+        self.toml = self.toml.splice(moments.into_iter().map(|(node, new)| (node.span(), new)).collect())?;
         for shift in self.positions_with("pass").iter().map(|position| position.join("shift")) {
             if !self.has(&shift) {
                 self.set(&shift, "0")?;
@@ -136,7 +137,7 @@ impl<'a> Half<'a> {
     }
 }
 
-impl Desk<'_> {
+impl Rewrite<'_> {
     /// Both halves keep every key, so that their splines stay the shot's own.
     pub(super) fn split_shot(&mut self, time: Time) -> Done {
         let (version, film, index) = (self.version, self.film, self.film.shot_at(time));
@@ -147,36 +148,36 @@ impl Desk<'_> {
         let (name, length) = (self.free_name(&shot.name), shot.end - shot.start);
         let end = format!("{name}.end");
         self.rename_everywhere(&format!("{}.end", shot.name), &end)?;
-        let script = self.script(target.file)?;
+        let toml = self.parsed(target.file)?;
 
         let mut kept = Time::ZERO;
-        let first = script.rework(&target.path, |script| {
-            let mut half = Half::new(film, script);
+        let first = toml.rework(&target.path, |toml| {
+            let mut half = Half::new(film, toml);
             let written = half.shot.join("length");
             half.write_out_progress(length)?;
             half.retime(&written, time - shot.end, Rounding::Tidy)?;
-            kept = half.script.get(&written.path).and_then(|node| spelling::time(film, node)).ok_or(GONE)?;
+            kept = half.toml.get(&written.path).and_then(|node| spelling::time(film, node)).ok_or(GONE)?;
             half.remove(&half.shot.join("fade_down"))?;
             half.drop_expectations(version, shot.start, |at| at >= shot.start + kept)?;
             half.write_out_ends(&end)?;
-            Ok(half.script)
+            Ok(half.toml)
         })?;
-        let (_, second) = script.rework(&target.path, |script| {
-            let mut half = Half::new(film, script);
+        let (_, second) = toml.rework(&target.path, |toml| {
+            let mut half = Half::new(film, toml);
             half.write_out_progress(length)?;
-            half.set(&half.shot.join("name"), &spelling::text(&name))?;
+            half.set(&half.shot.join("name"), &quote::text(&name))?;
             half.retime(&half.shot.join("length"), Time::ZERO - kept, Rounding::Exact)?;
             FIRST_HALF_ONLY.iter().try_for_each(|&key| half.remove(&half.shot.join(key)))?;
             half.drop_expectations(version, shot.start, |at| at < shot.start + kept)?;
             half.write_out_clip_starts()?;
             half.make_earlier(kept)?;
-            Ok(half.script)
+            Ok(half.toml)
         })?;
         // The comment above the shot stays above its first half only.
         let second: String =
             second.split_inclusive('\n').skip_while(|line| line.trim_start().starts_with('#')).collect();
-        self.change(target.file, |script| {
-            script.splice(vec![first])?.insert_item(&target.parent().path, slot(&target)? + 1, second.trim_end())
+        self.change(target.file, |toml| {
+            toml.splice(vec![first])?.insert_item(&target.parent().path, slot(&target)? + 1, second.trim_end())
         })
     }
 }

@@ -1,9 +1,12 @@
 //! Changing values that are written already, and adding plain ones.
 
-use super::{Desk, Done, GONE};
-use crate::script::spelling::{self, Rounding};
-use crate::script::{Script, Step, Target};
+use super::{Done, GONE, Rewrite};
+use crate::address::Address;
+use crate::spelling::{self, Rounding};
 use shotlist::Time;
+use shotlist_text::Step;
+use shotlist_text::edit::ParsedFile;
+use shotlist_text::quote;
 
 /// Marks are written to a thousandth of the frame.
 pub const MARK_STEP: f64 = 0.001;
@@ -14,18 +17,18 @@ const ANGLES_OF_VIEW: [&str; 3] = ["fov", "hfov", "focal"];
 
 /// Whether the text is one TOML value and nothing more.
 fn is_value(text: &str) -> bool {
-    let script = Script::parse(format!("value = {text}"));
-    script.is_ok_and(|script| script.root.get("value").is_some_and(|node| script.source(node) == text))
+    let toml = ParsedFile::parse(format!("value = {text}"));
+    toml.is_ok_and(|toml| toml.root().get("value").is_some_and(|node| toml.source(node) == text))
 }
 
-impl Desk<'_> {
-    pub(super) fn set_typed(&mut self, target: &Target, text: &str, plain: bool) -> Done {
+impl Rewrite<'_> {
+    pub(super) fn set_typed(&mut self, target: &Address, text: &str, plain: bool) -> Done {
         let typed = if plain { text } else { text.trim() };
         let value = match self.read(target) {
             Ok((_, old)) if old.text() == Some(typed) => return Ok(()),
             _ if !plain && is_value(typed) => typed.to_owned(),
-            Ok((script, old)) => script.quote_like(old, typed),
-            Err(_) => spelling::text(typed),
+            Ok((toml, old)) => spelling::quote_like(toml, old, typed),
+            Err(_) => quote::text(typed),
         };
         self.set(target, &value)?;
         let lens = target.parent();
@@ -38,27 +41,27 @@ impl Desk<'_> {
         Ok(())
     }
 
-    pub(super) fn set_number(&mut self, target: &Target, value: f64, step: f64) -> Done {
+    pub(super) fn set_number(&mut self, target: &Address, value: f64, step: f64) -> Done {
         let text = match self.read(target) {
-            Ok((script, old)) => script.number_like(old, value, step),
+            Ok((toml, old)) => spelling::number_like(toml, old, value, step),
             Err(_) => spelling::number(value, step),
         };
         self.set(target, &text)
     }
 
     /// Component by component, so that the list's own spacing stays.
-    pub(super) fn set_vector(&mut self, target: &Target, values: &[f64], step: f64) -> Done {
-        if !self.read(target).is_ok_and(|(_, old)| old.is_list() && old.children.len() == values.len()) {
+    pub(super) fn set_vector(&mut self, target: &Address, values: &[f64], step: f64) -> Done {
+        if !self.read(target).is_ok_and(|(_, old)| old.list().is_some() && old.child_count() == values.len()) {
             return self.set(target, &spelling::numbers(values, step));
         }
         values.iter().enumerate().try_for_each(|(index, &value)| self.set_number(&target.join(index), value, step))
     }
 
     /// Removes something, and the list or table that it leaves empty.
-    pub(super) fn delete(&mut self, target: &Target) -> Done {
+    pub(super) fn delete(&mut self, target: &Address) -> Done {
         self.read(target)?;
         let mut target = target.clone();
-        while target.path.len() > 2 && self.read(&target.parent())?.1.children.len() == 1 {
+        while target.path.len() > 2 && self.read(&target.parent())?.1.child_count() == 1 {
             // An actor or a point of a path is still something when nothing is said of it.
             if target.path.len() == 3 && target.path[0] == Step::from("actors") {
                 break;
@@ -69,7 +72,7 @@ impl Desk<'_> {
     }
 
     /// What a beat takes from its knot is changed in the knot, so that both sides of a cut move together.
-    pub(super) fn move_beat(&mut self, beat: &Target, mark: Option<[f64; 2]>, farther: f64, mirrored: bool) -> Done {
+    pub(super) fn move_beat(&mut self, beat: &Address, mark: Option<[f64; 2]>, farther: f64, mirrored: bool) -> Done {
         let version = self.version;
         if let Some([x, y]) = mark {
             for (key, value) in [("x", if mirrored { 1.0 - x } else { x }), ("y", y)] {
@@ -85,12 +88,12 @@ impl Desk<'_> {
         Ok(())
     }
 
-    pub(super) fn retime(&mut self, target: &Target, by: Time) -> Done {
-        let (script, old) = self.read(target)?;
-        self.set(target, &script.time_like(self.film, old, by, Rounding::Tidy)?)
+    pub(super) fn retime(&mut self, target: &Address, by: Time) -> Done {
+        let (toml, old) = self.read(target)?;
+        self.set(target, &spelling::time_like(toml, self.film, old, by, Rounding::Tidy)?)
     }
 
-    pub(super) fn move_span(&mut self, span: &Target, from: [Time; 2], to: [Time; 2]) -> Done {
+    pub(super) fn move_span(&mut self, span: &Address, from: [Time; 2], to: [Time; 2]) -> Done {
         let [at, until, length] = ["at", "until", "length"].map(|key| span.join(key));
         let [start_by, end_by] = [to[0] - from[0], to[1] - from[1]];
         if self.has(&at) {

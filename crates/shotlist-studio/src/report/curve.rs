@@ -1,6 +1,7 @@
 //! A track's values between its keys.
 
-use crate::script::{Target, spelling};
+use crate::address::Address;
+use crate::spelling;
 use crate::version::Version;
 use serde_json::{Value, json};
 use shotlist::inspect::KeyedTrack;
@@ -86,7 +87,7 @@ pub fn curve(version: &Version, index: usize) -> Option<Value> {
         _ => &["x", "y", "z", "w", "v"],
     };
     // Where a key's component is written as a number, so that it can be dragged.
-    let written = |key: usize, part: usize| -> Option<Target> {
+    let written = |key: usize, part: usize| -> Option<Address> {
         let value = list.join(key).join("value");
         let value = if samples[0].len() == 1 { value } else { value.join(part) };
         let (number, ..) = version.node(&value).and_then(spelling::measure)?;

@@ -1,14 +1,15 @@
 //! The whole film, as the timeline lays it out.
 
-use crate::script::{Node, Target};
+use crate::address::Address;
 use crate::version::Version;
 use serde_json::{Value, json};
 use shotlist::{Place, Time};
+use shotlist_text::{Entry, Node};
 use std::collections::{BTreeMap, HashMap};
 
 pub fn outline(version: &Version) -> Value {
     let film = version.film();
-    let shots: Vec<Option<Target>> = film.shots().iter().map(|shot| version.target(shot.place)).collect();
+    let shots: Vec<Option<Address>> = film.shots().iter().map(|shot| version.target(shot.place)).collect();
     let described = film.shots().iter().zip(&shots).map(|(shot, target)| {
         let mut about = span(&shot.name, [shot.start, shot.end], target.as_ref());
         about["first"] = film.rate().frames_before(shot.start).into();
@@ -18,7 +19,7 @@ pub fn outline(version: &Version) -> Value {
     let titles = film.titles().iter().map(|title| {
         span(&title.text, [title.window[0], title.window[3].min(film.length())], version.target(title.place).as_ref())
     });
-    let mut targets: HashMap<Place, Option<Target>> = HashMap::new();
+    let mut targets: HashMap<Place, Option<Address>> = HashMap::new();
     let sounds = version.stage.sounds().iter().map(|sound| {
         let target = targets.entry(sound.place).or_insert_with(|| version.sound(sound)).as_ref();
         let mut about = span(&sound.name, [sound.start, sound.end], target);
@@ -47,18 +48,18 @@ pub fn outline(version: &Version) -> Value {
     })
 }
 
-fn span(name: &str, [start, end]: [Time; 2], target: Option<&Target>) -> Value {
+fn span(name: &str, [start, end]: [Time; 2], target: Option<&Address>) -> Value {
     json!({ "name": name, "start": start.seconds(), "end": end.seconds(), "target": target })
 }
 
 /// The times in a value that is a time, a table with `at`, or a list of either.
-fn moments(version: &Version, target: &Target, origin: Time) -> Vec<Value> {
-    let entry = |target: Target, node: &Node| {
+fn moments(version: &Version, target: &Address, origin: Time) -> Vec<Value> {
+    let entry = |target: Address, node: &Node| {
         let (at, time) = node.get("at").map_or((target.clone(), node), |time| (target.join("at"), time));
         Some(json!({ "time": version.moment(time, origin)?.seconds(), "target": target, "at": at }))
     };
     match version.node(target) {
-        Some(list) if list.is_list() => {
+        Some(list) if list.list().is_some() => {
             list.steps().filter_map(|(step, item)| entry(target.join(step), item)).collect()
         }
         node => node.and_then(|node| entry(target.clone(), node)).into_iter().collect(),
@@ -66,16 +67,16 @@ fn moments(version: &Version, target: &Target, origin: Time) -> Vec<Value> {
 }
 
 /// Each effect, with the envelopes that are staged at a time of their own.
-fn effects(version: &Version, shots: &[Option<Target>]) -> Vec<Value> {
-    let files = version.scripts().map(|(file, _)| (Target { file, path: Vec::new() }, Time::ZERO));
+fn effects(version: &Version, shots: &[Option<Address>]) -> Vec<Value> {
+    let files = version.parsed_files().map(|(file, _)| (Address { file, path: Vec::new() }, Time::ZERO));
     let shots =
         shots.iter().zip(version.film().shots()).filter_map(|(target, shot)| Some((target.clone()?, shot.start)));
     let mut staged: BTreeMap<&str, Vec<Value>> = BTreeMap::new();
     for (span, origin) in files.chain(shots) {
         let table = span.join("effects");
-        for effect in version.node(&table).map_or(&[][..], |table| &table.children) {
-            if effect.is_table() || effect.children.iter().any(Node::is_table) {
-                staged.entry(&effect.key).or_default().extend(moments(version, &table.join(&*effect.key), origin));
+        for Entry { key, node: effect, .. } in version.node(&table).map_or(&[][..], Node::entries) {
+            if effect.is_table() || effect.children().any(Node::is_table) {
+                staged.entry(key).or_default().extend(moments(version, &table.join(&**key), origin));
             }
         }
     }

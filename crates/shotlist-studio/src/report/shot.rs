@@ -1,7 +1,8 @@
 //! One shot in detail: its keys, what can be dragged in its frame, and where things go.
 
+use crate::address::Address;
 use crate::reference::Reference;
-use crate::script::{Target, spelling};
+use crate::spelling;
 use crate::version::Version;
 use serde_json::{Value, json};
 use shotlist::inspect::{AimKind, KeyedTrack, PositionKind, TrackKey};
@@ -107,11 +108,11 @@ fn handles(version: &Version, index: usize, cast: &[usize]) -> Vec<Value> {
 }
 
 /// The `screen` of a table: one mark, or one for each key. `centred` is whether it has a default.
-fn marks(version: &Version, name: &str, table: &Target, centred: bool) -> Vec<Value> {
+fn marks(version: &Version, name: &str, table: &Address, centred: bool) -> Vec<Value> {
     let screen = table.join("screen");
-    let handle = |target: Target, select: &Target, time: Option<Time>| {
+    let handle = |target: Address, select: &Address, time: Option<Time>| {
         let mark = match version.node(&target) {
-            Some(pair) => pair.children.iter().map(|part| Some(spelling::measure(part)?.0)).collect::<Option<_>>()?,
+            Some(pair) => pair.children().map(|part| Some(spelling::measure(part)?.0)).collect::<Option<_>>()?,
             None => centred.then(|| vec![0.5, 0.5])?,
         };
         let time = time.map(Time::seconds);

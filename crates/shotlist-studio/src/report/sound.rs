@@ -13,7 +13,7 @@ pub fn signature(version: &Version) -> String {
         (&sound.file, sound.start.ticks(), sound.end.ticks(), sound.offset.to_bits(), sound.looped).hash(&mut hasher);
         let written = version
             .sound(sound)
-            .and_then(|target| Some(&version.script(target.file)?.text[version.node(&target)?.reach.clone()]));
+            .and_then(|target| Some(&version.parsed(target.file)?.text()[version.node(&target)?.reach()]));
         written.hash(&mut hasher);
         // Its gain may follow a signal that is written elsewhere.
         for step in 0..GAINS {

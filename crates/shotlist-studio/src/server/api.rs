@@ -1,10 +1,10 @@
 //! What the page can ask for. No request names a file on disk: only versions, frames and places in the film.
 
 use super::App;
+use crate::address::Address;
 use crate::edit::Edit;
 use crate::files::Refusal;
 use crate::history::Way;
-use crate::script::Target;
 use crate::session::{Outcome, Session};
 use crate::version::Version;
 use crate::{lock, picture, report};
@@ -66,7 +66,7 @@ pub fn routes() -> Router<Arc<App>> {
         .route("/curve", read(|_, version, ask| found(report::curve::curve(version, ask.index))))
         .route(
             "/fields",
-            read(|_, version, ask| found(report::fields::fields(version, &parse::<Target>(&ask.target)?))),
+            read(|_, version, ask| found(report::fields::fields(version, &parse::<Address>(&ask.target)?))),
         )
         .route("/findings", read(|app, version, _| found(Some(app.chores.install(|| report::findings(version))))))
         .route("/sound", read(sound))
@@ -173,7 +173,7 @@ fn picture(app: &App, version: &Version, ask: &Ask) -> Reply {
         picture::look_from(&mut frame, Pose::new([x, y, z], rotation::from_angles([yaw, pitch, 0.0])), fov);
     }
     let draw =
-        || version.darkroom.draw(&version.stage, &version.assets, &frame, ask.width, ask.blur && ask.eye.is_none());
+        || version.renderers.draw(&version.stage, &version.assets, &frame, ask.width, ask.blur && ask.eye.is_none());
     let picture = if ask.idle { app.chores.install(draw) } else { draw() }.map_err(invalid)?;
     let about =
         json!({ "version": version.id, "frame": ask.frame, "size": picture.size(), "instant": instant }).to_string();

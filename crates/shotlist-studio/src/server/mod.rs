@@ -10,6 +10,7 @@ use crate::lock;
 use crate::reference::Reference;
 use crate::session::{Session, Status};
 use crate::version::Version;
+use crate::watcher::Watcher;
 use axum::Router;
 use axum::extract::{Request, State};
 use axum::http::{HeaderValue, StatusCode};
@@ -24,8 +25,6 @@ use std::sync::{Arc, Mutex, Weak};
 use std::time::Duration;
 use tokio::sync::watch;
 
-/// How often the files are looked at.
-const POLL: Duration = Duration::from_millis(20);
 /// How long a broken file is given to be written to its end before it is reported.
 const GRACE: Duration = Duration::from_millis(60);
 
@@ -97,8 +96,10 @@ async fn screen(State(guard): State<Arc<Guard>>, request: Request, next: Next) -
 }
 
 fn watch_files(app: &Weak<App>) {
+    let mut watcher = Watcher::new();
     while let Some(app) = app.upgrade() {
-        std::thread::sleep(POLL);
+        watcher.follow(lock(&app.session).files());
+        watcher.wait();
         let mut session = lock(&app.session);
         if !session.is_stale() {
             continue;

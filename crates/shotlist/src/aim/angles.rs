@@ -3,11 +3,11 @@
 use super::{AimForm, Read};
 use crate::compile::{Compiler, Fields, Quantity};
 use crate::inspect::AimKind;
-use crate::schema::form;
 use crate::signal::Signals;
 use crate::stage::{At, Sampler};
 use crate::track::Track;
 use shotlist_math::{Time, rotation};
+use shotlist_text::form;
 
 form! { ANGLES "Angle aim", "`Ry(yaw)·Rx(pitch)·Rz(roll)`, in the parent's axes. Angles are taken as written, so 0 to 720 turns twice." {
     "yaw": Track(&Number) => "Turns left.",

@@ -3,12 +3,12 @@
 use super::angles::Fixed;
 use super::{AimForm, Read};
 use crate::compile::{Compiler, Fields, Quantity};
-use crate::document::Node;
 use crate::inspect::AimKind;
-use crate::schema::form;
 use crate::stage::{At, Sampler};
 use crate::track::{KEY, SPLINE, Stops};
 use shotlist_math::{Interpolation, rotation};
+use shotlist_text::Node;
+use shotlist_text::form;
 
 form! { KEYS "Keyed aim", "Whole rotations in the parent's axes, each `[yaw, pitch, roll]` or a quaternion `[x, y, z, w]`." {
     "keys": List(&Table(&KEY)) => "Keys, joined by the shortest arc. The turn starts and stops gently at each.",

@@ -4,12 +4,12 @@ use super::{AimForm, Read};
 use crate::compile::{Channel, Compiler, Fields, Quantity};
 use crate::inspect::{AimKind, NoteKind};
 use crate::role::Who;
-use crate::schema::form;
 use crate::stage::{At, Filter, Sampler};
 use crate::target::{TARGET, Target};
 use crate::track::Track;
 use glam::DVec3;
 use shotlist_math::{Time, framing, rotation};
+use shotlist_text::form;
 
 form! { SIGHT "Sight", "A target, and where in the frame to put it." {
     "look_at": TARGET => "An actor, a group, a point, a bone, a direction or the key light.",

@@ -9,14 +9,15 @@ pub(crate) use angles::Angles;
 pub(crate) use look_at::AT_EYE;
 
 use crate::compile::{Compiler, Provenance, Quantity, Variant};
-use crate::document::Node;
 use crate::inspect::AimKind;
-use crate::schema::{Ty, form};
 use crate::signal::Signals;
 use crate::stage::{At, Sampler};
 use crate::target::Target;
 use crate::track::Track;
 use shotlist_math::{Time, rotation};
+use shotlist_text::Node;
+use shotlist_text::form;
+use shotlist_text::schema::Ty;
 
 pub(crate) const AIM: Ty = Ty::Any(&[
     Ty::Table(&look_at::LOOK_AT),

@@ -5,10 +5,10 @@ use super::{AimForm, Read};
 use crate::compile::{Channel, Compiler, Fields};
 use crate::inspect::AimKind;
 use crate::role::Who;
-use crate::schema::form;
 use crate::stage::{At, Sampler};
 use glam::DVec3;
 use shotlist_math::{framing, sphere};
+use shotlist_text::form;
 
 form! { SURFACE "Surface aim", "Looks at part of a sphere, with the local vertical as up. Give `horizon` or `glint`." {
     "horizon": Text => "A sphere, to look at its horizon on the side of the key light.",

@@ -1,6 +1,7 @@
 //! Writes a built table as TOML that a person would be happy to edit.
 
 use super::{Inner, Table, Value};
+use shotlist_text::quote;
 use std::fmt::Write;
 
 /// Longer lines are broken, a list item to a line.
@@ -15,15 +16,15 @@ impl Table {
         self.entries
             .iter()
             .filter(|entry| !is_section(entry))
-            .for_each(|(key, value)| write_pair(&mut text, &quoted_key(key), value));
+            .for_each(|(key, value)| write_pair(&mut text, &quote::key(key), value));
         // Shots come last, as an author would write them.
         for (key, table) in self.entries.iter().filter_map(|(key, value)| Some((key, value.table()?))) {
             let by_name = !["camera", "lens", "light", "effects", "signals", "visor"].contains(&key.as_str());
             match table.entries.iter().map(|(name, value)| Some((name, value.table()?))).collect::<Option<Vec<_>>>() {
                 Some(named) if by_name => named.iter().for_each(|(name, table)| {
-                    table.write_section(&mut text, &format!("[{}.{}]", quoted_key(key), quoted_key(name)))
+                    table.write_section(&mut text, &format!("[{}.{}]", quote::key(key), quote::key(name)))
                 }),
-                _ => table.write_section(&mut text, &format!("[{}]", quoted_key(key))),
+                _ => table.write_section(&mut text, &format!("[{}]", quote::key(key))),
             }
         }
         let shots = self.entries.iter().filter(|(key, _)| key == "shots").filter_map(|(_, shots)| shots.tables());
@@ -39,7 +40,7 @@ impl Table {
                 ("[[shots]]", "camera" | "effects" | "overlays" | "titles") => 1,
                 _ => 0,
             };
-            write_dotted(text, quoted_key(key), value, depth);
+            write_dotted(text, quote::key(key), value, depth);
         }
     }
 }
@@ -59,7 +60,7 @@ impl Value {
             }
             Inner::Number(number) => _ = write!(text, "{number:?}"),
             Inner::Flag(flag) => _ = write!(text, "{flag}"),
-            Inner::Text(words) => text.push_str(&quoted(words)),
+            Inner::Text(words) => text.push_str(&quote::text(words)),
             Inner::List(items)
                 if broken && items.iter().any(|item| matches!(item.0, Inner::Table(_) | Inner::List(_))) =>
             {
@@ -82,7 +83,7 @@ impl Value {
             Inner::Table(table) => {
                 text.push('{');
                 for (index, (key, value)) in table.entries.iter().enumerate() {
-                    _ = write!(text, "{} {} = ", if index > 0 { "," } else { "" }, quoted_key(key));
+                    _ = write!(text, "{} {} = ", if index > 0 { "," } else { "" }, quote::key(key));
                     value.write(text, broken);
                 }
                 text.push_str(if table.entries.is_empty() { "}" } else { " }" });
@@ -96,7 +97,7 @@ fn write_dotted(text: &mut String, path: String, value: &Value, depth: usize) {
         Some(table) => table
             .entries
             .iter()
-            .for_each(|(key, value)| write_dotted(text, format!("{path}.{}", quoted_key(key)), value, depth - 1)),
+            .for_each(|(key, value)| write_dotted(text, format!("{path}.{}", quote::key(key)), value, depth - 1)),
         None => write_pair(text, &path, value),
     }
 }
@@ -112,19 +113,4 @@ fn write_pair(text: &mut String, key: &str, value: &Value) {
         }
     }
     text.push('\n');
-}
-
-fn quoted_key(key: &str) -> String {
-    let bare = !key.is_empty() && key.chars().all(|c| c.is_ascii_alphanumeric() || c == '_' || c == '-');
-    if bare { key.to_owned() } else { quoted(key) }
-}
-
-fn quoted(text: &str) -> String {
-    let escape = |c: char| match c {
-        '"' | '\\' => format!("\\{c}"),
-        '\n' => "\\n".to_owned(),
-        _ if c.is_control() => format!("\\u{:04X}", u32::from(c)),
-        _ => c.to_string(),
-    };
-    format!("\"{}\"", text.chars().map(escape).collect::<String>())
 }

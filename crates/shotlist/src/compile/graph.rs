@@ -1,10 +1,10 @@
 //! Finds cycles among positions, aims and lenses, so that sampling can follow them without checking.
 
 use super::Compiler;
-use crate::diagnostic::Place;
 use crate::film::{Plan, ShotPlan};
 use crate::limits;
 use crate::role::Who;
+use shotlist_text::Place;
 use std::collections::HashMap;
 
 /// Something that sampling works out once for each frame.

@@ -13,17 +13,17 @@ pub(crate) use quantity::{Quantity, Unit, parse_length};
 pub(crate) use read::{Fields, Variant};
 pub(crate) use timeline::{CUE, Named, moment_hint, no_such_entry, parse_duration, split_name, split_offset};
 
-use crate::diagnostic::{Diagnostic, Errors, Place};
-use crate::document::{Document, Node};
 use crate::film::Plan;
 use crate::participant::Participant;
 use crate::role::Who;
-use crate::schema::form;
 use crate::{
     Fit, body, effect, lens, lighting, material, overlay, parts, path, position, role, sky, sound, subtitle, title,
     visor,
 };
 use shotlist_math::{Rate, Time};
+use shotlist_text::form;
+use shotlist_text::{Diagnostic, Errors, Place};
+use shotlist_text::{Document, Node};
 
 form! { FILM "Film" + STAGING, "The top level of a film, or of a file that it includes." {
     "format": Number => "The version of the format: 1. An included file may leave it out.",

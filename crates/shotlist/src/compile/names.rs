@@ -1,10 +1,10 @@
 //! Finding things by name.
 
 use super::Compiler;
-use crate::diagnostic::suggest;
-use crate::document::{Entry, Node};
 use crate::limits;
 use crate::role::Who;
+use shotlist_text::suggest;
+use shotlist_text::{Entry, Node};
 use std::collections::HashMap;
 
 /// Names in the order they were added.

@@ -1,9 +1,9 @@
 //! Numbers with units and ranges.
 
 use super::Compiler;
-use crate::document::{Data, Node};
 use crate::limits::{NUMBER, SECONDS};
 use glam::DVec3;
+use shotlist_text::{Data, Node};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Unit {

@@ -1,11 +1,11 @@
 //! Reading tables and plain values. A reader returns `None` only after it has reported why.
 
 use super::Compiler;
-use crate::diagnostic::{Place, Severity, quoted, suggest};
-use crate::document::{Data, Entry, Node};
 use crate::limits;
-use crate::schema::Form;
 use shotlist_math::Ease;
+use shotlist_text::schema::Form;
+use shotlist_text::{Data, Entry, Node};
+use shotlist_text::{Place, Severity, backticked, suggest};
 use std::path::PathBuf;
 
 /// A table whose keys have been checked against its form.
@@ -121,7 +121,7 @@ impl Compiler<'_> {
             let fields = self.open(node, variant.form)?;
             return (variant.read)(self, fields);
         }
-        let keys = quoted(variants.iter().map(|variant| variant.key));
+        let keys = backticked(variants.iter().map(|variant| variant.key));
         let forms: Vec<&Form> = variants.iter().map(|variant| variant.form).collect();
         match node.entries().iter().find(|entry| forms.iter().all(|form| form.find(&entry.key).is_none())) {
             Some(entry) => self.unknown_key(entry, what, &forms),
@@ -167,7 +167,7 @@ impl Compiler<'_> {
         let mut present = keys.iter().filter_map(|&key| Some((key, fields.get(key)?)));
         let (first, _) = present.next()?;
         if let Some((second, node)) = present.next() {
-            let hint = format!("keep one of {}", quoted(keys.iter().copied()));
+            let hint = format!("keep one of {}", backticked(keys.iter().copied()));
             self.error::<()>(node.place, format!("`{first}` and `{second}` cannot both be given"), hint);
         }
         Some(first)
@@ -177,7 +177,7 @@ impl Compiler<'_> {
         let key = self.at_most_one(fields, keys);
         if key.is_none() && !fields.misspelt {
             let message = format!("this {} is incomplete", fields.form.name.to_lowercase());
-            return self.error(fields.node.place, message, format!("give one of {}", quoted(keys.iter().copied())));
+            return self.error(fields.node.place, message, format!("give one of {}", backticked(keys.iter().copied())));
         }
         key
     }

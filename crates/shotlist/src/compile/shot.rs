@@ -3,9 +3,9 @@
 use super::{Compiler, Fields, STAGING, Scope};
 use crate::film::{Plan, ShotPlan};
 use crate::role::{self, Who};
-use crate::schema::form;
 use crate::{Shot, blend, expect, lens, subtitle};
 use shotlist_math::Time;
+use shotlist_text::form;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 

@@ -3,11 +3,11 @@
 use super::names::Names;
 use super::quantity::Quantity;
 use super::{Compiler, Fields};
-use crate::diagnostic::{Place, suggest};
-use crate::document::{Data, Node};
 use crate::limits;
-use crate::schema::form;
 use shotlist_math::{Rate, Time, Timecode, noise};
+use shotlist_text::form;
+use shotlist_text::{Data, Node};
+use shotlist_text::{Place, suggest};
 
 form! { CUE "Cue", "A list of moments. Signals, effects, sounds and the game all follow it." {
     "at": Any(&[Moment, Table(&CUE_ENTRY), List(&Any(&[Moment, Table(&CUE_ENTRY)]))]) => "One time, or a list in rising order.",

@@ -3,17 +3,17 @@
 use super::fixed_to;
 use crate::aim::{Aim, AimForm};
 use crate::compile::{Compiler, Fields, Provenance, Quantity};
-use crate::document::Node;
 use crate::film::Plan;
 use crate::inspect::{AimKind, Counter};
 use crate::material::Material;
 use crate::role::{Role, Who};
-use crate::schema::form;
 use crate::stage::{At, Sampler};
 use crate::track::{Change, Track};
 use crate::{Body, Shape};
 use glam::DVec3;
 use shotlist_math::{Time, rotation};
+use shotlist_text::Node;
+use shotlist_text::form;
 use std::iter::successors;
 
 form! { COUNTER "Counter", "Digits on the +Z face of the actor's body. Each segment is a part, from `1a` to `1g` for the units." {

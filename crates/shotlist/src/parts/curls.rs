@@ -1,11 +1,11 @@
 //! A hand's pose: five curls, blended between named poses.
 
 use crate::compile::{Compiler, Quantity};
-use crate::document::Node;
 use crate::role::Who;
-use crate::schema::Ty;
 use crate::stage::Sampler;
 use crate::track::{Stops, Track};
+use shotlist_text::Node;
+use shotlist_text::schema::Ty;
 
 pub(crate) const CURLS: Ty = Ty::Any(&[Ty::Text, Ty::Track(&Ty::Numbers(5))]);
 

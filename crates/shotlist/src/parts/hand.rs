@@ -5,15 +5,15 @@
 use super::{Curls, fixed_to};
 use crate::aim::{Aim, AimForm};
 use crate::compile::{Channel, Compiler, Fields, Provenance, Quantity};
-use crate::document::Node;
 use crate::inspect::{AimKind, PositionKind};
 use crate::position::{Position, PositionForm, Spot};
 use crate::role::{Role, Who};
-use crate::schema::form;
 use crate::stage::{At, Sampler};
 use crate::{Body, Section, Shape};
 use glam::DVec3;
 use shotlist_math::rotation;
+use shotlist_text::Node;
+use shotlist_text::form;
 use std::sync::Arc;
 
 form! { HAND "Hand", "Adds the parts `palm`, `forearm`, `thumb.1` and `.2`, `index`, `middle`, `ring` and `little` `.1` to `.3`, and a `.tip` socket for each digit. They wear the hand's material. It lies palm down with its fingers along −Z." {

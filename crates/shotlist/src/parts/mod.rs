@@ -12,13 +12,13 @@ pub(crate) use curls::{CURLS, Curls};
 pub(crate) use spawn::{Birth, Born, Flight};
 
 use crate::compile::{Compiler, Fields, Quantity, Scope};
-use crate::diagnostic::Place;
-use crate::document::Node;
 use crate::role::{ACTOR, Parent, Role, Who};
-use crate::schema::form;
 use crate::{Actor, limits};
 use glam::DVec3;
 use shotlist_math::{Pose, rotation};
+use shotlist_text::Node;
+use shotlist_text::Place;
+use shotlist_text::form;
 
 form! { DECLARATION "Actor or part" + ACTOR, "An actor, or a part in a tree. Within a tree, names mean its own parts first, and the default parent is the actor built from it." {
     "world": Any(&[Flag, Text]) => "Takes its position and size from the host's world when the film is prepared: by its own name, or by this one. The film's are then a stand-in.",

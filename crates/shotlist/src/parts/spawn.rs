@@ -1,14 +1,14 @@
 //! Things that a cue throws off, which fly in closed form from where they were born.
 
 use crate::compile::{Compiler, Fields, Provenance, Quantity};
-use crate::document::Node;
 use crate::inspect::PositionKind;
 use crate::position::{Position, PositionForm, Spot};
 use crate::role::{Role, Who};
-use crate::schema::form;
 use crate::stage::{At, Sampler, bounded};
 use glam::DVec3;
 use shotlist_math::{Pose, Time, rotation};
+use shotlist_text::Node;
+use shotlist_text::form;
 
 form! { SPAWN "Spawn", "One copy for each entry of a cue, born at another actor as it is drawn at that instant, and moving with it." {
     "on": Text => "The cue.",

@@ -4,11 +4,11 @@ use super::{PositionForm, Read, Spot};
 use crate::compile::{Channel, Compiler, Fields, Quantity};
 use crate::inspect::PositionKind;
 use crate::role::Who;
-use crate::schema::form;
 use crate::stage::{At, Sampler};
 use crate::track::Track;
 use glam::DVec3;
 use shotlist_math::framing;
+use shotlist_text::form;
 
 form! { COVERAGE "Coverage", "A standard shot of a standing character, with headroom and look room. All coverage of one pair stays on one side of the line between them." {
     "cover": Choice(&["close-up", "medium", "wide", "over-shoulder", "two-shot"]) => "The kind of shot.",
@@ -56,7 +56,7 @@ pub(super) fn read(c: &mut Compiler, fields: Fields) -> Option<Read> {
     let framing = c.required(fields, "cover", |c, node| c.choice(node, &FRAMINGS))?;
     let single = matches!(framing, Framing::Single(..));
     let person =
-        |c: &mut Compiler, node: &crate::document::Node| c.located(node).inspect(|&who| c.needs_size(who, node.place));
+        |c: &mut Compiler, node: &shotlist_text::Node| c.located(node).inspect(|&who| c.needs_size(who, node.place));
     let with =
         if single { c.optional(fields, "with", Compiler::located) } else { Some(c.required(fields, "with", person)?) };
     let on = c.required(fields, "on", person)?;

@@ -4,12 +4,12 @@ use super::{PositionForm, RIDE, Read, Spot};
 use crate::compile::{Channel, Compiler, Fields, Quantity};
 use crate::inspect::PositionKind;
 use crate::role::Who;
-use crate::schema::form;
 use crate::stage::{At, Filter, Sampler};
 use crate::target::{TARGET, Target};
 use crate::track::Track;
 use glam::DVec3;
 use shotlist_math::{Time, rotation};
+use shotlist_text::form;
 
 form! { FOLLOW "Follow position" + RIDE, "Keeps to a goal beside an actor, wherever each shot puts that actor." {
     "follow": Text => "The actor.",

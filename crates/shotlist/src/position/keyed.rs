@@ -4,9 +4,9 @@ use super::{PositionForm, RIDE, Read, Spot};
 use crate::compile::{Compiler, Fields, Quantity};
 use crate::inspect::PositionKind;
 use crate::role::Who;
-use crate::schema::form;
 use crate::stage::{At, Sampler};
 use crate::track::{TRACK, Track};
+use shotlist_text::form;
 
 form! { KEYED "Keyed position" + TRACK + RIDE, "A track of points: in the world, or in the axes of the parent where there is one." {
     "relative_to": Text => "An actor, or `\"camera\"`, in whose axes the track is an offset. It does not affect the aim.",

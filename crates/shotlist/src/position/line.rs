@@ -4,11 +4,11 @@ use super::screen::Knot;
 use super::{PositionForm, RIDE, Read, Spot};
 use crate::compile::{Compiler, Fields, Quantity};
 use crate::inspect::PositionKind;
-use crate::schema::form;
 use crate::stage::{At, Sampler};
 use crate::track::{KEY, SPLINE, Written, spline};
 use glam::DVec3;
 use shotlist_math::{Interpolation, Pose, Spline, rotation};
+use shotlist_text::form;
 
 form! { ON_LINE "Line position" + RIDE, "A straight pass. By default the actor faces along it." {
     "line": Table(&LINE) => "The line.",

@@ -17,13 +17,14 @@ pub(crate) use travel::Travel;
 
 use crate::aim::Attitude;
 use crate::compile::{Compiler, Provenance, Quantity, Variant};
-use crate::document::Node;
 use crate::inspect::PositionKind;
 use crate::role::Who;
-use crate::schema::{Ty, form};
 use crate::stage::{At, Sampler};
 use crate::track::Track;
 use glam::DVec3;
+use shotlist_text::Node;
+use shotlist_text::form;
+use shotlist_text::schema::Ty;
 
 pub(crate) const POSITION: Ty = Ty::Any(&[
     Ty::Point,

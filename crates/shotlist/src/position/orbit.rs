@@ -4,12 +4,12 @@ use super::{PositionForm, Read, Spot};
 use crate::compile::{Channel, Compiler, Fields, Quantity};
 use crate::inspect::PositionKind;
 use crate::role::Who;
-use crate::schema::form;
 use crate::stage::{At, Sampler};
 use crate::target::{TARGET, Target};
 use crate::track::{Stops, Track};
 use glam::DVec3;
 use shotlist_math::{Time, framing, lens, rotation, sphere};
+use shotlist_text::form;
 
 form! { ORBIT "Orbit position", "Stands off from a subject, and by default looks at it. Give one of `range`, `radii`, `height`, `width`, `angle` and `fill`; keys of any are splined as logarithms. Sizes go through the live lens, so a zoom with a fixed `height` is a dolly zoom." {
     "orbit": TARGET => "An actor, bone, group or point.",

@@ -4,9 +4,9 @@ use super::{PositionForm, RIDE, Read, Spot, VARIANTS, line, screen};
 use crate::aim::{ATTITUDE, Attitude};
 use crate::compile::{Compiler, Fields, Scope};
 use crate::inspect::PositionKind;
-use crate::schema::form;
 use crate::stage::{At, Sampler};
 use shotlist_math::Time;
+use shotlist_text::form;
 
 form! { PASS "Pass", "A move that can be used again. Its times count from the span that uses it." {
     "position": Any(&[Table(&screen::SCREEN), Table(&line::ON_LINE)]) => "Screen beats or a line.",

@@ -2,14 +2,14 @@
 
 use super::{PositionForm, Read, Spot};
 use crate::compile::{Channel, Compiler, Fields, Quantity};
-use crate::document::Node;
 use crate::inspect::PositionKind;
 use crate::role::Who;
-use crate::schema::form;
 use crate::stage::{At, Sampler};
 use crate::track::{SPLINE, Stops, Written, spline};
 use glam::DVec3;
 use shotlist_math::{Interpolation, Projection, Spline, Time, rotation};
+use shotlist_text::Node;
+use shotlist_text::form;
 
 form! { SCREEN "Screen position", "Beats in the frame. The actor rides the camera, and by default faces as it does." {
     "screen": List(&Table(&BEAT)) => "The beats. Their `x`, `y` and the logarithm of their range are splined.",

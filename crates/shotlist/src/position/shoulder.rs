@@ -4,11 +4,11 @@ use super::{PositionForm, Read, Spot};
 use crate::compile::{Channel, Compiler, Fields, Quantity};
 use crate::inspect::PositionKind;
 use crate::role::Who;
-use crate::schema::form;
 use crate::stage::{At, Filter, Sampler};
 use crate::track::Track;
 use glam::DVec3;
 use shotlist_math::{framing, rotation};
+use shotlist_text::form;
 
 form! { SHOULDER "Shoulder position", "Behind an actor, as in a third-person game. By default it looks past the shoulder." {
     "shoulder": Text => "The actor.",

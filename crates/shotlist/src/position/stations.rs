@@ -4,10 +4,10 @@ use super::{PositionForm, Read, Spot};
 use crate::compile::{Compiler, Fields};
 use crate::inspect::PositionKind;
 use crate::role::Who;
-use crate::schema::form;
 use crate::stage::{At, Sampler};
 use crate::track::{KEY, Stops, Written};
 use shotlist_math::Interpolation;
+use shotlist_text::form;
 
 form! { STATIONS "Station position" + super::RIDE, "Takes both position and aim from another actor: a station, or a socket on a prop." {
     "stations": Any(&[Text, List(&Table(&KEY))]) => "One actor, or keys whose values are actors. It moves smoothly from each to the next.",

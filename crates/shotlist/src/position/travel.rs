@@ -4,11 +4,11 @@ use super::{PositionForm, RIDE, Read, Spot};
 use crate::compile::{Compiler, Fields, Quantity};
 use crate::inspect::PositionKind;
 use crate::route::Timing;
-use crate::schema::form;
 use crate::signal::Signals;
 use crate::stage::{At, Sampler};
 use crate::track::Track;
 use shotlist_math::Time;
+use shotlist_text::form;
 
 form! { TRAVEL "Path position" + RIDE, "Along a path and any that it chains to. By default the actor faces the way it goes, or as the path's knots say." {
     "path": Text => "The path.",

@@ -14,7 +14,6 @@ pub(crate) use memory::Memory;
 pub(crate) use sampler::{At, Sampler, bounded};
 
 use crate::blend::Mix;
-use crate::diagnostic::{Diagnostic, Errors, InputError, Place, Severity};
 use crate::film::Plan;
 use crate::role::Who;
 use crate::signal::Signals;
@@ -23,6 +22,7 @@ use crate::{Event, Film, Frame, Sightline, Sound, Take, View, World, clip, limit
 use dolly::Dollies;
 use set::Set;
 use shotlist_math::{Pose, Rate, Time};
+use shotlist_text::{Diagnostic, Errors, InputError, Place, Severity};
 use std::fmt;
 use std::sync::Arc;
 
@@ -316,7 +316,7 @@ impl Stage {
 
     /// This stage as a game once played it. The error says how the take does not fit the film.
     pub fn with_take(&self, take: &Take) -> Result<Self, InputError> {
-        Ok(self.replaying(Recording::new(&self.film, take.clone()).map_err(InputError)?))
+        Ok(self.replaying(Recording::new(&self.film, take.clone()).map_err(InputError::new)?))
     }
 
     fn replaying(&self, recording: Recording) -> Self {

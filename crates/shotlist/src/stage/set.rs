@@ -1,6 +1,5 @@
 //! What preparing learns from the world, and works out from it.
 
-use crate::diagnostic::{Diagnostic, Errors, Place, Severity, suggest};
 use crate::film::{Plan, ShotPlan};
 use crate::intervals::Intervals;
 use crate::path::Waypoint;
@@ -10,6 +9,7 @@ use crate::signal::Signals;
 use crate::{Body, ClipState, Film, Landmark, Model, Shape, Sound, World, limits};
 use glam::DVec3;
 use shotlist_math::{Pose, Projection, Spline, Time};
+use shotlist_text::{Diagnostic, Errors, Place, Severity, suggest};
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;

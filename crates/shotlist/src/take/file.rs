@@ -2,11 +2,11 @@
 
 use super::{Entry, Take};
 use crate::build::Table;
-use crate::diagnostic::{Diagnostic, Errors, Severity, TextFile};
-use crate::document::{Data, Node};
-use crate::source::{Source, read_text};
 use crate::{Blend, Lens, View, limits};
 use shotlist_math::{Ease, Pose, Time};
+use shotlist_text::{Data, Node};
+use shotlist_text::{Diagnostic, Errors, Severity, TextFile};
+use shotlist_text::{Source, read_text};
 use std::path::Path;
 
 /// The version of the take format that this release writes.

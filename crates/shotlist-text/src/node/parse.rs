@@ -1,33 +1,13 @@
-//! TOML values that remember where they were written.
+//! From a file's text to its tree.
 
-use crate::diagnostic::{Diagnostic, Place, Severity, TextFile};
+use super::{Data, Entry, Layout, Node};
+use crate::diagnostic::{Diagnostic, Severity};
+use crate::file::TextFile;
 use crate::limits;
+use crate::place::Place;
+use std::borrow::Cow;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
-
-#[derive(Clone, Debug)]
-pub(crate) struct Node {
-    pub place: Place,
-    pub data: Data,
-}
-
-#[derive(Clone, Debug)]
-pub(crate) enum Data {
-    Text(String),
-    Number(f64),
-    Flag(bool),
-    Date,
-    List(Vec<Node>),
-    /// In the order written.
-    Table(Vec<Entry>),
-}
-
-#[derive(Clone, Debug)]
-pub(crate) struct Entry {
-    pub key: String,
-    pub place: Place,
-    pub node: Node,
-}
 
 impl Node {
     /// Parses the file that has this index in its document.
@@ -40,7 +20,8 @@ impl Node {
         }
         let (table, errors) = DeTable::parse_recoverable(file.text());
         if errors.is_empty() {
-            return Ok(Self { place: Place::new(index, 0..0), data: table_data(table.into_inner(), index) });
+            let entries = entries(table.into_inner(), file.text(), index);
+            return Ok(Self { reach: [0, file.text().len() as u32], ..Self::table(Place::new(index, 0..0), entries) });
         }
         let mut list: Vec<Diagnostic> = Vec::new();
         for error in errors.iter().take(limits::ERRORS) {
@@ -53,53 +34,6 @@ impl Node {
             }
         }
         Err(list)
-    }
-
-    pub fn text(&self) -> Option<&str> {
-        if let Data::Text(text) = &self.data { Some(text) } else { None }
-    }
-
-    pub fn flag(&self) -> Option<bool> {
-        if let Data::Flag(flag) = self.data { Some(flag) } else { None }
-    }
-
-    pub fn list(&self) -> Option<&[Node]> {
-        if let Data::List(items) = &self.data { Some(items) } else { None }
-    }
-
-    /// A list's items, or this value alone.
-    pub fn items(&self) -> &[Node] {
-        self.list().unwrap_or(std::slice::from_ref(self))
-    }
-
-    pub fn is_table(&self) -> bool {
-        matches!(self.data, Data::Table(_))
-    }
-
-    /// A table's entries; none for any other value.
-    pub fn entries(&self) -> &[Entry] {
-        if let Data::Table(entries) = &self.data { entries } else { &[] }
-    }
-
-    pub fn get(&self, key: &str) -> Option<&Node> {
-        self.entries().iter().find(|entry| entry.key == key).map(|entry| &entry.node)
-    }
-
-    /// The entries of the table under `key`.
-    pub fn section(&self, key: &str) -> &[Entry] {
-        self.get(key).map_or(&[], Self::entries)
-    }
-
-    /// For messages: "found …".
-    pub fn describe(&self) -> String {
-        match &self.data {
-            Data::Text(text) => format!("the text {:?}", text.chars().take(40).collect::<String>()),
-            Data::Number(number) => format!("the number {number}"),
-            Data::Flag(flag) => format!("`{flag}`"),
-            Data::Date => "a date or time of day".to_owned(),
-            Data::List(items) => format!("a list of {}", items.len()),
-            Data::Table(_) => "a table".to_owned(),
-        }
     }
 }
 
@@ -127,19 +61,19 @@ fn syntax_hint(message: &str, line: &str) -> &'static str {
     }
 }
 
-fn table_data(table: DeTable, file: usize) -> Data {
-    let entry = |(key, value): (Spanned<std::borrow::Cow<str>>, _)| Entry {
-        place: Place::new(file, key.span()),
-        key: key.into_inner().into_owned(),
-        node: convert(value, file),
+fn entries(table: DeTable, text: &str, file: usize) -> Vec<Entry> {
+    let entry = |(key, value): (Spanned<Cow<str>>, _)| {
+        let mut node = convert(value, text, file);
+        node.reach = union(node.reach, [key.span().start as u32, key.span().end as u32]);
+        Entry { place: Place::new(file, key.span()), key: key.into_inner().into_owned(), node }
     };
     let mut entries: Vec<Entry> = table.into_iter().map(entry).collect();
     entries.sort_by_key(|entry| entry.place);
-    Data::Table(entries)
+    entries
 }
 
-fn convert(value: Spanned<DeValue>, file: usize) -> Node {
-    let place = Place::new(file, value.span());
+fn convert(value: Spanned<DeValue>, text: &str, file: usize) -> Node {
+    let span = value.span();
     let data = match value.into_inner() {
         DeValue::String(text) => Data::Text(text.into_owned()),
         DeValue::Integer(integer) => {
@@ -148,8 +82,24 @@ fn convert(value: Spanned<DeValue>, file: usize) -> Node {
         DeValue::Float(float) => Data::Number(float.as_str().parse().unwrap_or(f64::NAN)),
         DeValue::Boolean(flag) => Data::Flag(flag),
         DeValue::Datetime(_) => Data::Date,
-        DeValue::Array(items) => Data::List(items.into_iter().map(|item| convert(item, file)).collect()),
-        DeValue::Table(table) => table_data(table, file),
+        DeValue::Array(items) => Data::List(items.into_iter().map(|item| convert(item, text, file)).collect()),
+        DeValue::Table(table) => Data::Table(entries(table, text, file)),
     };
-    Node { place, data }
+    // The parser does not say how a table was written, but its first byte does.
+    let layout = match (&data, text.as_bytes().get(span.start)) {
+        (Data::Table(_), Some(b'{')) => Layout::Inline,
+        (Data::Table(_), Some(b'[')) => Layout::Section,
+        (Data::Table(_), _) => Layout::Dotted,
+        (Data::List(items), _) if items.first().is_some_and(|first| !first.is_inline()) => Layout::Sections,
+        _ => Layout::Inline,
+    };
+    let mut node = Node { reach: [span.start as u32, span.end as u32], place: Place::new(file, span), data, layout };
+    if !node.is_inline() {
+        node.reach = node.children().map(|child| child.reach).fold(node.reach, union);
+    }
+    node
+}
+
+fn union(a: [u32; 2], b: [u32; 2]) -> [u32; 2] {
+    [a[0].min(b[0]), a[1].max(b[1])]
 }

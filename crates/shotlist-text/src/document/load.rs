@@ -1,9 +1,12 @@
 //! Follows includes and merges the files into one tree.
 
-use super::{Contents, Data, Entry, Node};
-use crate::diagnostic::{Diagnostic, Errors, Place, Severity, TextFile};
+use super::{Contents, FORMAT};
+use crate::diagnostic::{Diagnostic, Errors, Severity};
+use crate::file::TextFile;
+use crate::limits;
+use crate::node::{Data, Entry, Node};
+use crate::place::Place;
 use crate::source::{Source, read_text, resolve};
-use crate::{FORMAT, limits};
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
@@ -21,9 +24,9 @@ pub(super) fn load(path: &Path, source: &dyn Source) -> Result<Contents, Errors>
         assets: BTreeMap::new(),
         errors: Vec::new(),
     };
-    loader.take_in(0);
+    loader.merge_file(0);
     Errors::check(loader.errors)?;
-    let root = Node { place: Place::default(), data: Data::Table(loader.root) };
+    let root = Node::table(Place::default(), loader.root);
     Ok(Contents { files: loader.files, root, assets: loader.assets })
 }
 
@@ -47,7 +50,7 @@ impl Loader<'_> {
         }
     }
 
-    fn take_in(&mut self, index: usize) {
+    fn merge_file(&mut self, index: usize) {
         let identity = self.source.identity(self.files[index].path());
         self.seen.insert(identity.clone());
         let node = match Node::parse(&self.files[index], index) {
@@ -107,7 +110,7 @@ impl Loader<'_> {
         } else if !self.seen.contains(&identity)
             && let Some(index) = self.read(path, node.place)
         {
-            self.take_in(index);
+            self.merge_file(index);
         }
     }
 

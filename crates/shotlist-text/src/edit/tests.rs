@@ -1,7 +1,8 @@
-use crate::script::{Script, Step};
+use super::ParsedFile;
+use crate::node::Step;
 
-fn script(text: &str) -> Script {
-    Script::parse(text.to_owned()).unwrap()
+fn parsed(text: &str) -> ParsedFile {
+    ParsedFile::parse(text.to_owned()).unwrap()
 }
 
 fn path(text: &str) -> Vec<Step> {
@@ -9,10 +10,10 @@ fn path(text: &str) -> Vec<Step> {
 }
 
 /// Checks a change with both kinds of line end.
-fn changes(before: &str, after: &str, change: impl Fn(&Script) -> Result<Script, String>) {
+fn changes(before: &str, after: &str, change: impl Fn(&ParsedFile) -> Result<ParsedFile, String>) {
     for newline in ["\n", "\r\n"].into_iter().filter(|newline| *newline == "\n" || before.contains('\n')) {
         let [before, after] = [before, after].map(|text| text.replace('\n', newline));
-        assert_eq!(change(&script(&before)).unwrap().text, after);
+        assert_eq!(change(&parsed(&before)).unwrap().text(), after);
     }
 }
 
@@ -80,11 +81,23 @@ fn a_section_moves_with_its_comment_and_its_own_sections() {
 
 #[test]
 fn a_section_with_another_inside_it_is_not_moved() {
-    let error = script("[[s]]\n[k]\n[s.t]\n[[s]]\n").move_item(&path("s"), 0, 1).unwrap_err();
+    let error = parsed("[[s]]\n[k]\n[s.t]\n[[s]]\n").move_item(&path("s"), 0, 1).unwrap_err();
     assert!(error.contains("in the middle"), "{error}");
 }
 
 #[test]
 fn a_line_of_a_long_text_is_not_taken_for_a_comment() {
     changes("[[s]]\nt = '''\n# x'''\n[[s]]\n", "[[s]]\n[[s]]\nt = '''\n# x'''\n", |s| s.move_item(&path("s"), 1, 0));
+}
+
+#[test]
+fn a_replaced_table_stays_where_it_was_and_keeps_its_comments() {
+    for (before, after) in [
+        ("# above\na.p = [ # in\n1] # after\nz = '# text'\n", "# above\n# in\n# after\na.p.k = [\n9]\nz = '# text'\n"),
+        ("a.p.x = 1\nz = 2\na.p.y = 2 # y\n", "# y\na.p.k = [\n9]\nz = 2\n"),
+        ("[a]\nz = 1\n[a.p] # head\nx = 1\n", "[a]\nz = 1\n# head\np.k = [\n9]\n"),
+        ("a = { z = 1, p = [ # in\n1] }\n", "a = { z = 1, p.k = [\n# in\n9] }\n"),
+    ] {
+        changes(before, after, |s| s.replace_table(&path("a.p"), &[("k", "[\n9]".into())]));
+    }
 }

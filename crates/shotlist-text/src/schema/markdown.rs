@@ -1,14 +1,14 @@
 //! The format as a reference page.
 
-use super::{Form, Ty, forms, slug};
+use super::{Form, Schema, Ty, slug};
 
-/// Every table and key of the film format, as Markdown.
-pub fn reference() -> String {
+/// Every table and key of the format, as Markdown.
+pub fn markdown(format: &Schema) -> String {
     let mut page = String::from(
         "# Every key\n\nThis page is the output of `shotlist schema --markdown`. [The format](format.md) explains times, \
          lengths, colours, tracks and curves.\n",
     );
-    for form in forms() {
+    for form in format.forms() {
         page += &format!("\n## {}\n\n{}", form.name, form.doc);
         for also in form.also {
             page += &format!(" It also takes the keys of {}.", link(also));
@@ -42,6 +42,6 @@ fn describe(ty: Ty) -> String {
         Ty::Table(form) => link(form),
         Ty::List(inner) => format!("list of {}", describe(*inner)),
         Ty::Named(inner) => format!("by name: {}", describe(*inner)),
-        Ty::Any(choices) => choices.iter().copied().map(describe).collect::<Vec<_>>().join("; or "),
+        Ty::Any(_) | Ty::Tables(_) => ty.choices().into_iter().map(describe).collect::<Vec<_>>().join("; or "),
     }
 }

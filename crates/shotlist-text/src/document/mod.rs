@@ -1,16 +1,19 @@
 //! A film as it is written.
 
 mod load;
-mod node;
 
-pub(crate) use node::{Data, Entry, Node};
-
-use crate::diagnostic::{Diagnostic, Errors, Location, Place, Severity, TextFile};
+use crate::diagnostic::{Diagnostic, Errors, Severity};
+use crate::file::TextFile;
+use crate::node::Node;
+use crate::place::{Location, Place};
 use crate::source::Source;
 use std::collections::BTreeMap;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+
+/// The version of the film format that this release reads and writes.
+pub const FORMAT: u32 = 1;
 
 /// A film's text, parsed, with its includes merged in. Clones share the text.
 #[derive(Clone, Debug)]
@@ -18,7 +21,7 @@ pub struct Document(Arc<Contents>);
 
 #[derive(Debug)]
 struct Contents {
-    /// The main file first.
+    /// The main file comes first.
     files: Vec<TextFile>,
     root: Node,
     /// Every model, font and sound named, and whether it is there.
@@ -70,23 +73,29 @@ impl Document {
     }
 
     /// This document with one more file, which is parsed and returned but not merged.
-    pub(crate) fn annex(&self, name: &str, text: String) -> Result<(Self, Node), Errors> {
+    #[doc(hidden)]
+    pub fn with_extra_file(&self, name: &str, text: String) -> Result<(Self, Node), Errors> {
         let file = TextFile::new(name.into(), text);
         let node = Node::parse(&file, self.files().len()).map_err(|mut errors| errors.swap_remove(0))?;
         let files = self.files().iter().cloned().chain([file]).collect();
         Ok((Self(Arc::new(Contents { files, root: self.0.root.clone(), assets: self.0.assets.clone() })), node))
     }
 
-    pub(crate) fn root(&self) -> &Node {
+    /// The top-level table, with every included file merged into it.
+    #[doc(hidden)]
+    pub fn root(&self) -> &Node {
         &self.0.root
     }
 
-    /// The path that a text at this place names.
-    pub(crate) fn resolve(&self, place: Place, written: &str) -> PathBuf {
+    /// The file that a path means, given the place where it is written.
+    #[doc(hidden)]
+    pub fn resolve(&self, place: Place, written: &str) -> PathBuf {
         crate::source::resolve(self.file_of(place).path(), written)
     }
 
-    pub(crate) fn is_missing(&self, asset: &Path) -> bool {
+    /// Whether the source said that a model, font or sound is not there.
+    #[doc(hidden)]
+    pub fn is_missing(&self, asset: &Path) -> bool {
         self.0.assets.get(asset) == Some(&false)
     }
 

@@ -1,6 +1,7 @@
 //! Where a film's files come from.
 
-use crate::{InputError, limits};
+use crate::encoding::decode_text;
+use crate::limits;
 use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
 
@@ -52,44 +53,33 @@ impl Source for Disk {
     }
 }
 
-/// Reads UTF-8 or UTF-16, with or without a byte-order mark. The error says where other bytes are.
-pub fn decode_text(bytes: &[u8]) -> Result<String, InputError> {
-    decode(bytes).map_err(InputError)
-}
-
-fn decode(bytes: &[u8]) -> Result<String, String> {
-    let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
-        let (pairs, odd) = bytes.as_chunks::<2>();
-        let text = char::decode_utf16(pairs.iter().map(|&pair| unit(pair))).collect::<Result<String, _>>();
-        text.ok().filter(|_| odd.is_empty()).ok_or_else(|| "it begins as UTF-16 but is cut short or damaged".to_owned())
-    };
-    match bytes {
-        [0xFF, 0xFE, 0, 0, ..] | [0, 0, 0xFE, 0xFF, ..] => Err("it is UTF-32; save it as UTF-8".to_owned()),
-        [0xFF, 0xFE, rest @ ..] => utf16(rest, u16::from_le_bytes),
-        [0xFE, 0xFF, rest @ ..] => utf16(rest, u16::from_be_bytes),
-        [1..=255, 0, 1..=255, 0, ..] => utf16(bytes, u16::from_le_bytes),
-        [0, 1..=255, 0, 1..=255, ..] => utf16(bytes, u16::from_be_bytes),
-        _ => {
-            let bytes = bytes.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(bytes);
-            std::str::from_utf8(bytes).map(str::to_owned).map_err(|error| {
-                let (good, bad) = bytes.split_at(error.valid_up_to());
-                let line = good.iter().filter(|&&byte| byte == b'\n').count() + 1;
-                format!("line {line} has the byte 0x{:02X}, which is not UTF-8; save the file as UTF-8", bad[0])
-            })
-        }
-    }
-}
-
-/// The text of a file, within the size limit. The error is the cause alone.
-pub(crate) fn read_text(source: &dyn Source, path: &Path) -> Result<String, String> {
+/// The text of a file, within the size limit. The error gives the cause, and leaves naming the file to the caller.
+pub fn read_text(source: &dyn Source, path: &Path) -> Result<String, String> {
     let bytes = source.read(path).map_err(|error| error.to_string())?;
     if bytes.len() > limits::FILE_BYTES {
         return Err(format!("it is larger than the limit of {} MiB", limits::FILE_BYTES >> 20));
     }
-    decode(&bytes)
+    decode_text(&bytes).map_err(|cause| cause.to_string())
 }
 
 /// A path as written in the file `from`. Backslashes separate folders on every platform.
 pub(crate) fn resolve(from: &Path, written: &str) -> PathBuf {
     from.parent().unwrap_or(Path::new("")).join(written.replace('\\', "/"))
+}
+
+/// For a path that is not on the disk, a file that is there and differs from it only in letter case.
+///
+/// Windows and macOS open such a path and Linux does not, so a film that works for its author can fail in a build.
+pub fn in_another_case(path: &Path) -> Option<PathBuf> {
+    let mut found = PathBuf::new();
+    for part in path.components() {
+        if found.join(part).exists() {
+            found.push(part);
+            continue;
+        }
+        let wanted = part.as_os_str().to_string_lossy().to_lowercase();
+        let names = Path::new(".").join(&found).read_dir().ok()?.flatten().map(|entry| entry.file_name());
+        found.push(names.filter(|name| name.to_string_lossy().to_lowercase() == wanted).min()?);
+    }
+    (found != path && found.is_file()).then_some(found)
 }

@@ -1,15 +1,15 @@
 //! The format as a JSON Schema.
 
-use super::{Form, Ty, forms, slug};
+use super::{Form, Schema, Ty, slug};
 use shotlist_math::Ease;
 
-/// The film format as a JSON Schema (draft 7) with a description of every key, for editors to complete and check by.
-pub fn json_schema() -> String {
-    let definitions: Vec<String> = forms().into_iter().map(definition).collect();
+/// The format as a JSON Schema (draft 7), with a description of every key.
+pub fn json(format: &Schema) -> String {
+    let definitions: Vec<String> = format.forms().into_iter().map(|form| definition(form, format)).collect();
     format!(
         "{{\n  \"$schema\": \"http://json-schema.org/draft-07/schema#\",\n  \"title\": \"Shotlist film\",\n  \
          \"allOf\": [{}],\n  \"definitions\": {{\n{}\n  }}\n}}\n",
-        schema(Ty::Table(&crate::compile::FILM)),
+        schema(Ty::Table(format.root), format),
         definitions.join(",\n"),
     )
 }
@@ -18,9 +18,14 @@ fn string(text: &str) -> String {
     format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\""))
 }
 
-fn definition(form: &Form) -> String {
+fn definition(form: &Form, format: &Schema) -> String {
     let property = |key: &super::Key| {
-        format!("      {}: {{\"description\": {}, \"allOf\": [{}]}}", string(key.name), string(key.doc), schema(key.ty))
+        format!(
+            "      {}: {{\"description\": {}, \"allOf\": [{}]}}",
+            string(key.name),
+            string(key.doc),
+            schema(key.ty, format)
+        )
     };
     let properties: Vec<String> = form.all_keys().into_iter().map(property).collect();
     format!(
@@ -31,7 +36,8 @@ fn definition(form: &Form) -> String {
     )
 }
 
-fn schema(ty: Ty) -> String {
+fn schema(ty: Ty, format: &Schema) -> String {
+    let schema = |inner| schema(inner, format);
     let any = |choices: Vec<String>| format!("{{\"anyOf\": [{}]}}", choices.join(", "));
     let words =
         |words: Vec<&str>| format!("{{\"enum\": [{}]}}", words.into_iter().map(string).collect::<Vec<_>>().join(", "));
@@ -50,11 +56,11 @@ fn schema(ty: Ty) -> String {
             array(Ty::Number, 3),
             array(Ty::Number, 4),
         ]),
-        Ty::Track(inner) => any(vec![schema(*inner), schema(Ty::Table(&crate::track::TRACK))]),
+        Ty::Track(inner) => any(vec![schema(*inner), schema(Ty::Table(format.track))]),
         Ty::Choice(choices) => words(choices.to_vec()),
         Ty::Table(form) => format!("{{\"$ref\": \"#/definitions/{}\"}}", slug(form)),
         Ty::List(inner) => format!("{{\"type\": \"array\", \"items\": {}}}", schema(*inner)),
         Ty::Named(inner) => format!("{{\"type\": \"object\", \"additionalProperties\": {}}}", schema(*inner)),
-        Ty::Any(choices) => any(choices.iter().copied().map(schema).collect()),
+        Ty::Any(_) | Ty::Tables(_) => any(ty.choices().into_iter().map(schema).collect()),
     }
 }
