@@ -33,10 +33,10 @@ impl<'a> Staging<'a> {
     pub fn new(survey: &'a Survey<'a>, index: usize) -> Self {
         let film = survey.film;
         let mut cast: Vec<_> = survey.cast.iter().map(Cow::Borrowed).collect();
-        for actor in film.recast(index) {
+        for actor in film.overridden_actors(index) {
             cast[actor] = Cow::Owned(film.blocking(index, Some(actor)));
         }
-        let camera = if film.recasts_camera(index) {
+        let camera = if film.overrides_camera(index) {
             Cow::Owned(film.blocking(index, None))
         } else {
             Cow::Borrowed(&survey.camera)

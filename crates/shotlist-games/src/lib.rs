@@ -8,7 +8,6 @@ mod convert;
 mod error;
 pub mod evil;
 pub mod starlancer;
-mod written;
 
 pub use bytes::ByteOrder;
 pub use convert::{Exported, Imported};

@@ -31,81 +31,51 @@
 //! Axes are right-handed with +Y up, and cameras and actors face −Z. Lengths are metres, angles are degrees,
 //! quaternions are `[x, y, z, w]`, and a *mark* is `[x, y]` as shares of the frame from its top left.
 
-mod aim;
-mod blend;
-mod body;
-pub mod build;
-mod clip;
-mod compensation;
-mod compile;
-mod cue;
-mod describe;
-mod display;
-mod effect;
-mod event;
-mod expect;
+// The modules are layers, listed from the bottom up. Each imports only from those before it: see `tests/it/layers.rs`.
+pub mod limits;
+
+mod data;
+mod kit;
+
+mod timing;
+
+mod motion;
+
+mod camera;
+
+mod actors;
+
+mod staging;
+
 mod film;
-mod fitting;
-mod frame;
+
+pub mod build;
+
+mod take;
+
+mod stage;
+
 #[doc(hidden)]
 pub mod inspect;
-mod intervals;
-mod kick;
-mod lens;
-mod lighting;
-pub mod limits;
-mod look;
-mod material;
-mod moment;
-mod overlay;
-mod participant;
-mod parts;
-mod path;
-mod player;
-mod position;
-mod probe;
-mod role;
-mod roster;
-mod route;
-mod schema;
-mod sightline;
-mod signal;
-mod sky;
-mod sound;
-mod stage;
-mod starts;
-mod subtitle;
-mod subtitle_file;
-mod take;
-mod target;
-mod title;
-mod track;
-mod visor;
-mod world;
 
-pub use blend::{Blend, View};
-pub use describe::{Actor, Align, Bus, Cue, Shot, Sound, Subtitle, Title};
-pub use display::{Fit, Viewport};
-pub use event::{Event, EventKind, Outcome};
-pub use film::Film;
-pub use frame::{
-    ActorState, ClipState, EffectState, Frame, Lens, Light, LightKind, SoundState, TitleState, VisorMark, VisorShape,
+mod player;
+
+pub use data::{
+    Actor, ActorState, Align, Atmosphere, Blend, Body, Bus, ClipState, Color, Cue, EffectState, Event, EventKind,
+    Finish, Fit, Frame, Landmark, Lens, Light, LightKind, Model, Outcome, Pattern, PatternKind, Recoil, Section, Shape,
+    Shot, Sightline, Sky, Sound, SoundState, Subtitle, Surface, Title, TitleState, View, Viewport, VisorMark,
+    VisorShape, World,
 };
-pub use kick::Recoil;
-pub use look::{Atmosphere, Body, Color, Finish, Pattern, PatternKind, Section, Shape, Sky, Surface};
-pub use participant::{Moment, Nudge, Participant};
+pub use film::{Film, json_schema, reference};
+pub use motion::participant::{Moment, Nudge, Participant};
 pub use player::{AtEnd, PlayError, Player, Reel, Showing, Stand};
-pub use probe::{Reading, SphereReading};
-pub use schema::{json_schema, reference};
 pub use shotlist_math::sphere::Illumination;
 pub use shotlist_math::{Ease, Pose, Projection, Rate, Time, Timecode, TimecodeError};
 pub use shotlist_text::{
     Diagnostic, Disk, Document, Errors, InputError, Location, Place, Severity, Source, TextFile, decode_text,
 };
-pub use sightline::Sightline;
-pub use stage::Stage;
+pub use stage::{Reading, SphereReading, Stage};
 pub use take::Take;
-pub use world::{Landmark, Model, World};
 
 /// The version of the film format that this release reads and writes.
 pub const FORMAT: u32 = shotlist_text::FORMAT;

@@ -37,7 +37,7 @@ pub fn check(survey: &Survey, report: &mut Report) {
     }
     for (name, signal) in film.signals().iter().zip(film.signal_info()) {
         match signal.kind {
-            SignalKind::Count { cue, from, step, refill } if from > 0.0 && step < 0.0 => {
+            SignalKind::Count { cue, from, step, refill, .. } if from > 0.0 && step < 0.0 => {
                 let capacity = (from / -step + 1e-9).floor() as usize;
                 if let Some((time, used)) = overdrawn(&cues[cue], refill.map(|refill| &cues[refill]), capacity) {
                     report.add(fault(Code::OverCapacity, time, signal.place).high(used as f64), || {

@@ -1,13 +1,13 @@
 //! From a film's edited paths back to a mission's curves.
 
 use shotlist::Stage;
+use shotlist::inspect::PathShape;
 
 use super::curve::TANGENT_GAIN;
 use super::naming::{Naming, curve_of, path_name, to_game};
 use super::{Angles, Curve, LOOSE_FILE_LIMIT, Mission};
 use crate::convert::Exported;
 use crate::error::{Error, Result, Warning};
-use crate::written::{Path, Written};
 
 /// `base`, with the shapes and markers of the film's paths. Every other byte is kept, and the script is not touched.
 ///
@@ -15,7 +15,7 @@ use crate::written::{Path, Written};
 pub fn export(stage: &Stage, base: &Mission) -> Result<Exported<Mission>, Error> {
     let mut export = Export { mission: base.clone(), naming: Naming::new(base), warnings: Vec::new() };
     let mut paths = Vec::new();
-    for path in Written::new(stage).paths() {
+    for path in stage.paths() {
         match curve_of(&path.name) {
             Some(index) => paths.push((index, path)),
             None => {
@@ -56,7 +56,7 @@ impl Export {
     }
 
     /// Gives a path its first curve, for now from end to end, and gives that curve's index.
-    fn first_curve(&mut self, index: usize, path: &Path, base: &Mission) -> Result<usize> {
+    fn first_curve(&mut self, index: usize, path: &PathShape, base: &Mission) -> Result<usize> {
         let whole = Curve { to: shape(path, path.segments.len() - 1).to, ..shape(path, 0) };
         if let Some(&old) = base.curves().get(index) {
             let arriving = shape(path, path.segments.len() - 1).arriving;
@@ -80,7 +80,7 @@ impl Export {
     }
 
     /// Splits the curve `first` into one for each of the path's segments, and moves the markers.
-    fn further_curves(&mut self, first: usize, path: &Path) -> Result<()> {
+    fn further_curves(&mut self, first: usize, path: &PathShape) -> Result<()> {
         let whole = self.mission.curves()[first];
         let mut curves = vec![first];
         if path.segments.len() > 1 {
@@ -170,7 +170,7 @@ impl Export {
 }
 
 /// One segment as a curve without ships.
-fn shape(path: &Path, segment: usize) -> Curve {
+fn shape(path: &PathShape, segment: usize) -> Curve {
     let [from, leaving, to, arriving] = path.segments[segment];
     let stored =
         |tangent: [f64; 3], sign: f64| to_game(tangent.map(|component| sign * component / f64::from(TANGENT_GAIN)));

@@ -15,7 +15,7 @@ const PATHS: usize = 48;
 pub fn shot(version: &Version, index: usize, reference: &Reference) -> Option<Value> {
     let film = version.film();
     let shot = film.shots().get(index)?;
-    let recast = film.recast(index);
+    let recast = film.overridden_actors(index);
     let mut cast: Vec<usize> = (0..film.actors().len()).filter(|&actor| film.actors()[actor].owner.is_none()).collect();
     cast.sort_by_key(|actor| !recast.contains(actor));
     cast.truncate(PATHS);

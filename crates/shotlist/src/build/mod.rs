@@ -21,7 +21,9 @@
 
 mod text;
 
-use crate::{Document, Ease, Errors, FORMAT, Film};
+use crate::film::Film;
+use shotlist_math::Ease;
+use shotlist_text::{Document, Errors};
 
 /// A value in a [`Table`]: a number, flag, text, list or table.
 #[derive(Clone, Debug, PartialEq)]
@@ -81,7 +83,7 @@ pub struct Table {
 
 /// An empty film of this release's format.
 pub fn film() -> Table {
-    Table::new().set("format", f64::from(FORMAT))
+    Table::new().set("format", f64::from(shotlist_text::FORMAT))
 }
 
 /// A shot. Its length is seconds, or text such as `"72f"`.

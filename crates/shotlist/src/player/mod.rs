@@ -1,19 +1,23 @@
 //! Playing films in a game: the one part of Shotlist that has a clock and a memory.
 
-mod feed;
-mod log;
+mod event_queue;
 mod playhead;
 mod reel;
+mod reported_poses;
 mod run;
 
 pub use reel::{AtEnd, Reel, Stand};
 
-use crate::blend::{BlendPlan, Mix};
-use crate::{Event, EventKind, Frame, Outcome, Pose, Sightline, Stage, Take, Time, View, limits};
-use feed::Feed;
-use log::Log;
+use crate::camera::blend::{BlendPlan, ViewMix};
+use crate::data::{Event, EventKind, Frame, Outcome, Sightline, View};
+use crate::limits;
+use crate::stage::Stage;
+use crate::take::Take;
+use event_queue::EventQueue;
 use playhead::Moved;
-use run::{Cast, Run};
+use reported_poses::ReportedPoses;
+use run::{CastRay, Run};
+use shotlist_math::{Pose, Time};
 use std::collections::{HashMap, VecDeque};
 use std::fmt;
 
@@ -61,8 +65,8 @@ pub struct Player {
     share_before: f64,
     cut: bool,
     outcome: Option<Outcome>,
-    feeds: HashMap<String, Feed>,
-    log: Log,
+    live_poses: HashMap<String, ReportedPoses>,
+    events_due: EventQueue,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -153,8 +157,8 @@ impl Player {
             share_before: 0.0,
             cut: false,
             outcome: None,
-            feeds: HashMap::new(),
-            log: Log::default(),
+            live_poses: HashMap::new(),
+            events_due: EventQueue::default(),
         }
     }
 
@@ -209,7 +213,7 @@ impl Player {
     /// Jumps to the end of the whole queue. Of its events, only story cues that have not yet fired do.
     pub fn skip(&mut self) {
         while let (Some(run), Phase::Playing) = (&mut self.run, self.phase) {
-            run.playhead.skip(&mut self.log);
+            run.playhead.skip(&mut self.events_due);
             self.finish(Outcome::Skipped);
             if let Some(next) = self.queue.pop_front() {
                 self.begin(next, None);
@@ -222,7 +226,7 @@ impl Player {
         self.queue.clear();
         self.finish(Outcome::Abandoned);
         (self.phase, self.gameplay, self.showing) = (Phase::Idle, None, Showing::default());
-        self.feeds.clear();
+        self.live_poses.clear();
     }
 
     /// How the last reel ended; `None` while one is playing.
@@ -233,13 +237,13 @@ impl Player {
     /// Freezes the film, and any blend, at the last update.
     pub fn pause(&mut self) {
         self.paused = true;
-        self.anchor();
+        self.resync();
     }
 
     /// Plays on from where it was paused.
     pub fn resume(&mut self) {
         self.paused = false;
-        self.anchor();
+        self.resync();
     }
 
     /// Whether it is paused.
@@ -250,7 +254,7 @@ impl Player {
     /// Sets the speed: 1 is normal and negative is backwards, up to a million either way.
     pub fn set_rate(&mut self, rate: f64) -> Result<(), PlayError> {
         self.rate = Some(rate).filter(|rate| rate.abs() <= 1e6).ok_or(PlayError::BadNumber)?;
-        self.anchor();
+        self.resync();
         Ok(())
     }
 
@@ -272,7 +276,7 @@ impl Player {
             run.playhead.seek(time);
             run.forget_entry();
             self.cut = true;
-            self.anchor();
+            self.resync();
         }
     }
 
@@ -285,7 +289,7 @@ impl Player {
             } else {
                 rate.frame_containing(playhead.position)
             };
-            playhead.move_to(rate.time_of(here.saturating_add(frames)), &mut self.log);
+            playhead.move_to(rate.time_of(here.saturating_add(frames)), &mut self.events_due);
             self.pause();
         }
     }
@@ -305,17 +309,17 @@ impl Player {
     /// Reports may come at any rate, such as that of the physics.
     pub fn report(&mut self, actor: &str, at: Time, pose: Pose) -> Result<(), PlayError> {
         let pose = usable(pose).ok_or(PlayError::BadNumber)?;
-        match self.feeds.get_mut(actor) {
-            Some(feed) => feed.report(at, pose),
-            None => self.feeds.entry(actor.to_owned()).or_default().report(at, pose),
+        match self.live_poses.get_mut(actor) {
+            Some(poses) => poses.report(at, pose),
+            None => self.live_poses.entry(actor.to_owned()).or_default().report(at, pose),
         }
         Ok(())
     }
 
     /// Tells the player that a live actor is gone. It stays where it was last reported.
     pub fn vanish(&mut self, actor: &str) {
-        if let Some(feed) = self.feeds.get_mut(actor) {
-            feed.vanished = true;
+        if let Some(poses) = self.live_poses.get_mut(actor) {
+            poses.vanished = true;
         }
     }
 
@@ -329,7 +333,7 @@ impl Player {
     pub fn update_with_rays(&mut self, now: Time, mut cast: impl FnMut(&Sightline) -> Option<f64>) -> Showing {
         let before = self.now.replace(now).unwrap_or(now);
         if now < before {
-            self.anchor();
+            self.resync();
         }
         let view = match self.phase {
             Phase::Idle | Phase::Left => {
@@ -355,7 +359,7 @@ impl Player {
 
     /// The next event, oldest first. It is safe to pause, seek, stop or start between polls.
     pub fn poll(&mut self) -> Option<Event> {
-        self.log.poll()
+        self.events_due.poll()
     }
 
     /// The frame of the last update, up to and including the one that gave the camera back.
@@ -374,9 +378,9 @@ impl Player {
     }
 
     /// Makes the last update the moment that later ones are measured from.
-    fn anchor(&mut self) {
+    fn resync(&mut self) {
         if let Some(Run { playhead, .. }) = &mut self.run {
-            playhead.anchor = playhead.anchor.and(self.now).map(|now| (now, playhead.position));
+            playhead.sync_point = playhead.sync_point.and(self.now).map(|now| (now, playhead.position));
         }
     }
 
@@ -388,28 +392,28 @@ impl Player {
     fn finish(&mut self, outcome: Outcome) {
         let (Some(Run { playhead, .. }), Phase::Playing) = (&self.run, self.phase) else { return };
         let (reel, time) = (&playhead.reel, playhead.position);
-        self.log.push_holds(None, reel.shot_at(time), time);
-        self.log.push(Event::new(EventKind::Finished(outcome), reel.name.clone(), time, reel.shot_at(time)));
+        self.events_due.push_holds(None, reel.shot_at(time), time);
+        self.events_due.push(Event::new(EventKind::Finished(outcome), reel.name.clone(), time, reel.shot_at(time)));
         let from = self.showing.view.or(self.gameplay);
-        self.phase = Phase::Leaving { from, blend: reel.blend_out.plan(reel.stage.film()), elapsed: None };
+        self.phase = Phase::Leaving { from, blend: reel.stage.film().plan_of(&reel.blend_out), elapsed: None };
         (self.cut, self.paused, self.outcome, self.share_before) = (true, false, Some(outcome), self.showing.share);
     }
 
-    fn play(&mut self, now: Time, cast: Cast) -> Option<View> {
+    fn play(&mut self, now: Time, cast: CastRay) -> Option<View> {
         loop {
             let run = self.run.as_mut()?;
-            let moved = run.playhead.advance(now, if self.paused { 0.0 } else { self.rate }, &mut self.log);
+            let moved = run.playhead.advance(now, if self.paused { 0.0 } else { self.rate }, &mut self.events_due);
             if let Moved::Wrapped = moved {
                 run.forget_entry();
                 self.cut = true;
             }
             let shot = run.frame.shot;
-            run.perform(now, &self.feeds, cast, &mut self.log);
+            run.record_and_sample(now, &self.live_poses, cast, &mut self.events_due);
             let view = View::new(run.frame.camera, run.frame.lens);
             let Moved::RanOut(due) = moved else {
                 self.cut |= run.frame.shot != shot;
                 if self.cut {
-                    self.log.push_holds(Some(run.playhead.reel.stage.film()), run.frame.shot, run.frame.time);
+                    self.events_due.push_holds(Some(run.playhead.reel.stage.film()), run.frame.shot, run.frame.time);
                 }
                 return Some(view);
             };
@@ -423,31 +427,31 @@ impl Player {
             };
             self.begin(next, Some(view));
             let playhead = &mut self.run.as_mut()?.playhead;
-            playhead.anchor = Some((due, playhead.position));
+            playhead.sync_point = Some((due, playhead.position));
         }
     }
 
-    fn leave(&mut self, step: Time, cast: Cast) -> Option<View> {
+    fn leave(&mut self, step: Time, cast: CastRay) -> Option<View> {
         let (Some(run), Phase::Leaving { from, blend, elapsed }) = (&mut self.run, &mut self.phase) else {
             return None;
         };
         if elapsed.is_none() {
-            run.perform(self.now?, &self.feeds, cast, &mut self.log);
+            run.record_and_sample(self.now?, &self.live_poses, cast, &mut self.events_due);
         }
         let elapsed = *elapsed.insert(elapsed.map_or(Time::ZERO, |elapsed| elapsed + step));
         let view = match (*from, self.gameplay, blend.share(elapsed)) {
             (Some(other), Some(gameplay), Some(share)) => {
-                let subject = blend.around.and_then(|who| who.index()).map(|actor| {
+                let subject = blend.around.and_then(|id| id.index()).map(|actor| {
                     let live = self
-                        .feeds
+                        .live_poses
                         .get(&run.playhead.reel.stage.film().actors()[actor].name)
-                        .and_then(|feed| feed.pose(self.now?));
+                        .and_then(|poses| poses.pose(self.now?));
                     live.unwrap_or(run.frame.actors[actor].pose).position.into()
                 });
-                let mix = Mix { other, share, around: None };
+                let mix = ViewMix { other, share, around: None };
                 let view = View::new(mix.camera(&gameplay.camera, subject), mix.lens(gameplay.lens));
                 // The frame is seen from this view too, so that whatever rides the camera stays with it.
-                run.sample(Some(Mix { other: view, share: 0.0, around: None }));
+                run.sample(Some(ViewMix { other: view, share: 0.0, around: None }));
                 Some(view)
             }
             _ => {

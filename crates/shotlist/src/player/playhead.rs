@@ -1,15 +1,16 @@
 //! A position in a reel, and the events that moving it fires.
 
-use super::log::Log;
-use super::{AtEnd, Reel};
-use crate::Time;
+use super::event_queue::EventQueue;
+use super::reel::{AtEnd, Reel};
+use shotlist_math::Time;
 
 #[derive(Clone, Debug)]
 pub(super) struct Playhead {
     pub reel: Reel,
     pub position: Time,
-    /// A host time and the position then. Working from it, not by adding steps, makes slicing irrelevant.
-    pub anchor: Option<(Time, Time)>,
+    /// A time on the host's clock, and the position then. Later positions are worked out from this pair and not by
+    /// adding up steps, so they do not depend on how often the player is updated.
+    pub sync_point: Option<(Time, Time)>,
     /// How many of the reel's events are behind it.
     passed: usize,
     /// After a seek, nothing fires until it moves.
@@ -18,7 +19,7 @@ pub(super) struct Playhead {
     fired: Vec<bool>,
 }
 
-/// What came of a move.
+/// How a move ended.
 pub(super) enum Moved {
     Within,
     Wrapped,
@@ -31,7 +32,7 @@ impl Playhead {
         let passed = if backwards { reel.events.len() } else { 0 };
         Self {
             position: reel.span()[usize::from(backwards)],
-            anchor: None,
+            sync_point: None,
             passed,
             quiet: false,
             fired: vec![false; reel.events.len()],
@@ -44,21 +45,21 @@ impl Playhead {
     }
 
     /// Fires the events between here and `passed`.
-    fn fire_to(&mut self, passed: usize, log: &mut Log) {
+    fn fire_to(&mut self, passed: usize, events_due: &mut EventQueue) {
         let range = self.passed.min(passed)..self.passed.max(passed);
         self.fired[range.clone()].fill(true);
-        log.push_run(&self.reel, range, 0, passed < self.passed);
+        events_due.push_run(&self.reel, range, 0, passed < self.passed);
         self.passed = passed;
     }
 
     /// Moves within the reel, firing what it passes.
-    pub fn move_to(&mut self, position: Time, log: &mut Log) {
+    pub fn move_to(&mut self, position: Time, events_due: &mut EventQueue) {
         let [start, end] = self.reel.span();
         let position = position.clamp(start, end);
         self.quiet &= position == self.position;
         // Backwards, an event fires on being left behind, so that at a standstill nothing fires twice.
         if !self.quiet && (position != self.position || self.passed == 0) {
-            self.fire_to(self.due_by(position), log);
+            self.fire_to(self.due_by(position), events_due);
         }
         self.position = position;
     }
@@ -71,8 +72,8 @@ impl Playhead {
     }
 
     /// Moves to where `rate` has taken it by `now`.
-    pub fn advance(&mut self, now: Time, rate: f64, log: &mut Log) -> Moved {
-        let (since, from) = *self.anchor.get_or_insert((now, self.position));
+    pub fn advance(&mut self, now: Time, rate: f64, events_due: &mut EventQueue) -> Moved {
+        let (since, from) = *self.sync_point.get_or_insert((now, self.position));
         let scaled = |time: Time, factor: f64| {
             if factor == 1.0 { time } else { Time::from_ticks((time.ticks() as f64 * factor).round() as i64) }
         };
@@ -82,15 +83,15 @@ impl Playhead {
         let over =
             if backwards { target < start || (target == start && !looping) } else { rate > 0.0 && target >= end };
         if !over {
-            self.move_to(target, log);
+            self.move_to(target, events_due);
             return Moved::Within;
         }
         let edge = if backwards { start } else { end };
         if looping || self.position != edge {
-            self.fire_to(if backwards { 0 } else { count }, log);
+            self.fire_to(if backwards { 0 } else { count }, events_due);
         }
         if !looping {
-            (self.position, self.quiet, self.anchor) = (edge, true, Some((now, edge)));
+            (self.position, self.quiet, self.sync_point) = (edge, true, Some((now, edge)));
             return if self.reel.at_end == AtEnd::Hold {
                 Moved::Within
             } else {
@@ -100,20 +101,20 @@ impl Playhead {
         let (along, length) = ((target - start).ticks(), (end - start).ticks());
         let (laps, position) =
             (along.div_euclid(length).unsigned_abs(), start + Time::from_ticks(along.rem_euclid(length)));
-        log.push_run(&self.reel, 0..0, laps - 1, backwards);
+        events_due.push_run(&self.reel, 0..0, laps - 1, backwards);
         if laps > 1 {
             self.fired.fill(true);
         }
         self.passed = if backwards { count } else { 0 };
-        self.fire_to(self.due_by(position), log);
-        (self.position, self.quiet, self.anchor) = (position, false, Some((since, from - (target - position))));
+        self.fire_to(self.due_by(position), events_due);
+        (self.position, self.quiet, self.sync_point) = (position, false, Some((since, from - (target - position))));
         Moved::Wrapped
     }
 
     /// Jumps to the end, firing each story cue that has not fired yet.
-    pub fn skip(&mut self, log: &mut Log) {
+    pub fn skip(&mut self, events_due: &mut EventQueue) {
         let missed = self.reel.events.iter().zip(&self.fired).filter(|(event, fired)| event.story && !**fired);
-        missed.for_each(|(event, _)| log.push(event.clone()));
+        missed.for_each(|(event, _)| events_due.push(event.clone()));
         self.seek(self.reel.span()[1]);
     }
 }

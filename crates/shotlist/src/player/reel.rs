@@ -1,7 +1,11 @@
 //! Something to play: a film, one shot of it, or a shot made at run time.
 
-use crate::build::{self, Table};
-use crate::{Blend, Errors, Event, EventKind, Stage, Time};
+use crate::build;
+use crate::build::Table;
+use crate::data::{Blend, Event, EventKind};
+use crate::stage::Stage;
+use shotlist_math::Time;
+use shotlist_text::Errors;
 use std::sync::Arc;
 
 /// A film or a shot, with how to enter and leave it. Clones are cheap.
@@ -44,7 +48,7 @@ impl Reel {
     /// A whole film, with the blends that it asks for.
     pub fn film(stage: &Stage) -> Self {
         let film = stage.film();
-        let blend = |plan: Option<_>| plan.map_or(Blend::CUT, |plan| Blend::of(plan, film));
+        let blend = |plan: Option<_>| plan.map_or(Blend::CUT, |plan| film.blend_of(plan));
         Self {
             stage: stage.clone(),
             name: film.title().into(),
@@ -94,7 +98,7 @@ impl Reel {
             .set("half_turn", false)
             .set("keep_in_view", false);
         let shot = build::shot(name, seconds).set("hold", hold.to_vec()).set("camera", camera);
-        let stage = set.film().with_only(shot.to_toml())?.prepare(&set.set.answers)?;
+        let stage = Stage::new(&set.film().with_only(shot.to_toml())?, set.prepared.measurements.clone())?;
         Ok(Self { name: name.into(), ..Self::film(&stage) })
     }
 

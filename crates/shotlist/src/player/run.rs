@@ -1,17 +1,19 @@
 //! One playing of a reel: it records what the game reports, and samples the film with it.
 
-use super::Reel;
-use super::feed::Feed;
-use super::log::Log;
+use super::event_queue::EventQueue;
 use super::playhead::Playhead;
-use crate::blend::Mix;
-use crate::stage::Scratch;
-use crate::take::{Entry, Recording};
-use crate::{Event, EventKind, Frame, Sightline, Stage, Take, Time, View, limits};
+use super::reel::Reel;
+use super::reported_poses::ReportedPoses;
+use crate::camera::blend::ViewMix;
+use crate::data::{Event, EventKind, Frame, Scratch, Sightline, View};
+use crate::limits;
+use crate::stage::Stage;
+use crate::take::{BlendIn, Recording, Take};
+use shotlist_math::Time;
 use std::collections::HashMap;
 use std::sync::Arc;
 
-pub(super) type Cast<'a> = &'a mut dyn FnMut(&Sightline) -> Option<f64>;
+pub(super) type CastRay<'a> = &'a mut dyn FnMut(&Sightline) -> Option<f64>;
 
 #[derive(Clone, Debug)]
 pub(super) struct Run {
@@ -29,7 +31,7 @@ impl Run {
     pub fn new(reel: Reel, from: Option<View>, backwards: bool) -> Self {
         let (mut stage, film) = (reel.stage.clone(), reel.stage.film());
         let from = from.filter(|_| reel.blend_in.length > Time::ZERO && !backwards);
-        let entry = from.map(|from| Entry { start: reel.span()[0], from, blend: reel.blend_in.clone() });
+        let entry = from.map(|from| BlendIn { start: reel.span()[0], from, blend: reel.blend_in.clone() });
         let live: Vec<String> =
             film.actors().iter().filter(|actor| actor.live).map(|actor| actor.name.clone()).collect();
         let warned = vec![false; live.len()];
@@ -60,44 +62,50 @@ impl Run {
         self.stage.recording.as_mut().map(|recording| edit(&mut Arc::make_mut(recording).take))
     }
 
-    /// After a seek or a lap, the way in is history.
+    /// Drops the blend from the game's camera, which must not play again after a seek or a lap.
     pub fn forget_entry(&mut self) {
         self.edit_take(|take| take.entry = None);
     }
 
-    pub fn sample(&mut self, exit: Option<Mix>) {
+    pub fn sample(&mut self, exit: Option<ViewMix>) {
         let Playhead { reel, position, .. } = &self.playhead;
         self.stage.sample_mixed(reel.shot_at(*position), reel.shown_at(*position), exit, &mut self.frame);
     }
 
     /// Records the game's state at the playhead, and samples the frame.
-    pub fn perform(&mut self, now: Time, feeds: &HashMap<String, Feed>, cast: Cast, log: &mut Log) {
-        if !self.stage.film().plan.listens {
+    pub fn record_and_sample(
+        &mut self,
+        now: Time,
+        live_poses: &HashMap<String, ReportedPoses>,
+        cast: CastRay,
+        events_due: &mut EventQueue,
+    ) {
+        if !self.stage.film().plan.depends_on_game {
             return self.sample(None);
         }
         let position = self.playhead.position;
-        self.warn_of_missing(feeds, log);
-        // What was recorded at or after this time is of a past that the game has left.
-        let kept = self.edit_take(|take| take.record(position, |name| feeds.get(name)?.pose(now))).flatten();
-        self.stage.rebake(kept, position, &mut self.scratch);
+        self.warn_of_missing(live_poses, events_due);
+        // After a seek back, the rows at or after this time describe a run that the game has left, so they are replaced.
+        let kept = self.edit_take(|take| take.record(position, |name| live_poses.get(name)?.pose(now))).flatten();
+        self.stage.recompute(kept, position, &mut self.scratch);
         self.sample(None);
         let clear = self.frame.scratch.work.sightline.map_or(1.0, |sightline| sightline.clear_share(cast(&sightline)));
         if clear < 1.0 {
             self.edit_take(|take| take.clear.last_mut().map(|last| *last = clear));
-            self.stage.rebake(kept, position, &mut self.scratch);
+            self.stage.recompute(kept, position, &mut self.scratch);
             self.sample(None);
         }
         self.edit_take(|take| take.keep_within(limits::TAKE_POSES));
     }
 
-    fn warn_of_missing(&mut self, feeds: &HashMap<String, Feed>, log: &mut Log) {
+    fn warn_of_missing(&mut self, live_poses: &HashMap<String, ReportedPoses>, events_due: &mut EventQueue) {
         let (position, film) = (self.playhead.position, self.stage.film());
         for (name, warned) in
             self.stage.recording.iter().flat_map(|recording| &recording.take.actors).zip(&mut self.warned)
         {
-            let missing = feeds.get(name).is_none_or(|feed| feed.vanished);
+            let missing = live_poses.get(name).is_none_or(|poses| poses.vanished);
             if missing && !*warned {
-                log.push(Event {
+                events_due.push(Event {
                     actor: film.actor(name),
                     ..Event::new(EventKind::Missing, name.as_str(), position, film.shot_at(position))
                 });

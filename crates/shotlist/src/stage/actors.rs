@@ -1,94 +1,99 @@
 //! Writes every actor into a frame. Each pass does one kind of work, which keeps its loop tight.
 
-use super::Sampler;
-use super::placing::{Placed, Shown};
-use crate::role::Who;
-use crate::roster::{Look, Part, Tinted};
-use crate::{ActorState, Frame};
+use super::placing::Shown;
+use super::sampler::ShotSampler;
+use super::shortcuts::actor_passes::{ChangingMaterial, SimpleEntry};
+use super::shortcuts::simple_actor::{axes_of, has_even_scale};
+use crate::actors::appearance::Look;
+use crate::data::{ActorState, Frame, Placed, RoleId};
+use crate::kit::Sampler;
+use glam::DVec3;
 
-pub(super) fn fill(cx: &mut Sampler, frame: &mut Frame) {
-    let roster = &cx.plan.roster;
-    roster.free.iter().for_each(|(actor, _)| cx.settle(Who::actor(*actor)));
-    for (actor, look) in &roster.free {
-        write(cx, &cx.work.placed[Who::actor(*actor).slot()].1, look, &mut frame.actors[*actor]);
+pub(super) fn fill(cx: &mut ShotSampler, frame: &mut Frame) {
+    let passes = &cx.prepared.passes;
+    passes.general.iter().for_each(|(actor, _)| cx.ensure_placed(RoleId::actor(*actor)));
+    for (actor, look) in &passes.general {
+        write_pose(cx, &cx.work.placed[RoleId::actor(*actor).slot()].1, look, &mut frame.actors[*actor]);
     }
-    for family in &roster.families {
-        write_family(cx, &roster.parts[family.clone()], &mut frame.actors);
+    for siblings in &passes.siblings {
+        write_siblings(cx, &passes.simple[siblings.clone()], &mut frame.actors);
     }
-    for Tinted { actor, body, on_model, material } in &roster.tinted {
-        let state = &mut frame.actors[*actor];
-        (state.body, state.surface) = (*body, material.eval(&mut cx.signals, *on_model));
+    for ChangingMaterial { actor, look, on_model, material } in &passes.changing_materials {
+        Look { surface: material.eval(cx, *on_model), ..*look }.write(&mut frame.actors[*actor]);
     }
-    roster.dressed.iter().for_each(|&actor| dress(cx, actor, frame));
-    for &(actor, body, other) in &roster.copies {
-        (frame.actors[actor].body, frame.actors[actor].surface) = (body, frame.actors[other].surface);
+    passes.general_looks.iter().for_each(|&actor| write_appearance(cx, actor, frame));
+    // This pass comes last, because it copies what the others wrote.
+    for (actor, look, other) in &passes.borrowed_materials {
+        Look { surface: frame.actors[*other].surface, ..*look }.write(&mut frame.actors[*actor]);
     }
 }
 
 /// Writes one actor, without its light or its clips.
-pub(super) fn fill_one(cx: &mut Sampler, actor: usize, state: &mut ActorState) {
-    let placed = cx.placed(Who::actor(actor));
-    write(cx, &placed, &None, state);
-    paint(cx, Who::actor(actor), state);
+pub(super) fn fill_one(cx: &mut ShotSampler, actor: usize, state: &mut ActorState) {
+    let placed = cx.placed(RoleId::actor(actor));
+    write_pose(cx, &placed, &None, state);
+    write_look(cx, RoleId::actor(actor), state);
 }
 
+/// Writes an actor's pose, and its look too if that is constant.
 #[inline(always)]
-fn write(cx: &Sampler, placed: &Placed, look: &Option<Look>, state: &mut ActorState) {
-    let Shown { pose, scale, squeeze } = cx.show(placed);
+fn write_pose(cx: &ShotSampler, placed: &Placed, look: &Option<Look>, state: &mut ActorState) {
+    let Shown { pose, scale, squeeze } = cx.compensated(placed);
     (state.pose, state.scale, state.squeeze) = (pose, scale.into(), squeeze);
     (state.visible, state.rig, state.held, state.live) = (placed.visible, placed.rig, false, false);
     if let Some(look) = look {
-        (state.body, state.surface) = (look.body, look.surface);
+        look.write(state);
     }
 }
 
 #[inline(never)]
-fn write_family(cx: &mut Sampler, parts: &[Part], states: &mut [ActorState]) {
-    let parent = cx.under(&parts[0].fitting);
-    if !parent.has_even_scale() {
-        for part in parts {
-            let placed = cx.placed(Who::actor(part.actor));
-            write(cx, &placed, &part.look, &mut states[part.actor]);
+fn write_siblings(cx: &mut ShotSampler, siblings: &[SimpleEntry], states: &mut [ActorState]) {
+    let parent = cx.parent_of(&siblings[0].motion);
+    if !has_even_scale(&parent) {
+        for entry in siblings {
+            let placed = cx.placed(RoleId::actor(entry.actor));
+            write_pose(cx, &placed, &entry.look, &mut states[entry.actor]);
         }
-    } else if let Some(plain) = parent.if_plain() {
-        carry_all(cx, &plain, parts, states);
+    } else if parent.warp.is_none() && parent.scale == DVec3::ONE {
+        // Spelling those two out as constants gives the commonest case a loop of its own, with no scaling or warping.
+        write_on(cx, &Placed { warp: None, scale: DVec3::ONE, ..parent }, siblings, states);
     } else {
-        carry_all(cx, &parent, parts, states);
+        write_on(cx, &parent, siblings, states);
     }
 }
 
 #[inline(always)]
-fn carry_all(cx: &mut Sampler, parent: &Placed, parts: &[Part], states: &mut [ActorState]) {
-    let axes = parent.axes();
-    for Part { actor, fitting, is_parent, look } in parts {
-        let (who, moved) = (Who::actor(*actor), &mut None);
-        let placed = parent.carry(&axes, fitting.seat(who, cx, moved));
-        write(cx, &placed, look, &mut states[*actor]);
+fn write_on(cx: &mut ShotSampler, parent: &Placed, siblings: &[SimpleEntry], states: &mut [ActorState]) {
+    let axes = axes_of(parent);
+    for SimpleEntry { actor, motion, is_parent, look } in siblings {
+        let (id, room) = (RoleId::actor(*actor), &mut None);
+        let placed = motion.placement(id, cx, room).on(parent, &axes);
+        write_pose(cx, &placed, look, &mut states[*actor]);
         if *is_parent {
-            cx.work.placed[who.slot()] = (cx.signals.stamp, placed);
+            cx.work.placed[id.slot()] = (cx.now.stamp(), placed);
         }
     }
 }
 
 #[inline(always)]
-fn paint(cx: &mut Sampler, who: Who, state: &mut ActorState) {
-    let role = cx.role(who);
-    let material = &role.dressed_as.map_or(role, |other| cx.role(other)).material;
-    state.surface = material.eval(&mut cx.signals, cx.plan.is_model(role.body));
-    (state.held, state.live, state.body) = (cx.hold(who).is_some(), role.live, role.body);
+fn write_look(cx: &mut ShotSampler, id: RoleId, state: &mut ActorState) {
+    let role = cx.role(id);
+    let material = &role.appearance.material_of.map_or(role, |other| cx.role(other)).appearance.material;
+    role.appearance.look(material, cx).write(state);
+    (state.held, state.live) = (cx.hold(id).is_some(), role.live);
 }
 
-/// Writes an actor's material, and adds its light and its clips.
+/// Writes an actor's look, and adds its light and its clips to the frame.
 #[inline(never)]
-fn dress(cx: &mut Sampler, actor: usize, frame: &mut Frame) {
-    let (who, state) = (Who::actor(actor), &mut frame.actors[actor]);
-    let role = cx.role(who);
-    paint(cx, who, state);
-    if let Some(lamp) = role.lamp.as_ref().filter(|_| state.visible) {
-        frame.lights.extend(lamp.eval(cx, who));
+fn write_appearance(cx: &mut ShotSampler, actor: usize, frame: &mut Frame) {
+    let (id, state) = (RoleId::actor(actor), &mut frame.actors[actor]);
+    let role = cx.role(id);
+    write_look(cx, id, state);
+    if let Some(lamp) = role.appearance.lamp.as_ref().filter(|_| state.visible) {
+        frame.lights.extend(lamp.eval(cx, id, role.parent.as_ref().map(|parent| parent.id)));
     }
-    if role.clips.is_some() {
-        let (playing, count) = cx.clips(who);
+    if role.appearance.clips.is_some() {
+        let (playing, count) = cx.clips(id);
         frame.clips.extend_from_slice(&playing[..count]);
     }
 }

@@ -1,13 +1,13 @@
 //! Writes a whole frame from a sampler.
 
-use super::Sampler;
-use crate::role::Who;
-use crate::{EffectState, Frame, SoundState, TitleState};
+use super::sampler::ShotSampler;
+use crate::data::{EffectState, Frame, RoleId, SoundState, TitleState};
+use crate::kit::{Sampler, Timed};
 use shotlist_math::envelope::ramp;
 
 /// Fills a frame that [`Stage::frame`](crate::Stage::frame) has sized, without allocating.
-pub(super) fn fill(cx: &mut Sampler, frame: &mut Frame) {
-    let (plan, time, shot) = (cx.plan, cx.time, &cx.plan.shots[cx.shot.index]);
+pub(super) fn fill(cx: &mut ShotSampler, frame: &mut Frame) {
+    let (plan, time, shot) = (cx.plan, cx.time(), &cx.plan.outline.shots[cx.shot.index]);
     view(cx, frame);
 
     frame.lights.clear();
@@ -15,14 +15,14 @@ pub(super) fn fill(cx: &mut Sampler, frame: &mut Frame) {
     frame.clips.clear();
     super::actors::fill(cx, frame);
     for (signal, value) in frame.signals.iter_mut().enumerate() {
-        *value = cx.signals.get(signal);
+        *value = cx.signal(signal);
     }
     effects(cx, frame);
     frame.titles.fill(TitleState::default());
     for title in plan.title_index.at(time) {
-        frame.titles[title] = plan.title_plans[title].eval(&mut cx.signals);
+        frame.titles[title] = plan.titles[title].eval(cx);
     }
-    frame.sky = cx.shot.sky.as_ref().unwrap_or(&plan.sky).eval(&mut cx.signals);
+    frame.sky = cx.shot.sky.as_ref().unwrap_or(&plan.sky).eval(cx);
     frame.transmission = 1.0;
     frame.visor.clear();
     if let Some(visor) = cx.shot.visor.as_ref().or(plan.visor.as_ref()) {
@@ -39,38 +39,34 @@ pub(super) fn fill(cx: &mut Sampler, frame: &mut Frame) {
 
 /// Writes the instant, the camera and the lens.
 #[inline]
-pub(super) fn view(cx: &mut Sampler, frame: &mut Frame) {
-    let camera = cx.placed(Who::CAMERA).pose;
-    (frame.time, frame.shot, frame.camera, frame.lens) = (cx.time, cx.shot.index, camera, cx.view(camera).lens);
+pub(super) fn view(cx: &mut ShotSampler, frame: &mut Frame) {
+    let camera = cx.placed(RoleId::CAMERA).pose;
+    (frame.time, frame.shot, frame.camera, frame.lens) = (cx.time(), cx.shot.index, camera, cx.view(camera).lens);
 }
 
-fn effects(cx: &mut Sampler, frame: &mut Frame) {
+fn effects(cx: &mut ShotSampler, frame: &mut Frame) {
     frame.effects.fill(EffectState::default());
     // A shot's effect comes later, and so replaces the film's.
     for (index, effect) in cx.plan.effects.iter().chain(&cx.shot.effects) {
         frame.effects[*index] = effect.eval(cx, frame);
     }
     if cx.shot.fades != [0.0; 2]
-        && let Some(blackout) = cx.plan.effect_names.find("blackout")
+        && let Some(blackout) = cx.plan.outline.effect_names.find("blackout")
     {
-        let (shot, [up, down]) = (&cx.plan.shots[cx.shot.index], cx.shot.fades);
-        let light = ramp((cx.time - shot.start).seconds(), up).min(ramp((shot.end - cx.time).seconds(), down));
+        let (shot, [up, down]) = (&cx.plan.outline.shots[cx.shot.index], cx.shot.fades);
+        let light = ramp((cx.time() - shot.start).seconds(), up).min(ramp((shot.end - cx.time()).seconds(), down));
         frame.effects[blackout].value = frame.effects[blackout].value.max(1.0 - light);
     }
 }
 
-fn sounds(cx: &mut Sampler, frame: &mut Frame) {
+fn sounds(cx: &mut ShotSampler, frame: &mut Frame) {
     frame.sounds.clear();
-    for index in cx.set.sound_index.holding(cx.time) {
-        let sound = &cx.set.sounds[index];
-        let played = sound.offset + (cx.time - sound.start).seconds();
-        let position = cx.set.sound_lengths[index]
+    for index in cx.prepared.sound_index.holding(cx.time()) {
+        let sound = &cx.prepared.sounds[index];
+        let played = sound.offset + (cx.time() - sound.start).seconds();
+        let position = cx.prepared.sound_lengths[index]
             .filter(|&length| sound.looped && length > 0.0)
             .map_or(played, |length| played % length);
-        frame.sounds.push(SoundState {
-            sound: index,
-            position,
-            gain: cx.plan.sounds[index].gain(&mut cx.signals, sound.end),
-        });
+        frame.sounds.push(SoundState { sound: index, position, gain: cx.plan.sounds[index].gain(cx, sound.end) });
     }
 }

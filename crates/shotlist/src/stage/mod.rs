@@ -1,26 +1,33 @@
 //! A film in a world, ready to be sampled.
 
 mod actors;
-mod dolly;
+mod events;
 mod fill;
-mod filter;
-mod memory;
+mod history;
 mod placing;
+mod prepare;
+mod prepared;
+mod probe;
 mod sampler;
-mod set;
+mod shortcuts;
 
-pub(crate) use filter::Filter;
-pub(crate) use memory::Memory;
-pub(crate) use sampler::{At, Sampler, bounded};
+pub use probe::{Reading, SphereReading};
 
-use crate::blend::Mix;
-use crate::film::Plan;
-use crate::role::Who;
-use crate::signal::Signals;
-use crate::take::Recording;
-use crate::{Event, Film, Frame, Sightline, Sound, Take, View, World, clip, limits};
-use dolly::Dollies;
-use set::Set;
+use crate::actors::clip::MOST_CLIPS;
+use crate::actors::parts::{EyeFacing, EyeFacings};
+use crate::actors::role::Role;
+use crate::camera::blend::ViewMix;
+use crate::data::{Event, Frame, Measurements, RoleId, Scratch, Sightline, Sound, View, World};
+use crate::film::Film;
+use crate::kit::{Now, Sampler};
+use crate::limits;
+use crate::take::{Recording, Take};
+use events::list_events;
+use history::History;
+use prepare::measure_assets;
+use prepared::Prepared;
+use sampler::{Inputs, ShotSampler};
+use shortcuts::keyed_camera::KeyedCameras;
 use shotlist_math::{Pose, Rate, Time};
 use shotlist_text::{Diagnostic, Errors, InputError, Place, Severity};
 use std::fmt;
@@ -32,10 +39,10 @@ use std::sync::Arc;
 #[derive(Clone)]
 pub struct Stage {
     film: Film,
-    pub(crate) set: Arc<Set>,
-    dollies: Arc<Dollies>,
+    pub(crate) prepared: Arc<Prepared>,
+    keyed_cameras: Arc<KeyedCameras>,
     events: Arc<[Event]>,
-    pub(crate) memory: Arc<Memory>,
+    history: Arc<History>,
     pub(crate) recording: Option<Arc<Recording>>,
 }
 
@@ -45,147 +52,69 @@ impl fmt::Debug for Stage {
     }
 }
 
-/// A frame's working memory. It never changes a result, so all scratches are equal.
-#[derive(Clone, Default)]
-pub(crate) struct Scratch {
-    stamp: u64,
-    memo: Vec<(u64, f64)>,
-    pub work: sampler::Workings,
-}
-
-impl PartialEq for Scratch {
-    fn eq(&self, _: &Self) -> bool {
-        true
-    }
-}
-
-impl fmt::Debug for Scratch {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str("..")
-    }
-}
-
-impl Scratch {
-    #[inline]
-    fn fit(&mut self, plan: &Plan) {
-        let work = &self.work;
-        if work.slots.len() != plan.roles.len()
-            || work.cells.len() != plan.most_filters
-            || self.memo.len() != plan.signals.len()
-            || work.notes.capacity() <= plan.roles.len()
-        {
-            self.memo.resize(plan.signals.len(), (0, 0.0));
-            self.work.slots.resize(plan.roles.len(), Default::default());
-            self.work.placed.resize(plan.roles.len(), Default::default());
-            self.work.cells.resize(plan.most_filters, Default::default());
-            self.work.notes.reserve(plan.roles.len() + 1);
-        }
-    }
-}
-
-/// The parts of a stage that stay fixed while its memory is filled.
-#[derive(Clone, Copy)]
-pub(crate) struct Scene<'a> {
-    pub plan: &'a Plan,
-    set: &'a Set,
-    recording: Option<&'a Recording>,
-}
-
-impl<'a> Scene<'a> {
-    #[inline]
-    fn sampler<'s>(self, memory: &'s Memory, shot: usize, time: Time, scratch: &'s mut Scratch) -> Sampler<'s>
-    where
-        'a: 's,
-    {
-        let (plan, described) = (self.plan, &self.plan.shots[shot]);
-        let (time, shot) = (time.clamp(described.start, described.end), &plan.shot_plans[shot]);
-        scratch.fit(plan);
-        scratch.stamp += 1;
-        scratch.work.notes.clear();
-        scratch.work.sightline = None;
-        let blend = shot.blend.and_then(|blend| {
-            let other = memory.shots.get(shot.index.checked_sub(1)?)?.closing?;
-            Some(Mix { other, share: blend.share(time - described.start)?, around: blend.around })
-        });
-        Sampler {
-            plan,
-            set: self.set,
-            memory,
-            recording: self.recording,
-            shot,
-            time,
-            opening: false,
-            mixes: [blend, None, None],
-            signals: Signals { plan, time, memo: &mut scratch.memo, stamp: scratch.stamp },
-            work: &mut scratch.work,
-            angle: None,
-            key_light: None,
-            eye: Default::default(),
-        }
-    }
-}
-
 /// How often [`Stage::with_rays`] casts.
 const RAYS_PER_SECOND: u32 = 60;
 
+impl Film {
+    /// Reads the world once, and does everything that sampling must not. Pass `&()` for no world.
+    pub fn prepare(&self, world: &dyn World) -> Result<Stage, Errors> {
+        Stage::new(self, Arc::new(measure_assets(self, world)))
+    }
+}
+
 impl Stage {
-    pub(crate) fn prepare(film: &Film, world: &dyn World) -> Result<Self, Errors> {
+    pub(crate) fn new(film: &Film, measurements: Arc<Measurements>) -> Result<Self, Errors> {
         let (plan, scratch) = (&*film.plan, &mut Scratch::default());
         let refuse = |message: String| {
             film.document().diagnose(Severity::Error, Place::default(), message, "use fewer, or split the film")
         };
-        let mut set = Set::survey(film, world)?;
-        let mut memory = Memory::new(plan)
+        let mut prepared = Prepared::new(film, measurements)?;
+        let mut history = History::new(plan)
             .ok_or_else(|| refuse(format!("its lags need more than the budget of {} MiB", limits::GRID_BYTES >> 20)))?;
 
-        let mut cx = Scene { plan, set: &set, recording: None }.sampler(&memory, 0, Time::ZERO, scratch);
-        cx.opening = true;
+        // Each step from here on samples the film as far as it has been prepared, and adds what it finds.
+        let mut cx = Inputs::bare(plan, &prepared).sampler(&history, 0, Time::ZERO, scratch);
+        cx.is_opening = true;
         let ridden = plan.all_roles().filter_map(|(.., role)| role.position.ride);
-        set.homes = ridden.map(|(carrier, _)| (carrier, cx.position(carrier))).collect();
+        prepared.first_positions = ridden.map(|(carrier, _)| (carrier, cx.position(carrier))).collect();
 
-        let scene = Scene { plan, set: &set, recording: None };
-        memory.extend(scene, plan.length(), scratch);
-        set.cants = plan
-            .cants
-            .iter()
-            .map(|cant| cant.solve(&mut scene.sampler(&memory, plan.shot_at(cant.time), cant.time, scratch)))
-            .collect();
-        // A counter is canted to the finished camera, so what is born from one was measured too soon.
-        if plan.births.iter().any(|birth| plan.is_canted(birth.from, birth.time)) {
-            memory.rewind(plan, None);
-            memory.extend(Scene { plan, set: &set, recording: None }, plan.length(), scratch);
+        let (inputs, length) = (Inputs::bare(plan, &prepared), film.length());
+        history.extend(inputs, length, scratch);
+        let solve = |facing: &EyeFacing| {
+            facing.solve(&mut inputs.sampler(&history, film.shot_at(facing.time), facing.time, scratch))
+        };
+        let facings = plan.eye_facings.iter().map(solve).collect();
+        prepared.tables.entry::<EyeFacings>().0 = facings;
+
+        // Those counters have only now been turned, so whatever is spawned from one was recorded too soon.
+        let inputs = Inputs::bare(plan, &prepared);
+        if plan.spawnings.iter().any(|spawning| plan.rides_eye_facing(spawning.from, spawning.time)) {
+            history.rewind(plan, None);
+            history.extend(inputs, length, scratch);
         }
-        let dollies = Dollies::new(plan, |shot| {
-            let mut cx = Scene { plan, set: &set, recording: None }.sampler(&memory, shot, Time::ZERO, scratch);
+        let keyed_cameras = KeyedCameras::new(plan, |shot| {
+            let mut cx = inputs.sampler(&history, shot, Time::ZERO, scratch);
             (cx.view(Pose::IDENTITY).lens, cx.projection())
         });
-        let events = crate::event::schedule(plan, &set.routes)
+        let events = list_events(plan, prepared.tables.get())
             .ok_or_else(|| refuse(format!("it fires more than the limit of {} events", limits::ITEMS)))?;
         Ok(Self {
             film: film.clone(),
-            set: Arc::new(set),
-            dollies: Arc::new(dollies),
+            prepared: Arc::new(prepared),
+            keyed_cameras: Arc::new(keyed_cameras),
             events: events.into(),
-            memory: Arc::new(memory),
+            history: Arc::new(history),
             recording: None,
         })
     }
 
-    #[inline]
-    pub(crate) fn scene(&self) -> Scene<'_> {
-        Scene { plan: &self.film.plan, set: &self.set, recording: self.recording.as_deref() }
-    }
-
     /// Forgets what came after `kept`, and works it out again from the recording, up to `until`.
-    pub(crate) fn rebake(&mut self, kept: Option<Time>, until: Time, scratch: &mut Scratch) {
-        if self.film.plan.listens {
-            let memory = Arc::make_mut(&mut self.memory);
-            memory.rewind(&self.film.plan, kept);
-            memory.extend(
-                Scene { plan: &self.film.plan, set: &self.set, recording: self.recording.as_deref() },
-                until,
-                scratch,
-            );
+    pub(crate) fn recompute(&mut self, kept: Option<Time>, until: Time, scratch: &mut Scratch) {
+        let inputs = Inputs { plan: &self.film.plan, prepared: &self.prepared, recording: self.recording.as_deref() };
+        if inputs.plan.depends_on_game {
+            let history = Arc::make_mut(&mut self.history);
+            history.rewind(inputs.plan, kept);
+            history.extend(inputs, until, scratch);
         }
     }
 
@@ -196,21 +125,21 @@ impl Stage {
 
     /// What preparing could carry on without, such as a missing sound.
     pub fn warnings(&self) -> &[Diagnostic] {
-        &self.set.warnings
+        &self.prepared.warnings
     }
 
     /// The film's first frame, with room for any other.
     pub fn frame(&self) -> Frame {
         let plan = &self.film.plan;
-        let count = |has: fn(&crate::role::Role) -> bool| {
-            plan.all_roles().filter(|(.., role)| has(role)).count().min(plan.actors.len())
+        let count = |has: fn(&Role) -> bool| {
+            plan.all_roles().filter(|(.., role)| has(role)).count().min(plan.outline.actors.len())
         };
         let visors = plan.shot_plans.iter().filter_map(|shot| shot.visor.as_ref()).chain(&plan.visor);
         let mut frame = Frame {
-            lights: Vec::with_capacity(2 + count(|role| role.lamp.is_some())),
-            clips: Vec::with_capacity(clip::MIX * count(|role| role.clips.is_some())),
+            lights: Vec::with_capacity(2 + count(|role| role.appearance.lamp.is_some())),
+            clips: Vec::with_capacity(MOST_CLIPS * count(|role| role.appearance.clips.is_some())),
             sounds: Vec::with_capacity(plan.sounds.len()),
-            subtitles: Vec::with_capacity(plan.subtitles.len()),
+            subtitles: Vec::with_capacity(plan.outline.subtitles.len()),
             visor: Vec::with_capacity(visors.map(|visor| visor.marks()).max().unwrap_or(0)),
             notes: Vec::with_capacity(plan.roles.len() + 1),
             ..Frame::default()
@@ -232,15 +161,15 @@ impl Stage {
         self.sample_mixed(shot, time, None, frame);
     }
 
-    pub(crate) fn sample_mixed(&self, shot: usize, time: Time, exit: Option<Mix>, frame: &mut Frame) {
+    pub(crate) fn sample_mixed(&self, shot: usize, time: Time, exit: Option<ViewMix>, frame: &mut Frame) {
         let plan = &self.film.plan;
-        frame.actors.resize_with(plan.actors.len(), Default::default);
-        frame.signals.resize(plan.signals.len(), 0.0);
-        frame.effects.resize_with(plan.effect_names.list.len(), Default::default);
+        frame.actors.resize_with(plan.outline.actors.len(), Default::default);
+        frame.signals.resize(plan.outline.signals.len(), 0.0);
+        frame.effects.resize_with(plan.outline.effect_names.list.len(), Default::default);
         frame.titles.resize_with(plan.titles.len(), Default::default);
         let mut scratch = std::mem::take(&mut frame.scratch);
         let mut cx = self.sampler(shot, time, &mut scratch);
-        cx.mixes[2] = exit;
+        cx.blends.to_game = exit;
         fill::fill(&mut cx, frame);
         frame.scratch = scratch;
     }
@@ -248,7 +177,7 @@ impl Stage {
     /// Samples the camera and some actors, at the cost of only what they depend on. The rest of `frame` goes stale.
     #[doc(hidden)]
     pub fn sample_actors(&self, shot: usize, time: Time, wanted: &[usize], frame: &mut Frame) {
-        frame.actors.resize_with(self.film.plan.actors.len(), Default::default);
+        frame.actors.resize_with(self.film.plan.outline.actors.len(), Default::default);
         let mut scratch = std::mem::take(&mut frame.scratch);
         let cx = &mut self.sampler(shot, time, &mut scratch);
         fill::view(cx, frame);
@@ -261,7 +190,7 @@ impl Stage {
     pub fn sample_view(&self, time: Time, frame: &mut Frame) -> View {
         let shot = self.film.shot_at(time);
         if self.recording.is_none()
-            && let Some(view) = self.dollies.view(shot, time)
+            && let Some(view) = self.keyed_cameras.view(shot, time)
         {
             return view;
         }
@@ -276,10 +205,11 @@ impl Stage {
     }
 
     #[inline]
-    pub(crate) fn sampler<'a>(&'a self, shot: usize, time: Time, scratch: &'a mut Scratch) -> Sampler<'a> {
-        let mut cx = self.scene().sampler(&self.memory, shot, time, scratch);
+    pub(crate) fn sampler<'a>(&'a self, shot: usize, time: Time, scratch: &'a mut Scratch) -> ShotSampler<'a> {
+        let inputs = Inputs { plan: &self.film.plan, prepared: &self.prepared, recording: self.recording.as_deref() };
+        let mut cx = inputs.sampler(&self.history, shot, time, scratch);
         if let Some(recording) = &self.recording {
-            cx.mixes[1] = recording.entry(cx.time);
+            cx.blends.from_game = recording.entry(cx.time());
         }
         cx
     }
@@ -291,26 +221,27 @@ impl Stage {
 
     /// Every playing of a sound, in order of their starts.
     pub fn sounds(&self) -> &[Sound] {
-        &self.set.sounds
+        &self.prepared.sounds
     }
 
     /// A sound's gain at a time, fades included. Panics if there is no such sound.
     pub fn sound_gain(&self, sound: usize, time: Time) -> f64 {
-        let plan = &self.film.plan;
-        let memo = &mut vec![(0, 0.0); if plan.sounds[sound].gain.reads_signals() { plan.signals.len() } else { 0 }];
-        plan.sounds[sound].gain(&mut Signals { plan, time, memo, stamp: 1 }, self.set.sounds[sound].end)
+        let (outline, plan) = (&self.film.plan.outline, &self.film.plan.sounds[sound]);
+        // A mixer asks this very often, and an empty cache costs no allocation.
+        let cache = &mut vec![(0, 0.0); if plan.gain.reads_signals() { outline.signals.len() } else { 0 }];
+        plan.gain(&mut Now::new(outline, time, cache, 1), self.prepared.sounds[sound].end)
     }
 
     /// A body's least and greatest corner in its actor's axes; `None` for a model that the world did not open.
     pub fn bounds(&self, body: usize) -> Option<[[f64; 3]; 2]> {
-        self.set.bodies.get(body)?.bounds.map(|corners| corners.map(Into::into))
+        self.prepared.bodies.get(body)?.bounds.map(|corners| corners.map(Into::into))
     }
 
     /// The length that an actor's nominal width goes by in a frame of this stage: its `size`, or its longest side.
     /// Panics if there is no such actor.
     pub fn size(&self, frame: &Frame, actor: usize) -> f64 {
-        self.set
-            .extent_at(self.film.plan.role_in(Some(frame.shot), Who::actor(actor)), frame.actors[actor].scale.into())
+        self.prepared
+            .extent_at(self.film.plan.role_in(Some(frame.shot), RoleId::actor(actor)), frame.actors[actor].scale.into())
             .size
     }
 
@@ -321,7 +252,7 @@ impl Stage {
 
     fn replaying(&self, recording: Recording) -> Self {
         let mut stage = Self { recording: Some(Arc::new(recording)), ..self.clone() };
-        stage.rebake(None, self.film.length(), &mut Scratch::default());
+        stage.recompute(None, self.film.length(), &mut Scratch::default());
         stage
     }
 
@@ -330,10 +261,10 @@ impl Stage {
     pub fn with_rays(&self, mut cast: impl FnMut(&Frame, &Sightline) -> Option<f64>) -> Self {
         let (plan, mut take) = (&self.film.plan, Take::default());
         let rate = Rate::new(RAYS_PER_SECOND, 1).unwrap_or_default();
-        let watched = |&index: &usize| plan.role_in(Some(index), Who::CAMERA).keep_in_view.is_some();
+        let watched = |&index: &usize| plan.role_in(Some(index), RoleId::CAMERA).keep_in_view.is_some();
         let mut frame = None;
-        for index in (0..plan.shots.len()).filter(watched) {
-            let (shot, frame) = (&plan.shots[index], frame.get_or_insert_with(|| self.frame()));
+        for index in (0..plan.outline.shots.len()).filter(watched) {
+            let (shot, frame) = (&plan.outline.shots[index], frame.get_or_insert_with(|| self.frame()));
             for step in 0..rate.frames_before(shot.end - shot.start) {
                 self.sample_shot(index, shot.start + rate.time_of(step), frame);
                 let clear = frame

@@ -1,12 +1,11 @@
 //! A take as TOML. Times are ticks, and numbers are written so that they read back to the same bits.
 
-use super::{Entry, Take};
+use super::{BlendIn, Take};
 use crate::build::Table;
-use crate::{Blend, Lens, View, limits};
+use crate::data::{Blend, Lens, View};
+use crate::limits;
 use shotlist_math::{Ease, Pose, Time};
-use shotlist_text::{Data, Node};
-use shotlist_text::{Diagnostic, Errors, Severity, TextFile};
-use shotlist_text::{Source, read_text};
+use shotlist_text::{Data, Diagnostic, Errors, Node, Severity, Source, TextFile, read_text};
 use std::path::Path;
 
 /// The version of the take format that this release writes.
@@ -27,7 +26,7 @@ impl Take {
             Table::new().set("tick", self.times[row].ticks() as f64).set("clear", self.clear[row]).set("poses", poses)
         };
         file = file.set("rows", (0..self.times.len()).map(row).collect::<Vec<_>>());
-        if let Some(Entry { start, from: View { camera, lens }, blend }) = &self.entry {
+        if let Some(BlendIn { start, from: View { camera, lens }, blend }) = &self.entry {
             let mut entry = Table::new()
                 .set("tick", start.ticks() as f64)
                 .set("ticks", blend.length.ticks() as f64)
@@ -135,7 +134,7 @@ fn read(root: &Node) -> Read<'_, Take> {
     Ok(take)
 }
 
-fn entry(table: &Node) -> Read<'_, Entry> {
+fn entry(table: &Node) -> Read<'_, BlendIn> {
     let (lens_node, ease_node) = (field(table, "lens")?, field(table, "ease")?);
     let [fov, focal, aspect, f_number, focus, shutter, exposure, near] = numbers(lens_node)?;
     let lens = Lens { fov, focal, aspect, f_number, focus: (focus > 0.0).then_some(focus), shutter, exposure, near };
@@ -146,5 +145,5 @@ fn entry(table: &Node) -> Read<'_, Entry> {
     let ease = named
         .map_or_else(|| numbers(ease_node).map(Ease::Cubic).or_else(|_| numbers(ease_node).map(Ease::Bezier)), Ok)?;
     let blend = Blend { length: ticks(table, "ticks")?, ease, around: table.get("around").map(name).transpose()? };
-    Ok(Entry { start: ticks(table, "tick")?, from: View::new(pose(field(table, "camera")?)?, lens), blend })
+    Ok(BlendIn { start: ticks(table, "tick")?, from: View::new(pose(field(table, "camera")?)?, lens), blend })
 }

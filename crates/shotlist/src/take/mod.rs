@@ -2,9 +2,9 @@
 
 mod file;
 
-use crate::blend::{BlendPlan, Mix};
-use crate::role::Who;
-use crate::{Blend, Film, View};
+use crate::camera::blend::{BlendPlan, ViewMix};
+use crate::data::{Blend, RoleId, View};
+use crate::film::Film;
 use shotlist_math::{Pose, Time};
 use std::collections::HashMap;
 
@@ -20,13 +20,13 @@ pub struct Take {
     poses: Vec<Option<Pose>>,
     /// For each row, the share of the sightline that was clear.
     pub(crate) clear: Vec<f64>,
-    pub(crate) entry: Option<Entry>,
+    pub(crate) entry: Option<BlendIn>,
     pub(crate) overflowed: bool,
 }
 
 /// The blend from the game's camera.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Entry {
+pub(crate) struct BlendIn {
     pub start: Time,
     pub from: View,
     pub blend: Blend,
@@ -39,7 +39,7 @@ impl Take {
     }
 
     /// Starts an empty take.
-    pub(crate) fn new(actors: Vec<String>, entry: Option<Entry>) -> Self {
+    pub(crate) fn new(actors: Vec<String>, entry: Option<BlendIn>) -> Self {
         Self { actors, entry, ..Self::default() }
     }
 
@@ -89,7 +89,7 @@ impl Take {
 #[derive(Clone)]
 pub(crate) struct Recording {
     pub take: Take,
-    columns: HashMap<Who, usize>,
+    columns: HashMap<RoleId, usize>,
     blend: Option<BlendPlan>,
 }
 
@@ -97,15 +97,15 @@ impl Recording {
     pub fn new(film: &Film, take: Take) -> Result<Self, String> {
         let column =
             |(column, name): (usize, &String)| match film.actor(name).filter(|&actor| film.actors()[actor].live) {
-                Some(actor) => Ok((Who::actor(actor), column)),
+                Some(actor) => Ok((RoleId::actor(actor), column)),
                 None => Err(format!("the take records `{name}`, which is not a live actor of this film")),
             };
         let columns = take.actors.iter().enumerate().map(column).collect::<Result<_, _>>()?;
-        Ok(Self { columns, blend: take.entry.as_ref().map(|entry| entry.blend.plan(film)), take })
+        Ok(Self { columns, blend: take.entry.as_ref().map(|entry| film.plan_of(&entry.blend)), take })
     }
 
-    pub fn pose(&self, who: Who, time: Time) -> Option<Pose> {
-        let (column, (before, after, share)) = (self.columns.get(&who)?, self.take.around(time)?);
+    pub fn pose(&self, id: RoleId, time: Time) -> Option<Pose> {
+        let (column, (before, after, share)) = (self.columns.get(&id)?, self.take.around(time)?);
         let [from, to] = [before, after].map(|row| self.take.poses[row * self.take.actors.len() + column]);
         from.map(|from| to.filter(|_| before != after).map_or(from, |to| from.mix(&to, share)))
     }
@@ -120,8 +120,8 @@ impl Recording {
     }
 
     #[inline]
-    pub fn entry(&self, time: Time) -> Option<Mix> {
+    pub fn entry(&self, time: Time) -> Option<ViewMix> {
         let (entry, blend) = self.take.entry.as_ref().zip(self.blend)?;
-        Some(Mix { other: entry.from, share: blend.share(time - entry.start)?, around: blend.around })
+        Some(ViewMix { other: entry.from, share: blend.share(time - entry.start)?, around: blend.around })
     }
 }

@@ -4,6 +4,7 @@ mod characters;
 mod errors;
 mod first_person;
 mod format;
+mod layers;
 mod paths;
 mod player;
 mod purity;

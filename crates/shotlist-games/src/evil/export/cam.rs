@@ -1,15 +1,13 @@
 //! A shot as a CAM.
 
 use glam::{DVec3, Vec3};
-use shotlist::inspect::{AimKind, PositionKind};
+use shotlist::inspect::{self, AimKind, ChaseRig, PositionKind};
 use shotlist::{Ease, Frame, Stage, Time};
-use toml_edit::Item;
 
 use crate::convert::Exported;
 use crate::error::{Error, Warning};
 use crate::evil::transition::{BFBB_CUBIC, eval_cubic};
 use crate::evil::{Cam, FollowRig, Rig, Scooby, ShoulderRig, Transition, View};
-use crate::written::{self, Written};
 
 /// How many moments of a shot are compared to tell whether its camera moves.
 const PROBES: i64 = 16;
@@ -34,15 +32,13 @@ pub fn export_cam(stage: &Stage, shot: usize, base: Cam) -> Result<Exported<Cam>
     let mut export = CamExport { cam: base, name: &span.name, warnings: Vec::new() };
     let (view, blocking) = (View::of_frame(&frame), film.blocking(shot, None));
     export.cam.fov = view.fov();
-    let written = Written::new(stage);
-    match (written.camera_position(shot), &blocking.position, &blocking.aim) {
+    match (film.chase_rig(shot), &blocking.position, &blocking.aim) {
         (Some(rig), PositionKind::Follow { subject: Some(player) }, _) => {
             export.cam.set_view(view);
             let offset = DVec3::from(frame.camera.position) - DVec3::from(frame.actors[*player].pose.position);
-            if rig.get("shoulder").is_some() {
-                export.shoulder(&written, rig)
-            } else {
-                export.follow(&written, rig, offset)
+            match rig {
+                ChaseRig::Shoulder(rig) => export.shoulder(rig),
+                ChaseRig::Follow(rig) => export.follow(rig, offset),
             }
         }
         (_, PositionKind::Fixed, AimKind::LookAt { subjects, .. }) if is_watching(stage, shot, subjects) => {
@@ -55,11 +51,9 @@ pub fn export_cam(stage: &Stage, shot: usize, base: Cam) -> Result<Exported<Cam>
             }
         }
     }
-    let setting = |key| written.shot(shot)?.get(key);
-    let ease = setting("blend").and_then(|blend| written::ease(blend.get("ease")?)).unwrap_or(Ease::Smooth);
-    export.transition((span.blend > Time::ZERO).then_some(ease), span.blend);
-    let fade = |key| setting(key).and_then(|fade| written.seconds(fade)).unwrap_or(0.0) as f32;
-    (export.cam.fade_up, export.cam.fade_down) = (fade("fade_up"), fade("fade_down"));
+    let edges = film.shot_edges(shot);
+    export.transition(edges.ease.filter(|_| span.blend > Time::ZERO), span.blend);
+    (export.cam.fade_up, export.cam.fade_down) = (edges.fade_up as f32, edges.fade_down as f32);
     export.cam.check().map_err(|error| error.within(format!("the CAM of shot {:?}", span.name)))?;
     Ok(Exported { made: export.cam, warnings: export.warnings })
 }
@@ -111,43 +105,38 @@ impl CamExport<'_> {
         }
     }
 
-    fn shoulder(&mut self, written: &Written, rig: &Item) {
-        // The defaults are those of a film's shoulder position.
-        let length = |key, default| rig.get(key).map_or(Some(default), |item| written::length(item.as_value()?));
-        let height = length("height", 1.7);
-        let settings =
-            [length("distance", 3.0), height, length("look_height", height.unwrap_or(1.7)), length("side", 0.5)];
+    fn shoulder(&mut self, rig: inspect::ShoulderRig) {
+        let settings = [rig.distance, rig.height, rig.look_height, rig.side];
         if settings.contains(&None) || settings[3] != Some(0.0) {
             self.warn("left-out", "has keyed settings or sits to one side, and the game's shoulder camera cannot");
         }
         let [distance, height, look_height, _] = settings.map(|setting| setting.unwrap_or(0.0) as f32);
-        let realign_speed = (length("realign_speed", 120.0).unwrap_or(0.0) / f64::from(Scooby::RATE)) as f32;
-        let realign_delay = rig.get("realign_delay").and_then(|delay| written.seconds(delay)).unwrap_or(0.5) as f32;
+        let (realign_speed, realign_delay) =
+            ((rig.realign_speed / f64::from(Scooby::RATE)) as f32, rig.realign_delay as f32);
         self.cam.set_rig(Rig::Shoulder(ShoulderRig { distance, height, realign_speed, realign_delay }));
         self.cam.view_offset[1] = look_height;
     }
 
     /// `sampled` is the camera's offset from its actor, which a rail, a lock or lag may have bent.
-    fn follow(&mut self, written: &Written, rig: &Item, sampled: DVec3) {
-        let is_plain = ["distance", "rotation", "height", "axes"].iter().all(|key| rig.get(key).is_none());
-        let offset = rig.get("offset").filter(|_| is_plain).and_then(|offset| written.point(offset));
-        let lag = rig.get("lag").and_then(|lag| written.seconds(lag)).unwrap_or(0.0);
-        self.boom(self.cam.view(), offset.map_or(sampled, DVec3::from).as_vec3(), lag * f64::from(Scooby::RATE));
-        for (axis, key) in ["x", "y", "z"].into_iter().enumerate() {
+    fn follow(&mut self, rig: inspect::FollowRig, sampled: DVec3) {
+        self.boom(
+            self.cam.view(),
+            rig.offset.map_or(sampled, DVec3::from).as_vec3(),
+            rig.lag * f64::from(Scooby::RATE),
+        );
+        for (axis, lock) in rig.lock.into_iter().enumerate() {
             self.cam.flags &= !Cam::LOCK_AXES[axis];
-            if let Some(fixed) = rig.get("lock").and_then(|lock| written::length(lock.get(key)?.as_value()?)) {
+            if let Some(fixed) = lock {
                 (self.cam.position[axis], self.cam.flags) = (fixed as f32, self.cam.flags | Cam::LOCK_AXES[axis]);
             }
         }
-        let varies = |setting: &Item| setting.get("keys").or(setting.get("signal")).is_some();
-        let is_keyed = ["offset", "distance", "rotation", "height"].iter().filter_map(|key| rig.get(key)).any(varies);
-        if is_keyed || rig.get("axes").and_then(Item::as_str) == Some("actor") {
+        if rig.offset_changes {
             self.warn("left-out", "has an offset that changes or turns with its actor, and a CAM keeps only the first");
         }
-        if rig.get("look_ahead").is_some() && !matches!(self.cam.rig(), Rig::FollowWithOffset(_)) {
+        if rig.looks_ahead && !matches!(self.cam.rig(), Rig::FollowWithOffset(_)) {
             self.warn("left-out", "looks ahead, which a CAM does only as `follow-with-offset`, by the stick");
         }
-        if rig.get("rail").is_some() {
+        if rig.has_rail {
             self.warn("left-out", "has a rail, which a CAM only names: edit its `markers`, and the two MRKR assets");
         }
     }

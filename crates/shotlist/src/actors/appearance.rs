@@ -1,0 +1,93 @@
+//! What an actor looks like, as apart from where it is.
+//!
+//! A new property is a key in `APPEARANCE`, and a field of `Appearance`, of `Look` and of `ActorState`. The compiler
+//! then points out the functions here that must handle it.
+
+use super::body::{MODEL, SHAPE, read_body};
+use super::clip::{CLIP, Clips, read_clips};
+use super::lamp::{LAMP, Lamp, read_lamp};
+use super::material::{MATERIAL, Material, read_actor_material};
+use crate::data::{ActorState, RoleId, Surface};
+use crate::kit::{Fields, Outline, Reader, Timed};
+use shotlist_text::{Node, form};
+use std::sync::Arc;
+
+form! { APPEARANCE "Appearance" + MATERIAL, "What an actor looks like." {
+    "shape": Any(&[Text, SHAPE]) => "A generated shape, or the name of one. With no shape or model, an actor is an invisible point.",
+    "model": Any(&[Text, Table(&MODEL)]) => "A glTF file.",
+    "material": Text => "A named material. The material keys beside it replace its own.",
+    "light": Any(&[Flag, Table(&LAMP)]) => "A light that it carries; `false` for none.",
+    "clips": Any(&[Text, List(&Table(&CLIP))]) => "The animation of its model: one clip, or a sequence.",
+}}
+
+#[derive(Clone, Default)]
+pub(crate) struct Appearance {
+    pub body: Option<usize>,
+    pub material: Material,
+    /// The actor whose material it shows in place of its own: a finger shows its hand's.
+    pub material_of: Option<RoleId>,
+    pub lamp: Option<Arc<Lamp>>,
+    pub clips: Option<Arc<Clips>>,
+}
+
+/// The fields of an [`ActorState`] that an appearance decides, at one instant.
+#[derive(Clone, Copy)]
+pub(crate) struct Look {
+    pub body: Option<usize>,
+    pub surface: Surface,
+}
+
+/// A look that is known ahead of time, or is known but for its surface.
+pub(crate) enum KnownLook {
+    Whole(Look),
+    /// Its own material changes.
+    ExceptMaterial(Look),
+    /// It shows the material of this actor.
+    ExceptMaterialOf(Look, RoleId),
+}
+
+impl Appearance {
+    /// Reads whichever keys are there, and keeps what the others had.
+    pub fn read(&mut self, c: &mut Reader, fields: Fields) {
+        let Self { body, material, material_of, lamp, clips } = self;
+        *body = read_body(c, fields).or(*body);
+        if read_actor_material(c, fields, material) {
+            *material_of = None;
+        }
+        let read_light = |c: &mut Reader, node: &Node| c.unless_false(node, |c, node| read_lamp(c, node).map(Arc::new));
+        *lamp = c.optional(fields, "light", read_light).unwrap_or(lamp.take());
+        *clips = c.optional(fields, "clips", read_clips).map(Arc::new).or(clips.take());
+    }
+
+    /// Its look now. `material` is its own, or that of the actor that it takes its material from.
+    #[inline(always)]
+    pub fn look(&self, material: &Material, cx: &mut impl Timed) -> Look {
+        Look { body: self.body, surface: material.eval(cx, cx.outline().is_model(self.body)) }
+    }
+
+    /// What sampling need not work out again. It is `None` if anything but the material changes.
+    pub fn known_look(&self, outline: &Outline) -> Option<KnownLook> {
+        // Every field is named, so that a new one cannot be overlooked.
+        let Self { body, material, material_of, lamp: None, clips: None } = self else { return None };
+        let surface = material.constant(outline.is_model(*body));
+        let look = Look { body: *body, surface: surface.unwrap_or_default() };
+        Some(match (material_of, surface) {
+            (Some(other), _) => KnownLook::ExceptMaterialOf(look, *other),
+            (None, None) => KnownLook::ExceptMaterial(look),
+            (None, Some(_)) => KnownLook::Whole(look),
+        })
+    }
+
+    /// Whether it adds entries to a frame's lights or clips.
+    pub fn has_lamp_or_clips(&self) -> bool {
+        self.lamp.is_some() || self.clips.is_some()
+    }
+}
+
+impl Look {
+    #[inline(always)]
+    pub fn write(&self, state: &mut ActorState) {
+        let Self { body, surface } = *self;
+        (state.body, state.surface) = (body, surface);
+    }
+}

@@ -1,0 +1,93 @@
+//! Lights that actors carry, and the colour and intensity that every light has.
+
+use crate::data::{Light, LightKind, RoleId};
+use crate::kit::{Fields, Quantity, Reader, Sampler, Timed, Track};
+use glam::DVec3;
+use shotlist_text::{Node, form};
+
+form! { GLOW "Light output", "Keys of every light." {
+    "color": Track(&Color) => "Its colour. Default white.",
+    "intensity": Track(&Number) => "At 1, white paper that faces it is full white: for a point light, from one metre away.",
+}}
+
+form! { LAMP "Carried light" + GLOW, "A light on an actor. It goes out when the actor is not visible." {
+    "kind": Choice(&["point", "sun"]) => "A point light (the default) at the actor, or parallel light along the way it faces.",
+    "level": Track(&Number) => "Instead of `intensity`: how brightly it lights its parent's origin, however far away it is put.",
+    "shadows": Flag => "Whether a sun casts shadows. Default false.",
+    "rig_only": Flag => "Lights only what rides the camera.",
+}}
+
+#[derive(Clone)]
+pub(crate) struct LightOutput {
+    color: Track<3>,
+    intensity: Track<1>,
+}
+
+pub(crate) const INTENSITY: Quantity = Quantity::AMOUNT;
+
+impl LightOutput {
+    pub fn white(intensity: f64) -> Self {
+        Self { color: Track::Constant([1.0; 3]), intensity: Track::of(intensity) }
+    }
+
+    pub fn read(c: &mut Reader, fields: Fields, intensity: f64) -> Self {
+        Self {
+            color: c.track_or(fields, "color", Quantity::COLOR, [1.0; 3]),
+            intensity: c.track_or(fields, "intensity", INTENSITY, [intensity]),
+        }
+    }
+
+    /// The light, unless it is off.
+    #[inline]
+    pub fn light(&self, cx: &mut impl Timed, kind: LightKind, shadows: bool) -> Option<Light> {
+        let (intensity, color) = (self.intensity.get(cx), self.color.eval(cx));
+        (intensity > 0.0).then_some(Light {
+            kind,
+            color,
+            intensity,
+            shadows,
+            rig_only: false,
+            is_key: false,
+            actor: None,
+        })
+    }
+}
+
+pub(crate) struct Lamp {
+    output: LightOutput,
+    /// Whether it was given as `level`, which is how brightly it lights its parent's origin.
+    levelled: bool,
+    sun: bool,
+    shadows: bool,
+    rig_only: bool,
+}
+
+impl Lamp {
+    pub fn eval(&self, cx: &mut impl Sampler, id: RoleId, parent: Option<RoleId>) -> Option<Light> {
+        let pose = cx.placed(id).pose;
+        let kind = match self.sun {
+            true => LightKind::Sun { towards: pose.forward().map(|axis| -axis), disc: 0.0 },
+            false => LightKind::Point { position: pose.position },
+        };
+        let mut light = self.output.light(cx, kind, self.shadows && self.sun)?;
+        if self.levelled && !self.sun {
+            let lit = parent.map_or([0.0; 3], |parent| cx.placed(parent).pose.position);
+            light.intensity *= DVec3::from(pose.position).distance_squared(lit.into());
+        }
+        Some(Light { rig_only: self.rig_only, actor: id.index(), ..light })
+    }
+}
+
+pub(crate) fn read_lamp(c: &mut Reader, node: &Node) -> Option<Lamp> {
+    let fields = c.open(node, &LAMP)?;
+    let levelled = c.at_most_one(fields, &["intensity", "level"]) == Some("level");
+    let mut output = LightOutput::read(c, fields, 1.0);
+    c.replace_track(fields, "level", INTENSITY, &mut output.intensity);
+    Some(Lamp {
+        output,
+        levelled,
+        sun: c.optional(fields, "kind", |c, node| c.choice(node, &[("point", false), ("sun", true)])).unwrap_or(false),
+        shadows: c.optional(fields, "shadows", Reader::flag).unwrap_or(false),
+        rig_only: c.optional(fields, "rig_only", Reader::flag).unwrap_or(false),
+    })
+}

@@ -1,0 +1,87 @@
+//! Everything that a film needs to know of its assets and of the host's world.
+//!
+//! Measurements are kept by file and by name, and know nothing of a compiled film, so any step may be given them.
+
+use super::{ClipState, Landmark, Model, World};
+use shotlist_math::Pose;
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+/// A host's answer about a file. `Ok(None)` means that it does not open such files, and `Err` gives the cause.
+pub(crate) type Answer<T> = Result<Option<T>, String>;
+
+#[derive(Default)]
+pub(crate) struct Measurements {
+    models: HashMap<PathBuf, Answer<Arc<IndexedModel>>>,
+    sound_lengths: HashMap<PathBuf, Answer<f64>>,
+    landmarks: HashMap<String, Option<Landmark>>,
+}
+
+impl Measurements {
+    /// Asks the world about each of these, once. It is the only place where a world is asked anything.
+    pub fn take<'a>(
+        world: &dyn World,
+        models: impl Iterator<Item = &'a Path>,
+        landmarks: impl Iterator<Item = &'a str>,
+        sounds: impl Iterator<Item = &'a Path>,
+    ) -> Self {
+        let mut taken = Self::default();
+        for file in models {
+            let index = |model| Arc::new(IndexedModel::new(model));
+            taken.models.entry(file.to_owned()).or_insert_with(|| Ok(world.model(file)?.map(index)));
+        }
+        for name in landmarks {
+            taken.landmarks.entry(name.to_owned()).or_insert_with(|| world.landmark(name));
+        }
+        for file in sounds {
+            let length = || Ok(world.sound_length(file)?.filter(|length| length.is_finite()));
+            taken.sound_lengths.entry(file.to_owned()).or_insert_with(length);
+        }
+        taken
+    }
+
+    pub fn model(&self, file: &Path) -> Answer<Arc<IndexedModel>> {
+        self.models.get(file).cloned().unwrap_or(Ok(None))
+    }
+
+    pub fn sound_length(&self, file: &Path) -> Answer<f64> {
+        self.sound_lengths.get(file).cloned().unwrap_or(Ok(None))
+    }
+
+    pub fn landmark(&self, name: &str) -> Option<Landmark> {
+        *self.landmarks.get(name)?
+    }
+}
+
+/// A model, with its names indexed.
+pub(crate) struct IndexedModel {
+    pub model: Arc<dyn Model>,
+    clips: HashMap<String, usize>,
+    bones: HashMap<String, usize>,
+}
+
+impl IndexedModel {
+    fn new(model: Arc<dyn Model>) -> Self {
+        // A clip answers to its index too. Of two with one name, the first wins.
+        let by_index = (0..model.clips().len()).map(|index| (index.to_string(), index));
+        let clips = by_index
+            .chain(model.clips().iter().enumerate().rev().map(|(index, clip)| (clip.0.clone(), index)))
+            .collect();
+        let bones = model.bones().iter().enumerate().rev().map(|(index, name)| (name.clone(), index)).collect();
+        Self { model, clips, bones }
+    }
+
+    /// A clip's index and length.
+    pub fn clip(&self, name: &str) -> Option<(usize, f64)> {
+        self.clips.get(name).map(|&index| (index, self.model.clips()[index].1))
+    }
+
+    pub fn has_bone(&self, name: &str) -> bool {
+        self.bones.contains_key(name)
+    }
+
+    pub fn bone(&self, name: &str, clips: &[ClipState]) -> Option<Pose> {
+        self.bones.get(name).map(|&bone| self.model.bone(bone, clips))
+    }
+}

@@ -1,0 +1,17 @@
+//! Plain data: what hosts and tools see of a film, and the working memory that a frame carries.
+
+mod description;
+mod display;
+mod event;
+mod facts;
+mod frame;
+mod look;
+mod measurements;
+mod role_id;
+mod scratch;
+mod solved;
+mod view;
+mod world;
+
+pub use {description::*, display::*, event::*, facts::*, frame::*, look::*, view::*, world::*};
+pub(crate) use {measurements::*, role_id::*, scratch::*, solved::*};

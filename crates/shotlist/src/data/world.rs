@@ -1,0 +1,70 @@
+//! What a film asks of its host, once, when it is prepared.
+
+use super::ClipState;
+use shotlist_math::Pose;
+use std::path::Path;
+use std::sync::Arc;
+
+/// The host's knowledge of the world. Every question is optional; `()` answers none.
+pub trait World {
+    /// Where the thing is that an actor names with `world`, and how large.
+    fn landmark(&self, _name: &str) -> Option<Landmark> {
+        None
+    }
+
+    /// What is in a glTF file. `Ok(None)` means that this host does not open models; `Err` gives the cause.
+    fn model(&self, _file: &Path) -> Result<Option<Arc<dyn Model>>, String> {
+        Ok(None)
+    }
+
+    /// A sound file's length in seconds. `Ok(None)` means that this host does not know; `Err` gives the cause.
+    fn sound_length(&self, _file: &Path) -> Result<Option<f64>, String> {
+        Ok(None)
+    }
+}
+
+impl World for () {}
+
+/// Something in the host's world that an actor takes its place from.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Landmark {
+    /// Where it is.
+    pub position: [f64; 3],
+    /// Which way it faces; `None` keeps the film's aim.
+    pub rotation: Option<[f64; 4]>,
+    /// Its longest side, or a sphere's diameter; `None` keeps the film's size.
+    pub size: Option<f64>,
+}
+
+impl Landmark {
+    /// A landmark with a position only.
+    pub fn at(position: [f64; 3]) -> Self {
+        Self { position, rotation: None, size: None }
+    }
+
+    /// The same, with a size.
+    pub fn sized(self, size: f64) -> Self {
+        Self { size: Some(size), ..self }
+    }
+
+    /// The same, with a rotation.
+    pub fn turned(self, rotation: [f64; 4]) -> Self {
+        Self { rotation: Some(rotation), ..self }
+    }
+}
+
+/// The measurements and skeleton of a model, in the file's own axes.
+pub trait Model: Send + Sync {
+    /// The least and greatest corner in the rest pose.
+    fn bounds(&self) -> [[f64; 3]; 2];
+
+    /// Each clip's name and its length in seconds. A clip with no name is named by its index.
+    fn clips(&self) -> &[(String, f64)];
+
+    /// Each node's name. A node with no name is named by its index.
+    fn bones(&self) -> &[String];
+
+    /// A node's pose under a mix of clips. This runs while sampling, so it must be pure and must not allocate.
+    fn bone(&self, bone: usize, clips: &[ClipState]) -> Pose;
+}

@@ -1,0 +1,192 @@
+//! From a document to a film: names become indices, keys become splines, and everything is checked.
+
+use super::cycles::check_for_cycles;
+use super::participants::{add_driven_effects, apply_to_roles};
+use super::plan::{Filtered, Plan, ShotPlan};
+use super::shot::{SETUP, SHOT, STAGING, open_shots, read_shot, read_staging};
+use crate::actors::body::{SHAPE, read_shape};
+use crate::actors::material::{MATERIAL, read_materials};
+use crate::actors::parts::{DECLARATION, Declaration, declare_actors, read_roles};
+use crate::camera::blend::{BLEND_OR_DURATION, read_blend};
+use crate::data::Fit;
+use crate::kit::{Fields, Quantity, Reader};
+use crate::motion::overlay::Overlays;
+use crate::motion::participant::{Participant, Participants};
+use crate::motion::path::{PATH, read_paths};
+use crate::motion::position::{KNOT, PASS, read_knot};
+use crate::staging::effect::read_effects;
+use crate::staging::expect::read_expectations;
+use crate::staging::sound::read_sounds;
+use crate::staging::subtitle::{LANGUAGE, read_subtitles};
+use crate::staging::title::read_titles;
+use crate::timing::cue::{CUE, read_cue, read_cues};
+use crate::timing::schedule::{describe_shots, lay_out, shot_length};
+use crate::timing::signal::{SIGNAL, read_signals};
+use shotlist_math::{Rate, Time};
+use shotlist_text::{Document, Errors, Node, form};
+use std::sync::Arc;
+
+form! { FILM "Film" + STAGING, "The top level of a film, or of a file that it includes." {
+    "format": Number => "The version of the format: 1. An included file may leave it out.",
+    "title": Text => "The film's name.",
+    "fps": Any(&[Number, Text]) => "Frames a second. 23.976, 29.97 and 59.94 are the exact NTSC rates, and `\"24000/1001\"` is a ratio. Default 24.",
+    "aspect": Any(&[Number, Text]) => "The frame's shape, as `\"16:9\"` (the default) or 2.39.",
+    "fit": Choice(&["bars", "height", "width"]) => "On a display of another shape: add bars (the default), keep the height, or keep the width.",
+    "include": List(&Text) => "More files of these same tables. Each is loaded once, and their shots come first.",
+    "blend_out": BLEND_OR_DURATION => "How the player hands the camera back to the game. Default: a cut.",
+    "actors": Named(&Table(&DECLARATION)) => "Everything that has a place in the world.",
+    "shots": List(&Table(&SHOT)) => "The shots, in playing order.",
+    "cues": Named(&Table(&CUE)) => "Lists of moments.",
+    "signals": Named(&SIGNAL) => "Numbers that change over the film and drive other things.",
+    "knots": Named(&Table(&KNOT)) => "Places in the frame that shots share.",
+    "paths": Named(&Table(&PATH)) => "Curves to travel along.",
+    "passes": Named(&Table(&PASS)) => "Moves that can be used again, mirrored or shifted in time.",
+    "setups": Named(&Table(&SETUP)) => "Camera set-ups that shots can use by name.",
+    "groups": Named(&List(&Text)) => "Lists of actors and other groups.",
+    "shapes": Named(&SHAPE) => "Shapes that actors can use by name.",
+    "materials": Named(&Table(&MATERIAL)) => "Materials that actors can use by name.",
+    "parts": Named(&Named(&Table(&DECLARATION))) => "Trees of parts that actors can be built from.",
+    "poses": Named(&Numbers(5)) => "Hand poses: the curl, 0 to 1, of the thumb and each finger.",
+    "subtitles": Named(&LANGUAGE) => "Subtitles by language.",
+}}
+
+/// Everything besides the text that decides what a film compiles to. A film keeps its own, to compile again by.
+#[derive(Clone)]
+pub(crate) struct CompileOptions {
+    pub participants: Arc<[Participant]>,
+    /// A shot that is made at run time. It plays in place of the film's shots, on the same set.
+    pub only_shot: Option<Node>,
+}
+
+pub(crate) fn compile(document: &Document, options: &CompileOptions) -> Result<Plan, Errors> {
+    let (mut reader, mut plan) = (Reader::new(document, read_cue), Plan::default());
+    read_film(&mut reader, options, &mut plan);
+    reader.finish().map(|()| plan)
+}
+
+/// The order matters: each step may name what the steps before it have defined.
+fn read_film<'d>(c: &mut Reader<'d>, options: &'d CompileOptions, plan: &mut Plan) -> Option<()> {
+    let film = c.open(c.document.root(), &FILM)?;
+    read_header(c, film);
+    c.index_definitions(film);
+    c.tables.entry::<Participants>().0 = options.participants.clone();
+    let (shots, declarations) = schedule(c, film, options)?;
+
+    read_signals(c);
+    read_paths(c);
+    read_materials(c);
+    plan.roles = read_roles(c, film, &declarations);
+    read_film_staging(c, film, options, plan);
+    for (index, &shot) in shots.iter().enumerate() {
+        c.within(c.shot_scope(index), |c| read_shot(c, index, shot, plan));
+    }
+    // An expectation may name a title or an effect of any shot.
+    for (index, &shot) in shots.iter().enumerate() {
+        c.outline.shots[index].expectations = c.within(c.shot_scope(index), |c| read_expectations(c, shot));
+    }
+    check_unused(c);
+
+    plan.outline = std::mem::take(&mut c.outline);
+    (plan.paths, plan.beats) = (c.tables.take(), c.tables.take());
+    (plan.spawnings, plan.eye_facings) = (c.tables.take(), c.tables.take());
+    plan.finish();
+    if !c.has_errors() {
+        check_for_cycles(c, plan);
+    }
+    Some(())
+}
+
+/// Settles every named moment, and whom each shot holds. No later step changes a time.
+fn schedule<'d>(
+    c: &mut Reader<'d>,
+    film: Fields<'d>,
+    options: &'d CompileOptions,
+) -> Option<(Vec<Fields<'d>>, Vec<Declaration<'d>>)> {
+    let mut shots = open_shots(c, film)?;
+    let mut spans = lay_out(c, &shots);
+    c.length = spans.last()?[1];
+    if let Some(node) = &options.only_shot {
+        shots = vec![c.open(node, &SHOT)?];
+        spans = vec![[Time::ZERO, shot_length(c, shots[0])]];
+    }
+    c.scope = c.film_scope();
+    // Holds name actors, and silence their cues.
+    let declarations = declare_actors(c, film);
+    describe_shots(c, &shots, &spans);
+    read_cues(c, options.only_shot.is_none());
+    Some((shots, declarations))
+}
+
+fn read_header(c: &mut Reader, film: Fields) {
+    c.outline.title = c.optional(film, "title", Reader::string).unwrap_or_default();
+    c.outline.rate = c.optional(film, "fps", read_rate).unwrap_or_default();
+    c.outline.aspect = c.optional(film, "aspect", read_aspect).unwrap_or(16.0 / 9.0);
+    c.outline.fit = c.optional(film, "fit", |c, node| c.choice(node, Fit::NAMED)).unwrap_or_default();
+}
+
+fn read_rate(c: &mut Reader, node: &Node) -> Option<Rate> {
+    let rate = match node.text() {
+        Some(text) => Rate::parse(text),
+        None => Rate::from_fps(c.number(node)?),
+    };
+    rate.or_else(|| c.expected(node, "a frame rate from 0.001 to 10000", "24, 29.97 or \"24000/1001\""))
+}
+
+fn read_aspect(c: &mut Reader, node: &Node) -> Option<f64> {
+    let ratio = |text: &str| {
+        let (width, height) = text.split_once(':').unwrap_or((text, "1"));
+        Some(width.trim().parse::<f64>().ok().filter(|&width| width > 0.0)? / height.trim().parse::<f64>().ok()?)
+    };
+    let aspect = if let Some(text) = node.text() { ratio(text) } else { Some(c.number(node)?) };
+    let aspect = aspect.filter(|aspect| (0.01..=100.0).contains(aspect));
+    aspect.or_else(|| c.expected(node, "an aspect from 0.01 to 100", "\"16:9\" or 2.39"))
+}
+
+/// Reads the definitions that nothing used, so that a slip in one does not wait for its first use.
+fn check_unused(c: &mut Reader) {
+    type Check = fn(&mut Reader, &Node);
+    let checks: [(&str, Check); 9] = [
+        ("knots", |c, node| _ = read_knot(c, node)),
+        ("passes", |c, node| _ = c.open(node, &PASS)),
+        ("setups", |c, node| _ = c.open(node, &SETUP)),
+        ("groups", |c, node| _ = c.members(node)),
+        ("shapes", |c, node| _ = read_shape(c, node)),
+        ("poses", |c, node| _ = c.vector::<5>(node, Quantity::SHARE)),
+        ("parts", |c, node| node.entries().iter().for_each(|part| _ = c.open(&part.node, &DECLARATION))),
+        ("materials", |_, _| {}),
+        ("paths", |_, _| {}),
+    ];
+    for (table, check) in checks {
+        let used = c.definitions(table).used.clone();
+        for (entry, _) in c.definitions(table).entries.iter().zip(used).filter(|(_, used)| !used) {
+            c.outline.unused.push((format!("{table}.{}", entry.key), entry.place));
+            check(c, &entry.node);
+        }
+    }
+}
+
+/// Reads what spans the film. A shot that is made at run time takes only the set, with no effects, text or sound.
+fn read_film_staging(c: &mut Reader, film: Fields, options: &CompileOptions, plan: &mut Plan) {
+    let mut wide = ShotPlan::default();
+    read_staging(c, film, plan, &mut wide);
+    plan.lens = wide.lens.unwrap_or_default();
+    plan.lighting = wide.lighting.unwrap_or_default();
+    plan.sky = wide.sky.unwrap_or_default();
+    plan.visor = wide.visor;
+    plan.blend_out = c.optional(film, "blend_out", read_blend);
+    plan.overlays = Overlays::read(c, film);
+    apply_to_roles(c, &options.participants, &mut plan.roles, &mut plan.overlays);
+    plan.overlays.order(c);
+    for (id, overlays) in &plan.overlays.by_role {
+        plan.roles[id.slot()].overlays = overlays.clone();
+    }
+    if options.only_shot.is_none() {
+        plan.effects = read_effects(c, film);
+        read_titles(c, film, &mut plan.titles);
+        read_sounds(c, film, &mut plan.sounds);
+        read_subtitles(c, film);
+    }
+    add_driven_effects(c, &options.participants, &mut plan.effects);
+    plan.filters = c.filters;
+    plan.filtered = Filtered::among(plan.film_wide_roles(), None);
+}

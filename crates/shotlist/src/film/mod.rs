@@ -1,0 +1,208 @@
+//! Assembles every feature into a film that has been checked and can no longer fail.
+
+mod compile;
+mod cycles;
+mod moment;
+mod participants;
+mod plan;
+mod schema;
+mod shot;
+
+pub(crate) use plan::{Filtered, Plan, ShotPlan};
+pub use schema::{json_schema, reference};
+
+use crate::camera::blend::BlendPlan;
+use crate::data::{Actor, Blend, Body, Cue, Finish, Fit, Recoil, RoleId, Shot, Subtitle, Title};
+use crate::kit::{Now, Timed};
+use crate::motion::participant::Participant;
+use compile::CompileOptions;
+use shotlist_math::{Rate, Time};
+use shotlist_text::{Disk, Document, Errors, InputError};
+use std::fmt;
+use std::path::Path;
+use std::sync::Arc;
+
+/// A compiled film. Clones are cheap, and share everything.
+#[derive(Clone)]
+pub struct Film {
+    pub(crate) plan: Arc<Plan>,
+    document: Document,
+    options: Arc<CompileOptions>,
+}
+
+impl fmt::Debug for Film {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_struct("Film").field("title", &self.title()).field("shots", &self.shots().len()).finish_non_exhaustive()
+    }
+}
+
+impl Film {
+    /// Checks and compiles a document.
+    pub fn compile(document: &Document) -> Result<Self, Errors> {
+        Self::compile_with(document, &[])
+    }
+
+    /// Compiles a document together with Rust code that takes part in it.
+    pub fn compile_with(document: &Document, participants: &[Participant]) -> Result<Self, Errors> {
+        Self::compile_as(document.clone(), CompileOptions { participants: participants.into(), only_shot: None })
+    }
+
+    fn compile_as(document: Document, options: CompileOptions) -> Result<Self, Errors> {
+        Ok(Self { plan: Arc::new(compile::compile(&document, &options)?), document, options: Arc::new(options) })
+    }
+
+    /// Loads and compiles a film from the disk.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self, Errors> {
+        Self::compile(&Document::load(path, &Disk)?)
+    }
+
+    /// Compiles a film that is all in one text.
+    pub fn parse(text: &str) -> Result<Self, Errors> {
+        Self::compile(&Document::parse("film.toml", text)?)
+    }
+
+    /// A film of one new shot, given as TOML, on this film's set.
+    pub(crate) fn with_only(&self, shot: String) -> Result<Self, Errors> {
+        let (document, node) = self.document.with_extra_file("<shot>", shot)?;
+        Self::compile_as(document, CompileOptions { only_shot: Some(node), ..CompileOptions::clone(&self.options) })
+    }
+
+    /// The text that it was compiled from.
+    pub fn document(&self) -> &Document {
+        &self.document
+    }
+
+    /// Its title, which may be empty.
+    pub fn title(&self) -> &str {
+        &self.plan.outline.title
+    }
+
+    /// Its frame rate.
+    pub fn rate(&self) -> Rate {
+        self.plan.outline.rate
+    }
+
+    /// Its frame's width over its height.
+    pub fn aspect(&self) -> f64 {
+        self.plan.outline.aspect
+    }
+
+    /// How it meets a display of another shape.
+    pub fn fit(&self) -> Fit {
+        self.plan.outline.fit
+    }
+
+    /// When its last shot ends.
+    pub fn length(&self) -> Time {
+        self.plan.outline.length()
+    }
+
+    /// How many frames start before its end.
+    pub fn frame_count(&self) -> i64 {
+        self.rate().frames_before(self.length())
+    }
+
+    /// Its shots, in playing order. There is at least one.
+    pub fn shots(&self) -> &[Shot] {
+        &self.plan.outline.shots
+    }
+
+    /// The index of the shot with this name.
+    pub fn shot(&self, name: &str) -> Option<usize> {
+        self.shots().iter().position(|shot| shot.name == name)
+    }
+
+    /// The index of the shot that shows at a time.
+    #[inline]
+    pub fn shot_at(&self, time: Time) -> usize {
+        self.plan.outline.shot_at(time)
+    }
+
+    /// Its actors, in the order written, each followed by its parts.
+    pub fn actors(&self) -> &[Actor] {
+        &self.plan.outline.actors
+    }
+
+    /// The index of the actor with this name.
+    pub fn actor(&self, name: &str) -> Option<usize> {
+        self.plan.outline.actor_names.find(name)
+    }
+
+    /// The distinct things to draw.
+    pub fn bodies(&self) -> &[Body] {
+        &self.plan.outline.bodies
+    }
+
+    /// Its materials' patterns and atmospheres.
+    pub fn finishes(&self) -> &[Finish] {
+        &self.plan.outline.finishes
+    }
+
+    /// The names of the animation clips that it plays.
+    pub fn clips(&self) -> &[String] {
+        &self.plan.outline.clip_names.list
+    }
+
+    /// Its cues.
+    pub fn cues(&self) -> &[Cue] {
+        &self.plan.outline.cues
+    }
+
+    /// Its signals' names.
+    pub fn signals(&self) -> &[String] {
+        &self.plan.outline.signal_names.list
+    }
+
+    /// Its effects' names, from the film and from every shot.
+    pub fn effects(&self) -> &[String] {
+        &self.plan.outline.effect_names.list
+    }
+
+    /// Its titles.
+    pub fn titles(&self) -> &[Title] {
+        &self.plan.outline.titles
+    }
+
+    /// Its subtitles in every language, in order of their starts.
+    pub fn subtitles(&self) -> &[Subtitle] {
+        &self.plan.outline.subtitles
+    }
+
+    /// The languages of its subtitles.
+    pub fn languages(&self) -> &[String] {
+        &self.plan.outline.languages.list
+    }
+
+    /// A signal's value at any time, such as a count of rounds. It allocates; a [`Frame`](crate::Frame) has them all.
+    pub fn signal(&self, name: &str, time: Time) -> Option<f64> {
+        let signal = self.plan.outline.signal_names.find(name)?;
+        Some(Now::with(&self.plan.outline, time, |now| now.signal(signal)))
+    }
+
+    /// The kick of a film-wide overlay at any time, before its gain and whether or not it is enabled.
+    pub fn recoil(&self, overlay: &str, time: Time) -> Option<Recoil> {
+        self.plan.overlays.recoil(overlay, &self.plan.outline, time)
+    }
+
+    /// Reads a time as a film writes it at top level: `"1.5"`, `"36f"`, a timecode, `"fire.3"` or `"chase.end - 2f"`.
+    pub fn time(&self, text: &str) -> Result<Time, InputError> {
+        moment::resolve(self, text).map_err(InputError::new)
+    }
+
+    /// One of this film's blends, as a game would give it.
+    pub(crate) fn blend_of(&self, plan: BlendPlan) -> Blend {
+        let around = plan.around.and_then(RoleId::index).map(|actor| self.actors()[actor].name.clone());
+        Blend { length: plan.length, ease: plan.ease, around }
+    }
+
+    /// A game's blend, with its actor found in this film.
+    pub(crate) fn plan_of(&self, blend: &Blend) -> BlendPlan {
+        // What rides the camera cannot be swung around, and asking where it is would be a cycle.
+        let around = blend.around.as_ref().and_then(|name| self.actor(name)).map(RoleId::actor);
+        BlendPlan {
+            length: blend.length,
+            ease: blend.ease,
+            around: around.filter(|&id| !self.plan.waits_on_camera(id)),
+        }
+    }
+}

@@ -1,0 +1,235 @@
+//! Joins a compiled film to the measurements of its assets, and reports what does not fit.
+
+use super::prepared::{MeasuredBody, PlacedLandmark, Prepared};
+use super::shortcuts::actor_passes::ActorPasses;
+use crate::actors::parts::EyeFacings;
+use crate::data::{Body, IndexedModel, Measurements, RoleId, Shape, World};
+use crate::film::{Film, Plan};
+use crate::kit::{Intervals, Mention, Now};
+use crate::limits;
+use crate::motion::path::Waypoint;
+use crate::motion::position::{BeatSplines, Beats};
+use crate::motion::route::{Route, Routes};
+use glam::DVec3;
+use shotlist_math::{Projection, Time};
+use shotlist_text::{Diagnostic, Errors, Place, Severity, suggest};
+use std::path::Path;
+use std::sync::Arc;
+
+/// Asks the world about every model, landmark and sound that a film uses.
+pub(super) fn measure_assets(film: &Film, world: &dyn World) -> Measurements {
+    let models = film.bodies().iter().filter_map(|body| match &body.shape {
+        Shape::Model { file } => Some(file.as_path()),
+        _ => None,
+    });
+    let landmarks = film.actors().iter().filter_map(|actor| actor.world.as_deref());
+    let sounds = film.plan.sounds.iter().map(|plan| plan.sound.file.as_path());
+    Measurements::take(world, models, landmarks, sounds.filter(|file| !film.document().is_missing(file)))
+}
+
+impl Prepared {
+    /// Works out everything that depends on the measurements but not on sampling.
+    pub fn new(film: &Film, measurements: Arc<Measurements>) -> Result<Self, Errors> {
+        let mut prepared = Self { measurements, passes: ActorPasses::new(&film.plan), ..Self::default() };
+        // These are solved later, by sampling, and are read as empty until then.
+        prepared.tables.entry::<EyeFacings>();
+        let mut preparer = Preparer { film, plan: &film.plan, prepared, errors: Vec::new() };
+        preparer.bodies();
+        preparer.landmarks();
+        if preparer.errors.is_empty() {
+            preparer.confirm_names();
+        }
+        preparer.beats();
+        preparer.routes();
+        preparer.sounds();
+        Errors::check(preparer.errors).map(|()| preparer.prepared)
+    }
+}
+
+struct Preparer<'a> {
+    film: &'a Film,
+    plan: &'a Plan,
+    prepared: Prepared,
+    errors: Vec<Diagnostic>,
+}
+
+impl Preparer<'_> {
+    fn error(&mut self, place: Place, message: String, hint: impl Into<String>) {
+        if self.errors.len() < limits::ERRORS {
+            self.errors.push(self.film.document().diagnose(Severity::Error, place, message, hint));
+        }
+    }
+
+    fn name(&self, id: RoleId) -> &str {
+        id.index().map_or("camera", |actor| &self.plan.outline.actors[actor].name)
+    }
+
+    fn bodies(&mut self) {
+        for (index, body @ Body { shape, .. }) in self.plan.outline.bodies.iter().enumerate() {
+            let model = if let Shape::Model { file } = shape { self.model(index, file) } else { None };
+            let bounds = shape
+                .bounds()
+                .or_else(|| Some(model.as_ref()?.model.bounds()))
+                .map(|corners| body.turned(corners))
+                .filter(|[low, high]| (*high - *low).is_finite());
+            self.prepared.bodies.push(MeasuredBody { bounds, round: matches!(shape, Shape::Sphere { .. }), model });
+        }
+    }
+
+    fn model(&mut self, body: usize, file: &Path) -> Option<Arc<IndexedModel>> {
+        self.prepared.measurements.model(file).unwrap_or_else(|cause| {
+            let user = self.plan.all_roles().find(|(.., role)| role.appearance.body == Some(body));
+            let place = user
+                .and_then(|(_, id, _)| id.index())
+                .map_or_else(Place::default, |actor| self.plan.outline.actors[actor].place);
+            self.error(place, with_file("cannot use the model", file, &cause), "export it again as glTF 2.0");
+            None
+        })
+    }
+
+    fn landmarks(&mut self) {
+        for (actor, role) in self.plan.roles[1..].iter().enumerate() {
+            let Some((name, landmark)) =
+                role.landmark.as_ref().and_then(|name| Some((name, self.prepared.measurements.landmark(name)?)))
+            else {
+                continue;
+            };
+            let rotation = landmark.rotation.map(|rotation| glam::DVec4::from(rotation).try_normalize());
+            let sane = |number: &f64| number.abs() <= limits::NUMBER;
+            if !landmark.position.iter().chain(&landmark.size).all(sane)
+                || landmark.size.is_some_and(|size| size <= 0.0)
+                || rotation == Some(None)
+            {
+                let message = format!("the world gives `{name}` an impossible place or size: {landmark:?}");
+                self.error(
+                    self.plan.outline.actors[actor].place,
+                    message,
+                    "a host must answer with finite numbers, and a size above zero",
+                );
+                continue;
+            }
+            let own = Now::with(&self.plan.outline, Time::ZERO, |now| {
+                self.prepared.extent_at(role, role.scale.eval(now)).size
+            });
+            let scale = landmark.size.filter(|_| own > 0.0).map_or(1.0, |size| size / own);
+            self.prepared.landmarks.insert(
+                RoleId::actor(actor),
+                PlacedLandmark {
+                    position: landmark.position.into(),
+                    rotation: rotation.flatten().map(Into::into),
+                    scale,
+                },
+            );
+        }
+    }
+
+    /// Confirms the sizes, bones and clips that the film relies on.
+    fn confirm_names(&mut self) {
+        let plan = self.plan;
+        for &Mention { id, shot, place } in &plan.outline.needed_sizes {
+            if self.prepared.extent_at(plan.role_in(shot, id), DVec3::ONE).size <= 0.0 {
+                let hint = "give it a `size` or a shape; a model is measured only by a host that opens models";
+                self.error(place, format!("this needs the size of `{}`, which has none", self.name(id)), hint);
+            }
+        }
+        let bones = plan
+            .outline
+            .needed_bones
+            .iter()
+            .map(|(Mention { id, shot, place }, name)| ("bone", plan.role_in(*shot, *id), *id, name, *place));
+        let clips = plan.all_roles().flat_map(|(_, id, role)| {
+            role.appearance
+                .clips
+                .iter()
+                .flat_map(|clips| &clips.list)
+                .map(move |clip| ("clip", role, id, &plan.outline.clip_names.list[clip.name], clip.place))
+        });
+        for (what, role, id, name, place) in bones.chain(clips) {
+            let body =
+                role.appearance.body.filter(|&body| matches!(plan.outline.bodies[body].shape, Shape::Model { .. }));
+            let hint = match body.map(|body| self.prepared.bodies[body].model.as_ref()) {
+                None => "give the actor a `model`".to_owned(),
+                Some(Some(indexed)) if what == "bone" && !indexed.has_bone(name) => {
+                    suggest(name, indexed.model.bones().iter().map(String::as_str), what)
+                }
+                Some(Some(indexed)) if what == "clip" && indexed.clip(name).is_none() => {
+                    suggest(name, indexed.model.clips().iter().map(|clip| clip.0.as_str()), what)
+                }
+                Some(_) => continue,
+            };
+            self.error(place, format!("`{}` has no {what} `{name}`", self.name(id)), hint);
+        }
+    }
+
+    fn beats(&mut self) {
+        let (plan, prepared) = (self.plan, &self.prepared);
+        let splines = Now::with(&plan.outline, Time::ZERO, |now| {
+            let resolve = |beats: &Beats| {
+                beats.resolve(|time| {
+                    let shot = &plan.shot_plans[beats.shot.unwrap_or_else(|| plan.outline.shot_at(time))];
+                    let angle = plan.lens(shot).authored(now.move_to(time));
+                    let size = prepared.drawn_extent(plan, shot, beats.id, now).size;
+                    (Projection::from_tangent(angle.tangent(), plan.outline.aspect), size)
+                })
+            };
+            plan.beats.iter().map(resolve).collect()
+        });
+        self.prepared.tables.entry::<BeatSplines>().0 = splines;
+    }
+
+    fn routes(&mut self) {
+        let plan = self.plan;
+        let mut routes = Vec::new();
+        for path in 0..plan.paths.len() {
+            let route = Route::new(&plan.paths, path, &mut |waypoint| match waypoint {
+                Waypoint::Point(point) => point,
+                Waypoint::Actor(id, place) => self.prepared.fixed_position(plan, id).unwrap_or_else(|| {
+                    let hint =
+                        "an actor that shapes a path needs a plain `position = [x, y, z]` and no parent, or `world`";
+                    self.error(place, format!("`{}` has no fixed place for a path to use", self.name(id)), hint);
+                    DVec3::ZERO
+                }),
+            });
+            routes.push(route);
+        }
+        self.prepared.tables.entry::<Routes>().0 = routes;
+    }
+
+    fn sounds(&mut self) {
+        let (document, mut warned) = (self.film.document(), std::collections::HashSet::new());
+        for plan in &self.plan.sounds {
+            let (mut sound, file) = (plan.sound.clone(), &plan.sound.file);
+            let length = match document.is_missing(file) {
+                true => Err("there is no such file".to_owned()),
+                false => self.prepared.measurements.sound_length(file),
+            };
+            if let Err(cause) = &length
+                && warned.insert(file)
+            {
+                let message = with_file("cannot play the sound", file, cause);
+                self.prepared.warnings.push(document.diagnose(
+                    Severity::Warning,
+                    sound.place,
+                    message,
+                    "it plays silent",
+                ));
+            }
+            sound.end = match length {
+                Ok(Some(length)) if !sound.looped => {
+                    sound.end.min(sound.start + Time::from_seconds((length - sound.offset).max(0.0)))
+                }
+                Ok(_) => sound.end,
+                Err(_) => sound.start,
+            };
+            self.prepared.sounds.push(sound);
+            self.prepared.sound_lengths.push(length.ok().flatten());
+        }
+        self.prepared.sound_index = Intervals::new(self.prepared.sounds.iter().map(|sound| [sound.start, sound.end]));
+    }
+}
+
+/// A message that names the file once, whether or not the host's cause names it.
+fn with_file(what: &str, file: &Path, cause: &str) -> String {
+    let file = file.display().to_string();
+    if cause.contains(&file) { format!("{what}: {cause}") } else { format!("{what} {file}: {cause}") }
+}

@@ -1,0 +1,94 @@
+//! What preparing has worked out, for sampling to look up.
+
+use super::shortcuts::actor_passes::ActorPasses;
+use crate::actors::role::Role;
+use crate::data::{Extent, IndexedModel, Measurements, RoleId, Sound};
+use crate::film::{Plan, ShotPlan};
+use crate::kit::{Intervals, Now, Tables, Track};
+use crate::limits;
+use glam::DVec3;
+use shotlist_text::Diagnostic;
+use std::collections::HashMap;
+use std::sync::Arc;
+
+#[derive(Default)]
+pub(crate) struct Prepared {
+    /// They are kept so that a shot made at run time can be prepared without asking the world again.
+    pub measurements: Arc<Measurements>,
+    pub(super) bodies: Vec<MeasuredBody>,
+    pub(super) landmarks: HashMap<RoleId, PlacedLandmark>,
+    /// What the features have prepared for themselves, such as routes.
+    pub tables: Tables,
+    /// Where the film first puts each actor that something rides along with.
+    pub(super) first_positions: HashMap<RoleId, DVec3>,
+    pub(super) passes: ActorPasses,
+    pub(super) sounds: Vec<Sound>,
+    /// The length of each sound's file, where the host knows it.
+    pub(super) sound_lengths: Vec<Option<f64>>,
+    pub(super) sound_index: Intervals,
+    pub(super) warnings: Vec<Diagnostic>,
+}
+
+pub(super) struct MeasuredBody {
+    /// Its least and greatest corner, in the actor's axes.
+    pub bounds: Option<[DVec3; 2]>,
+    pub round: bool,
+    pub model: Option<Arc<IndexedModel>>,
+}
+
+/// Where the host's world puts an actor.
+#[derive(Clone, Copy)]
+pub(super) struct PlacedLandmark {
+    pub position: DVec3,
+    pub rotation: Option<[f64; 4]>,
+    /// What the actor must be scaled by to have the landmark's size.
+    pub scale: f64,
+}
+
+impl Prepared {
+    #[inline]
+    pub(super) fn landmark(&self, id: RoleId, role: &Role) -> Option<PlacedLandmark> {
+        role.landmark.as_ref().and_then(|_| self.landmarks.get(&id).copied())
+    }
+
+    /// Where an actor stands in the world, if that can be told without sampling.
+    pub fn fixed_position(&self, plan: &Plan, id: RoleId) -> Option<DVec3> {
+        let role = &plan.roles[id.slot()];
+        let own = role.position.plain_track().filter(|_| role.parent.is_none() && role.mount.is_none());
+        self.landmark(id, role).map(|landmark| landmark.position).or(own.and_then(Track::constant).map(Into::into))
+    }
+
+    fn own_scale(&self, id: RoleId, role: &Role, now: &mut Now) -> DVec3 {
+        role.scale.eval(now) * self.landmark(id, role).map_or(1.0, |landmark| landmark.scale)
+    }
+
+    /// An actor's extent with the scale that its parents pass on. It needs none of their poses, so it cannot close a
+    /// cycle.
+    pub(super) fn drawn_extent(&self, plan: &Plan, shot: &ShotPlan, id: RoleId, now: &mut Now) -> Extent {
+        let role = plan.role(shot, id);
+        let (mut scale, mut link) = (self.own_scale(id, role, now), role.parent.as_ref());
+        while let Some(parent) = link.filter(|parent| parent.bone.is_none() && parent.id != RoleId::CAMERA) {
+            let above = plan.role(shot, parent.id);
+            scale = (scale * self.own_scale(parent.id, above, now)).min(DVec3::splat(limits::NUMBER));
+            link = above.parent.as_ref();
+        }
+        self.extent_at(role, scale)
+    }
+
+    pub(super) fn extent_at(&self, role: &Role, scale: DVec3) -> Extent {
+        let stated = role.size.map(|size| size * scale.max_element());
+        let body = role.appearance.body.map(|body| &self.bodies[body]);
+        let Some([low, high]) = body.and_then(|body| body.bounds).map(|corners| corners.map(|corner| corner * scale))
+        else {
+            let radius = 0.5 * stated.unwrap_or(0.0);
+            return Extent { size: 2.0 * radius, radius, bottom: -radius, top: radius, round: false };
+        };
+        let round = body.is_some_and(|body| body.round);
+        let radius = if round {
+            high.max_element()
+        } else {
+            low.abs().max(high.abs()).length().max(0.5 * stated.unwrap_or(0.0))
+        };
+        Extent { size: stated.unwrap_or((high - low).max_element()), radius, bottom: low.y, top: high.y, round }
+    }
+}

@@ -1,0 +1,87 @@
+//! Sounds as written, and their gain at an instant.
+
+use crate::data::{Bus, Sound};
+use crate::kit::{Clock, Fields, Quantity, Reader, Timed, Track};
+use crate::timing::span::{SPAN, read_time_span};
+use shotlist_math::Time;
+use shotlist_text::{Node, form};
+
+form! { SOUND "Sound" + SPAN, "A sound file, by default played to its end. A missing file is a warning, and plays silent." {
+    "file": Text => "A WAV, FLAC, Ogg Vorbis or MP3 file.",
+    "on": Text => "Instead of `at`: a cue. It plays at each entry, scaled by the entry's strength.",
+    "kind": Choice(&["music", "voice", "effect"]) => "What it is, for a host's mixer. Default `\"effect\"`.",
+    "gain": Track(&Number) => "Multiplies its amplitude. Default 1.",
+    "fade_in": Duration => "How long it takes to reach full gain.",
+    "fade_out": Duration => "How long before its end it starts to fade.",
+    "offset": Duration => "How much of the file's start to skip.",
+    "loop": Flag => "Repeats it until `until`, `length` or the end of its span.",
+}}
+
+#[derive(Clone)]
+pub(crate) struct SoundPlan {
+    /// Its end is the latest that the film allows. Preparing brings that forward to the end of the file.
+    pub sound: Sound,
+    pub gain: Track<1>,
+    strength: f64,
+    fades: [f64; 2],
+}
+
+impl SoundPlan {
+    /// The gain at this instant, for a playing that stops at `end`.
+    pub fn gain(&self, cx: &mut impl Timed, end: Time) -> f64 {
+        let time = cx.clock(Clock::Screen);
+        let fade =
+            |elapsed: Time, length: f64| if length > 0.0 { (elapsed.seconds() / length).clamp(0.0, 1.0) } else { 1.0 };
+        self.gain.get(cx)
+            * self.strength
+            * fade(time - self.sound.start, self.fades[0])
+            * fade(end - time, self.fades[1])
+    }
+}
+
+pub(crate) fn read_sounds(c: &mut Reader, fields: Fields, plans: &mut Vec<SoundPlan>) {
+    for entry in c.named(fields, "sounds") {
+        c.in_entry("sounds", &entry.key, |c| read_sound(c, &entry.node, plans));
+    }
+}
+
+fn read_sound(c: &mut Reader, node: &Node, plans: &mut Vec<SoundPlan>) -> Option<()> {
+    let fields = c.open(node, &SOUND)?;
+    c.at_most_one(fields, &["at", "on"]);
+    c.at_most_one(fields, &["until", "on"]);
+    let (start, end) = read_time_span(c, fields)?;
+    let buses = [("music", Bus::Music), ("voice", Bus::Voice), ("effect", Bus::Effect)];
+    let looped = c.optional(fields, "loop", Reader::flag).unwrap_or(false);
+    let last = if looped { c.scope.span[1] } else { c.outline.length() };
+    let plan = SoundPlan {
+        gain: c.track_or(fields, "gain", Quantity::ANY.within(0.0, 1e3), [1.0]),
+        strength: 1.0,
+        fades: ["fade_in", "fade_out"].map(|key| c.scalar_or(fields, key, Quantity::SECONDS, 0.0)),
+        sound: Sound {
+            name: c.scope.name.clone(),
+            bus: c.optional(fields, "kind", |c, node| c.choice(node, &buses)).unwrap_or_default(),
+            start,
+            end: end.unwrap_or(last).min(c.outline.length()).max(start),
+            offset: c.scalar_or(fields, "offset", Quantity::SECONDS, 0.0),
+            looped,
+            place: fields.get("file").unwrap_or(node).place,
+            file: c.required(fields, "file", |c, node| Some(c.document.resolve(node.place, c.text(node)?)))?,
+        },
+    };
+    let Some(cue) = c.optional(fields, "on", Reader::cue) else {
+        plans.push(plan);
+        return Some(());
+    };
+    let bytes = plan.sound.name.len() + plan.sound.file.as_os_str().len();
+    c.count_text(c.outline.cues[cue].times.len(), bytes, node.place)?;
+    let (list, [first, after], length) = (&c.outline.cue_lists[cue], c.scope.span, c.outline.length());
+    for (&at, &strength) in list.times.iter().zip(&list.strengths).filter(|(at, _)| (first..after).contains(at)) {
+        let sound = Sound {
+            start: at,
+            end: end.map_or(last, |end| at + (end - start)).min(length).max(at),
+            ..plan.sound.clone()
+        };
+        plans.push(SoundPlan { sound, strength: strength.abs().min(1e3), ..plan.clone() });
+    }
+    Some(())
+}

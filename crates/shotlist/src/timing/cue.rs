@@ -1,0 +1,67 @@
+//! Cues: named lists of moments.
+
+use crate::data::Cue;
+use crate::kit::{CueEntry, CueList, Quantity, Reader};
+use shotlist_math::noise;
+use shotlist_text::{Node, form};
+
+form! { CUE "Cue", "A list of moments. Signals, effects, sounds and the game all follow it." {
+    "at": Any(&[Moment, Table(&CUE_ENTRY), List(&Any(&[Moment, Table(&CUE_ENTRY)]))]) => "One time, or a list in rising order.",
+    "story": Flag => "Whether it still fires when the film is skipped.",
+    "by": Text => "The actor that fires it. Entries that fall while that actor is held are dropped.",
+}}
+
+form! { CUE_ENTRY "Cue entry", "One moment of a cue, with more said about it." {
+    "at": Moment => "When.",
+    "strength": Number => "Scales the pulses, flashes and impulses that it causes. Default 1.",
+    "id": Text => "Seeds its variation. By default the time as written does, so other entries never affect it.",
+}}
+
+/// Reads one cue's entries. The reader calls it when something first names that cue.
+pub(crate) fn read_cue(c: &mut Reader, cue: usize, name: &str, node: &Node) -> Option<Vec<CueEntry>> {
+    let fields = c.open(node, &CUE)?;
+    let items = c.required(fields, "at", |_, node| Some(node.items()))?;
+    let entries = c.each(items, |c, item| {
+        let (mut at, mut id, mut strength) = (item, None, 1.0);
+        if item.is_table() {
+            let fields = c.open(item, &CUE_ENTRY)?;
+            strength = c.scalar_or(fields, "strength", Quantity::ANY, 1.0);
+            id = c.optional(fields, "id", Reader::text);
+            at = c.required(fields, "at", |_, node| Some(node))?;
+        }
+        let time = c.moment(at)?;
+        c.moments.add_cue_entry(cue, time);
+        let id = id.or(at.text()).map_or(time.ticks() as u64, noise::hash_text);
+        Some(CueEntry { time, strength, seed: noise::hash(noise::hash_text(name), id) })
+    })?;
+    if let Some(late) = entries.windows(2).position(|pair| pair[1].time < pair[0].time) {
+        return c.out_of_order("cue entries", items[late + 1].place, [entries[late].time, entries[late + 1].time]);
+    }
+    Some(entries)
+}
+
+/// Compiles every cue, less the entries fired by an actor while it is held. Unless the film is `whole`,
+/// none fires: a shot made at run time has a clock of its own.
+pub(crate) fn read_cues(c: &mut Reader, whole: bool) {
+    for (index, entry) in c.definitions("cues").entries.iter().enumerate() {
+        let mut entries = c.cue_entries(index, entry.place).unwrap_or_default().to_vec();
+        let written = entries.iter().map(|entry| entry.time).collect();
+        if !whole {
+            entries.clear();
+        }
+        let fields = c.open(&entry.node, &CUE);
+        let story = fields.and_then(|fields| c.optional(fields, "story", Reader::flag)).unwrap_or(false);
+        if let Some(actor) = fields.and_then(|fields| c.optional(fields, "by", Reader::actor_index)) {
+            entries.retain(|entry| c.outline.shots[c.outline.shot_at(entry.time)].held.binary_search(&actor).is_err());
+        }
+        let list = CueList {
+            times: entries.iter().map(|entry| entry.time).collect(),
+            strengths: entries.iter().map(|entry| entry.strength).collect(),
+            seeds: entries.iter().map(|entry| entry.seed).collect(),
+            written,
+        };
+        let (name, times, strengths) = (entry.key.clone(), list.times.clone(), list.strengths.clone());
+        c.outline.cues.push(Cue { name, times, strengths, story, place: entry.place });
+        c.outline.cue_lists.push(list);
+    }
+}
