@@ -87,7 +87,12 @@ codes! {
 }
 
 impl Code {
-    /// The faults that bring this one with them. It is not reported in a shot that has one of those.
+    /// The name of every code, as a shot's `allow` spells it.
+    pub fn names() -> impl Iterator<Item = &'static str> {
+        Self::ALL.iter().map(|code| code.name())
+    }
+
+    /// The faults that cause this one as a side effect. It is not reported in a shot that has any of them.
     pub fn symptom_of(self) -> &'static [Self] {
         use Code::*;
         match self {

@@ -16,14 +16,19 @@
 //! # Ok::<(), shotlist::Errors>(())
 //! ```
 
+// Modules import one way. From the bottom: words, code, finding, report, title_layouts, title_stats, film_context,
+// shot_context, sample, shot_check, checks, sweep.
 mod checks;
 mod code;
+mod film_context;
 mod finding;
 mod report;
-mod staging;
-mod survey;
+mod sample;
+mod shot_check;
+mod shot_context;
 mod sweep;
-mod view;
+mod title_layouts;
+mod title_stats;
 mod words;
 
 pub use finding::Finding;
@@ -36,13 +41,13 @@ use shotlist_scene::Assets;
 /// `assets` is the world that the stage was prepared in. The cost is that of sampling the film four times a frame,
 /// shared among threads by shot.
 pub fn check(stage: &Stage, assets: &Assets) -> Vec<Finding> {
-    let survey = survey::Survey::new(stage, assets);
-    let mut log = sweep::sweep(&survey);
-    checks::whole_film(&survey, &mut log);
+    let context = film_context::FilmContext::new(stage, assets);
+    let mut log = sweep::sweep(&context);
+    checks::whole_film(&context, &mut log);
     log.report.findings(stage.film())
 }
 
 /// Every code that [`check`] can report.
 pub fn codes() -> impl Iterator<Item = &'static str> {
-    code::Code::ALL.iter().map(|code| code.name())
+    code::Code::names()
 }

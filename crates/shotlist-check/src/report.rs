@@ -1,7 +1,7 @@
-//! Gathers faults, and boils them down to one finding for each cause.
+//! Gathers faults, and reduces them to one finding for each cause.
 
-use crate::Finding;
 use crate::code::Code;
+use crate::finding::Finding;
 use shotlist::{Diagnostic, Film, Place, Severity, Time};
 use std::collections::btree_map::{BTreeMap, Entry};
 use std::collections::{HashMap, HashSet};
@@ -23,22 +23,22 @@ impl Fault {
         Self { code, shot, time, place, subject: 0, value: None, badness: 0.0 }
     }
 
-    /// Tells apart causes that share a place.
+    /// Sets a number, such as an actor's index, that tells this fault from others with the same code and place.
     pub fn about(self, subject: usize) -> Self {
         Self { subject, ..self }
     }
 
-    /// With a measure that is worse when higher.
+    /// Attaches a measurement for which higher is worse.
     pub fn high(self, value: f64) -> Self {
         Self { value: Some(value), badness: value, ..self }
     }
 
-    /// With a measure that is worse when lower.
+    /// Attaches a measurement for which lower is worse.
     pub fn low(self, value: f64) -> Self {
         self.high(value).ranked(-value)
     }
 
-    /// For a measure that does not itself say how bad things are.
+    /// Sets how bad the fault is, for cases where the measurement does not tell. Higher is worse.
     pub fn ranked(self, badness: f64) -> Self {
         Self { badness, ..self }
     }
@@ -47,7 +47,7 @@ impl Fault {
         (self.code, self.place, self.subject)
     }
 
-    /// Rounding noise must not move the worst frame of a steady fault off its first.
+    /// Compares with a small margin, so that a fault of constant size is reported at its first frame despite rounding.
     fn is_worse_than(&self, other: &Self) -> bool {
         self.badness > other.badness + 1e-9 * other.badness.abs()
     }
@@ -55,6 +55,7 @@ impl Fault {
 
 type Cause = (Code, Place, usize);
 
+/// The text of a finding: a check's own message and hint, or a warning that preparing the film gave.
 enum Wording {
     Own(String, String),
     Core(Diagnostic),
@@ -65,7 +66,8 @@ enum Wording {
 pub struct Report(BTreeMap<(usize, Cause), (Fault, Wording)>);
 
 impl Report {
-    /// `words` gives the message and the fix. It is called only for the worst fault so far.
+    /// Records a fault. `words` returns its message and hint, and is called only if it is the worst of its cause so
+    /// far.
     pub fn add<H: Into<String>>(&mut self, fault: Fault, words: impl FnOnce() -> (String, H)) {
         self.keep_worst(fault, || {
             let (message, hint) = words();
@@ -73,7 +75,7 @@ impl Report {
         });
     }
 
-    /// Passes on a warning from preparing.
+    /// Records a fault whose text is a warning from preparing the film.
     pub fn relay(&mut self, fault: Fault, warning: &Diagnostic) {
         self.keep_worst(fault, || Wording::Core(warning.clone()));
     }
@@ -90,11 +92,13 @@ impl Report {
         self.0.values().any(|(fault, _)| fault.code == code)
     }
 
-    /// Takes in the report on other shots.
+    /// Adds the faults of a report that covers different shots.
     pub fn merge(&mut self, other: Self) {
         self.0.extend(other.0);
     }
 
+    /// Drops the faults that are allowed or are symptoms of others, and returns the worst of each cause in playing
+    /// order.
     pub fn findings(self, film: &Film) -> Vec<Finding> {
         let found: HashSet<(usize, Code)> = self.0.values().map(|(fault, _)| (fault.shot, fault.code)).collect();
         let mut worst: HashMap<Cause, (Fault, Wording)> = HashMap::new();
@@ -114,6 +118,7 @@ impl Report {
 fn finding(film: &Film, fault: Fault, wording: Wording) -> Finding {
     let (shot, rate) = (&film.shots()[fault.shot], film.rate());
     let time = fault.time.clamp(shot.start, shot.end);
+    // The nearest frame may lie in the shot before or after, so it is clamped to this one, here and below.
     let frame = (rate.frame_at(time).round() as i64).max(rate.frames_before(shot.start));
     let severity = if fault.code == Code::Expect { Severity::Error } else { Severity::Warning };
     Finding {

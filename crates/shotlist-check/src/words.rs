@@ -1,6 +1,6 @@
-//! Numbers as messages give them.
+//! Formats numbers for messages.
 
-/// To three significant figures, or to the unit if it is larger.
+/// Rounds to three significant figures, but never drops digits before the decimal point.
 pub fn number(value: f64) -> String {
     if value.abs() < 1e-9 {
         return "0".to_owned();

@@ -1,37 +1,38 @@
 //! A camera inside a body, or so near one that the near plane cuts it.
 
 use crate::code::Code;
-use crate::staging::Staging;
-use crate::sweep::{Log, Watch};
-use crate::view::{View, basis};
+use crate::sample::{Sample, basis};
+use crate::shot_check::{Log, ShotCheck};
+use crate::shot_context::ShotContext;
 use crate::words;
 use shotlist::{Frame, Time};
 use shotlist_scene::Solids;
 
-/// What carries the camera is its head, and is meant to be round it, if it is within this radius.
+/// If the camera's parent is no larger than this radius in metres, it is taken to be a head, which the camera is meant
+/// to be inside.
 const HEAD: f64 = 0.4;
 
 pub struct CameraInside;
 
-impl Watch for CameraInside {
-    fn see(&mut self, staging: &Staging, now: &View, before: Option<&View>, log: &mut Log) {
-        let (Ok(solids), false) = (&staging.solids, now.covered) else { return };
+impl ShotCheck for CameraInside {
+    fn observe(&mut self, context: &ShotContext, now: &Sample, before: Option<&Sample>, log: &mut Log) {
+        let (Ok(solids), false) = (&context.solids, now.covered) else { return };
         let (frame, near) = (&now.frame, now.frame.lens.near);
-        let head = staging.camera.parent.flatten().filter(|&carrier| now.sights[carrier].radius <= HEAD);
+        let head = context.camera.parent.flatten().filter(|&carrier| now.visibility[carrier].radius <= HEAD);
         let counts = |actor: usize| now.is_solid(actor) && !frame.actors[actor].rig && Some(actor) != head;
         let is_near =
-            |actor: usize| counts(actor) && now.sights[actor].centre.length() < now.sights[actor].radius + near;
+            |actor: usize| counts(actor) && now.visibility[actor].centre.length() < now.visibility[actor].radius + near;
         let close =
-            staging.actors().any(is_near).then(|| solids.clearance(frame, frame.camera.position, near, is_near));
+            context.actors().any(is_near).then(|| solids.clearance(frame, frame.camera.position, near, is_near));
         let found = close.flatten().map(|found| (found.actor, now.time(), found.distance)).or_else(|| {
             let before = before.filter(|before| !before.covered)?;
-            let crossed = |actor| Some((actor, crossing(staging, solids, [before, now], actor)?, 0.0));
-            staging.actors().filter(|&actor| counts(actor) && before.is_solid(actor)).find_map(crossed)
+            let crossed = |actor| Some((actor, crossing(context, solids, [before, now], actor)?, 0.0));
+            context.actors().filter(|&actor| counts(actor) && before.is_solid(actor)).find_map(crossed)
         });
         let Some((actor, time, distance)) = found else { return };
-        let fault = staging.fault(Code::CameraInside, time, staging.position_place(None));
-        log.report.add(fault.about(staging.whole(actor)).low(distance), || {
-            let name = staging.name(actor);
+        let fault = context.fault(Code::CameraInside, time, context.position_place(None));
+        log.report.add(fault.about(context.outermost_owner(actor)).low(distance), || {
+            let name = context.name(actor);
             let message = match distance {
                 ..0.0 => format!("the camera is {} inside {name}", words::length(-distance)),
                 0.0 => format!("the camera passes through {name}"),
@@ -47,8 +48,8 @@ impl Watch for CameraInside {
 }
 
 /// When the camera went right through an actor between two instants, as a fast pass can.
-fn crossing(staging: &Staging, solids: &Solids, [before, now]: [&View; 2], actor: usize) -> Option<Time> {
-    let (from, to) = (&before.sights[actor], &now.sights[actor]);
+fn crossing(context: &ShotContext, solids: &Solids, [before, now]: [&Sample; 2], actor: usize) -> Option<Time> {
+    let (from, to) = (&before.visibility[actor], &now.visibility[actor]);
     if from.centre == to.centre || to.centre.length() > to.radius + from.centre.distance(to.centre) {
         return None;
     }
@@ -56,10 +57,10 @@ fn crossing(staging: &Staging, solids: &Solids, [before, now]: [&View; 2], actor
     let own = basis(&before.frame, actor).inverse() * (before.eye() - before.position(actor));
     let way = now.position(actor) - now.eye() + basis(&now.frame, actor) * own;
     let hit = solids.cast(&now.frame, now.frame.camera.position, way.into(), way.length(), |other| other == actor)?;
-    // A jump or a curve may have taken it round, so look at the instant itself.
+    // The camera may have jumped or curved round the actor, so sample the instant of the hit to confirm it.
     let time = now.time() - Time::from_seconds(before.lasts * hit.distance / way.length());
     let mut frame = Frame::default();
-    staging.stage.sample_shot(staging.index, time, &mut frame);
+    context.stage.sample_shot(context.index, time, &mut frame);
     let reach = (0.05 * way.length()).min(0.5 * to.radius);
     solids.clearance(&frame, frame.camera.position, reach, |other| other == actor).map(|_| time)
 }

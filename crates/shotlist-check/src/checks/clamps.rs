@@ -1,16 +1,16 @@
-//! What the aim and lens solvers could not do, and what they did at a price.
+//! Aims and lenses that could not be solved as written, or that were solved by tilting the horizon.
 
 use crate::code::Code;
-use crate::staging::Staging;
-use crate::sweep::{Log, Watch};
-use crate::view::View;
+use crate::sample::Sample;
+use crate::shot_check::{Log, ShotCheck};
+use crate::shot_context::ShotContext;
 use crate::words;
 use shotlist::inspect::{AimKind, Note, NoteKind};
 use shotlist_math::rotation;
 
 /// A second target may miss its mark by this share of the frame's height.
 const MISS: f64 = 0.02;
-/// Degrees.
+/// The horizon may tilt by this many degrees.
 const TILT: f64 = 3.0;
 
 pub struct Clamps {
@@ -19,15 +19,15 @@ pub struct Clamps {
 }
 
 impl Clamps {
-    pub fn new(staging: &Staging) -> Self {
-        let says = |key| staging.says(&["camera", "aim", key]);
-        let unlevel = matches!(staging.camera.aim, AimKind::LookAt { level: false, .. });
-        Self { may_tilt: unlevel && !staging.camera.has_attitude && !says("up") && !says("second") }
+    pub fn new(context: &ShotContext) -> Self {
+        let has_key = |key| context.has_key(&["camera", "aim", key]);
+        let unlevel = matches!(context.camera.aim, AimKind::LookAt { level: false, .. });
+        Self { may_tilt: unlevel && !context.camera.has_attitude && !has_key("up") && !has_key("second") }
     }
 }
 
-impl Watch for Clamps {
-    fn see(&mut self, staging: &Staging, now: &View, _: Option<&View>, log: &mut Log) {
+impl ShotCheck for Clamps {
+    fn observe(&mut self, context: &ShotContext, now: &Sample, _: Option<&Sample>, log: &mut Log) {
         for &Note { actor, kind, value } in &now.frame.notes {
             let code = match kind {
                 NoteKind::UnreachableMark => Code::UnreachableMark,
@@ -39,18 +39,18 @@ impl Watch for Clamps {
                 NoteKind::SecondTarget => continue,
             };
             let place = if code == Code::LensClamped {
-                staging.place(staging.index, &["lens"])
+                context.place(context.index, &["lens"])
             } else {
-                staging.aim_place(actor)
+                context.aim_place(actor)
             };
-            let fault = staging.fault(code, now.time(), place).high(value).ranked(value.abs());
-            log.report.add(fault, || explain(kind, &staging.name(actor), value));
+            let fault = context.fault(code, now.time(), place).high(value).ranked(value.abs());
+            log.report.add(fault, || explain(kind, &context.name(actor), value));
         }
 
         let roll =
             if self.may_tilt && !now.covered { rotation::to_angles(now.steady.0.rotation)[2].abs() } else { 0.0 };
         if roll > TILT {
-            log.report.add(staging.fault(Code::TiltedHorizon, now.time(), staging.aim_place(None)).high(roll), || {
+            log.report.add(context.fault(Code::TiltedHorizon, now.time(), context.aim_place(None)).high(roll), || {
                 (
                     format!(
                         "the horizon tilts {}°, because `level = false` and the mark is off centre",

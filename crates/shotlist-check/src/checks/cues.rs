@@ -1,11 +1,11 @@
-//! Cue lists that ask more of a mechanism than it can do.
+//! Cues that fall outside the film, or that fire more often than the signals they drive can follow.
 
 use crate::code::Code;
+use crate::film_context::FilmContext;
 use crate::report::{Fault, Report};
-use crate::staging::Staging;
-use crate::survey::Survey;
-use crate::sweep::{Log, Watch};
-use crate::view::View;
+use crate::sample::Sample;
+use crate::shot_check::{Log, ShotCheck};
+use crate::shot_context::ShotContext;
 use crate::words;
 use shotlist::inspect::SignalKind;
 use shotlist::{Cue, Time};
@@ -13,8 +13,8 @@ use shotlist::{Cue, Time};
 /// A flash of fewer frames than this can fall between two.
 const SHORTEST_FLASH: f64 = 1.5;
 
-pub fn check(survey: &Survey, report: &mut Report) {
-    let (film, cues) = (survey.film, survey.film.cues());
+pub fn check(context: &FilmContext, report: &mut Report) {
+    let (film, cues) = (context.film, context.film.cues());
     let fault = |code, time, place| Fault::new(code, film.shot_at(time), time, place);
     for cue in cues {
         let outside = |time: Time| (Time::ZERO - time).max(time - film.length());
@@ -85,7 +85,8 @@ pub fn check(survey: &Survey, report: &mut Report) {
     }
 }
 
-/// The first entry that is one too many, and how many there are in its run between refills.
+/// Finds a run of entries between refills that exceeds `capacity`. Returns the time of the first entry too many, and
+/// the length of the run.
 fn overdrawn(cue: &Cue, refill: Option<&Cue>, capacity: usize) -> Option<(Time, usize)> {
     let refills = |time: Time| refill.map_or(0, |refill| refill.times.partition_point(|&at| at <= time));
     cue.times.chunk_by(|&a, &b| refills(a) == refills(b)).find_map(|run| Some((*run.get(capacity)?, run.len())))
@@ -94,15 +95,15 @@ fn overdrawn(cue: &Cue, refill: Option<&Cue>, capacity: usize) -> Option<(Time, 
 /// Counters with too few digits for their signal.
 pub struct Counters;
 
-impl Watch for Counters {
-    fn see(&mut self, staging: &Staging, now: &View, _: Option<&View>, log: &mut Log) {
-        for counter in staging.film.counters().iter().filter(|counter| now.sights[counter.actor].framed) {
+impl ShotCheck for Counters {
+    fn observe(&mut self, context: &ShotContext, now: &Sample, _: Option<&Sample>, log: &mut Log) {
+        for counter in context.film.counters().iter().filter(|counter| now.visibility[counter.actor].framed) {
             let (value, most) = (now.frame.signals[counter.signal].round(), 10f64.powi(counter.digits as i32) - 1.0);
             if value > most {
-                let place = staging.film.actors()[counter.actor].place;
-                log.report.add(staging.fault(Code::CounterOverflow, now.time(), place).high(value), || {
+                let place = context.film.actors()[counter.actor].place;
+                log.report.add(context.fault(Code::CounterOverflow, now.time(), place).high(value), || {
                     (
-                        format!("{} must show {value}, but its digits stop at {most}", staging.name(counter.actor)),
+                        format!("{} must show {value}, but its digits stop at {most}", context.name(counter.actor)),
                         "give the counter more `digits`",
                     )
                 });

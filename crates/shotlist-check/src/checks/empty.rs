@@ -1,16 +1,16 @@
-//! Camera moves that there is nothing in frame to show.
+//! Camera moves that cannot be seen, because nothing is in frame to show them.
 
 use crate::code::Code;
-use crate::staging::Staging;
-use crate::sweep::{Log, Watch};
-use crate::view::View;
+use crate::sample::Sample;
+use crate::shot_check::{Log, ShotCheck};
+use crate::shot_context::ShotContext;
 use crate::words;
 use shotlist::Time;
 use shotlist_math::rotation;
 
-/// Seconds of travel through nothing.
+/// The camera may travel for this many seconds with nothing in frame.
 const EMPTY_TRAVEL: f64 = 4.0;
-/// Degrees of pan against nothing.
+/// The camera may turn by this many degrees with nothing fixed in frame.
 const UNSEEN_PAN: f64 = 10.0;
 
 #[derive(Default)]
@@ -23,14 +23,14 @@ pub struct Emptiness {
     pan: Option<(f64, Time, usize)>,
 }
 
-impl Watch for Emptiness {
-    fn see(&mut self, staging: &Staging, now: &View, before: Option<&View>, log: &mut Log) {
+impl ShotCheck for Emptiness {
+    fn observe(&mut self, context: &ShotContext, now: &Sample, before: Option<&Sample>, log: &mut Log) {
         let first_seen = now.scenery().next();
         self.showed_scenery |= first_seen.is_some();
         log.drew_something = log.drew_something
-            || staging.actors().any(|actor| now.sights[actor].body_drawn && !now.frame.actors[actor].rig);
+            || context.actors().any(|actor| now.visibility[actor].body_drawn && !now.frame.actors[actor].rig);
         log.showed_something =
-            log.showed_something || now.sights.iter().any(|sight| sight.body_framed) || now.shows_title();
+            log.showed_something || now.visibility.iter().any(|visibility| visibility.body_framed) || now.shows_title();
         let Some(before) = before else { return };
 
         let travels = now.steady.0.position != before.steady.0.position;
@@ -38,7 +38,7 @@ impl Watch for Emptiness {
             && first_seen.is_none()
             && !now.covered
             && !now.shows_title()
-            && !staging.subjects.iter().any(|&actor| now.shows(actor))
+            && !context.subjects.iter().any(|&actor| now.shows(actor))
         {
             let run = self.run.get_or_insert((0.0, before.time()));
             run.0 += before.lasts;
@@ -47,7 +47,7 @@ impl Watch for Emptiness {
             self.run = None;
         }
 
-        let rider = |actor| staging.lineage(actor).find(|&carrier| staging.is_on_screen_beats(carrier));
+        let rider = |actor| context.with_ancestors(actor).find(|&carrier| context.is_on_screen_beats(carrier));
         if let Some(prop) = first_seen.and_then(rider)
             && now.frame.sky.stars <= 0.0
             && !now.covered
@@ -60,11 +60,11 @@ impl Watch for Emptiness {
         }
     }
 
-    fn finish(&mut self, staging: &Staging, log: &mut Log) {
+    fn finish(&mut self, context: &ShotContext, log: &mut Log) {
         let (seconds, time) = self.longest;
         // A shot that shows no body at all is looking at a world that only the game has.
-        if seconds > EMPTY_TRAVEL && self.showed_scenery && !staging.film.actors().iter().any(|actor| actor.live) {
-            log.report.add(staging.fault(Code::EmptyTravel, time, staging.position_place(None)).high(seconds), || {
+        if seconds > EMPTY_TRAVEL && self.showed_scenery && !context.film.actors().iter().any(|actor| actor.live) {
+            log.report.add(context.fault(Code::EmptyTravel, time, context.position_place(None)).high(seconds), || {
                 (
                     format!("the camera travels for {} s with nothing in frame", words::number(seconds)),
                     "cut from one subject to the next instead of travelling",
@@ -72,9 +72,9 @@ impl Watch for Emptiness {
             });
         }
         if let Some((turn, time, prop)) = self.pan.filter(|pan| pan.0 > UNSEEN_PAN) {
-            log.report.add(staging.fault(Code::UnseenPan, time, staging.aim_place(None)).high(turn), || {
+            log.report.add(context.fault(Code::UnseenPan, time, context.aim_place(None)).high(turn), || {
                 (
-                    format!("the camera turns {}°, but {} is on screen beats and turns with it, and nothing else is in frame", words::number(turn), staging.name(prop)),
+                    format!("the camera turns {}°, but {} is on screen beats and turns with it, and nothing else is in frame", words::number(turn), context.name(prop)),
                     "put the actor on a `line`, which stays in the world, or give the shot stars or scenery to pan past",
                 )
             });

@@ -1,17 +1,18 @@
-//! A flare whose typed mark is not where the craft that it belongs to has gone.
+//! A flare that marks a craft's departure, but is placed away from the point where the craft vanishes.
 
 use crate::code::Code;
-use crate::staging::Staging;
-use crate::sweep::{Log, Watch};
-use crate::view::{View, gap, is_in_frame};
+use crate::sample::{Sample, gap, is_in_frame};
+use crate::shot_check::{Log, ShotCheck};
+use crate::shot_context::ShotContext;
 use crate::words;
 use shotlist::Time;
 use shotlist::inspect::PositionKind;
 use shotlist_math::rotation;
 
 const EFFECTS: [&str; 3] = ["spike", "streak", "flash"];
-/// Shares of the frame: how far off a flare may be, and how small a craft is once it has gone.
+/// A flare may be this share of the frame away from the craft.
 const OFF: f64 = 0.03;
+/// A craft has left once its width is below this share of the frame.
 const GONE: f64 = 0.05;
 
 struct Flare {
@@ -28,22 +29,22 @@ pub struct Flares {
 }
 
 impl Flares {
-    pub fn new(staging: &Staging) -> Self {
+    pub fn new(context: &ShotContext) -> Self {
         let mut lines =
-            staging.passes().filter(|&actor| matches!(staging.cast[actor].position, PositionKind::Line { .. }));
+            context.passes().filter(|&actor| matches!(context.cast[actor].position, PositionKind::Line { .. }));
         let (Some(craft), None) = (lines.next(), lines.next()) else { return Self { flares: Vec::new(), craft: 0 } };
         let flare = |name| {
-            let effect = staging
-                .says(&["effects", name, "screen"])
-                .then(|| staging.film.effects().iter().position(|effect| effect == name))??;
+            let effect = context
+                .has_key(&["effects", name, "screen"])
+                .then(|| context.film.effects().iter().position(|effect| effect == name))??;
             Some(Flare { name, effect, least: f64::INFINITY, peak: (0.0, Time::ZERO) })
         };
         Self { flares: EFFECTS.into_iter().filter_map(flare).collect(), craft }
     }
 }
 
-impl Watch for Flares {
-    fn see(&mut self, _: &Staging, now: &View, _: Option<&View>, _: &mut Log) {
+impl ShotCheck for Flares {
+    fn observe(&mut self, _: &ShotContext, now: &Sample, _: Option<&Sample>, _: &mut Log) {
         for flare in &mut self.flares {
             let drive = now.frame.effects[flare.effect].value;
             flare.least = flare.least.min(drive);
@@ -51,36 +52,37 @@ impl Watch for Flares {
         }
     }
 
-    fn finish(&mut self, staging: &Staging, log: &mut Log) {
-        // One that is always there is a star or a lamp.
+    fn finish(&mut self, context: &ShotContext, log: &mut Log) {
+        // A flare that never goes out is a star or a lamp, and has nothing to do with the craft.
         for flare in self.flares.iter().filter(|flare| flare.least <= 0.0 && flare.peak.0 > 0.0) {
-            self.judge(staging, flare, log);
+            self.judge(context, flare, log);
         }
     }
 }
 
 impl Flares {
-    fn judge(&self, staging: &Staging, flare: &Flare, log: &mut Log) -> Option<()> {
+    fn judge(&self, context: &ShotContext, flare: &Flare, log: &mut Log) -> Option<()> {
         let (craft, time) = (self.craft, flare.peak.1);
-        let (opening, view) = (View::of(staging, staging.shot.start), View::of(staging, time));
+        let (opening, sample) = (Sample::at(context, context.shot.start), Sample::at(context, time));
         let course =
-            rotation::unrotate(view.frame.camera.rotation, (view.position(craft) - opening.position(craft)).into());
-        let vanishing = view.frame.lens.projection().project(course).filter(|&mark| is_in_frame(mark))?;
-        let mark = view.frame.effects[flare.effect].screen?;
-        let off = gap(mark, vanishing).min(gap(mark, view.frame.screen(craft)?));
-        let has_gone = view.width(staging, craft) < GONE && view.frame.range(craft) > 4.0 * opening.frame.range(craft);
+            rotation::unrotate(sample.frame.camera.rotation, (sample.position(craft) - opening.position(craft)).into());
+        let vanishing = sample.frame.lens.projection().project(course).filter(|&mark| is_in_frame(mark))?;
+        let mark = sample.frame.effects[flare.effect].screen?;
+        let off = gap(mark, vanishing).min(gap(mark, sample.frame.screen(craft)?));
+        let has_gone =
+            sample.width(context, craft) < GONE && sample.frame.range(craft) > 4.0 * opening.frame.range(craft);
         if has_gone && off > OFF {
-            let place = staging.place(staging.index, &["effects", flare.name, "screen"]);
-            log.report.add(staging.fault(Code::FlareOffLine, time, place).high(off), || {
+            let place = context.place(context.index, &["effects", flare.name, "screen"]);
+            log.report.add(context.fault(Code::FlareOffLine, time, place).high(off), || {
                 (
                     format!(
                         "{} leaves towards {}, but `{}` appears at {}",
-                        staging.name(craft),
+                        context.name(craft),
                         words::mark(vanishing),
                         flare.name,
                         words::mark(mark)
                     ),
-                    format!("say it once: replace `screen` by `target = {:?}`", staging.film.actors()[craft].name),
+                    format!("say it once: replace `screen` by `target = {:?}`", context.film.actors()[craft].name),
                 )
             });
         }

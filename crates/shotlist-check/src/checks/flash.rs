@@ -1,11 +1,11 @@
 //! Flashes that come too often to be safe, or are driven too hard to look like light.
 
 use crate::code::Code;
+use crate::film_context::{COVER_EFFECTS, FilmContext};
 use crate::report::Fault;
-use crate::staging::Staging;
-use crate::survey::{Survey, VEILS};
-use crate::sweep::{Log, Watch};
-use crate::view::View;
+use crate::sample::Sample;
+use crate::shot_check::{CoverChange, Log, ShotCheck};
+use crate::shot_context::ShotContext;
 use crate::words;
 use shotlist::Time;
 
@@ -14,12 +14,9 @@ const SAFE_RATE: usize = 3;
 /// A full flash rises by `SWING` to at least `FULL`, and has fallen by `SWING` before the next.
 const FULL: f64 = 0.75;
 const SWING: f64 = 0.3;
-/// A flash driven past this for this many seconds is a white slab.
-const SLAB: f64 = 2.0;
-const SLAB_SECONDS: f64 = 0.25;
-
-/// The drives of `VEILS` from an instant on.
-pub struct Level(Time, [f64; 3]);
+/// A flash that is driven past `CLIPPED` for more than `CLIPPED_SECONDS` looks like a flat white area.
+const CLIPPED: f64 = 2.0;
+const CLIPPED_SECONDS: f64 = 0.25;
 
 #[derive(Default)]
 pub struct Flashes {
@@ -27,16 +24,16 @@ pub struct Flashes {
     overdriven: f64,
 }
 
-impl Watch for Flashes {
-    fn see(&mut self, staging: &Staging, now: &View, _: Option<&View>, log: &mut Log) {
-        let drives = staging.veils(&now.frame);
-        if log.levels.last().is_none_or(|last| last.1 != drives) {
-            log.levels.push(Level(now.time(), drives));
+impl ShotCheck for Flashes {
+    fn observe(&mut self, context: &ShotContext, now: &Sample, _: Option<&Sample>, log: &mut Log) {
+        let drives = context.cover_drives(&now.frame);
+        if log.cover_changes.last().is_none_or(|last| last.1 != drives) {
+            log.cover_changes.push(CoverChange(now.time(), drives));
         }
-        self.overdriven = if drives[0] > SLAB { self.overdriven + now.lasts } else { 0.0 };
-        if self.overdriven > SLAB_SECONDS {
-            let place = staging.place(staging.index, &["effects", "flash"]);
-            log.report.add(staging.fault(Code::FlashClipped, now.time(), place).high(drives[0]), || {
+        self.overdriven = if drives[0] > CLIPPED { self.overdriven + now.lasts } else { 0.0 };
+        if self.overdriven > CLIPPED_SECONDS {
+            let place = context.place(context.index, &["effects", "flash"]);
+            log.report.add(context.fault(Code::FlashClipped, now.time(), place).high(drives[0]), || {
                 (
                     format!("the flash is driven to {}, and clips to a white slab", words::number(drives[0])),
                     "lower its `gain`, so that it peaks near 1; for a white screen use `whiteout`",
@@ -46,10 +43,11 @@ impl Watch for Flashes {
     }
 }
 
-/// When each full flash of one effect reaches full.
-fn flashes(levels: &[Level], effect: usize) -> Vec<Time> {
+/// The times at which one of `COVER_EFFECTS` reaches a full flash.
+fn flashes(cover_changes: &[CoverChange], effect: usize) -> Vec<Time> {
+    // `extreme` is the highest drive since the effect lit, or the lowest since it went dark.
     let (mut times, mut lit, mut extreme) = (Vec::new(), false, 0.0_f64);
-    for &Level(time, drives) in levels {
+    for &CoverChange(time, drives) in cover_changes {
         let drive = drives[effect];
         let turns = if lit { drive <= extreme - SWING } else { drive >= FULL.max(extreme + SWING) };
         lit ^= turns;
@@ -61,20 +59,20 @@ fn flashes(levels: &[Level], effect: usize) -> Vec<Time> {
             extreme.min(drive)
         };
         // A film that opens on black has not flashed.
-        times.extend((turns && lit && (time > Time::ZERO || VEILS[effect] != "blackout")).then_some(time));
+        times.extend((turns && lit && (time > Time::ZERO || COVER_EFFECTS[effect] != "blackout")).then_some(time));
     }
     times
 }
 
-/// Looks across cuts, since a viewer does.
-pub fn rate(survey: &Survey, log: &mut Log) {
-    let film = survey.film;
-    let mut all: Vec<(Time, usize)> = (0..VEILS.len())
-        .flat_map(|effect| flashes(&log.levels, effect).into_iter().map(move |time| (time, effect)))
+/// Reports any second of the film that has too many flashes, even if it spans a cut.
+pub fn rate(context: &FilmContext, log: &mut Log) {
+    let film = context.film;
+    let mut all: Vec<(Time, usize)> = (0..COVER_EFFECTS.len())
+        .flat_map(|effect| flashes(&log.cover_changes, effect).into_iter().map(move |time| (time, effect)))
         .collect();
     all.sort_unstable();
     // Effects that fire together are one flash.
-    all.dedup_by(|later, earlier| later.1 != earlier.1 && later.0 - earlier.0 <= survey.frame());
+    all.dedup_by(|later, earlier| later.1 != earlier.1 && later.0 - earlier.0 <= context.frame());
     // Flashes are timed to a quarter of a frame, and exactly three a second is safe.
     let second = Time::from_seconds(1.0 - 0.26 / film.rate().fps());
     let mut burst: Option<(usize, shotlist::Place)> = None;
@@ -87,7 +85,7 @@ pub fn rate(survey: &Survey, log: &mut Log) {
         let (excess, _) = all[index + SAFE_RATE];
         let shot = film.shot_at(excess);
         let ongoing = burst.filter(|&(end, _)| index < end).map(|burst| burst.1);
-        let place = ongoing.unwrap_or_else(|| survey.place(film.shot_at(time), &["effects", VEILS[effect]]));
+        let place = ongoing.unwrap_or_else(|| context.place(film.shot_at(time), &["effects", COVER_EFFECTS[effect]]));
         burst = Some((index + count, place));
         log.report.add(Fault::new(Code::FlashRate, shot, excess, place).high(count as f64), || {
             (

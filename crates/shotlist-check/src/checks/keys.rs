@@ -1,18 +1,19 @@
 //! Faults that show in a track's keys alone.
 
 use crate::code::Code;
+use crate::film_context::FilmContext;
 use crate::report::{Fault, Report};
-use crate::survey::Survey;
 use crate::words;
 use glam::{DQuat, DVec3};
 use shotlist::inspect::{KeyedTrack, TrackKey};
 use shotlist::{Film, Frame, Time};
 use shotlist_math::{Interpolation, Key, Spline};
 
-/// A ghost key matters if it moves a mark this far, or a logarithm this much.
+/// A ghost key is a key after a cut that bends the motion before it. It is reported if it moves a mark by `GHOST_MARK`
+/// of the frame, or a logarithm by `GHOST_LOG`.
 const GHOST_MARK: f64 = 0.01;
 const GHOST_LOG: f64 = 0.03;
-/// For plain values: if it moves them by this share of their run.
+/// In a track that is not logarithmic, it is reported if it moves the value by this share of the step between keys.
 const GHOST_SHARE: f64 = 0.2;
 /// A range bolts when its logarithm changes this much a frame, and this many times as fast as before.
 const BOLT: f64 = 0.05;
@@ -25,15 +26,15 @@ const CLOSE_KEYS: f64 = 1.0;
 /// Points examined along a run between two keys.
 const STEPS: i64 = 32;
 
-pub fn check(survey: &Survey, report: &mut Report) {
+pub fn check(context: &FilmContext, report: &mut Report) {
     let spare = &mut Frame::default();
-    for track in survey.tracks.iter().filter(|track| track.keys.len() > 2) {
+    for track in context.tracks.iter().filter(|track| track.keys.len() > 2) {
         let group = track.property.split('.').next().unwrap_or_default();
         let width = track.keys[0].value.len();
         if track.property == "aim" && track.actor.is_none() && width == 4 {
-            stop_go(survey, track, report);
+            stop_go(context, track, report);
         } else if (1..=3).contains(&width) && (group == "position" || group == "lens") {
-            let mut curve = Curve { survey, track, spare };
+            let mut curve = Curve { context, track, spare };
             for run in 0..track.keys.len() - 1 {
                 curve.ghost(run, report).or_else(|| curve.overshoot(run, report));
             }
@@ -47,13 +48,13 @@ fn span(film: &Film, track: &KeyedTrack) -> [Time; 2] {
 }
 
 struct Curve<'a> {
-    survey: &'a Survey<'a>,
+    context: &'a FilmContext<'a>,
     track: &'a KeyedTrack,
     spare: &'a mut Frame,
 }
 
 impl Curve<'_> {
-    /// A key's value as it is splined. A logarithm is always the last of the three.
+    /// A key's value as the spline sees it, padded in front to three components. Only the last can be a logarithm.
     fn point(&self, key: usize) -> DVec3 {
         let value = &self.track.keys[key].value;
         let mut point = DVec3::ZERO;
@@ -68,9 +69,9 @@ impl Curve<'_> {
         Spline::new(&(run.saturating_sub(1)..=last.min(keys.len() - 1)).map(key).collect::<Vec<_>>(), self.track.spline)
     }
 
-    /// The highest score along a run, up to `end`.
+    /// The highest score between key `run` and the next, no later than `end`, and its time.
     fn worst(&self, run: usize, end: Time, score: impl Fn(Time) -> f64) -> Option<(Time, f64)> {
-        let [start, _] = span(self.survey.film, self.track);
+        let [start, _] = span(self.context.film, self.track);
         let (from, to) = (self.track.keys[run].time.max(start), self.track.keys[run + 1].time.min(end));
         let times = (1..STEPS).map(|step| from + Time::from_ticks((to - from).ticks() / STEPS * step));
         times.filter(|_| from < to).map(|time| (time, score(time))).max_by(|a, b| a.1.total_cmp(&b.1))
@@ -78,7 +79,7 @@ impl Curve<'_> {
 
     /// How fast the logarithm changes along a run, per frame.
     fn pace(&self, run: usize) -> f64 {
-        let frames = self.survey.film.rate().frame_at(self.track.keys[run + 1].time - self.track.keys[run].time);
+        let frames = self.context.film.rate().frame_at(self.track.keys[run + 1].time - self.track.keys[run].time);
         (self.point(run + 1).z - self.point(run).z).abs() / frames
     }
 
@@ -88,12 +89,12 @@ impl Curve<'_> {
             && self.pace(run) > BOLT.max(BOLT_RATIO * self.pace(run - 1))
     }
 
-    /// A fault, unless the track moves an actor that is hidden or moved by another track then.
+    /// Makes a fault, unless the track's actor is hidden at that time or is being moved by another track.
     fn fault(&mut self, code: Code, time: Time) -> Option<Fault> {
-        let (film, track) = (self.survey.film, self.track);
+        let (film, track) = (self.context.film, self.track);
         let shot = track.shot.unwrap_or_else(|| film.shot_at(time));
         if let Some(actor) = track.actor {
-            self.survey.stage.sample_actors(shot, time, &[actor], self.spare);
+            self.context.stage.sample_actors(shot, time, &[actor], self.spare);
             if !self.spare.actors[actor].visible || (track.shot.is_none() && self.is_replaced(shot)) {
                 return None;
             }
@@ -102,11 +103,11 @@ impl Curve<'_> {
     }
 
     fn is_replaced(&self, shot: usize) -> bool {
-        self.track.actor.is_some_and(|actor| self.survey.film.blocking(shot, Some(actor)).position_in_shot)
+        self.track.actor.is_some_and(|actor| self.context.film.blocking(shot, Some(actor)).position_in_shot)
     }
 
     fn what(&self) -> String {
-        format!("`{}` of {}", self.track.property, self.survey.name(self.track.actor))
+        format!("`{}` of {}", self.track.property, self.context.name(self.track.actor))
     }
 
     /// A difference in a track that is not logarithmic, with its unit.
@@ -126,9 +127,9 @@ impl Curve<'_> {
         words::number(difference) + unit
     }
 
-    /// Keys past a cut that bend the run before it.
+    /// Reports a key after a cut that bends the motion before it. Returns `Some` if it reported one.
     fn ghost(&mut self, run: usize, report: &mut Report) -> Option<()> {
-        let (film, track) = (self.survey.film, self.track);
+        let (film, track) = (self.context.film, self.track);
         let (from, to) = (&track.keys[run], &track.keys[run + 1]);
         let shot = track.shot.unwrap_or_else(|| film.shot_at(from.time));
         let cut = film.shots()[shot].end;
@@ -177,7 +178,7 @@ impl Curve<'_> {
         Some(())
     }
 
-    /// A Catmull-Rom run that passes its keys and comes back. Rounding a corner is not that.
+    /// Reports a Catmull-Rom curve that passes a key and comes back. Merely rounding a corner does not count.
     fn overshoot(&mut self, run: usize, report: &mut Report) -> Option<()> {
         let track = self.track;
         if track.spline != Interpolation::CatmullRom || track.keys[run].ease.is_some() {
@@ -197,7 +198,7 @@ impl Curve<'_> {
         };
         let limit =
             if track.logarithmic { OVERSHOOT_LOG } else { OVERSHOOT_SHARE * from.distance(to).max(0.1 * around) };
-        let [_, end] = span(self.survey.film, track);
+        let [_, end] = span(self.context.film, track);
         let (time, most) = self.worst(run, end, beyond).filter(|worst| worst.1 > limit.max(1e-9))?;
         let value = if track.logarithmic { libm::expm1(most) } else { most };
         report.add(self.fault(Code::Overshoot, time)?.high(value), || {
@@ -212,7 +213,7 @@ impl Curve<'_> {
 }
 
 /// One turn of the camera, written as several that each start and stop.
-fn stop_go(survey: &Survey, track: &KeyedTrack, report: &mut Report) {
+fn stop_go(context: &FilmContext, track: &KeyedTrack, report: &mut Report) {
     if matches!(track.spline, Interpolation::Linear | Interpolation::Step) {
         return;
     }
@@ -222,13 +223,13 @@ fn stop_go(survey: &Survey, track: &KeyedTrack, report: &mut Report) {
         let is_close = from.ease.is_none() && (to.time - from.time).seconds() <= CLOSE_KEYS;
         Some((turn * turn.w.signum()).to_scaled_axis()).filter(|turn| is_close && turn.length() > 2f64.to_radians())
     };
-    let [start, end] = span(survey.film, track);
+    let [start, end] = span(context.film, track);
     for keys in track.keys.windows(3).filter(|keys| start < keys[1].time && keys[1].time < end) {
         if let Some((before, after)) = turn(&keys[0], &keys[1]).zip(turn(&keys[1], &keys[2]))
             && before.normalize().dot(after.normalize()) > 0.8
         {
             let (time, apart) = (keys[1].time, 0.5 * (keys[2].time - keys[0].time).seconds());
-            report.add(Fault::new(Code::StopGo, survey.film.shot_at(time), time, track.place).low(apart), || {
+            report.add(Fault::new(Code::StopGo, context.film.shot_at(time), time, track.place).low(apart), || {
                 (
                     format!(
                         "the camera stops and starts again in the middle of a turn, at keys {} s apart",

@@ -1,9 +1,9 @@
 //! Things that will render black, and lights too close to a first-person rig.
 
 use crate::code::Code;
-use crate::staging::Staging;
-use crate::sweep::{Log, Watch};
-use crate::view::View;
+use crate::sample::Sample;
+use crate::shot_check::{Log, ShotCheck};
+use crate::shot_context::ShotContext;
 use crate::words;
 use glam::DVec3;
 use shotlist::{Frame, Light, LightKind, Time};
@@ -13,8 +13,9 @@ use std::collections::BTreeMap;
 const DARK: f64 = 0.01;
 /// The share of its time in frame that a subject may be a silhouette for.
 const MOSTLY: f64 = 0.9;
-/// The length of a hand and forearm, and how many times as bright as its other end one end may be.
+/// The length of a hand and forearm, in metres.
 const LIMB: f64 = 0.5;
+/// One end of a forearm may be lit this many times as brightly as the other.
 const UNEVEN: f64 = 2.0;
 
 fn brightest(color: [f64; 3]) -> f64 {
@@ -26,7 +27,7 @@ fn sky_light(frame: &Frame) -> f64 {
     sky.ambient * [sky.zenith, sky.horizon, sky.ground].map(brightest).into_iter().fold(0.0, f64::max)
 }
 
-/// The way to a light from a point, and its strength there.
+/// The direction from a point towards a light, and the light's strength at that point.
 fn arriving(light: &Light, point: DVec3) -> (DVec3, f64) {
     let strength = light.intensity * brightest(light.color);
     match light.kind {
@@ -56,20 +57,21 @@ struct Exposure {
 #[derive(Default)]
 pub struct Darkness {
     subjects: Vec<Exposure>,
-    /// Whether there was ever light for metal to reflect, and else the first metal seen.
+    /// Whether there was ever light for metal to reflect.
     lit: bool,
+    /// When a metal actor was first seen, and which.
     metal: Option<(Time, usize)>,
 }
 
 impl Darkness {
-    pub fn new(staging: &Staging) -> Self {
-        let actors = staging.subjects.first().copied().into_iter().chain(staging.passes());
+    pub fn new(context: &ShotContext) -> Self {
+        let actors = context.subjects.first().copied().into_iter().chain(context.passes());
         Self { subjects: actors.map(|actor| Exposure { actor, ..Exposure::default() }).collect(), ..Self::default() }
     }
 }
 
-impl Watch for Darkness {
-    fn see(&mut self, staging: &Staging, now: &View, _: Option<&View>, _: &mut Log) {
+impl ShotCheck for Darkness {
+    fn observe(&mut self, context: &ShotContext, now: &Sample, _: Option<&Sample>, _: &mut Log) {
         let frame = &now.frame;
         if now.number.is_none() || now.covered {
             return;
@@ -77,7 +79,7 @@ impl Watch for Darkness {
         let dark_sky = sky_light(frame) < DARK;
         let glows = |actor: usize| brightest(frame.actors[actor].surface.emission) >= DARK;
         self.lit |= !dark_sky;
-        for actor in staging.actors().filter(|&actor| now.sights[actor].body_framed) {
+        for actor in context.actors().filter(|&actor| now.visibility[actor].body_framed) {
             if self.lit {
                 break;
             } else if frame.actors[actor].surface.metallic > 0.9 && !glows(actor) {
@@ -86,8 +88,8 @@ impl Watch for Darkness {
             }
         }
 
-        // A sphere against the light is a crescent or an eclipse.
-        let is_prop = |actor: usize| now.sights[actor].framed && !staging.is_sphere(frame, actor) && !glows(actor);
+        // Spheres are skipped, because a backlit one is a crescent or an eclipse, which is probably meant.
+        let is_prop = |actor: usize| now.visibility[actor].framed && !context.is_sphere(frame, actor) && !glows(actor);
         for subject in self.subjects.iter_mut().filter(|subject| is_prop(subject.actor)) {
             subject.frames += 1;
             let to_camera = (now.eye() - now.position(subject.actor)).normalize_or_zero();
@@ -102,21 +104,21 @@ impl Watch for Darkness {
         }
     }
 
-    fn finish(&mut self, staging: &Staging, log: &mut Log) {
-        let place = || staging.place(staging.index, &["light"]);
+    fn finish(&mut self, context: &ShotContext, log: &mut Log) {
+        let place = || context.place(context.index, &["light"]);
         if let Some((time, actor)) = self.metal.filter(|_| !self.lit) {
-            log.report.add(staging.fault(Code::BlackMetal, time, place()), || {
+            log.report.add(context.fault(Code::BlackMetal, time, place()), || {
                 (
-                    format!("{} is metal, and has neither a light nor a sky to reflect", staging.name(actor)),
+                    format!("{} is metal, and has neither a light nor a sky to reflect", context.name(actor)),
                     "add a light or a sky; lights with `rig_only` reach just what rides the camera",
                 )
             });
         }
         for &Exposure { actor, frames, dark } in &self.subjects {
             if let Some((time, phase, _)) = dark.filter(|dark| f64::from(dark.2) > MOSTLY * f64::from(frames)) {
-                log.report.add(staging.fault(Code::Silhouette, time, place()).high(phase), || {
+                log.report.add(context.fault(Code::Silhouette, time, place()).high(phase), || {
                     (
-                        format!("{} is a black silhouette: its light is {}° round from the camera, with no fill", staging.name(actor), words::number(phase)),
+                        format!("{} is a black silhouette: its light is {}° round from the camera, with no fill", context.name(actor), words::number(phase)),
                         "set `light.fill` with no `direction`, so that it follows the camera, or place the key by `phase`",
                     )
                 });
@@ -138,8 +140,8 @@ struct Lamp {
     nearest: (f64, Time),
 }
 
-impl Watch for RigLights {
-    fn see(&mut self, staging: &Staging, now: &View, _: Option<&View>, _: &mut Log) {
+impl ShotCheck for RigLights {
+    fn observe(&mut self, context: &ShotContext, now: &Sample, _: Option<&Sample>, _: &mut Log) {
         let frame = &now.frame;
         if now.number.is_none() {
             return;
@@ -154,9 +156,9 @@ impl Watch for RigLights {
             });
             lamp.intensities = [lamp.intensities[0].min(light.intensity), lamp.intensities[1].max(light.intensity)];
             lamp.frames += 1;
-            let rig = staging.actors().filter(|&part| now.sights[part].body_framed && frame.actors[part].rig);
+            let rig = context.actors().filter(|&part| now.visibility[part].body_framed && frame.actors[part].rig);
             let (sum, count) =
-                rig.fold((DVec3::ZERO, 0.0), |(sum, count), part| (sum + now.sights[part].centre, count + 1.0));
+                rig.fold((DVec3::ZERO, 0.0), |(sum, count), part| (sum + now.visibility[part].centre, count + 1.0));
             let middle = DVec3::from(frame.camera.to_world((sum / count).into()));
             let distance = middle.distance(position.into());
             let total: f64 = frame.lights.iter().map(|light| arriving(light, middle).1).sum();
@@ -167,19 +169,21 @@ impl Watch for RigLights {
         }
     }
 
-    fn finish(&mut self, staging: &Staging, log: &mut Log) {
+    fn finish(&mut self, context: &ShotContext, log: &mut Log) {
+        // Light falls with the square of distance, so this is the distance from the middle of a limb at which its two
+        // ends differ by `UNEVEN`.
         let far_enough = 0.5 * LIMB * (UNEVEN.sqrt() + 1.0) / (UNEVEN.sqrt() - 1.0);
         for (&actor, &Lamp { intensities: [least, most], frames, nearest: (distance, time) }) in &self.lamps {
-            // One that flickers or goes out is a flash.
+            // A light that flickers or goes out is a flash, and is not reported.
             if distance < far_enough && frames == self.frames && most <= 2.0 * least {
                 let uneven = ((distance + 0.5 * LIMB) / (distance - 0.5 * LIMB).max(0.01)).powi(2);
                 log.report.add(
-                    staging.fault(Code::RigLightClose, time, staging.position_place(Some(actor))).high(uneven),
+                    context.fault(Code::RigLightClose, time, context.position_place(Some(actor))).high(uneven),
                     || {
                         (
                             format!(
                                 "{} is {} from the rig, and lights one end of an arm {} times as brightly as the other",
-                                staging.name(actor),
+                                context.name(actor),
                                 words::length(distance),
                                 words::number(uneven)
                             ),

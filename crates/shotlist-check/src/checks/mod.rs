@@ -23,44 +23,42 @@ mod titles;
 mod whip;
 
 pub use cut::cut;
-pub use flash::Level;
-pub use titles::{Glimpse, Lettering};
 
-use crate::staging::Staging;
-use crate::survey::Survey;
-use crate::sweep::{Log, Watch};
+use crate::film_context::FilmContext;
+use crate::shot_check::{Log, ShotCheck};
+use crate::shot_context::ShotContext;
 
 /// The checks that follow a shot through time.
-pub fn watches(staging: &Staging) -> Vec<Box<dyn Watch>> {
+pub fn shot_checks(context: &ShotContext) -> Vec<Box<dyn ShotCheck>> {
     vec![
-        Box::new(expect::Expectations::new(staging)),
-        Box::new(held::Held::new(staging)),
-        Box::new(crab::Crab::new(staging)),
+        Box::new(expect::Expectations::new(context)),
+        Box::new(held::Held::new(context)),
+        Box::new(crab::Crab::new(context)),
         Box::new(whip::Whip::default()),
         Box::new(lurch::Lurch::default()),
         Box::new(empty::Emptiness::default()),
         Box::new(camera_inside::CameraInside),
-        Box::new(clamps::Clamps::new(staging)),
-        Box::new(subject::Subjects::new(staging)),
-        Box::new(light::Darkness::new(staging)),
+        Box::new(clamps::Clamps::new(context)),
+        Box::new(subject::Subjects::new(context)),
+        Box::new(light::Darkness::new(context)),
         Box::new(light::RigLights::default()),
         Box::new(flash::Flashes::default()),
-        Box::new(flare::Flares::new(staging)),
-        Box::new(titles::Titles::new(staging)),
+        Box::new(flare::Flares::new(context)),
+        Box::new(titles::Titles::new(context)),
         Box::new(cues::Counters),
         Box::new(kick::Kicks),
-        Box::new(rig::Rig::new(staging)),
-        Box::new(hands::Hands::new(staging)),
+        Box::new(rig::Rig::new(context)),
+        Box::new(hands::Hands::new(context)),
         Box::new(repeat::Repeat::default()),
     ]
 }
 
 /// The checks that read the film as written, or that look across its cuts once it has been swept.
-pub fn whole_film(survey: &Survey, log: &mut Log) {
-    keys::check(survey, &mut log.report);
-    cues::check(survey, &mut log.report);
-    housekeeping::check(survey, &mut log.report);
-    flash::rate(survey, log);
-    titles::check(survey, log);
-    subject::anything_at_all(survey, log);
+pub fn whole_film(context: &FilmContext, log: &mut Log) {
+    keys::check(context, &mut log.report);
+    cues::check(context, &mut log.report);
+    housekeeping::check(context, &mut log.report);
+    flash::rate(context, log);
+    titles::check(context, log);
+    subject::anything_at_all(context, log);
 }

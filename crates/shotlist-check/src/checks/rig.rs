@@ -1,14 +1,14 @@
 //! What rides the camera must be in front of it, clear of the near plane, and in frame through every lens.
 
 use crate::code::Code;
-use crate::staging::Staging;
-use crate::sweep::{Log, Watch};
-use crate::view::{View, is_in_frame};
+use crate::sample::{Sample, gap, is_in_frame};
+use crate::shot_check::{Log, ShotCheck};
+use crate::shot_context::ShotContext;
 use crate::words;
 use glam::DVec3;
 use shotlist::{Projection, Time};
 
-/// Rays to the near plane, each way.
+/// Clipping is tested by a grid of this many rays across and down the near plane.
 const GRID: usize = 7;
 
 pub struct Rig {
@@ -20,31 +20,32 @@ pub struct Rig {
 }
 
 impl Rig {
-    pub fn new(staging: &Staging) -> Self {
-        let station = |actor: usize| Some((actor, staging.cast[staging.cast[actor].parent??].laid_out_for?));
-        Self { stations: staging.actors().filter_map(station).collect(), backwards: None, in_front: false }
+    pub fn new(context: &ShotContext) -> Self {
+        let station = |actor: usize| Some((actor, context.cast[context.cast[actor].parent??].laid_out_for?));
+        Self { stations: context.actors().filter_map(station).collect(), backwards: None, in_front: false }
     }
 
-    fn slides(&self, staging: &Staging, now: &View, log: &mut Log) {
+    fn slides(&self, context: &ShotContext, now: &Sample, log: &mut Log) {
         let lens = now.frame.lens;
         for &(station, tangent) in &self.stations {
-            let (sight, state) = (now.sights[station], &now.frame.actors[station]);
-            if !sight.drawn || sight.framed || !state.rig || lens.projection().half_size()[1] > 0.99 * tangent {
+            let (visibility, state) = (now.visibility[station], &now.frame.actors[station]);
+            if !visibility.drawn || visibility.framed || !state.rig || lens.projection().half_size()[1] > 0.99 * tangent
+            {
                 continue;
             }
             let offset = now.frame.camera.to_local(state.pose.position);
-            let Some(root) = staging.cast[station].parent.flatten() else { continue };
+            let Some(root) = context.cast[station].parent.flatten() else { continue };
             let meant = Projection::from_tangent(tangent, lens.aspect).project(offset);
             if let Some((meant, mark)) = meant.filter(|&mark| is_in_frame(mark)).zip(now.frame.screen(station)) {
-                let slide = crate::view::gap(meant, mark);
+                let slide = gap(meant, mark);
                 log.report.add(
-                    staging.fault(Code::RigSlides, now.time(), staging.film.actors()[root].place).high(slide),
+                    context.fault(Code::RigSlides, now.time(), context.film.actors()[root].place).high(slide),
                     || {
                         (
                             format!(
                                 "the {}° lens slides {} out of frame, from {} to {}",
                                 words::number(lens.fov),
-                                staging.name(station),
+                                context.name(station),
                                 words::mark(meant),
                                 words::mark(mark)
                             ),
@@ -58,18 +59,18 @@ impl Rig {
 }
 
 /// A body of the rig that the near plane cuts within the frame, and its depth there.
-fn clipped(staging: &Staging, now: &View) -> Option<(usize, f64)> {
-    let (frame, solids) = (&now.frame, staging.solids.as_ref().ok()?);
+fn clipped(context: &ShotContext, now: &Sample) -> Option<(usize, f64)> {
+    let (frame, solids) = (&now.frame, context.solids.as_ref().ok()?);
     let (near, [across, up]) = (frame.lens.near, frame.lens.projection().half_size());
     let corner = near * DVec3::new(across, up, 1.0).length();
     let is_close = |actor: usize| {
-        let sight = &now.sights[actor];
+        let visibility = &now.visibility[actor];
         frame.actors[actor].rig
-            && sight.body_framed
+            && visibility.body_framed
             && now.is_solid(actor)
-            && sight.centre.length() < sight.radius + corner
+            && visibility.centre.length() < visibility.radius + corner
     };
-    staging.actors().find(|&actor| is_close(actor))?;
+    context.actors().find(|&actor| is_close(actor))?;
     let nearest = solids.clearance(frame, frame.camera.position, corner, is_close)?;
     if nearest.distance <= 0.0 {
         return Some((nearest.actor, 0.0));
@@ -84,13 +85,13 @@ fn clipped(staging: &Staging, now: &View) -> Option<(usize, f64)> {
     (0..GRID * GRID).filter_map(cut).min_by(|a, b| a.1.total_cmp(&b.1))
 }
 
-impl Watch for Rig {
-    fn see(&mut self, staging: &Staging, now: &View, _: Option<&View>, log: &mut Log) {
+impl ShotCheck for Rig {
+    fn observe(&mut self, context: &ShotContext, now: &Sample, _: Option<&Sample>, log: &mut Log) {
         if now.covered {
             return;
         }
-        for actor in staging.actors().filter(|&actor| now.frame.actors[actor].rig && now.sights[actor].body_drawn) {
-            let centre = now.sights[actor].centre;
+        for actor in context.actors().filter(|&actor| now.frame.actors[actor].rig && now.visibility[actor].body_drawn) {
+            let centre = now.visibility[actor].centre;
             self.in_front |= centre.z < 0.0;
             if self.in_front {
                 break;
@@ -98,31 +99,31 @@ impl Watch for Rig {
                 self.backwards.get_or_insert((now.time(), actor));
             }
         }
-        if let Some((actor, depth)) = clipped(staging, now) {
-            let whole = staging.whole(actor);
+        if let Some((actor, depth)) = clipped(context, now) {
+            let owner = context.outermost_owner(actor);
             log.report.add(
-                staging.fault(Code::RigClipped, now.time(), staging.position_place(Some(whole))).low(depth),
+                context.fault(Code::RigClipped, now.time(), context.position_place(Some(owner))).low(depth),
                 || {
                     let [depth, near] = [depth, now.frame.lens.near].map(words::length);
                     (
                         format!(
                             "{} comes within {depth} of the eye, and the near plane at {near} cuts it",
-                            staging.name(actor)
+                            context.name(actor)
                         ),
                         "hold it further out, soften its kick, or lower `lens.near`",
                     )
                 },
             );
         }
-        self.slides(staging, now, log);
+        self.slides(context, now, log);
     }
 
-    fn finish(&mut self, staging: &Staging, log: &mut Log) {
+    fn finish(&mut self, context: &ShotContext, log: &mut Log) {
         if let Some((time, actor)) = self.backwards.filter(|_| !self.in_front) {
-            let root = staging.lineage(actor).last().unwrap_or(actor);
-            log.report.add(staging.fault(Code::RigBehind, time, staging.film.actors()[root].place), || {
+            let root = context.with_ancestors(actor).last().unwrap_or(actor);
+            log.report.add(context.fault(Code::RigBehind, time, context.film.actors()[root].place), || {
                 (
-                    format!("{} rides the camera, but is wholly behind it", staging.name(root)),
+                    format!("{} rides the camera, but is wholly behind it", context.name(root)),
                     "lay a rig out in the view's axes, where forward is −Z; `half_turn` belongs on the camera alone",
                 )
             });

@@ -1,22 +1,24 @@
 //! A camera that jumps within a shot, or is whipped round by what it looks at.
 
 use crate::code::Code;
-use crate::staging::Staging;
-use crate::sweep::{Log, Watch};
-use crate::view::{View, ratio};
+use crate::sample::{Sample, ratio};
+use crate::shot_check::{Log, ShotCheck};
+use crate::shot_context::ShotContext;
 use crate::words;
 use glam::DVec3;
 use shotlist::inspect::{AimKind, PositionKind};
 use shotlist::{Frame, Pose, Time};
 use shotlist_math::rotation;
 
-/// Degrees a frame, at 24 frames a second or more.
+/// The camera may turn this many degrees a frame to follow its target. Below 24 frames a second the limit is raised in
+/// proportion.
 const WHIP: f64 = 2.0;
 /// A turn that is plainly meant, such as an orbit, may be this many times as fast.
 const MEANT: f64 = 3.0;
 /// Degrees from straight up or down, where a level camera loses its heading.
 const POLE: f64 = 2.0;
-/// A jump is seen from this many degrees, this share of the way to the nearest thing, or this change of angle of view.
+/// The smallest jumps that are visible: a turn in degrees, a move as a share of the distance to the nearest thing, and
+/// a zoom as a share of the angle of view.
 const JUMP: [f64; 3] = [2.0, 0.03, 0.05];
 
 #[derive(Default)]
@@ -40,13 +42,13 @@ fn step(from: (Pose, f64), to: (Pose, f64)) -> [f64; 3] {
 
 impl Whip {
     /// Whether the turn is the point of the shot, rather than forced on it by something that comes close.
-    fn is_meant(&self, staging: &Staging) -> bool {
-        let subject = staging.subjects.first().copied();
-        let mean = self.turned / staging.film.rate().frame_at(staging.shot.end - staging.shot.start);
-        let stands = subject.is_none_or(|subject| staging.cast[subject].position == PositionKind::Fixed);
-        match staging.camera.position {
+    fn is_meant(&self, context: &ShotContext) -> bool {
+        let subject = context.subjects.first().copied();
+        let mean = self.turned / context.film.rate().frame_at(context.shot.end - context.shot.start);
+        let stands = subject.is_none_or(|subject| context.cast[subject].position == PositionKind::Fixed);
+        match context.camera.position {
             PositionKind::Orbit { .. } => true,
-            // It keeps its distance, once it has taken up its lag.
+            // A camera that follows its subject keeps its distance, once its lag has settled.
             PositionKind::Follow { subject: followed } if followed == subject => true,
             _ if subject.is_none() && !self.travelled => true,
             _ => {
@@ -55,25 +57,27 @@ impl Whip {
         }
     }
 
-    /// Narrows a sudden change down to a tick. What is left of it then is a true jump.
-    fn narrow(&mut self, staging: &Staging, views: [&View; 2], channel: usize) -> (Time, [f64; 3]) {
-        let [mut from, mut to] = views.map(|view| (view.time(), view.steady));
+    /// Bisects the time between two samples down to one tick, keeping the half that changes more. Any change that
+    /// remains is a true jump. `channel` is an index into the result of `step`.
+    fn narrow(&mut self, context: &ShotContext, samples: [&Sample; 2], channel: usize) -> (Time, [f64; 3]) {
+        let [mut from, mut to] = samples.map(|sample| (sample.time(), sample.steady));
         while to.0 - from.0 > Time::TICK {
             let time = from.0 + Time::from_ticks((to.0 - from.0).ticks() / 2);
-            let middle = (time, staging.stage.steady_camera(staging.index, time, &mut self.spare));
+            let middle = (time, context.stage.steady_camera(context.index, time, &mut self.spare));
             if step(from.1, middle.1)[channel] > step(middle.1, to.1)[channel] { to = middle } else { from = middle }
         }
         (to.0, step(from.1, to.1))
     }
 
     /// Reports a jump between two instants, and returns whether there was one.
-    fn splice(&mut self, staging: &Staging, views: [&View; 2], change: [f64; 3], log: &mut Log) -> bool {
+    fn splice(&mut self, context: &ShotContext, samples: [&Sample; 2], change: [f64; 3], log: &mut Log) -> bool {
         let last = std::mem::replace(&mut self.last_step, change);
         let depth = || {
-            let ranges =
-                views.into_iter().flat_map(|view| view.scenery().map(|actor| view.sights[actor].centre.length()));
+            let ranges = samples
+                .into_iter()
+                .flat_map(|sample| sample.scenery().map(|actor| sample.visibility[actor].centre.length()));
             ranges
-                .chain(staging.subjects.first().map(|&actor| views[1].frame.range(actor)))
+                .chain(context.subjects.first().map(|&actor| samples[1].frame.range(actor)))
                 .fold(f64::INFINITY, f64::min)
         };
         for channel in (0..3).filter(|&channel| change[channel] > 3.0 * last[channel]) {
@@ -81,23 +85,23 @@ impl Whip {
             if change[channel] < seen {
                 continue;
             }
-            let (time, jump) = self.narrow(staging, views, channel);
+            let (time, jump) = self.narrow(context, samples, channel);
             // A level camera that passes under or over its target flips at once; that is the worst of whips.
-            let flips = is_look_at(staging) && channel == 0 && views[1].steady.0.forward()[1].abs() > 0.8;
+            let flips = is_look_at(context) && channel == 0 && samples[1].steady.0.forward()[1].abs() > 0.8;
             if jump[channel] < seen.max(0.25 * change[channel]) || flips {
                 continue;
             }
             let moved = jump[1] > JUMP[1] * depth() || channel == 1;
             let (value, what, place) = match channel {
-                _ if moved => (jump[1], words::length(jump[1]), staging.position_place(None)),
-                0 => (jump[0], format!("{}°", words::number(jump[0])), staging.aim_place(None)),
+                _ if moved => (jump[1], words::length(jump[1]), context.position_place(None)),
+                0 => (jump[0], format!("{}°", words::number(jump[0])), context.aim_place(None)),
                 _ => (
                     jump[2],
                     format!("{} in its angle of view", words::percent(jump[2])),
-                    staging.place(staging.index, &["lens"]),
+                    context.place(context.index, &["lens"]),
                 ),
             };
-            log.report.add(staging.fault(Code::Splice, time, place).high(value), || {
+            log.report.add(context.fault(Code::Splice, time, place).high(value), || {
                 (
                     format!("the camera jumps {what} in the middle of the shot"),
                     "start a new shot there, so that hosts are told of the cut",
@@ -109,19 +113,19 @@ impl Whip {
     }
 }
 
-fn is_look_at(staging: &Staging) -> bool {
-    matches!(staging.camera.aim, AimKind::LookAt { .. })
+fn is_look_at(context: &ShotContext) -> bool {
+    matches!(context.camera.aim, AimKind::LookAt { .. })
 }
 
-impl Watch for Whip {
-    fn see(&mut self, staging: &Staging, now: &View, before: Option<&View>, log: &mut Log) {
+impl ShotCheck for Whip {
+    fn observe(&mut self, context: &ShotContext, now: &Sample, before: Option<&Sample>, log: &mut Log) {
         let Some(before) = before.filter(|before| !before.covered && !now.covered) else { return };
         let change = step(before.steady, now.steady);
-        if self.splice(staging, [before, now], change, log) || !is_look_at(staging) {
+        if self.splice(context, [before, now], change, log) || !is_look_at(context) {
             return;
         }
-        let rate = change[0] / (before.lasts * staging.film.rate().fps());
-        let is_level = matches!(staging.camera.aim, AimKind::LookAt { level: true, .. });
+        let rate = change[0] / (before.lasts * context.film.rate().fps());
+        let is_level = matches!(context.camera.aim, AimKind::LookAt { level: true, .. });
         let at_pole = is_level && now.steady.0.forward()[1].abs() > libm::cos(POLE.to_radians());
         for record in std::iter::once(&mut self.fastest).chain(at_pole.then_some(&mut self.at_pole)) {
             if rate > record.0 * (1.0 + 1e-6) {
@@ -130,22 +134,22 @@ impl Watch for Whip {
         }
         self.turned += change[0];
         self.travelled |= change[1] > 0.0;
-        if let Some(range) = staging.subjects.first().map(|&subject| now.frame.range(subject)) {
+        if let Some(range) = context.subjects.first().map(|&subject| now.frame.range(subject)) {
             self.ranges = Some(self.ranges.map_or([range; 2], |[least, most]| [least.min(range), most.max(range)]));
         }
     }
 
-    fn finish(&mut self, staging: &Staging, log: &mut Log) {
-        let rate = staging.film.rate();
+    fn finish(&mut self, context: &ShotContext, log: &mut Log) {
+        let rate = context.film.rate();
         let limit = WHIP * (24.0 / rate.fps()).max(1.0);
-        let is_whip = self.fastest.0 > limit * if self.is_meant(staging) { MEANT } else { 1.0 };
+        let is_whip = self.fastest.0 > limit * if self.is_meant(context) { MEANT } else { 1.0 };
         let over_pole = self.at_pole.0 > 0.25 * limit;
         if !is_whip && !over_pole {
             return;
         }
         let (turn, time) = self.fastest;
-        log.report.add(staging.fault(Code::LookAtWhip, time, staging.aim_place(None)).high(turn), || {
-            let target = staging.subjects.first().map_or("its target".to_owned(), |&subject| staging.name(subject));
+        log.report.add(context.fault(Code::LookAtWhip, time, context.aim_place(None)).high(turn), || {
+            let target = context.subjects.first().map_or("its target".to_owned(), |&subject| context.name(subject));
             let (how, hint) = match over_pole {
                 true => (" through the vertical", "pass to one side of it, or set `up` to another axis"),
                 false => ("", "stand further off, give the aim a `lag`, or lock the camera off and let it pass"),

@@ -3,7 +3,7 @@
 use super::{SAME_MARK, Side, Sides, camera_fault};
 use crate::code::Code;
 use crate::report::Report;
-use crate::view::{gap, is_in_frame, ratio};
+use crate::sample::{gap, is_in_frame, ratio};
 use crate::words;
 use shotlist::LightKind;
 use shotlist::inspect::NoteKind;
@@ -22,7 +22,7 @@ pub fn judge(sides: Sides, report: &mut Report) -> bool {
     let [Some(from), Some(to)] = sides.map(composition) else { return false };
     let (shift, size) = (gap(from.second, to.second), ratio(from.width, to.width));
     // Two shots of one subject from a new distance are a plain cut.
-    let plain = sides[0].staging.subjects[0] == sides[1].staging.subjects[0] && size > 1.2;
+    let plain = sides[0].context.subjects[0] == sides[1].context.subjects[0] && size > 1.2;
     if gap(from.first, to.first) > SAME_MARK || plain {
         return false;
     }
@@ -35,7 +35,7 @@ pub fn judge(sides: Sides, report: &mut Report) -> bool {
     };
     report.add(camera_fault(sides, Code::MatchCut).high(value), || {
         (
-            format!("the cut from `{}` matches the subject's mark, but {miss}", sides[0].staging.shot.name),
+            format!("the cut from `{}` matches the subject's mark, but {miss}", sides[0].context.shot.name),
             "give both shots the same two marks and stand off by the same `radii`; or set `cut = \"hard\"`",
         )
     });
@@ -43,19 +43,19 @@ pub fn judge(sides: Sides, report: &mut Report) -> bool {
 }
 
 fn composition(side: Side) -> Option<Composition> {
-    let frame = &side.view.frame;
+    let frame = &side.sample.frame;
     frame.notes.iter().find(|note| note.actor.is_none() && note.kind == NoteKind::SecondTarget)?;
     let key_light = || {
         let LightKind::Sun { towards, .. } = frame.lights.iter().find(|light| light.is_key)?.kind else { return None };
         let way = shotlist_math::rotation::unrotate(side.camera.rotation, towards);
         frame.lens.projection().project(way)
     };
-    let (first, second) = match side.staging.subjects[..] {
-        [first] if side.staging.says(&["camera", "aim", "second", "look_at", "light"]) => (first, key_light()?),
+    let (first, second) = match side.context.subjects[..] {
+        [first] if side.context.has_key(&["camera", "aim", "second", "look_at", "light"]) => (first, key_light()?),
         [first, second] => (first, side.mark(second)?),
         _ => return None,
     };
-    (side.view.shows(first) && is_in_frame(second)).then_some(Composition {
+    (side.sample.shows(first) && is_in_frame(second)).then_some(Composition {
         first: side.mark(first)?,
         width: side.width(first),
         second,

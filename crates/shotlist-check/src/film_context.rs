@@ -1,6 +1,6 @@
-//! What is worked out once for the whole film.
+//! The facts about a film that checks share, worked out once before any check runs.
 
-use crate::checks::Lettering;
+use crate::title_layouts::TitleLayouts;
 use glam::DVec3;
 use shotlist::inspect::{Blocking, KeyedTrack, PositionKind};
 use shotlist::{Film, Frame, Place, Shape, Stage, Time};
@@ -8,32 +8,34 @@ use shotlist_scene::{AssetError, Assets, Solids};
 use std::collections::HashMap;
 
 /// The effects that can hide the whole picture.
-pub const VEILS: [&str; 3] = ["flash", "whiteout", "blackout"];
-/// Above this drive, one does.
+pub const COVER_EFFECTS: [&str; 3] = ["flash", "whiteout", "blackout"];
+/// An effect that is driven above this value hides the whole picture.
 const COVER: f64 = 0.9;
 
-pub struct Survey<'a> {
+/// A prepared film, with the lookup tables that checks need.
+pub struct FilmContext<'a> {
     pub stage: &'a Stage,
     pub film: &'a Film,
     pub solids: Result<Solids, AssetError>,
     /// For each body, the centre and radius of a sphere that holds it.
-    pub balls: Vec<(DVec3, f64)>,
+    pub bounding_spheres: Vec<(DVec3, f64)>,
     pub tracks: Vec<KeyedTrack>,
-    /// What the camera and each actor do where no shot says otherwise.
+    /// How the camera and each actor move in shots that do not override them.
     pub camera: Blocking,
     pub cast: Vec<Blocking>,
-    pub lettering: Lettering,
-    /// Where each of `VEILS` is among the film's effects.
-    veils: [Option<usize>; 3],
+    pub title_layouts: TitleLayouts,
+    /// The index of each of `COVER_EFFECTS` among the film's effects, if the film uses it.
+    cover_effects: [Option<usize>; 3],
+    /// Indices into `tracks`, by the track's place in the text, its shot and its actor.
     track_at: HashMap<(Place, Option<usize>, Option<usize>), usize>,
-    /// The keyed progress along a path, by shot and actor.
+    /// Indices into `tracks` of keyed progress along a path, by shot and actor.
     progress_of: HashMap<(Option<usize>, Option<usize>), usize>,
 }
 
-impl<'a> Survey<'a> {
+impl<'a> FilmContext<'a> {
     pub fn new(stage: &'a Stage, assets: &Assets) -> Self {
         let (film, tracks) = (stage.film(), stage.tracks());
-        let ball = |body| {
+        let bounding_sphere = |body| {
             let [low, high] = stage.bounds(body).unwrap_or_default().map(DVec3::from);
             match film.bodies()[body].shape {
                 Shape::Sphere { radius } => (DVec3::ZERO, radius),
@@ -45,7 +47,7 @@ impl<'a> Survey<'a> {
             stage,
             film,
             solids: Solids::new(film.bodies(), assets),
-            balls: (0..film.bodies().len()).map(ball).collect(),
+            bounding_spheres: (0..film.bodies().len()).map(bounding_sphere).collect(),
             track_at: tracks.iter().enumerate().map(|(i, track)| ((track.place, track.shot, track.actor), i)).collect(),
             progress_of: (0..)
                 .zip(&tracks)
@@ -55,12 +57,12 @@ impl<'a> Survey<'a> {
             tracks,
             camera: film.usual_blocking(None),
             cast: (0..film.actors().len()).map(|actor| film.usual_blocking(Some(actor))).collect(),
-            lettering: Lettering::new(film, assets),
-            veils: VEILS.map(effect),
+            title_layouts: TitleLayouts::new(film, assets),
+            cover_effects: COVER_EFFECTS.map(effect),
         }
     }
 
-    /// The keys of a position, if it has any.
+    /// The keys that drive the position of an actor (or of the camera, for `None`) in a shot, if it is keyed.
     pub fn position_keys(&self, shot: usize, actor: Option<usize>, blocking: &Blocking) -> Option<&KeyedTrack> {
         let track = match blocking.position {
             PositionKind::Screen { track } | PositionKind::Line { track } => track,
@@ -70,15 +72,17 @@ impl<'a> Survey<'a> {
         Some(&self.tracks[track])
     }
 
-    /// The drives of `VEILS`. A flash with a mark stays near it, as a muzzle's does, and so counts for nothing.
-    pub fn veils(&self, frame: &Frame) -> [f64; 3] {
-        let [flash, whiteout, blackout] = self.veils.map(|effect| effect.map(|effect| frame.effects[effect]));
+    /// The current value of each of `COVER_EFFECTS`. A flash that has a mark or a target, such as a muzzle flash,
+    /// lights only part of the picture, so it counts as 0.
+    pub fn cover_drives(&self, frame: &Frame) -> [f64; 3] {
+        let [flash, whiteout, blackout] = self.cover_effects.map(|effect| effect.map(|effect| frame.effects[effect]));
         let flash = flash.filter(|flash| flash.screen.is_none() && flash.actor.is_none());
         [flash, whiteout, blackout].map(|effect| effect.map_or(0.0, |effect| effect.value))
     }
 
+    /// Whether a flash, whiteout or blackout hides the whole picture.
     pub fn is_covered(&self, frame: &Frame) -> bool {
-        self.veils(frame).iter().any(|&drive| drive > COVER)
+        self.cover_drives(frame).iter().any(|&drive| drive > COVER)
     }
 
     pub fn is_sphere(&self, frame: &Frame, actor: usize) -> bool {
@@ -90,9 +94,9 @@ impl<'a> Survey<'a> {
         actor.into().map_or_else(|| "the camera".to_owned(), |actor| format!("`{}`", self.film.actors()[actor].name))
     }
 
-    /// The actor that a part belongs to in the end.
-    pub fn whole(&self, part: usize) -> usize {
-        self.film.actors()[part].owner.map_or(part, |owner| self.whole(owner))
+    /// The actor that `part` is a part of, through any number of levels. An actor that is not a part is its own.
+    pub fn outermost_owner(&self, part: usize) -> usize {
+        self.film.actors()[part].owner.map_or(part, |owner| self.outermost_owner(owner))
     }
 
     /// How long a frame lasts.
@@ -100,7 +104,7 @@ impl<'a> Survey<'a> {
         self.film.rate().time_of(1)
     }
 
-    /// Where a key is written, or else the shot.
+    /// The place in the text where the key at `path` is set for a shot, or the shot's own place if it is not set.
     pub fn place(&self, shot: usize, path: &[&str]) -> Place {
         self.film.written(shot, path).first().copied().unwrap_or(self.film.shots()[shot].place)
     }
