@@ -38,7 +38,8 @@ impl ShotlistEngine {
         if self == Self::Unreal { [y, z, -x] } else { self.export([x, y, z]) }
     }
 
-    /// A change of hand also reverses the sense of every turn.
+    /// Converts a rotation, given the function that converts its axis. Between left-handed and right-handed axes the
+    /// direction of the turn is reversed too.
     fn turn(self, [x, y, z, w]: [f64; 4], map: fn(Self, [f64; 3]) -> [f64; 3]) -> [f64; 4] {
         let [x, y, z] = map(self, [x, y, z]).map(|part| if self == Self::Godot { part } else { -part });
         [x, y, z, w]

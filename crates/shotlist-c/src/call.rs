@@ -1,4 +1,4 @@
-//! Crossing the boundary: statuses, panics, and the caller's pointers.
+//! What every exported function needs: status codes, catching panics, and checking the caller's pointers.
 
 use std::cell::RefCell;
 use std::ffi::{CStr, CString, c_char};
@@ -124,7 +124,8 @@ pub(crate) unsafe fn write<T>(out: *mut T, value: T) -> Result {
     Ok(())
 }
 
-/// The `size` of a struct that begins with one. A later release, whose structs are longer, must still take this one's.
+/// Reads and checks the `size` field that a struct begins with. Once a struct grows, this must go on accepting the
+/// shorter sizes of earlier releases.
 pub(crate) unsafe fn size<T>(pointer: *const T, what: &str) -> Result<u32> {
     let size = unsafe { read(pointer.cast::<u32>(), what) }?;
     if (size as usize) < size_of::<T>() {

@@ -1,7 +1,7 @@
 //! Loading a film, and what never changes in it.
 
 use crate::call::{Result, call, choice, fill, item, present, text, write};
-use crate::handle::{Thing, create, find};
+use crate::handle::{Value, create, find};
 use crate::{ShotlistHandle, ShotlistStatus};
 use shotlist::{Document, Errors, Film, Source};
 use std::ffi::{c_char, c_void};
@@ -46,13 +46,13 @@ fn compile(document: std::result::Result<Document, Errors>) -> Result<Film> {
 /// Loads a film and its includes from disk. The error names each file, line and cause.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn shotlist_film_open(path: *const c_char, out: *mut ShotlistHandle) -> ShotlistStatus {
-    unsafe { create(out, || Ok(Thing::Film(compile(Document::load(text(path, "path")?, &shotlist::Disk))?, None))) }
+    unsafe { create(out, || Ok(Value::Film(compile(Document::load(text(path, "path")?, &shotlist::Disk))?, None))) }
 }
 
 /// Loads a film that is all in one text.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn shotlist_film_parse(toml: *const c_char, out: *mut ShotlistHandle) -> ShotlistStatus {
-    unsafe { create(out, || Ok(Thing::Film(compile(Document::parse("film.toml", text(toml, "toml")?))?, None))) }
+    unsafe { create(out, || Ok(Value::Film(compile(Document::parse("film.toml", text(toml, "toml")?))?, None))) }
 }
 
 /// Loads a film from an archive or an engine's own file system. `read` is called now for its text files, and within
@@ -67,7 +67,7 @@ pub unsafe extern "C" fn shotlist_film_load(
     let load = || {
         present(read.map_or(std::ptr::null(), |read| read as *const ()), "read")?;
         let reader = Arc::new(Reader { read, user });
-        Ok(Thing::Film(compile(Document::load(unsafe { text(path, "path") }?, &*reader))?, Some(reader)))
+        Ok(Value::Film(compile(Document::load(unsafe { text(path, "path") }?, &*reader))?, Some(reader)))
     };
     unsafe { create(out, load) }
 }
@@ -89,7 +89,7 @@ pub unsafe extern "C" fn shotlist_film_info(film: ShotlistHandle, out: *mut Shot
     let describe = |size| {
         let object = find(film)?;
         let film = object.film()?;
-        let (title, length) = (object.lend(film.title()), film.length().seconds());
+        let (title, length) = (object.intern(film.title()), film.length().seconds());
         Ok(ShotlistFilmInfo {
             size,
             title,
@@ -159,7 +159,7 @@ pub unsafe extern "C" fn shotlist_film_name(
 ) -> ShotlistStatus {
     call(|| {
         let object = find(film)?;
-        unsafe { write(out, object.lend(item(&names(object.film()?, list)?, index)?)) }
+        unsafe { write(out, object.intern(item(&names(object.film()?, list)?, index)?)) }
     })
 }
 
@@ -198,7 +198,7 @@ pub unsafe extern "C" fn shotlist_film_shot(
     let describe = |size| {
         let object = find(film)?;
         let shot = item(object.film()?.shots(), index)?;
-        Ok(ShotlistShot { size, name: object.lend(&shot.name), start: shot.start.seconds(), end: shot.end.seconds() })
+        Ok(ShotlistShot { size, name: object.intern(&shot.name), start: shot.start.seconds(), end: shot.end.seconds() })
     };
     unsafe { fill(out, describe) }
 }

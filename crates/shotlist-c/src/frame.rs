@@ -1,7 +1,7 @@
 //! Reading the scene out of a frame, or out of a player.
 
 use crate::call::{call, fill, index_or_none, item, write};
-use crate::handle::look;
+use crate::handle::with_frame;
 use crate::{ShotlistHandle, ShotlistPose, ShotlistStatus, ShotlistView};
 use shotlist::{LightKind, Sky};
 use std::ffi::c_char;
@@ -28,7 +28,7 @@ pub struct ShotlistFrameInfo {
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn shotlist_frame_info(frame: ShotlistHandle, out: *mut ShotlistFrameInfo) -> ShotlistStatus {
     let describe = |size| {
-        look(frame, |_, _, frame| {
+        with_frame(frame, |_, _, frame| {
             Ok(ShotlistFrameInfo {
                 size,
                 shot: frame.shot as u32,
@@ -49,7 +49,7 @@ pub unsafe extern "C" fn shotlist_frame_info(frame: ShotlistHandle, out: *mut Sh
 /// The camera and lens, after shake, kick and blend.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn shotlist_frame_view(frame: ShotlistHandle, out: *mut ShotlistView) -> ShotlistStatus {
-    unsafe { fill(out, |size| look(frame, |_, _, frame| Ok(ShotlistView::new(size, frame.camera, &frame.lens)))) }
+    unsafe { fill(out, |size| with_frame(frame, |_, _, frame| Ok(ShotlistView::new(size, frame.camera, &frame.lens)))) }
 }
 
 #[repr(C)]
@@ -86,7 +86,7 @@ pub unsafe extern "C" fn shotlist_frame_actor(
     out: *mut ShotlistActor,
 ) -> ShotlistStatus {
     let describe = |size| {
-        look(frame, |_, _, frame| {
+        with_frame(frame, |_, _, frame| {
             let actor = item(&frame.actors, index)?;
             let (screen, surface) = (frame.screen(index as usize), actor.surface);
             Ok(ShotlistActor {
@@ -115,7 +115,7 @@ pub unsafe extern "C" fn shotlist_frame_actor(
 /// A signal's value, by its index in SHOTLIST_LIST_SIGNALS.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn shotlist_frame_signal(frame: ShotlistHandle, index: u32, out: *mut f64) -> ShotlistStatus {
-    call(|| look(frame, |_, _, frame| unsafe { write(out, *item(&frame.signals, index)?) }))
+    call(|| with_frame(frame, |_, _, frame| unsafe { write(out, *item(&frame.signals, index)?) }))
 }
 
 #[repr(C)]
@@ -145,7 +145,7 @@ pub unsafe extern "C" fn shotlist_frame_light(
     out: *mut ShotlistLight,
 ) -> ShotlistStatus {
     let describe = |size| {
-        let light = look(frame, |_, _, frame| item(&frame.lights, index).copied())?;
+        let light = with_frame(frame, |_, _, frame| item(&frame.lights, index).copied())?;
         let (sun, place, disc) = match light.kind {
             LightKind::Sun { towards, disc } => (true, towards, disc),
             LightKind::Point { position } => (false, position, 0.0),
@@ -184,7 +184,8 @@ pub struct ShotlistSky {
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn shotlist_frame_sky(frame: ShotlistHandle, out: *mut ShotlistSky) -> ShotlistStatus {
     let describe = |size| {
-        let Sky { zenith, horizon, ground, ambient, stars, bloom, .. } = look(frame, |_, _, frame| Ok(frame.sky))?;
+        let Sky { zenith, horizon, ground, ambient, stars, bloom, .. } =
+            with_frame(frame, |_, _, frame| Ok(frame.sky))?;
         Ok(ShotlistSky { size, zenith, horizon, ground, ambient, stars, bloom })
     };
     unsafe { fill(out, describe) }
@@ -210,9 +211,9 @@ pub unsafe extern "C" fn shotlist_frame_clip(
     out: *mut ShotlistClip,
 ) -> ShotlistStatus {
     let describe = |size| {
-        look(frame, |object, stage, frame| {
+        with_frame(frame, |object, stage, frame| {
             let clip = item(&frame.clips, index)?;
-            let name = object.lend(&stage.film().clips()[clip.name]);
+            let name = object.intern(&stage.film().clips()[clip.name]);
             Ok(ShotlistClip { size, actor: clip.actor as u32, name, time: clip.time, weight: clip.weight })
         })
     };
@@ -244,7 +245,7 @@ pub unsafe extern "C" fn shotlist_frame_sound(
     out: *mut ShotlistSound,
 ) -> ShotlistStatus {
     let describe = |size| {
-        look(frame, |object, stage, frame| {
+        with_frame(frame, |object, stage, frame| {
             let state = item(&frame.sounds, index)?;
             let sound = &stage.sounds()[state.sound];
             let bus = match sound.bus {
@@ -255,9 +256,9 @@ pub unsafe extern "C" fn shotlist_frame_sound(
             Ok(ShotlistSound {
                 size,
                 id: state.sound as u32,
-                name: object.lend(&sound.name),
-                file: object.lend(&sound.file.to_string_lossy()),
-                bus: object.lend(bus),
+                name: object.intern(&sound.name),
+                file: object.intern(&sound.file.to_string_lossy()),
+                bus: object.intern(bus),
                 looped: sound.looped,
                 position: state.position,
                 gain: state.gain,

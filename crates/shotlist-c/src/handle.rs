@@ -11,23 +11,24 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError, RwLock, TryLockError};
 /// A film, stage, frame or player. 0 is never a handle.
 pub type ShotlistHandle = u64;
 
-pub(crate) enum Thing {
-    /// With where it was read from, unless that was the disk.
+/// What a handle stands for.
+pub(crate) enum Value {
+    /// A film, and the host's reader if it was loaded through one and not from disk.
     Film(Film, Option<Arc<dyn Source + Send + Sync>>),
     Stage(Stage),
     Frame(Box<Mutex<(Stage, Frame)>>),
-    Player(Box<Mutex<Booth>>),
+    Player(Box<Mutex<PlayerState>>),
 }
 
 #[derive(Default)]
-pub(crate) struct Booth {
+pub(crate) struct PlayerState {
     pub player: Player,
-    /// What its last update asked of the camera.
+    /// The camera and lens that the player's last update asked for.
     pub view: Option<View>,
 }
 
 pub(crate) struct Object {
-    pub thing: Thing,
+    pub value: Value,
     /// Every text that has been handed out, kept for as long as the handle is.
     texts: Mutex<BTreeMap<String, CString>>,
 }
@@ -35,13 +36,13 @@ pub(crate) struct Object {
 static OBJECTS: RwLock<BTreeMap<ShotlistHandle, Arc<Object>>> = RwLock::new(BTreeMap::new());
 static NEXT: AtomicU64 = AtomicU64::new(1);
 
-/// Writes a new handle to `out`, or 0 if there is nothing to make one for.
-pub(crate) unsafe fn create(out: *mut ShotlistHandle, make: impl FnOnce() -> Result<Thing>) -> ShotlistStatus {
+/// Makes an object and writes its new handle to `out`. If `make` fails, `out` is left as 0.
+pub(crate) unsafe fn create(out: *mut ShotlistHandle, make: impl FnOnce() -> Result<Value>) -> ShotlistStatus {
     call(|| {
         present(out, "out")?;
         unsafe { write(out, 0) }?;
         let (object, handle) =
-            (Object { thing: make()?, texts: Mutex::default() }, NEXT.fetch_add(1, Ordering::Relaxed));
+            (Object { value: make()?, texts: Mutex::default() }, NEXT.fetch_add(1, Ordering::Relaxed));
         OBJECTS.write().unwrap_or_else(PoisonError::into_inner).insert(handle, Arc::new(object));
         unsafe { write(out, handle) }
     })
@@ -70,8 +71,8 @@ pub extern "C" fn shotlist_free(handle: ShotlistHandle) -> ShotlistStatus {
     })
 }
 
-/// Never waits, so that a callback that calls back in gets an error and not a deadlock.
-fn claim<T>(lock: &Mutex<T>) -> Result<MutexGuard<'_, T>> {
+/// Locks a frame or player without waiting, so that a callback that calls back in gets an error and not a deadlock.
+fn try_lock<T>(lock: &Mutex<T>) -> Result<MutexGuard<'_, T>> {
     lock.try_lock().map_err(|error| match error {
         TryLockError::WouldBlock => ShotlistStatus::Busy.because("the handle is in use by another call"),
         TryLockError::Poisoned(_) => ShotlistStatus::Internal.because("an earlier bug left this handle unusable"),
@@ -79,7 +80,8 @@ fn claim<T>(lock: &Mutex<T>) -> Result<MutexGuard<'_, T>> {
 }
 
 impl Object {
-    pub fn lend(&self, text: &str) -> *const c_char {
+    /// Returns a C string with this text, which stays valid until the handle is freed.
+    pub fn intern(&self, text: &str) -> *const c_char {
         let mut texts = self.texts.lock().unwrap_or_else(PoisonError::into_inner);
         match texts.get(text) {
             Some(kept) => kept.as_ptr(),
@@ -88,41 +90,44 @@ impl Object {
     }
 
     pub fn wrong_kind<T>(&self, expected: &str) -> Result<T> {
-        let found = match self.thing {
-            Thing::Film(..) => "a film",
-            Thing::Stage(_) => "a stage",
-            Thing::Frame(_) => "a frame",
-            Thing::Player(_) => "a player",
+        let found = match self.value {
+            Value::Film(..) => "a film",
+            Value::Stage(_) => "a stage",
+            Value::Frame(_) => "a frame",
+            Value::Player(_) => "a player",
         };
         Err(ShotlistStatus::BadHandle.because(format!("expected {expected}, found {found}")))
     }
 
     pub fn film(&self) -> Result<&Film> {
-        match &self.thing {
-            Thing::Film(film, _) => Ok(film),
-            Thing::Stage(stage) => Ok(stage.film()),
+        match &self.value {
+            Value::Film(film, _) => Ok(film),
+            Value::Stage(stage) => Ok(stage.film()),
             _ => self.wrong_kind("a film or a stage"),
         }
     }
 
     pub fn stage(&self) -> Result<&Stage> {
-        if let Thing::Stage(stage) = &self.thing { Ok(stage) } else { self.wrong_kind("a stage") }
+        if let Value::Stage(stage) = &self.value { Ok(stage) } else { self.wrong_kind("a stage") }
     }
 
     pub fn frame(&self) -> Result<MutexGuard<'_, (Stage, Frame)>> {
-        if let Thing::Frame(frame) = &self.thing { claim(frame) } else { self.wrong_kind("a frame") }
+        if let Value::Frame(frame) = &self.value { try_lock(frame) } else { self.wrong_kind("a frame") }
     }
 
-    pub fn booth(&self) -> Result<MutexGuard<'_, Booth>> {
-        if let Thing::Player(player) = &self.thing { claim(player) } else { self.wrong_kind("a player") }
+    pub fn player_state(&self) -> Result<MutexGuard<'_, PlayerState>> {
+        if let Value::Player(player) = &self.value { try_lock(player) } else { self.wrong_kind("a player") }
     }
 }
 
-/// Looks at a frame, or at what a player last showed.
-pub(crate) fn look<T>(handle: ShotlistHandle, at: impl FnOnce(&Object, &Stage, &Frame) -> Result<T>) -> Result<T> {
+/// Calls `at` with the frame that a handle stands for, or with the last frame that a player showed.
+pub(crate) fn with_frame<T>(
+    handle: ShotlistHandle,
+    at: impl FnOnce(&Object, &Stage, &Frame) -> Result<T>,
+) -> Result<T> {
     let object = find(handle)?;
-    if let Thing::Player(_) = object.thing {
-        let player = &object.booth()?.player;
+    if let Value::Player(_) = object.value {
+        let player = &object.player_state()?.player;
         let idle = || ShotlistStatus::NotFound.because("the player is showing nothing");
         return at(&object, player.stage().ok_or_else(idle)?, player.frame().ok_or_else(idle)?);
     }

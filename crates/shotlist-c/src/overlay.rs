@@ -1,7 +1,7 @@
 //! Reading what lies over the scene: effects, titles, subtitles and the visor.
 
 use crate::call::{fill, index_or_none, item};
-use crate::handle::look;
+use crate::handle::with_frame;
 use crate::{ShotlistHandle, ShotlistStatus};
 use shotlist::{Align, VisorShape};
 use std::ffi::c_char;
@@ -27,7 +27,7 @@ pub unsafe extern "C" fn shotlist_frame_effect(
     out: *mut ShotlistEffect,
 ) -> ShotlistStatus {
     let describe = |size| {
-        let effect = look(frame, |_, _, frame| item(&frame.effects, index).copied())?;
+        let effect = with_frame(frame, |_, _, frame| item(&frame.effects, index).copied())?;
         Ok(ShotlistEffect {
             size,
             actor: index_or_none(effect.actor),
@@ -73,15 +73,15 @@ pub unsafe extern "C" fn shotlist_frame_title(
     out: *mut ShotlistTitle,
 ) -> ShotlistStatus {
     let describe = |size| {
-        look(frame, |object, stage, frame| {
+        with_frame(frame, |object, stage, frame| {
             let (state, title) = (item(&frame.titles, index)?, item(stage.film().titles(), index)?);
             Ok(ShotlistTitle {
                 size,
                 align: i32::from(title.align == Align::Right) - i32::from(title.align == Align::Left),
-                text: object.lend(&title.text),
-                label: object.lend(title.label.as_deref().unwrap_or_default()),
-                role: object.lend(title.role.as_deref().unwrap_or_default()),
-                font: object.lend(&title.font.as_ref().map(|font| font.to_string_lossy()).unwrap_or_default()),
+                text: object.intern(&title.text),
+                label: object.intern(title.label.as_deref().unwrap_or_default()),
+                role: object.intern(title.role.as_deref().unwrap_or_default()),
+                font: object.intern(&title.font.as_ref().map(|font| font.to_string_lossy()).unwrap_or_default()),
                 screen: state.screen,
                 opacity: state.opacity,
                 height: title.size * state.scale,
@@ -114,9 +114,10 @@ pub unsafe extern "C" fn shotlist_frame_subtitle(
     out: *mut ShotlistSubtitle,
 ) -> ShotlistStatus {
     let describe = |size| {
-        look(frame, |object, stage, frame| {
+        with_frame(frame, |object, stage, frame| {
             let line = &stage.film().subtitles()[*item(&frame.subtitles, index)?];
-            let (text, speaker) = (object.lend(&line.text), object.lend(line.speaker.as_deref().unwrap_or_default()));
+            let (text, speaker) =
+                (object.intern(&line.text), object.intern(line.speaker.as_deref().unwrap_or_default()));
             Ok(ShotlistSubtitle { size, language: line.language as u32, text, speaker })
         })
     };
@@ -147,7 +148,7 @@ pub unsafe extern "C" fn shotlist_frame_visor_mark(
     out: *mut ShotlistVisorMark,
 ) -> ShotlistStatus {
     let describe = |size| {
-        let mark = look(frame, |_, _, frame| item(&frame.visor, index).copied())?;
+        let mark = with_frame(frame, |_, _, frame| item(&frame.visor, index).copied())?;
         let (ring, extent, thickness, angle) = match mark.shape {
             VisorShape::Tick { length, thickness, angle } => (false, length, thickness, angle),
             VisorShape::Ring { radius, thickness } => (true, radius, thickness, 0.0),

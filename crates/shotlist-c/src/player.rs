@@ -1,7 +1,7 @@
 //! Playing films by the game's clock.
 
 use crate::call::{Failure, Result, call, choice, fill, finite, index_or_none, read, read_sized, seconds, text, write};
-use crate::handle::{Booth, Thing, create, find};
+use crate::handle::{PlayerState, Value, create, find};
 use crate::{ShotlistHandle, ShotlistPose, ShotlistStatus, ShotlistView};
 use shotlist::{AtEnd, Blend, EventKind, Outcome, PlayError, Player, Reel, Sightline};
 use std::ffi::{c_char, c_void};
@@ -9,15 +9,17 @@ use std::ffi::{c_char, c_void};
 /// Makes a player: a queue of films, a playhead, and a log of events.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn shotlist_player_new(out: *mut ShotlistHandle) -> ShotlistStatus {
-    unsafe { create(out, || Ok(Thing::Player(Box::default()))) }
+    unsafe { create(out, || Ok(Value::Player(Box::default()))) }
 }
 
-fn direct(player: ShotlistHandle, order: impl FnOnce(&mut Player) -> Result) -> ShotlistStatus {
-    call(|| order(&mut find(player)?.booth()?.player))
+/// Runs an action that can fail on the player that a handle stands for.
+fn try_with_player(player: ShotlistHandle, action: impl FnOnce(&mut Player) -> Result) -> ShotlistStatus {
+    call(|| action(&mut find(player)?.player_state()?.player))
 }
 
-fn tell(player: ShotlistHandle, order: impl FnOnce(&mut Player)) -> ShotlistStatus {
-    call(|| find(player)?.booth().map(|mut booth| order(&mut booth.player)))
+/// Runs an action that cannot fail on the player that a handle stands for.
+fn with_player(player: ShotlistHandle, action: impl FnOnce(&mut Player)) -> ShotlistStatus {
+    call(|| find(player)?.player_state().map(|mut state| action(&mut state.player)))
 }
 
 impl From<PlayError> for Failure {
@@ -50,6 +52,7 @@ pub struct ShotlistReel {
     pub around: *const c_char,
 }
 
+/// Builds the reel that the caller's options describe. `how` may be null.
 unsafe fn reel(stage: ShotlistHandle, how: *const ShotlistReel) -> Result<Reel> {
     let object = find(stage)?;
     let stage = object.stage()?;
@@ -82,7 +85,7 @@ pub unsafe extern "C" fn shotlist_player_start(
     stage: ShotlistHandle,
     how: *const ShotlistReel,
 ) -> ShotlistStatus {
-    direct(player, |player| unsafe { reel(stage, how) }.map(|reel| player.start(reel)))
+    try_with_player(player, |player| unsafe { reel(stage, how) }.map(|reel| player.start(reel)))
 }
 
 /// Plays a stage after those in the queue. `how` may be null.
@@ -92,53 +95,53 @@ pub unsafe extern "C" fn shotlist_player_stack(
     stage: ShotlistHandle,
     how: *const ShotlistReel,
 ) -> ShotlistStatus {
-    direct(player, |player| Ok(player.stack(unsafe { reel(stage, how) }?)?))
+    try_with_player(player, |player| Ok(player.stack(unsafe { reel(stage, how) }?)?))
 }
 
 /// Ends the film where it is, empties the queue, and gives the camera back.
 #[unsafe(no_mangle)]
 pub extern "C" fn shotlist_player_stop(player: ShotlistHandle) -> ShotlistStatus {
-    tell(player, Player::stop)
+    with_player(player, Player::stop)
 }
 
 /// Jumps to the end of the whole queue. Story cues that have not yet fired do.
 #[unsafe(no_mangle)]
 pub extern "C" fn shotlist_player_skip(player: ShotlistHandle) -> ShotlistStatus {
-    tell(player, Player::skip)
+    with_player(player, Player::skip)
 }
 
 /// Stops without giving the camera back, for when the game's world has been replaced.
 #[unsafe(no_mangle)]
 pub extern "C" fn shotlist_player_abandon(player: ShotlistHandle) -> ShotlistStatus {
-    tell(player, Player::abandon)
+    with_player(player, Player::abandon)
 }
 
 #[unsafe(no_mangle)]
 pub extern "C" fn shotlist_player_pause(player: ShotlistHandle) -> ShotlistStatus {
-    tell(player, Player::pause)
+    with_player(player, Player::pause)
 }
 
 #[unsafe(no_mangle)]
 pub extern "C" fn shotlist_player_resume(player: ShotlistHandle) -> ShotlistStatus {
-    tell(player, Player::resume)
+    with_player(player, Player::resume)
 }
 
 /// Pauses, and moves by whole frames, firing what it passes.
 #[unsafe(no_mangle)]
 pub extern "C" fn shotlist_player_step(player: ShotlistHandle, frames: i32) -> ShotlistStatus {
-    tell(player, |player| player.step(frames.into()))
+    with_player(player, |player| player.step(frames.into()))
 }
 
 /// Jumps to a film time. It fires nothing.
 #[unsafe(no_mangle)]
 pub extern "C" fn shotlist_player_seek(player: ShotlistHandle, time: f64) -> ShotlistStatus {
-    direct(player, |player| seconds(time, "time").map(|time| player.seek(time)))
+    try_with_player(player, |player| seconds(time, "time").map(|time| player.seek(time)))
 }
 
 /// Sets the speed: 1 is normal, and negative is backwards.
 #[unsafe(no_mangle)]
 pub extern "C" fn shotlist_player_set_rate(player: ShotlistHandle, rate: f64) -> ShotlistStatus {
-    direct(player, |player| Ok(player.set_rate(rate)?))
+    try_with_player(player, |player| Ok(player.set_rate(rate)?))
 }
 
 /// Tells the player the game's own camera, to blend from and to: before starting, and at every update if it moves.
@@ -147,7 +150,9 @@ pub unsafe extern "C" fn shotlist_player_set_gameplay(
     player: ShotlistHandle,
     view: *const ShotlistView,
 ) -> ShotlistStatus {
-    direct(player, |player| unsafe { read_sized(view, "view") }?.checked().map(|view| player.set_gameplay(view)))
+    try_with_player(player, |player| {
+        unsafe { read_sized(view, "view") }?.checked().map(|view| player.set_gameplay(view))
+    })
 }
 
 /// Tells the player where a live actor was at a time on the game's clock. Reports may come at any rate.
@@ -158,7 +163,7 @@ pub unsafe extern "C" fn shotlist_player_report(
     now: f64,
     pose: *const ShotlistPose,
 ) -> ShotlistStatus {
-    direct(player, |player| unsafe {
+    try_with_player(player, |player| unsafe {
         Ok(player.report(text(actor, "actor")?, seconds(now, "now")?, read(pose, "pose")?.checked()?)?)
     })
 }
@@ -166,7 +171,7 @@ pub unsafe extern "C" fn shotlist_player_report(
 /// Tells the player that a live actor is gone. It stays where it was last reported.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn shotlist_player_vanish(player: ShotlistHandle, actor: *const c_char) -> ShotlistStatus {
-    direct(player, |player| unsafe { text(actor, "actor") }.map(|actor| player.vanish(actor)))
+    try_with_player(player, |player| unsafe { text(actor, "actor") }.map(|actor| player.vanish(actor)))
 }
 
 /// For `keep_in_view`: the distance from `from` towards `to`, three numbers each, to the first obstacle other than the
@@ -203,7 +208,7 @@ pub unsafe extern "C" fn shotlist_player_update(
     };
     let update = |size| {
         let object = find(player)?;
-        let Booth { player, view } = &mut *object.booth()?;
+        let PlayerState { player, view } = &mut *object.player_state()?;
         let showing = player.update_with_rays(seconds(now, "now")?, cast);
         *view = showing.view;
         Ok(ShotlistShowing {
@@ -221,8 +226,10 @@ pub unsafe extern "C" fn shotlist_player_update(
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn shotlist_player_view(player: ShotlistHandle, out: *mut ShotlistView) -> ShotlistStatus {
     let describe = |size| {
-        let view =
-            find(player)?.booth()?.view.ok_or_else(|| ShotlistStatus::NotFound.because("the game has the camera"))?;
+        let view = find(player)?
+            .player_state()?
+            .view
+            .ok_or_else(|| ShotlistStatus::NotFound.because("the game has the camera"))?;
         Ok(ShotlistView::new(size, view.camera, &view.lens))
     };
     unsafe { fill(out, describe) }
@@ -272,7 +279,7 @@ pub struct ShotlistEvent {
 pub unsafe extern "C" fn shotlist_player_poll(player: ShotlistHandle, out: *mut ShotlistEvent) -> ShotlistStatus {
     let take = |size| {
         let object = find(player)?;
-        let event = object.booth()?.player.poll().ok_or(Failure(ShotlistStatus::Empty, String::new()))?;
+        let event = object.player_state()?.player.poll().ok_or(Failure(ShotlistStatus::Empty, String::new()))?;
         let kind = match event.kind {
             EventKind::Cut => ShotlistEventKind::Cut,
             EventKind::Cue => ShotlistEventKind::Cue,
@@ -287,7 +294,7 @@ pub unsafe extern "C" fn shotlist_player_poll(player: ShotlistHandle, out: *mut 
             EventKind::Finished(Outcome::Abandoned) => ShotlistEventKind::Abandoned,
             _ => return Err(ShotlistStatus::Internal.because("a kind of event is missing from the C library")),
         };
-        let (name, time, actor) = (object.lend(&event.name), event.time.seconds(), index_or_none(event.actor));
+        let (name, time, actor) = (object.intern(&event.name), event.time.seconds(), index_or_none(event.actor));
         Ok(ShotlistEvent { size, kind, name, time, strength: event.strength, shot: event.shot as u32, actor })
     };
     unsafe { fill(out, take) }
@@ -298,9 +305,9 @@ pub unsafe extern "C" fn shotlist_player_poll(player: ShotlistHandle, out: *mut 
 pub unsafe extern "C" fn shotlist_player_take(player: ShotlistHandle, out: *mut *const c_char) -> ShotlistStatus {
     call(|| {
         let object = find(player)?;
-        let take = object.booth()?.player.take().map(shotlist::Take::to_toml);
+        let take = object.player_state()?.player.take().map(shotlist::Take::to_toml);
         unsafe {
-            write(out, object.lend(&take.ok_or_else(|| ShotlistStatus::NotFound.because("nothing has been played"))?))
+            write(out, object.intern(&take.ok_or_else(|| ShotlistStatus::NotFound.because("nothing has been played"))?))
         }
     })
 }

@@ -1,7 +1,7 @@
 //! Preparing a film for a world, and sampling it.
 
 use crate::call::{Result, call, finite, present, read_sized, seconds, size, text, write};
-use crate::handle::{Thing, create, find};
+use crate::handle::{Value, create, find};
 use crate::{ShotlistHandle, ShotlistPose, ShotlistStatus};
 use shotlist::{Landmark, Model, World};
 use shotlist_scene::Assets;
@@ -21,6 +21,7 @@ pub struct ShotlistLandmark {
     pub extent: f64,
 }
 
+/// The world that a film is prepared in: the host's landmarks, and the film's own asset files.
 struct Game<'a> {
     landmarks: BTreeMap<&'a str, Landmark>,
     assets: Assets,
@@ -64,11 +65,11 @@ pub unsafe extern "C" fn shotlist_prepare(
 ) -> ShotlistStatus {
     let prepare = || {
         let object = find(film)?;
-        let Thing::Film(film, source) = &object.thing else { return object.wrong_kind("a film") };
+        let Value::Film(film, source) = &object.value else { return object.wrong_kind("a film") };
         let assets = source.clone().map_or_else(Assets::new, Assets::from_source);
         let game = Game { landmarks: unsafe { read_landmarks(landmarks, count) }?, assets };
         let stage = film.prepare(&game).map_err(|errors| ShotlistStatus::BadFilm.because(errors))?;
-        game.assets.keep_in_view(&stage).map(Thing::Stage).map_err(|error| ShotlistStatus::BadFilm.because(error))
+        game.assets.keep_in_view(&stage).map(Value::Stage).map_err(|error| ShotlistStatus::BadFilm.because(error))
     };
     unsafe { create(out, prepare) }
 }
@@ -80,7 +81,7 @@ pub unsafe extern "C" fn shotlist_stage_warnings(stage: ShotlistHandle, out: *mu
         present(out, "out")?;
         let object = find(stage)?;
         let warnings: Vec<_> = object.stage()?.warnings().iter().map(ToString::to_string).collect();
-        unsafe { write(out, object.lend(&warnings.join("\n"))) }
+        unsafe { write(out, object.intern(&warnings.join("\n"))) }
     })
 }
 
@@ -90,7 +91,7 @@ pub unsafe extern "C" fn shotlist_frame_new(stage: ShotlistHandle, out: *mut Sho
     let make = || {
         let stage = find(stage)?.stage()?.clone();
         let frame = stage.frame();
-        Ok(Thing::Frame(Box::new(Mutex::new((stage, frame)))))
+        Ok(Value::Frame(Box::new(Mutex::new((stage, frame)))))
     };
     unsafe { create(out, make) }
 }
