@@ -1,8 +1,8 @@
 //! A frame's actors as a list of things to draw, each with one material, placed in view space.
 
-use crate::props::{self, Prop, Props};
+use crate::body_cache::{self, BodyCache, CachedBody};
 use crate::raster::{Annulus, Ball};
-use crate::view::{Rays, Rect, View, rgb};
+use crate::view::{Rays, Rect, ViewSpace, rgb};
 use glam::{BVec3, DAffine3, DMat3, DQuat, DVec3, Mat3, Vec2, Vec3};
 use rayon::prelude::*;
 use shotlist::{ActorState, Frame, Shape};
@@ -12,7 +12,7 @@ use std::borrow::Cow;
 pub struct Draw<'a> {
     pub actor: usize,
     pub form: Form,
-    /// For a round form, only the stand-in that casts its shadow.
+    /// The triangles. For a sphere or ring, which is drawn by rays, they serve only to cast its shadow.
     pub geometry: Geometry<'a>,
     pub material: Material<'a>,
     pub placement: Placement,
@@ -69,9 +69,9 @@ impl Material<'_> {
 
 #[derive(Clone, Copy)]
 pub struct Placement {
-    /// From its own axes to view space, as it is seen.
+    /// The transform from its own axes to view space, including lens compensation. It decides which pixels are covered.
     pub seen: DAffine3,
-    /// The same without lens compensation's squeeze, as it is lit.
+    /// The same transform without lens compensation. It is used for lighting.
     pub lit: DAffine3,
     pub squeeze: f64,
     /// Turns its normals into view space, keeping their length near 1.
@@ -84,7 +84,7 @@ pub struct Placement {
 
 impl Placement {
     /// `None` if it is scaled to nothing.
-    fn new(frame: &Frame, actor: usize, turn: [f64; 4], swell: f64, view: &View) -> Option<Self> {
+    fn new(frame: &Frame, actor: usize, turn: [f64; 4], swell: f64, view: &ViewSpace) -> Option<Self> {
         let ActorState { pose, squeeze, .. } = frame.actors[actor];
         let basis = view.turn
             * DMat3::from_cols_array_2d(&frame.basis(actor))
@@ -114,7 +114,7 @@ impl Placement {
     }
 
     /// The pixels that a box may cover.
-    fn area(&self, bounds: [DVec3; 2], view: &View) -> Option<Rect> {
+    fn area(&self, bounds: [DVec3; 2], view: &ViewSpace) -> Option<Rect> {
         let corners = corners(bounds, self.seen);
         let outside = |side: &DVec3| corners.iter().all(|corner| corner.dot(*side) < 0.0);
         if corners.iter().all(|corner| -corner.z < view.near) || view.sides(1.0).iter().any(outside) {
@@ -141,7 +141,7 @@ impl Draw<'_> {
         texture.or(glow_texture).or(roughness_texture).is_some() || !self.geometry.colors.is_empty()
     }
 
-    /// A ball around it, as it is lit.
+    /// The centre and radius of a sphere that holds it, in view space and without lens compensation.
     pub fn extent(&self) -> (DVec3, f64) {
         let [least, greatest] = self.bounds;
         let half = match self.form {
@@ -153,13 +153,13 @@ impl Draw<'_> {
 }
 
 /// Everything visible, on screen or not: opaque things first, then the others from far to near.
-pub fn list<'a>(frame: &Frame, props: &'a Props, view: &View) -> Vec<Draw<'a>> {
+pub fn list<'a>(frame: &Frame, cache: &'a BodyCache, view: &ViewSpace) -> Vec<Draw<'a>> {
     let of_actor = |actor: usize| {
         let state = &frame.actors[actor];
         let body = state.body.filter(|_| state.visible && state.surface.opacity > 0.0)?;
-        let prop = props.bodies.get(body)?;
-        let (surface, swell) = (&state.surface, swell(state, &prop.body.shape, view));
-        let placement = Placement::new(frame, actor, prop.body.turn, swell, view)?;
+        let cached = cache.bodies.get(body)?;
+        let (surface, swell) = (&state.surface, swell(state, &cached.body.shape, view));
+        let placement = Placement::new(frame, actor, cached.body.turn, swell, view)?;
         let blank = || Draw {
             actor,
             form: Form::Triangles,
@@ -170,7 +170,7 @@ pub fn list<'a>(frame: &Frame, props: &'a Props, view: &View) -> Vec<Draw<'a>> {
                 metallic: surface.metallic.clamp(0.0, 1.0) as f32,
                 roughness: surface.roughness as f32,
                 emission: rgb(surface.emission),
-                paint: props.paint(surface.finish, body),
+                paint: cache.paint(surface.finish, body),
                 ..Material::default()
             },
             placement,
@@ -179,9 +179,9 @@ pub fn list<'a>(frame: &Frame, props: &'a Props, view: &View) -> Vec<Draw<'a>> {
             convex: false,
             rig: state.rig,
         };
-        let mut draws = match &prop.model {
-            Some(model) => parts(frame, actor, prop, model, blank),
-            None => vec![generated(prop, view, blank())?],
+        let mut draws = match &cached.model {
+            Some(model) => parts(frame, actor, cached, model, blank),
+            None => vec![generated(cached, view, blank())?],
         };
         draws.iter_mut().for_each(|draw| draw.area = placement.area(draw.bounds, view));
         Some(draws)
@@ -194,7 +194,7 @@ pub fn list<'a>(frame: &Frame, props: &'a Props, view: &View) -> Vec<Draw<'a>> {
 
 /// How much larger to draw a distant lamp, which would otherwise twinkle as it slipped between samples. It is made as
 /// much fainter.
-fn swell(state: &ActorState, shape: &Shape, view: &View) -> f64 {
+fn swell(state: &ActorState, shape: &Shape, view: &ViewSpace) -> f64 {
     const LEAST_PIXELS: f64 = 1.6;
     let Some([least, greatest]) = shape.bounds().filter(|_| rgb(state.surface.emission).max_element() >= 1.0) else {
         return 1.0;
@@ -204,8 +204,8 @@ fn swell(state: &ActorState, shape: &Shape, view: &View) -> f64 {
     (LEAST_PIXELS * -view.place(state.pose.position).z / (size * state.squeeze * view.focal)).clamp(1.0, 1e3)
 }
 
-fn generated<'a>(prop: &'a Prop, view: &View, mut draw: Draw<'a>) -> Option<Draw<'a>> {
-    let (shape, placement) = (&prop.body.shape, &draw.placement);
+fn generated<'a>(cached: &'a CachedBody, view: &ViewSpace, mut draw: Draw<'a>) -> Option<Draw<'a>> {
+    let (shape, placement) = (&cached.body.shape, &draw.placement);
     draw.bounds = shape.bounds()?.map(DVec3::from);
     draw.convex = !matches!(shape, Shape::Torus { .. } | Shape::Loft { .. });
     let mut pixels =
@@ -218,7 +218,7 @@ fn generated<'a>(prop: &'a Prop, view: &View, mut draw: Draw<'a>) -> Option<Draw
         Shape::Ring { inner, outer } => draw.form = Form::Annulus(Annulus::new(placement, inner, outer)),
         _ => {}
     }
-    let mesh = prop.mesh(pixels);
+    let mesh = cached.mesh(pixels);
     draw.geometry = Geometry {
         positions: Cow::Borrowed(&mesh.positions),
         normals: Cow::Borrowed(&mesh.normals),
@@ -229,7 +229,13 @@ fn generated<'a>(prop: &'a Prop, view: &View, mut draw: Draw<'a>) -> Option<Draw
     Some(draw)
 }
 
-fn parts<'a>(frame: &Frame, actor: usize, prop: &Prop, model: &'a Gltf, blank: impl Fn() -> Draw<'a>) -> Vec<Draw<'a>> {
+fn parts<'a>(
+    frame: &Frame,
+    actor: usize,
+    cached: &CachedBody,
+    model: &'a Gltf,
+    blank: impl Fn() -> Draw<'a>,
+) -> Vec<Draw<'a>> {
     let clips: Vec<_> = frame.clips.iter().filter(|clip| clip.actor == actor).copied().collect();
     let posture = (!clips.is_empty()).then(|| model.posture(&clips));
     let texture = |index: Option<usize>| model.texture(index?).ok();
@@ -244,11 +250,11 @@ fn parts<'a>(frame: &Frame, actor: usize, prop: &Prop, model: &'a Gltf, blank: i
             triangles: &part.triangles,
             double_sided: own.double_sided,
         };
-        let mut bounds = prop.part_bounds[index];
+        let mut bounds = cached.part_bounds[index];
         if let Some(posture) = posture.as_ref().filter(|_| part.moves) {
             let (mut positions, mut normals) = (Vec::new(), Vec::new());
             posture.deform(index, &mut positions, &mut normals);
-            bounds = props::bounds(&positions);
+            bounds = body_cache::bounds(&positions);
             (draw.geometry.positions, draw.geometry.normals) = (positions.into(), normals.into());
         }
         draw.bounds = bounds.map(DVec3::from);

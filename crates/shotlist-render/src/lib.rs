@@ -8,16 +8,14 @@ pub use encode::{Encoder, Encoding, Ffmpeg, Format};
 pub use mix::{MixReport, mix_to_wav};
 pub use output::{Draft, OutputError, abandon_drafts, write_whole};
 
+mod accumulator;
 mod bloom;
-mod develop;
+mod body_cache;
 mod draw;
-mod easel;
 mod effects;
-mod negative;
 mod options;
 mod overlay;
 mod picture;
-mod props;
 mod raster;
 mod renderer;
 mod scene;
@@ -27,6 +25,8 @@ mod sheet;
 mod shutter;
 mod sky;
 mod tile;
+mod tile_painter;
+mod tone_map;
 mod view;
 
 pub use options::{Options, RenderError};

@@ -1,9 +1,9 @@
-//! What is laid over the developed picture: the visor's marks, bars, a dissolve, and text.
+//! What is laid over the tone-mapped picture: the visor's marks, bars, a dissolve, and text.
 
 mod text;
 mod visor;
 
-pub use text::Lettering;
+pub use text::TextOverlay;
 pub use visor::draw_visor;
 
 use crate::Picture;

@@ -23,22 +23,22 @@ pub const SAMPLES_Y: [f32; 8] = [0.4375, 0.8125, 0.1875, 0.6875, 0.3125, 0.5625,
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Cover {
     None,
-    /// Or not known.
+    /// It covers part of the tile, or the amount is not known.
     Part,
     Whole,
 }
 
-/// Samples over some pixels, in rows of `stride` cells.
-pub struct Target<'a> {
+/// The depth and id buffers that shapes are rasterised into. They cover `area`, in rows of `stride` cells.
+pub struct SampleBuffer<'a> {
     pub area: Rect,
     pub antialias: bool,
     pub stride: usize,
     pub nearness: &'a mut [[f32; 8]],
-    /// What is nearest; empty if that is not wanted.
+    /// The id of the nearest thing at each sample. It is empty for shadow maps, which need only depth.
     pub ids: &'a mut [[u32; 8]],
 }
 
-impl Target<'_> {
+impl SampleBuffer<'_> {
     /// A cell is `1 << shift` pixels wide.
     #[inline(always)]
     fn shift(&self) -> usize {

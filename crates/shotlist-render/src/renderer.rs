@@ -1,11 +1,11 @@
-//! From a time to a picture.
+//! Draws the picture for a time in a film.
 
+use crate::accumulator::{Accumulator, SampleOptions};
+use crate::body_cache::BodyCache;
 use crate::effects::{Effects, encode};
-use crate::negative::{Exposure, Negative};
-use crate::overlay::{self, Lettering};
-use crate::props::Props;
-use crate::scene::Workshop;
-use crate::view::{Rect, View};
+use crate::overlay::{self, TextOverlay};
+use crate::scene::SceneBuffers;
+use crate::view::{Rect, ViewSpace};
 use crate::{Options, Picture, RenderError, shutter};
 use shotlist::{Frame, Stage, Time, Viewport};
 use shotlist_scene::Assets;
@@ -18,10 +18,10 @@ pub struct Renderer {
     stage: Stage,
     options: Options,
     viewport: Viewport,
-    props: Props,
-    lettering: Lettering,
-    workshop: Workshop,
-    negative: Negative,
+    cache: BodyCache,
+    text: TextOverlay,
+    buffers: SceneBuffers,
+    accumulator: Accumulator,
     /// The frame being drawn, and one instant of its open shutter.
     frames: [Frame; 2],
     /// A shot and its last image, kept while it dissolves away.
@@ -36,10 +36,10 @@ impl Renderer {
         Ok(Self {
             stage: stage.clone(),
             viewport: options.fit.unwrap_or(film.fit()).viewport(film.aspect(), options.size.map(f64::from)),
-            props: Props::new(film.bodies(), film.finishes(), assets)?,
-            lettering: Lettering::new(film, assets, &options)?,
-            workshop: Workshop::default(),
-            negative: Negative::default(),
+            cache: BodyCache::new(film.bodies(), film.finishes(), assets)?,
+            text: TextOverlay::new(film, assets, &options)?,
+            buffers: SceneBuffers::default(),
+            accumulator: Accumulator::default(),
             frames: [stage.frame(), stage.frame()],
             outgoing: None,
             options,
@@ -69,11 +69,11 @@ impl Renderer {
     fn compose(&mut self, frame: &Frame, moving: bool, picture: &mut Picture) {
         // On a thread of the pool, each parallel step starts at once and does not wait to be handed over.
         rayon::scope(|_| {
-            self.photograph(frame, moving, picture);
+            self.draw_scene(frame, moving, picture);
             if frame.dissolve > 0.0 && (1..self.stage.film().shots().len()).contains(&frame.shot) {
                 overlay::dissolve(picture, self.last_image(frame.shot - 1), frame.dissolve);
             }
-            self.lettering.draw(picture, self.stage.film(), frame, &self.viewport);
+            self.text.draw(picture, self.stage.film(), frame, &self.viewport);
         });
     }
 
@@ -83,14 +83,14 @@ impl Renderer {
             // One tick short of the cut, so that nothing which starts on the cut shows.
             let end = Time::from_ticks(self.stage.film().shots()[shot].end.ticks() - 1);
             self.stage.sample_shot(shot, end, &mut frame);
-            self.photograph(&frame, true, &mut picture);
+            self.draw_scene(&frame, true, &mut picture);
             (shot, picture)
         });
         &self.outgoing.insert(kept).1
     }
 
-    /// Everything but dissolves and text.
-    fn photograph(&mut self, frame: &Frame, moving: bool, picture: &mut Picture) {
+    /// Draws everything except dissolves and text.
+    fn draw_scene(&mut self, frame: &Frame, moving: bool, picture: &mut Picture) {
         let (film, count) = (self.stage.film(), self.options.samples as usize);
         let shot = film.shots().get(frame.shot).filter(|_| moving && count > 1);
         let mut instants = shot.map(|shot| shutter::instants(frame.time, frame.lens.shutter, shot, count));
@@ -104,18 +104,20 @@ impl Renderer {
             };
             let effects = Effects::new(film.effects(), sample);
             let gain = effects.gain(sample) / count as f32;
-            let exposure =
-                Exposure { gain, antialias: self.options.antialias, first: index == 0, last: index + 1 == count };
-            let view = View::new(sample, &self.viewport, pupil);
-            self.props.mix_paints(sample);
-            self.workshop.stage(sample, &effects, &self.props, view, |scene| self.negative.expose(scene, &exposure));
+            let options =
+                SampleOptions { gain, antialias: self.options.antialias, first: index == 0, last: index + 1 == count };
+            let view = ViewSpace::new(sample, &self.viewport, pupil);
+            self.cache.prepare_paints(sample);
+            self.buffers
+                .build(sample, &effects, &self.cache, view, |scene| self.accumulator.add_sample(scene, &options));
         }
         let (effects, area) = (Effects::new(film.effects(), frame), Rect::picture(&self.viewport));
-        // Developing paints all but the bars.
+        // Tone mapping overwrites every pixel but those of the black bars, so clear the picture only if it has bars or
+        // a new size.
         if picture.size() != self.options.size || area != Rect::sized(self.options.size.map(|side| side as usize)) {
             picture.reset(self.options.size);
         }
-        self.negative.develop(frame.sky.bloom, effects.fade(), area, picture);
+        self.accumulator.tone_map(frame.sky.bloom, effects.fade(), area, picture);
         overlay::draw_visor(picture, &frame.visor, &self.viewport, effects.fade());
         let bars = effects.letterbox;
         overlay::letterbox(picture, area, bars.value, encode(bars.color.unwrap_or_default()));

@@ -1,14 +1,14 @@
-//! One sample of the film, made ready for the tiles.
+//! One sample of the film, projected and sorted into tiles so that each tile can be painted on its own.
 
+use crate::body_cache::BodyCache;
 use crate::draw::{self, Draw, Form};
 use crate::effects::{Effects, Flares};
-use crate::props::Props;
 use crate::raster::{self, Cover, Triangle};
 use crate::shade::{Air, Lighting};
 use crate::shadow::Texels;
-use crate::sky::{Backdrop, Stars};
+use crate::sky::{Background, Stars};
 use crate::tile::{self, Grid};
-use crate::view::{Rect, View};
+use crate::view::{Rect, ViewSpace};
 use rayon::prelude::*;
 use shotlist::Frame;
 
@@ -21,9 +21,9 @@ pub struct Entry {
     pub whole: bool,
 }
 
-/// Memory that is reused from one sample to the next. Its contents never are, except for the star chart.
+/// Buffers that are reused from one sample to the next. Only the star chart keeps its contents.
 #[derive(Default)]
-pub struct Workshop {
+pub struct SceneBuffers {
     triangles: Vec<Vec<Triangle>>,
     bins: Vec<Vec<Entry>>,
     texels: Texels,
@@ -31,44 +31,51 @@ pub struct Workshop {
 }
 
 pub struct Scene<'a> {
-    pub view: View,
+    pub view: ViewSpace,
     pub grid: Grid,
     pub draws: &'a [Draw<'a>],
-    /// For each draw.
+    /// The projected triangles of each draw.
     pub triangles: &'a [Vec<Triangle>],
-    /// For each tile, in the order of the draws.
+    /// The entries that may cover each tile, in the order of the draws.
     pub bins: &'a [Vec<Entry>],
     pub lighting: Lighting<'a>,
     pub airs: Vec<Air>,
-    pub backdrop: Backdrop,
+    pub background: Background,
     pub flares: Flares,
 }
 
-impl Workshop {
-    /// Sets a frame up and hands it to `shoot`.
-    pub fn stage(&mut self, frame: &Frame, effects: &Effects, props: &Props, view: View, shoot: impl FnOnce(&Scene)) {
+impl SceneBuffers {
+    /// Builds the scene for a frame, and passes it to `use_scene`.
+    pub fn build(
+        &mut self,
+        frame: &Frame,
+        effects: &Effects,
+        cache: &BodyCache,
+        view: ViewSpace,
+        use_scene: impl FnOnce(&Scene),
+    ) {
         let grid = Grid::new(view.area.size());
-        let draws = draw::list(frame, props, &view);
+        let draws = draw::list(frame, cache, &view);
         let Self { triangles, bins, texels, stars } = self;
-        let (lighting, backdrop) = rayon::join(
-            || Lighting::new(frame, props, &draws, &view, texels),
+        let (lighting, background) = rayon::join(
+            || Lighting::new(frame, cache, &draws, &view, texels),
             || {
                 project(&draws, &view, triangles);
                 sort(&draws, triangles, &view, grid, bins);
-                Backdrop::new(frame, effects, &draws, &view, grid, stars)
+                Background::new(frame, effects, &draws, &view, grid, stars)
             },
         );
-        let airs = Air::list(frame, props, &draws);
+        let airs = Air::list(frame, cache, &draws);
         let flares = Flares::new(effects, &draws, &view);
-        shoot(&Scene { view, grid, draws: &draws, triangles, bins, lighting, airs, backdrop, flares });
+        use_scene(&Scene { view, grid, draws: &draws, triangles, bins, lighting, airs, background, flares });
     }
 }
 
-fn project(draws: &[Draw], view: &View, triangles: &mut Vec<Vec<Triangle>>) {
+fn project(draws: &[Draw], view: &ViewSpace, triangles: &mut Vec<Vec<Triangle>>) {
     triangles.resize_with(draws.len(), Vec::new);
     triangles.par_iter_mut().zip(draws).for_each(|(triangles, draw)| {
         triangles.clear();
-        // Another draw may have had this place, and its needs would otherwise pile up over a long film.
+        // This list may have belonged to a larger draw. Without shrinking, every list would grow to the largest.
         triangles.shrink_to(2 * draw.geometry.triangles.len());
         if draw.area.is_some() && matches!(draw.form, Form::Triangles) {
             raster::project(draw, view, triangles);
@@ -76,7 +83,7 @@ fn project(draws: &[Draw], view: &View, triangles: &mut Vec<Vec<Triangle>>) {
     });
 }
 
-fn sort(draws: &[Draw], triangles: &[Vec<Triangle>], view: &View, grid: Grid, bins: &mut Vec<Vec<Entry>>) {
+fn sort(draws: &[Draw], triangles: &[Vec<Triangle>], view: &ViewSpace, grid: Grid, bins: &mut Vec<Vec<Entry>>) {
     bins.resize_with(grid.count(), Vec::new);
     let rows = grid.rows.div_ceil(rayon::current_num_threads());
     bins.par_chunks_mut(rows * grid.columns).enumerate().for_each(|(band, bins)| {

@@ -98,7 +98,7 @@ pub fn shade(scene: &Scene, draw: usize, area: &Rect, fragments: &[Fragment], fa
         let surface = probe.surface(simd, lanes, x, y);
         let mut color = scene.lighting.light(simd, draw, &surface);
         for air in &airs {
-            color = air.veil(simd, x, y, surface.depth, color);
+            color = air.seen_through(simd, x, y, surface.depth, color);
         }
         let cover = share * surface.opacity;
         let color = color * cover;

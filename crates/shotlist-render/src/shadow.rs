@@ -10,7 +10,7 @@ mod plan;
 
 use crate::draw::{Draw, Form};
 use crate::shade::Surface;
-use crate::view::View;
+use crate::view::ViewSpace;
 use eclipse::Eclipser;
 use glam::{DMat3, DVec3};
 use map::Map;
@@ -49,7 +49,7 @@ impl<'a> Shadows<'a> {
         disc: f64,
         rig_only: bool,
         draws: &'a [Draw<'a>],
-        view: &View,
+        view: &ViewSpace,
         pages: &'a mut Pages,
     ) -> Self {
         // These axes are fixed to the world, so that texels do not crawl as the camera turns.

@@ -8,7 +8,7 @@ use crate::draw::Draw;
 use crate::effects::{Effects, Halo};
 use crate::scene::Scene;
 use crate::tile::{self, Colors, Grid, RUNS};
-use crate::view::{Rays, View, rgb};
+use crate::view::{Rays, ViewSpace, rgb};
 use glam::{DMat3, DVec3, Vec3};
 use shotlist::{Frame, LightKind, Sky};
 use shotlist_scene::lanes::*;
@@ -22,17 +22,17 @@ pub struct Gradient {
     zenith: Vec3,
     horizon: Vec3,
     ground: Vec3,
-    /// The terms of a quadratic in `rise`.
-    wash: [Vec3; 3],
+    /// The sky's light on a surface, as the coefficients of a quadratic in `rise`.
+    ambient_terms: [Vec3; 3],
 }
 
 impl Gradient {
-    pub fn new(sky: &Sky, strength: f64, view: &View) -> Self {
+    pub fn new(sky: &Sky, strength: f64, view: &ViewSpace) -> Self {
         let [zenith, horizon, ground] = [sky.zenith, sky.horizon, sky.ground].map(|color| rgb(color) * strength as f32);
         let (above, below) = (zenith.lerp(horizon, 0.25), ground.lerp(horizon, 0.05));
         let aside = 0.29 * zenith + 0.29 * horizon + 0.42 * ground;
-        let wash = [aside, 0.5 * (above - below), 0.5 * (above + below) - aside];
-        Self { up: view.turn.y_axis.as_vec3(), zenith, horizon, ground, wash }
+        let ambient_terms = [aside, 0.5 * (above - below), 0.5 * (above + below) - aside];
+        Self { up: view.turn.y_axis.as_vec3(), zenith, horizon, ground, ambient_terms }
     }
 
     pub fn is_black(&self) -> bool {
@@ -57,8 +57,8 @@ impl Gradient {
 
     /// The average over the half of the sky that a surface faces.
     #[inline(always)]
-    pub fn wash<S: Simd>(&self, rise: F<S>) -> V<S> {
-        let (simd, [constant, linear, square]) = (rise.simd, self.wash);
+    pub fn ambient_terms<S: Simd>(&self, rise: F<S>) -> V<S> {
+        let (simd, [constant, linear, square]) = (rise.simd, self.ambient_terms);
         V::splat(simd, square).mul_add(rise, V::splat(simd, linear)).mul_add(rise, V::splat(simd, constant))
     }
 }
@@ -70,15 +70,22 @@ struct Disc {
     color: Vec3,
 }
 
-pub struct Backdrop {
+pub struct Background {
     gradient: Gradient,
     discs: Vec<Disc>,
     halo: Option<Halo>,
     strokes: Strokes,
 }
 
-impl Backdrop {
-    pub fn new(frame: &Frame, effects: &Effects, draws: &[Draw], view: &View, grid: Grid, stars: &mut Stars) -> Self {
+impl Background {
+    pub fn new(
+        frame: &Frame,
+        effects: &Effects,
+        draws: &[Draw],
+        view: &ViewSpace,
+        grid: Grid,
+        stars: &mut Stars,
+    ) -> Self {
         let disc = |light: &shotlist::Light| match light.kind {
             LightKind::Sun { towards, disc } if disc > 0.0 && light.intensity > 0.0 => {
                 let towards = (view.turn * DVec3::from(towards)).try_normalize()?;
@@ -127,7 +134,7 @@ impl Backdrop {
         for air in scene.airs.iter().filter_map(|air| air.over(&area)) {
             wide!(simd => for run in 0..RUNS {
                 let (x, y) = tile::centres(simd, run);
-                colors.set(run, air.veil(simd, x, y, splat(simd, 1e30), colors.get(simd, run)));
+                colors.set(run, air.seen_through(simd, x, y, splat(simd, 1e30), colors.get(simd, run)));
             });
         }
     }

@@ -38,7 +38,7 @@ impl Rect {
         0.5 * Vec2::from(self.size().map(|side| side as f32)).length()
     }
 
-    /// The part of this that a box touches, if any.
+    /// The pixels of this rectangle that a box with these corners touches, if any.
     #[inline(always)]
     pub fn touched(&self, least: Vec2, greatest: Vec2) -> Option<Self> {
         let [low, _, _, high] = self.corners();
@@ -78,7 +78,7 @@ impl Rays {
         Self { per_x: matrix * self.per_x, per_y: matrix * self.per_y, corner: matrix * self.corner }
     }
 
-    /// Narrowed about a tile's corner, where `f32` loses nothing that shows.
+    /// Converts to `f32`, measured from a tile's corner so that no visible precision is lost.
     pub fn near(&self, tile: &Rect) -> TileRays {
         let corner = self.at(DVec2::new(tile.left as f64, tile.top as f64));
         TileRays { per_x: self.per_x.as_vec3(), per_y: self.per_y.as_vec3(), corner: corner.as_vec3() }
@@ -100,10 +100,11 @@ impl TileRays {
     }
 }
 
-pub struct View {
+/// Maps the world to the camera's axes, and those to pixels.
+pub struct ViewSpace {
     /// The pixels that show the scene, from their own corner.
     pub area: Rect,
-    /// Pixels per unit of tangent.
+    /// The focal length, in pixels.
     pub focal: f64,
     /// The pixel straight ahead of the eye.
     pub centre: DVec2,
@@ -117,7 +118,7 @@ pub struct View {
     pupil: DVec2,
 }
 
-impl View {
+impl ViewSpace {
     /// `pupil` is a point of the aperture, within the unit circle.
     pub fn new(frame: &Frame, viewport: &Viewport, pupil: DVec2) -> Self {
         let (picture, lens) = (Rect::picture(viewport), &frame.lens);
@@ -179,7 +180,7 @@ impl View {
     }
 }
 
-/// A colour, narrowed for shading.
+/// Converts a colour to `f32` for shading.
 pub fn rgb(color: Color) -> Vec3 {
     DVec3::from(color).as_vec3()
 }

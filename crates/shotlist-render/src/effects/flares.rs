@@ -3,7 +3,7 @@
 use super::{Effects, Halo, light, mark};
 use crate::draw::Draw;
 use crate::tile::{self, Colors, RUNS};
-use crate::view::{Rect, View};
+use crate::view::{Rect, ViewSpace};
 use glam::{Vec2, Vec3};
 use shotlist_scene::lanes::*;
 use shotlist_scene::wide;
@@ -24,7 +24,7 @@ struct Flare {
 }
 
 impl Flares {
-    pub fn new(effects: &Effects, draws: &[Draw], view: &View) -> Self {
+    pub fn new(effects: &Effects, draws: &[Draw], view: &ViewSpace) -> Self {
         let flare = |effect, usual| {
             Some(Flare {
                 light: light(effect, usual)?,

@@ -3,7 +3,7 @@
 use super::{Effects, light, mark};
 use crate::draw::{Draw, Form};
 use crate::tile::{self, Colors, RUNS};
-use crate::view::{Rays, Rect, View};
+use crate::view::{Rays, Rect, ViewSpace};
 use glam::{DMat3, DVec3, Vec2, Vec3};
 use shotlist::{Frame, LightKind};
 use shotlist_scene::lanes::*;
@@ -31,14 +31,14 @@ fn sphere<'a>(effects: &Effects, draws: &'a [Draw<'a>]) -> Option<(&'a Draw<'a>,
 }
 
 /// Axes about a direction that keep the world's up, so that streamers do not spin.
-fn axes(ahead: DVec3, view: &View) -> DMat3 {
+fn axes(ahead: DVec3, view: &ViewSpace) -> DMat3 {
     let across = view.turn.y_axis.cross(ahead).normalize_or(ahead.any_orthonormal_vector());
     DMat3::from_cols(across, ahead.cross(across), ahead).transpose()
 }
 
 impl Halo {
     /// The halo, if it is tied to a sphere. It belongs behind the scene.
-    pub fn around_limb(frame: &Frame, effects: &Effects, draws: &[Draw], view: &View) -> Option<Self> {
+    pub fn around_limb(frame: &Frame, effects: &Effects, draws: &[Draw], view: &ViewSpace) -> Option<Self> {
         let light = light(&effects.halo, USUAL)?;
         let (draw, stand_off) = sphere(effects, draws).filter(|&(_, stand_off)| stand_off > 1.0)?;
         let axes = axes(draw.placement.seen.translation.try_normalize()?, view);
@@ -53,7 +53,7 @@ impl Halo {
     }
 
     /// The halo, if it is not.
-    pub fn at_mark(effects: &Effects, draws: &[Draw], view: &View) -> Option<Self> {
+    pub fn at_mark(effects: &Effects, draws: &[Draw], view: &ViewSpace) -> Option<Self> {
         let light = light(&effects.halo, USUAL).filter(|_| sphere(effects, draws).is_none())?;
         let ahead = view.rays().at(view.pixel(mark(&effects.halo)?).as_dvec2()).try_normalize()?;
         let radius = (0.1 * view.height() / view.focal as f32).atan();

@@ -11,7 +11,7 @@ use std::sync::Arc;
 /// How far the dark edge under a subtitle reaches, in picture heights.
 const EDGE: f64 = 0.003;
 
-pub struct Lettering {
+pub struct TextOverlay {
     /// Each title, laid out, and its colour.
     titles: Vec<(TextBlock, Vec3)>,
     /// The language to show, and the font to show it in.
@@ -20,7 +20,7 @@ pub struct Lettering {
     showing: Option<(String, Mask, Mask)>,
 }
 
-impl Lettering {
+impl TextOverlay {
     pub fn new(film: &Film, assets: &Assets, options: &Options) -> Result<Self, RenderError> {
         let known = film.languages();
         let language = match &options.language {

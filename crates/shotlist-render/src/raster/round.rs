@@ -1,6 +1,6 @@
 //! Spheres and rings, which are met by rays and not cut into triangles, so that they are round from any distance.
 
-use super::{Cover, Target};
+use super::{Cover, SampleBuffer};
 use crate::draw::Placement;
 use crate::view::{Rays, Rect};
 use glam::{DMat3, DVec3, Mat3, Vec2};
@@ -85,7 +85,7 @@ impl Ball {
     }
 
     #[inline(always)]
-    pub fn fill<S: Simd>(&self, simd: S, target: &mut Target, area: &Rect, near: f32, id: u32) {
+    pub fn fill<S: Simd>(&self, simd: S, target: &mut SampleBuffer, area: &Rect, near: f32, id: u32) {
         sweep(
             simd,
             target,
@@ -140,7 +140,7 @@ impl Annulus {
     }
 
     #[inline(always)]
-    pub fn fill<S: Simd>(&self, simd: S, target: &mut Target, area: &Rect, near: f32, id: u32) {
+    pub fn fill<S: Simd>(&self, simd: S, target: &mut SampleBuffer, area: &Rect, near: f32, id: u32) {
         let (hole, per_scale) = ((self.inner / self.outer).powi(2), 1.0 / self.scale);
         sweep(
             simd,
@@ -160,7 +160,7 @@ impl Annulus {
 #[inline(always)]
 fn sweep<S: Simd>(
     simd: S,
-    target: &mut Target,
+    target: &mut SampleBuffer,
     (area, near, id): (&Rect, f32, u32),
     rays: &Rays,
     hit: impl Fn(V<S>) -> (mask32x16<S>, F<S>),

@@ -2,14 +2,14 @@
 
 use super::Triangle;
 use crate::draw::Draw;
-use crate::view::View;
+use crate::view::ViewSpace;
 use glam::{DVec3, Vec3};
 
 /// Triangles are clipped this many pixels outside the picture, which keeps their coordinates small.
 const MARGIN: f64 = 64.0;
 
 /// The triangles of a draw that may show.
-pub fn project(draw: &Draw, view: &View, triangles: &mut Vec<Triangle>) {
+pub fn project(draw: &Draw, view: &ViewSpace, triangles: &mut Vec<Triangle>) {
     let (geometry, seen) = (&draw.geometry, draw.placement.seen);
     let [left, right, top, bottom] = view.sides(MARGIN).map(|side| (side, 0.0));
     let planes = [(DVec3::NEG_Z, view.near), left, right, top, bottom];

@@ -1,6 +1,6 @@
 //! Filling one triangle.
 
-use super::{Cover, Target};
+use super::{Cover, SampleBuffer};
 use crate::view::Rect;
 use glam::{Vec2, Vec3};
 use shotlist_scene::lanes::*;
@@ -89,7 +89,7 @@ impl Triangle {
     }
 
     #[inline(always)]
-    pub fn fill<S: Simd>(&self, simd: S, target: &mut Target, id: u32, holes: Option<Holes>) {
+    pub fn fill<S: Simd>(&self, simd: S, target: &mut SampleBuffer, id: u32, holes: Option<Holes>) {
         let (least, greatest) = self.bounds();
         // Without anti-aliasing only pixel centres count.
         let inset = if target.antialias { 0.0 } else { 0.499 };

@@ -3,8 +3,8 @@
 //! Density falls exponentially with height. The air along a ray comes in closed form, from an approximation of the
 //! Chapman function, and is lit as it is at the ray's densest point. Lengths are in radii.
 
+use crate::body_cache::BodyCache;
 use crate::draw::{Draw, Form};
-use crate::props::Props;
 use crate::raster::Ball;
 use crate::view::{Rect, TileRays, rgb};
 use glam::{DMat3, DQuat, DVec3, Vec3};
@@ -39,12 +39,12 @@ pub struct TileAir<'a> {
 }
 
 impl Air {
-    /// From far to near.
-    pub fn list(frame: &Frame, props: &Props, draws: &[Draw]) -> Vec<Self> {
+    /// Lists the atmospheres in a frame, from far to near.
+    pub fn list(frame: &Frame, cache: &BodyCache, draws: &[Draw]) -> Vec<Self> {
         let from_world = DMat3::from_quat(DQuat::from_array(frame.camera.rotation)).transpose();
         let air = |draw: &Draw| {
             let Form::Ball(ball) = draw.form else { return None };
-            let atmosphere = props.finishes.get(frame.actors[draw.actor].surface.finish?)?.atmosphere?;
+            let atmosphere = cache.finishes.get(frame.actors[draw.actor].surface.finish?)?.atmosphere?;
             let (color, height) = (rgb(atmosphere.color), atmosphere.height as f32);
             if color.max_element() <= 0.0 || height <= 0.0 {
                 return None;
@@ -92,7 +92,7 @@ impl Air {
 impl TileAir<'_> {
     /// What is seen of a colour at some depth, at places in the tile.
     #[inline(always)]
-    pub fn veil<S: Simd>(&self, simd: S, x: F<S>, y: F<S>, depth: F<S>, color: V<S>) -> V<S> {
+    pub fn seen_through<S: Simd>(&self, simd: S, x: F<S>, y: F<S>, depth: F<S>, color: V<S>) -> V<S> {
         let (air, ball) = (self.air, &self.air.ball);
         let ray = self.rays.at(x, y);
         let length = ray.dot(ray).sqrt();

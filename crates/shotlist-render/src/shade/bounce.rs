@@ -1,8 +1,8 @@
 //! Sunlight that a planet throws back on the small things near it.
 
+use crate::body_cache::BodyCache;
 use crate::draw::{Draw, Form};
-use crate::props::Props;
-use crate::view::{View, rgb};
+use crate::view::{ViewSpace, rgb};
 use glam::{DVec3, Vec3};
 use shotlist::{Frame, LightKind};
 use shotlist_scene::lanes::*;
@@ -15,19 +15,19 @@ const PLANETS: usize = 4;
 pub struct Bounce {
     towards: Vec3,
     pub color: Vec3,
-    /// Of its angular radius.
+    /// The sine of its angular radius.
     sine: f32,
     cosine: f32,
 }
 
 impl Bounce {
-    /// The brightest for each draw, if any matters.
-    pub fn list(frame: &Frame, props: &Props, draws: &[Draw], view: &View) -> Vec<Option<Self>> {
+    /// For each draw, the planet that lights it most, if any does so visibly.
+    pub fn list(frame: &Frame, cache: &BodyCache, draws: &[Draw], view: &ViewSpace) -> Vec<Option<Self>> {
         let is_planet = |draw: &&Draw| matches!(draw.form, Form::Ball(_)) && !draw.material.translucent();
         let mut planets: Vec<_> = draws.iter().filter(is_planet).collect();
         planets.sort_by(|a, b| b.extent().1.total_cmp(&a.extent().1));
         let planets: Vec<_> =
-            planets.iter().take(PLANETS).map(|&draw| (draw.extent(), albedo(frame, props, draw))).collect();
+            planets.iter().take(PLANETS).map(|&draw| (draw.extent(), albedo(frame, cache, draw))).collect();
         let brightest = |draw: &Draw| {
             let (place, size) = draw.area.map(|_| draw.extent())?;
             let bounce = |&((centre, radius), albedo): &((DVec3, f64), Vec3)| {
@@ -55,7 +55,7 @@ impl Bounce {
 
     /// The share of a surface's sky that it fills, weighted by slant.
     #[inline(always)]
-    pub fn wash<S: Simd>(&self, normal: V<S>) -> F<S> {
+    pub fn ambient_terms<S: Simd>(&self, normal: V<S>) -> F<S> {
         let wrap = self.sine * self.sine;
         ((normal.along(self.towards) + wrap) * (wrap / (1.0 + wrap))).max(0.0)
     }
@@ -64,13 +64,13 @@ impl Bounce {
     #[inline(always)]
     pub fn image<S: Simd>(&self, direction: V<S>, roughness: F<S>) -> F<S> {
         let sharp = ((direction.along(self.towards) - self.cosine) / (roughness * self.sine) + 0.5).smooth();
-        sharp.mix(self.wash(direction), roughness)
+        sharp.mix(self.ambient_terms(direction), roughness)
     }
 }
 
 /// A planet's average colour.
-fn albedo(frame: &Frame, props: &Props, draw: &Draw) -> Vec3 {
-    let finish = frame.actors[draw.actor].surface.finish.and_then(|finish| props.finishes.get(finish));
+fn albedo(frame: &Frame, cache: &BodyCache, draw: &Draw) -> Vec3 {
+    let finish = frame.actors[draw.actor].surface.finish.and_then(|finish| cache.finishes.get(finish));
     let patterns = finish.iter().flat_map(|finish| &finish.patterns);
     let ground =
         patterns.fold(draw.material.color, |color, pattern| color.lerp(rgb(pattern.color), 0.8 * pattern.cover as f32));

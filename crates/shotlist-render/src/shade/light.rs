@@ -2,11 +2,11 @@
 
 use super::Surface;
 use super::bounce::Bounce;
+use crate::body_cache::BodyCache;
 use crate::draw::Draw;
-use crate::props::Props;
 use crate::shadow::{Shadows, Texels};
 use crate::sky::Gradient;
-use crate::view::{View, rgb};
+use crate::view::{ViewSpace, rgb};
 use glam::{DVec3, Vec3};
 use shotlist::{Frame, LightKind};
 use shotlist_scene::Paint;
@@ -20,9 +20,9 @@ pub struct Lighting<'a> {
     lamps: Vec<Lamp<'a>>,
     /// For each draw, the lamps that reach it.
     reach: Vec<Vec<u32>>,
-    /// For each draw.
+    /// For each draw, the light that a planet reflects onto it.
     bounces: Vec<Option<Bounce>>,
-    /// `None` if it is black.
+    /// The sky's gradient, or `None` if the sky is black.
     sky: Option<Gradient>,
 }
 
@@ -39,7 +39,13 @@ enum Source {
 }
 
 impl<'a> Lighting<'a> {
-    pub fn new(frame: &Frame, props: &Props, draws: &'a [Draw<'a>], view: &View, texels: &'a mut Texels) -> Self {
+    pub fn new(
+        frame: &Frame,
+        cache: &BodyCache,
+        draws: &'a [Draw<'a>],
+        view: &ViewSpace,
+        texels: &'a mut Texels,
+    ) -> Self {
         let mut texels = texels.for_lights(frame.lights.len());
         let mut lamps = Vec::new();
         for light in frame.lights.iter().filter(|light| light.intensity > 0.0) {
@@ -70,7 +76,7 @@ impl<'a> Lighting<'a> {
         };
         let reach = draws.iter().map(reach).collect();
         let sky = Some(Gradient::new(&frame.sky, frame.sky.ambient, view)).filter(|sky| !sky.is_black());
-        Self { draws, lamps, reach, bounces: Bounce::list(frame, props, draws, view), sky }
+        Self { draws, lamps, reach, bounces: Bounce::list(frame, cache, draws, view), sky }
     }
 
     /// The light that leaves a surface for the eye.
@@ -98,12 +104,13 @@ impl<'a> Lighting<'a> {
         let mut light = surface.emission;
         if let Some(sky) = &self.sky {
             let rise = reflection.along(sky.up);
-            let image = sky.color(rise).mix(sky.wash(rise), (roughness * 1.4).smooth());
-            light = light + scattered * sky.wash(normal.along(sky.up)) + gloss * image;
+            let image = sky.color(rise).mix(sky.ambient_terms(rise), (roughness * 1.4).smooth());
+            light = light + scattered * sky.ambient_terms(normal.along(sky.up)) + gloss * image;
         }
         if let Some(bounce) = &self.bounces[draw] {
             light = light
-                + gloss.mul_add(bounce.image(reflection, roughness), scattered * bounce.wash(normal)) * bounce.color;
+                + gloss.mul_add(bounce.image(reflection, roughness), scattered * bounce.ambient_terms(normal))
+                    * bounce.color;
         }
 
         for &lamp in &self.reach[draw] {

@@ -2,7 +2,7 @@
 
 use super::{Facet, Fragment};
 use crate::draw::{Draw, Form};
-use crate::view::{Rect, TileRays, View};
+use crate::view::{Rect, TileRays, ViewSpace};
 use glam::{DMat3, DVec3, Vec2, Vec3};
 use shotlist_scene::lanes::*;
 use shotlist_scene::{Coat, Spot};
@@ -42,7 +42,7 @@ struct Hit<S: Simd> {
 }
 
 impl<'a> Probe<'a> {
-    pub fn new(draw: &'a Draw<'a>, view: &View, tile: &Rect, facets: &'a [Facet]) -> Self {
+    pub fn new(draw: &'a Draw<'a>, view: &ViewSpace, tile: &Rect, facets: &'a [Facet]) -> Self {
         let placement = &draw.placement;
         let unsqueeze = DMat3::from_diagonal(DVec3::new(1.0 / placement.squeeze, 1.0 / placement.squeeze, 1.0));
         let round = match &draw.form {

@@ -2,7 +2,7 @@
 
 use crate::draw::{Draw, Form};
 use crate::shade::Surface;
-use crate::view::View;
+use crate::view::ViewSpace;
 use glam::{DVec3, Mat3, Vec3};
 use shotlist_scene::lanes::*;
 use shotlist_scene::{Coat, Spot};
@@ -24,7 +24,7 @@ pub struct Eclipser<'a> {
 }
 
 impl<'a> Eclipser<'a> {
-    pub fn new(draw: &'a Draw<'a>, towards: DVec3, disc: f64, view: &View) -> Self {
+    pub fn new(draw: &'a Draw<'a>, towards: DVec3, disc: f64, view: &ViewSpace) -> Self {
         let (centre, radius) = draw.extent();
         let from_view = draw.placement.lit.matrix3.inverse() / draw.bounds[1].x;
         Self {

@@ -2,7 +2,7 @@
 
 use super::plan::{Footprint, Plan};
 use crate::draw::Draw;
-use crate::raster::{Target, Triangle};
+use crate::raster::{SampleBuffer, Triangle};
 use crate::shade::Surface;
 use crate::view::Rect;
 use glam::{DAffine3, DMat3, DVec3, Mat3, Vec2, Vec3};
@@ -31,7 +31,7 @@ fn lay_out(plan: &Plan) -> (DVec3, [usize; 2]) {
 }
 
 impl<'a> Map<'a> {
-    /// How long a page it needs.
+    /// The number of cells of memory that a map with this plan needs.
     pub fn cells(plan: &Plan) -> usize {
         lay_out(plan).1.iter().product::<usize>() / 8
     }
@@ -52,7 +52,7 @@ impl<'a> Map<'a> {
             nearness.fill([0.0; 8]);
             let area =
                 Rect { left: 0, top: band * rows, right: size[0], bottom: band * rows + nearness.len() / stride };
-            let mut target = Target { area, antialias: false, stride, nearness, ids: &mut [] };
+            let mut target = SampleBuffer { area, antialias: false, stride, nearness, ids: &mut [] };
             let mut vertices = Vec::new();
             for &caster in &plan.casters {
                 let in_texels = |point: DVec3| ((point - least) / plan.texel).truncate().as_vec2();
@@ -131,7 +131,7 @@ fn weights<S: Simd>(t: F<S>) -> [F<S>; 4] {
 }
 
 #[inline(always)]
-fn fill<S: Simd>(simd: S, draw: &Draw, to_map: DAffine3, vertices: &mut Vec<Vec3>, target: &mut Target) {
+fn fill<S: Simd>(simd: S, draw: &Draw, to_map: DAffine3, vertices: &mut Vec<Vec3>, target: &mut SampleBuffer) {
     let (geometry, transform) = (&draw.geometry, to_map * draw.placement.lit);
     let (matrix, shift) =
         (glam::Mat3A::from(transform.matrix3.as_mat3()), glam::Vec3A::from(transform.translation.as_vec3()));

@@ -1,7 +1,7 @@
 //! Which casters share a shadow map, and how fine it is. Light space has Z towards the sun.
 
 use crate::draw::{Draw, Form, corners};
-use crate::view::View;
+use crate::view::ViewSpace;
 use glam::{DAffine3, DMat3, DVec3};
 
 /// The most maps for one light.
@@ -57,7 +57,13 @@ pub struct Plan {
     slab: bool,
 }
 
-pub fn plan(casters: &[usize], draws: &[Draw], footprints: &[Footprint], to_light: DMat3, view: &View) -> Vec<Plan> {
+pub fn plan(
+    casters: &[usize],
+    draws: &[Draw],
+    footprints: &[Footprint],
+    to_light: DMat3,
+    view: &ViewSpace,
+) -> Vec<Plan> {
     let needed = |plan: &Plan| (0..draws.len()).any(|index| plan.shades(index, draws, footprints, to_light.row(2)));
     let side = f64::from(1.6 * view.height()).clamp(512.0, 2048.0);
     // Sizes go in steps, so that a map stays the same while the camera moves a little.

@@ -2,7 +2,7 @@
 
 use crate::effects::Effects;
 use crate::tile::{self, Colors, Grid};
-use crate::view::{Rect, View, rgb};
+use crate::view::{Rect, ViewSpace, rgb};
 use glam::{Vec2, Vec3};
 use shotlist::Frame;
 use shotlist_math::noise::{hash, signed};
@@ -35,18 +35,18 @@ struct Stroke {
 pub struct Strokes(Vec<Vec<Stroke>>);
 
 /// Numbers in 0..1 that belong to one star.
-fn dice(seed: u64, star: u64) -> impl Fn(u64) -> f32 {
+fn random_numbers(seed: u64, star: u64) -> impl Fn(u64) -> f32 {
     let seed = hash(seed, star);
     move |roll| (0.5 + 0.5 * signed(hash(seed, roll))) as f32
 }
 
 fn star(seed: u64, index: u64) -> (Vec3, Vec3) {
-    let roll = dice(seed, index);
+    let roll = random_numbers(seed, index);
     // Two stars in five crowd into a galaxy's band, and those are the fainter.
     let in_band = roll(0) < 0.4;
     let height = if in_band { 0.2 * (roll(1) + roll(2) + roll(3) - 1.5) } else { 2.0 * roll(1) - 1.0 };
     let around = Vec2::from_angle(TAU * roll(4)) * (1.0 - height * height).sqrt();
-    let tilt = dice(seed, u64::MAX);
+    let tilt = random_numbers(seed, u64::MAX);
     let turn = glam::Quat::from_rotation_y(tilt(0) - 0.5) * glam::Quat::from_rotation_z(0.4 + 2.3 * tilt(1));
     let brightness = (if in_band { 0.016 } else { 0.024 } * roll(5).max(1e-6).powf(-0.8)).min(3.0);
     let tint = Vec3::new(1.0, 0.78, 0.55).lerp(Vec3::new(0.66, 0.8, 1.0), roll(6).sqrt());
@@ -54,7 +54,7 @@ fn star(seed: u64, index: u64) -> (Vec3, Vec3) {
 }
 
 impl Stars {
-    pub fn strokes(&mut self, frame: &Frame, effects: &Effects, view: &View, grid: Grid) -> Strokes {
+    pub fn strokes(&mut self, frame: &Frame, effects: &Effects, view: &ViewSpace, grid: Grid) -> Strokes {
         let mut strokes = Strokes(vec![Vec::new(); grid.count()]);
         let (sky, streak, height) = (&frame.sky, &effects.streak, view.height());
         let (drive, origin) = (streak.value.clamp(0.0, 2.0) as f32, view.pixel(streak.screen.unwrap_or([0.5; 2])));
@@ -88,7 +88,7 @@ impl Stars {
             }
         }
         for index in (0..RUSHING).take_while(|_| drive > 0.0) {
-            let roll = dice(!sky.seed, index);
+            let roll = random_numbers(!sky.seed, index);
             let age =
                 (frame.time.seconds() * f64::from(0.7 + 0.9 * roll(0)) + f64::from(roll(1))).rem_euclid(1.0) as f32;
             let reach = Vec2::from_angle(TAU * roll(2)) * height * (0.03 + 0.12 * roll(3)) * (3.2 * age).exp();
@@ -105,7 +105,7 @@ impl Stars {
 }
 
 impl Strokes {
-    fn add(&mut self, stroke: Stroke, view: &View, grid: Grid) {
+    fn add(&mut self, stroke: Stroke, view: &ViewSpace, grid: Grid) {
         let Stroke { tail, head, radius, color } = stroke;
         let Some(area) = view.area.touched(tail.min(head) - radius, tail.max(head) + radius) else { return };
         let sideways = (head - tail).perp().normalize_or_zero();

@@ -10,11 +10,11 @@ use std::slice::ChunksMut;
 
 /// Below this the tone curve changes nothing, so that an author's colours come out as written.
 const SHOULDER: f32 = 0.65;
-/// With its partner for rows, this spreads the dither evenly over the picture.
+/// The dither's phase advances by this for each pixel, and by a similar step for each row, which spreads it evenly.
 const DITHER_STEP: f64 = 0.754_877_666;
 
-/// Develops one tile into rows of bytes that lie `stride` apart.
-pub fn develop(colors: &Colors, tile: &Rect, glow: Option<&Level>, fade: Fade, rows: &mut [u8], stride: usize) {
+/// Converts one tile into rows of bytes that lie `stride` apart.
+pub fn tone_map(colors: &Colors, tile: &Rect, glow: Option<&Level>, fade: Fade, rows: &mut [u8], stride: usize) {
     wide!(simd => match glow {
         Some(glow) => print(simd, colors, tile, Some(&glow.over(simd, tile)), fade, rows.chunks_mut(stride)),
         None => print(simd, colors, tile, None, fade, rows.chunks_mut(stride)),

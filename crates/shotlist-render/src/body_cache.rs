@@ -1,21 +1,21 @@
-//! What stays the same from frame to frame: each body's meshes or model, and its paint.
+//! Keeps what does not change from frame to frame: each body's meshes or model, and its paint.
 
 use shotlist::{Body, Finish, Frame, Shape};
 use shotlist_scene::{AssetError, Assets, Gltf, Mesh, Paint};
 use std::collections::HashMap;
 use std::sync::{Arc, OnceLock};
 
-/// Sides to a circle, in each level of detail.
+/// The number of sides that a circle has, in each level of detail.
 const SIDES: [u32; 4] = [16, 32, 64, 128];
 
-pub struct Props {
-    pub bodies: Vec<Prop>,
+pub struct BodyCache {
+    pub bodies: Vec<CachedBody>,
     pub finishes: Vec<Finish>,
-    /// By finish and body.
+    /// The paint for each pair of finish and body that has been drawn, or `None` if it has no patterns.
     paints: HashMap<(usize, usize), Option<Paint>>,
 }
 
-pub struct Prop {
+pub struct CachedBody {
     pub body: Body,
     pub model: Option<Arc<Gltf>>,
     /// The least and greatest corner of each of the model's parts, at rest.
@@ -23,12 +23,12 @@ pub struct Prop {
     meshes: [OnceLock<Mesh>; SIDES.len()],
 }
 
-impl Props {
+impl BodyCache {
     /// Opens every model and texture now, so that drawing cannot fail.
     pub fn new(bodies: &[Body], finishes: &[Finish], assets: &Assets) -> Result<Self, AssetError> {
-        let prop = |body: &Body| {
-            let mut prop =
-                Prop { body: body.clone(), model: None, part_bounds: Vec::new(), meshes: Default::default() };
+        let cached = |body: &Body| {
+            let mut cached =
+                CachedBody { body: body.clone(), model: None, part_bounds: Vec::new(), meshes: Default::default() };
             if let Shape::Model { file } = &body.shape {
                 let model = assets.gltf(file)?;
                 for part in model.parts() {
@@ -36,18 +36,18 @@ impl Props {
                     for texture in [own.texture, own.emission_texture, own.roughness_texture].into_iter().flatten() {
                         model.texture(texture)?;
                     }
-                    prop.part_bounds.push(bounds(&part.positions));
+                    cached.part_bounds.push(bounds(&part.positions));
                 }
-                prop.model = Some(model);
+                cached.model = Some(model);
             }
-            Ok(prop)
+            Ok(cached)
         };
-        let bodies = bodies.iter().map(prop).collect::<Result<_, AssetError>>()?;
+        let bodies = bodies.iter().map(cached).collect::<Result<_, AssetError>>()?;
         Ok(Self { bodies, finishes: finishes.to_vec(), paints: HashMap::new() })
     }
 
-    /// Fits each finish in the frame to the body that wears it, unless that is done already.
-    pub fn mix_paints(&mut self, frame: &Frame) {
+    /// Makes the paint for each pair of finish and body in the frame, unless it is cached already.
+    pub fn prepare_paints(&mut self, frame: &Frame) {
         for actor in &frame.actors {
             if let (Some(finish), Some(body)) = (actor.surface.finish, actor.body) {
                 let fit = || Paint::new(self.finishes.get(finish)?, &self.bodies.get(body)?.body.shape);
@@ -61,7 +61,7 @@ impl Props {
     }
 }
 
-impl Prop {
+impl CachedBody {
     /// The coarsest mesh whose curves stray by under a quarter of a pixel, at this many pixels to the metre.
     pub fn mesh(&self, pixels: f64) -> &Mesh {
         let radius = match &self.body.shape {

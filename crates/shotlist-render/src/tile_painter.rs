@@ -1,7 +1,8 @@
-//! Painting one tile: find what is nearest, shade each thing once for each pixel that shows it, and lay it over the sky.
+//! Paints one tile: finds what is nearest, shades each thing once for each pixel that shows it, and lays that over the
+//! sky.
 
 use crate::draw::Form;
-use crate::raster::Target;
+use crate::raster::SampleBuffer;
 use crate::scene::{Entry, Scene};
 use crate::shade::{self, Facet, Fragment, Layer};
 use crate::tile::{self, Colors, PIXELS, RUNS};
@@ -12,35 +13,37 @@ use shotlist_scene::wide;
 /// The id of a sample that nothing covers.
 const NOTHING: u32 = u32::MAX;
 
+/// One value for each sample of a tile, in cells of eight. See [`crate::raster`].
 #[repr(align(32))]
 struct Cells<T>([[T; 8]; PIXELS]);
 
-/// One thread's working memory.
-pub struct Easel {
-    /// Whether the tile in hand is anti-aliased.
+/// The buffers that one thread reuses from tile to tile.
+pub struct TilePainter {
+    /// Whether the tile being painted is anti-aliased.
     antialias: bool,
-    /// Of opaque things.
+    /// The depth buffer of the opaque things. It holds nearness, which is one over depth.
     nearness: Box<Cells<f32>>,
-    /// Of those and one translucent thing.
-    veiled: Box<Cells<f32>>,
-    /// Places in the list of entries being drawn.
+    /// A copy of `nearness`, into which one translucent thing is then drawn.
+    translucent_nearness: Box<Cells<f32>>,
+    /// For each sample, the index of the nearest of the entries being drawn, or `NOTHING`.
     ids: Box<Cells<u32>>,
-    /// For each of those entries, which list of `fragments` is its draw's.
+    /// For each entry, the index in `fragments` of the list that belongs to its draw.
     lists: Vec<u32>,
     fragments: Vec<Vec<Fragment>>,
-    /// For each of those entries, whether any of it shows, and if so how to shade it.
+    /// For each entry, whether any of it shows.
     shown: Vec<bool>,
+    /// For each triangle that shows, the values needed to shade it.
     facets: Vec<Facet>,
     layer: Layer,
     pub colors: Box<Colors>,
 }
 
-impl Easel {
+impl TilePainter {
     pub fn new() -> Self {
         Self {
             antialias: false,
             nearness: Box::new(Cells([[0.0; 8]; PIXELS])),
-            veiled: Box::new(Cells([[0.0; 8]; PIXELS])),
+            translucent_nearness: Box::new(Cells([[0.0; 8]; PIXELS])),
             ids: Box::new(Cells([[NOTHING; 8]; PIXELS])),
             lists: Vec::new(),
             fragments: Vec::new(),
@@ -51,13 +54,14 @@ impl Easel {
         }
     }
 
-    /// Leaves the tile's light in `colors`.
+    /// Paints a tile, and leaves its linear colours in `colors`.
     pub fn paint(&mut self, scene: &Scene, tile: usize, antialias: bool) {
         let (area, bin) = (scene.grid.area(tile), &scene.bins[tile]);
 
         let solid = bin.partition_point(|entry| !scene.draws[entry.draw as usize].material.translucent());
         let (opaque, translucent) = bin.split_at(solid);
-        // Most of a floor, a planet or its rings has no edge to smooth.
+        // Anti-aliasing is skipped in a tile that has no edge in it, as in most tiles of a floor, a planet or its
+        // rings.
         let uncrossed =
             translucent.iter().all(|entry| matches!(scene.draws[entry.draw as usize].form, Form::Annulus(_)));
         self.antialias = antialias && !(opaque.len() <= 1 && uncrossed && bin.iter().all(|entry| entry.whole));
@@ -69,14 +73,14 @@ impl Easel {
         if covered {
             std::mem::swap(&mut self.colors, &mut self.layer.colors);
         } else {
-            scene.backdrop.paint(scene, tile, &mut self.colors);
+            scene.background.paint(scene, tile, &mut self.colors);
             if !opaque.is_empty() {
                 self.lay_over();
             }
         }
         // Each translucent thing shows only its nearest surface, over everything before it.
         for entries in translucent.chunk_by(|a, b| a.draw == b.draw) {
-            self.veiled.0[..cells].copy_from_slice(&self.nearness.0[..cells]);
+            self.translucent_nearness.0[..cells].copy_from_slice(&self.nearness.0[..cells]);
             self.draw(scene, area, entries, true);
             self.lay_over();
         }
@@ -84,12 +88,13 @@ impl Easel {
     }
 
     /// Draws entries into the layer, and says whether they cover the tile.
-    fn draw(&mut self, scene: &Scene, area: Rect, entries: &[Entry], veil: bool) -> bool {
+    fn draw(&mut self, scene: &Scene, area: Rect, entries: &[Entry], translucent: bool) -> bool {
         let (antialias, stride) = (self.antialias, if self.antialias { tile::WIDTH } else { tile::WIDTH / 8 });
         let ids = &mut self.ids.0[..stride * tile::HEIGHT];
         ids.fill([NOTHING; 8]);
-        let nearness = if veil { &mut self.veiled.0 } else { &mut self.nearness.0 };
-        let mut target = Target { area, antialias, stride, nearness, ids };
+        let nearness = if translucent { &mut self.translucent_nearness.0 } else { &mut self.nearness.0 };
+        let mut target = SampleBuffer { area, antialias, stride, nearness, ids };
+        // First rasterise every entry, so that each sample knows which is nearest.
         let draws = || entries.chunk_by(|a, b| a.draw == b.draw);
         self.lists.clear();
         for (list, entries) in draws().enumerate() {
@@ -101,6 +106,7 @@ impl Easel {
             }
             self.fragments[list].clear();
         }
+        // Then sort the samples into fragments, and shade those one draw at a time.
         let covered = wide!(simd => self.gather(simd, area));
         self.shown.clear();
         self.shown.resize(entries.len(), false);
@@ -151,7 +157,7 @@ impl Easel {
                     }
                     continue;
                 }
-                // Each draw's ids are a run, so these two say whether the cell has just one draw.
+                // A draw's ids are consecutive, so if the least and greatest id belong to one draw, all of them do.
                 let list_of = |id: Option<&u32>| lists.get(*id? as usize);
                 if !self.antialias
                     && let Some(&list) = list_of(cells[0].iter().max())
@@ -187,6 +193,7 @@ impl Easel {
         covered
     }
 
+    /// Composites the layer over `colors`.
     fn lay_over(&mut self) {
         wide!(simd => for run in 0..RUNS {
             let through = (1.0 - F::load_array_ref(simd, &self.layer.cover.0[run])).max(0.0);
@@ -197,7 +204,7 @@ impl Easel {
 
 /// Rasterises one draw's entries, with ids that count up from `first`.
 #[inline(always)]
-fn fill<S: Simd>(simd: S, scene: &Scene, entries: &[Entry], first: u32, target: &mut Target) {
+fn fill<S: Simd>(simd: S, scene: &Scene, entries: &[Entry], first: u32, target: &mut SampleBuffer) {
     let index = entries[0].draw as usize;
     let (draw, near, tile) = (&scene.draws[index], scene.view.near as f32, target.area);
     let area = draw.area.unwrap_or(tile);
