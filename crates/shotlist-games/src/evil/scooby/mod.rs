@@ -10,7 +10,7 @@ use glam::Vec3;
 pub(super) use self::follow::onto_rail;
 use self::look_ahead::LookAhead;
 pub use self::player::Player;
-use self::player::Target;
+use self::player::TrackedPoint;
 use self::shoulder::Shoulder;
 use super::{AssetId, Cam, Event, Game, Level, Rig, View};
 use crate::error::Error;
@@ -27,7 +27,7 @@ pub struct Scooby {
     shown: View,
     shown_offset: Vec3,
     arrival: Arrival,
-    target: Target,
+    target: TrackedPoint,
     look_ahead: LookAhead,
     shoulder: Shoulder,
 }
@@ -66,7 +66,7 @@ impl Scooby {
             shown: cam.view(),
             shown_offset: view_offset(cam),
             arrival: Arrival::Cut,
-            target: Target::default(),
+            target: TrackedPoint::default(),
             look_ahead: LookAhead::default(),
             shoulder: Shoulder::default(),
             level,

@@ -30,13 +30,14 @@ impl Player {
     }
 }
 
+/// The point that the camera follows in place of the player. While it is smoothed, it does not rise with a jump.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Target {
+pub(super) struct TrackedPoint {
     point: Option<Vec3>,
     ground: Option<f32>,
 }
 
-impl Target {
+impl TrackedPoint {
     pub fn track(&mut self, player: &Player, is_smoothed: bool) -> Vec3 {
         let position = Vec3::from(player.position);
         let ground = self.ground.filter(|_| player.airborne).map_or(position.y, |ground| ground.min(position.y));
