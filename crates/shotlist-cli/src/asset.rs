@@ -1,6 +1,6 @@
 //! `shotlist asset`: the assets inside a HIP or HOP archive.
 
-use crate::games::{self, Order};
+use crate::formats::games::{self, Order};
 use crate::{files, print};
 use anyhow::{Context, bail};
 use serde_json::json;

@@ -2,9 +2,9 @@
 
 mod report;
 
+use crate::measure::options::Looking;
+use crate::measure::source::{Source, is_same_rate};
 use crate::parse::{self, between, named};
-use crate::track::options::Looking;
-use crate::track::source::{Source, is_same_rate};
 use crate::{files, load, print};
 use anyhow::{Context, Result, bail};
 use shotlist_match::{Comparison, Selection, Terms, Tolerance, Track};
@@ -53,7 +53,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<ExitCode> {
     let (ours, reference) = (Source::open(&args.ours)?, Source::open(&args.reference)?);
-    args.looking.check(&[&ours, &reference])?;
+    Source::check_options(&[&ours, &reference], &args.looking)?;
     let is_baseline = ours.film().is_some() && reference.track().is_some_and(Track::is_baseline);
     if args.update && !is_baseline {
         bail!(
@@ -94,7 +94,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
     }
     if args.update {
         our_track.may_replace(&their_track).with_context(|| format!("{} is not replaced", args.reference.display()))?;
-        crate::track::save(&our_track, &args.reference)?;
+        crate::measure::save(&our_track, &args.reference)?;
         print::message(format_args!("{} is now the film as it stands", args.reference.display()));
     }
     let report = report::Report { comparison: &comparison, faults: &faults, examined: their_track.examined().len() };

@@ -1,7 +1,6 @@
 //! `shotlist completions`.
 
 use crate::print;
-use clap::CommandFactory;
 use std::io::Write;
 use std::process::ExitCode;
 
@@ -13,10 +12,10 @@ pub struct Args {
     shell: clap_complete::Shell,
 }
 
-pub fn run(args: Args) -> anyhow::Result<ExitCode> {
+pub fn run(args: Args, mut command: clap::Command) -> anyhow::Result<ExitCode> {
     // The generator panics if it cannot write, so it writes to memory.
     let mut script = Vec::new();
-    clap_complete::generate(args.shell, &mut crate::Cli::command(), "shotlist", &mut script);
+    clap_complete::generate(args.shell, &mut command, "shotlist", &mut script);
     print::data(|out| Ok(out.write_all(&script)?))?;
     Ok(ExitCode::SUCCESS)
 }

@@ -1,10 +1,10 @@
 //! `shotlist export`: picks the writer by the file's extension.
 
+use crate::files;
+use crate::formats::{ExportJob, Exporters};
 use crate::load::{self, FilmArgs};
-use crate::{exchange, files, games, subtitles};
 use anyhow::bail;
-use shotlist::{Film, Shape, Stage};
-use shotlist_scene::Assets;
+use shotlist::{Film, Shape};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -16,48 +16,23 @@ use std::process::ExitCode;
 pub struct Args {
     #[command(flatten)]
     film: FilmArgs,
-    /// A .glb, .gltf, .otio, .edl, .chan, .srt or .vtt file, or a game's .dte, .cam or .fly
-    #[arg(short, long, value_name = "FILE")]
+    #[arg(short, long, value_name = "FILE", help = format!("A {} file", Exporters::extensions("or")))]
     output: PathBuf,
     /// Only this shot
     #[arg(long, value_name = "NAME")]
     shot: Option<String>,
     #[command(flatten)]
-    exchange: exchange::ExportOptions,
-    #[command(flatten)]
-    subtitles: subtitles::ExportOptions,
-    #[command(flatten)]
-    games: games::ExportOptions,
-}
-
-/// What every writer is given.
-pub struct Job<'a> {
-    pub stage: &'a Stage,
-    pub assets: &'a Assets,
-    pub shot: Option<usize>,
-    pub output: &'a Path,
+    formats: Exporters,
 }
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
-    files::refuse_strays(
-        &args.output,
-        &[args.exchange.scopes(), args.subtitles.scopes(), args.games.scopes()].concat(),
-    )?;
+    args.formats.check_options(&args.output)?;
     let (stage, assets) = args.film.open()?;
     if files::is_among(&args.output, sources(stage.film())) {
         bail!("the export would replace {}, which the film reads; choose another output name", args.output.display());
     }
     let shot = args.shot.map(|name| load::shot(stage.film(), &name)).transpose()?;
-    let job = Job { stage: &stage, assets: &assets, shot, output: &args.output };
-    match files::extension(&args.output).as_str() {
-        "glb" | "gltf" | "otio" | "edl" | "chan" => exchange::export(&job, &args.exchange)?,
-        "srt" | "vtt" => subtitles::export(&job, &args.subtitles)?,
-        "dte" | "cam" | "fly" => games::export(&job, &args.games)?,
-        _ => bail!(
-            "{}: cannot export this kind of file; the kinds are .glb, .gltf, .otio, .edl, .chan, .srt, .vtt, .dte, .cam and .fly",
-            args.output.display()
-        ),
-    }
+    args.formats.convert(&args.output, &ExportJob { stage, assets, shot, output: args.output.clone() })?;
     Ok(ExitCode::SUCCESS)
 }
 

@@ -2,10 +2,10 @@
 
 mod target;
 
+use crate::measure::count_faults;
+use crate::measure::options::Ranging;
 use crate::parse::{self, between, metres};
 use crate::print;
-use crate::track::count_faults;
-use crate::track::options::Ranging;
 use anyhow::{Context, Result, bail};
 use serde_json::{Value, json};
 use shotlist_match::{Beats, Goal, Line, Placement, Residuals, Row, Sighting, Timing, Track};

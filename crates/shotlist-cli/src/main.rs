@@ -1,16 +1,19 @@
-//! The `shotlist` command: a file for each subcommand, with its arguments and printing only.
+//! The `shotlist` command: a module for each subcommand, which holds only its arguments and its printing.
+//!
+//! Subcommands never import one another. What they share is in `print`, `parse`, `files`, `load`, `picture`, `formats`
+//! and `measure`, each of which imports only from those before it.
 
 mod asset;
 mod check;
 mod compare;
 mod completions;
-mod exchange;
 mod export;
 mod files;
 mod fit;
-mod games;
+mod formats;
 mod import;
 mod load;
+mod measure;
 mod new;
 mod parse;
 mod picture;
@@ -22,10 +25,9 @@ mod sample;
 mod schema;
 mod sheet;
 mod studio;
-mod subtitles;
 mod track;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 use std::process::ExitCode;
 
 /// Direct cutscenes for games. A film is a text file and a pure function of time.
@@ -83,7 +85,7 @@ fn main() -> ExitCode {
         Command::Compare(args) => compare::run(args),
         Command::Fit(args) => fit::run(args),
         Command::Schema(args) => schema::run(args),
-        Command::Completions(args) => completions::run(args),
+        Command::Completions(args) => completions::run(args, Cli::command()),
     };
     result.unwrap_or_else(|error| print::failure(&error))
 }

@@ -1,13 +1,11 @@
 //! `shotlist track`: measure footage or a film.
 
-pub mod options;
-pub mod source;
-
+use crate::measure::options::{Looking, Ranging};
+use crate::measure::source::Source;
+use crate::measure::{count_faults, save};
 use crate::{files, parse, print};
 use anyhow::{Context, Result, bail};
-use options::{Looking, Ranging};
 use shotlist_match::{Fault, Selection, Track};
-use source::Source;
 use std::io::Write;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
@@ -41,7 +39,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<ExitCode> {
     let source = Source::open(&args.source)?;
-    args.looking.check(&[&source])?;
+    Source::check_options(&[&source], &args.looking)?;
     let frames = source.frames(args.shot.as_deref(), args.frames.clone())?;
     let selection = Selection::new(frames, args.every.unwrap_or(1), 0);
     let old = args.output.as_deref().map(existing).transpose()?.flatten();
@@ -82,18 +80,6 @@ fn existing(output: &Path) -> Result<Option<Track>> {
         .then(|| Track::load(output))
         .transpose()
         .context("the output is there already, and is not a track to replace")
-}
-
-pub fn save(track: &Track, file: &Path) -> Result<()> {
-    let text = if files::extension(file) == "json" { track.to_json() } else { track.to_csv() };
-    Ok(shotlist_render::write_whole(file, text.as_bytes())?)
-}
-
-/// Such as "9 transient, 22 saturated".
-pub fn count_faults(faults: &[Option<Fault>]) -> Vec<String> {
-    let counts =
-        Fault::ALL.iter().map(|&fault| (faults.iter().filter(|own| **own == Some(fault)).count(), fault.name()));
-    counts.filter(|(count, _)| *count > 0).map(|(count, name)| format!("{count} {name}")).collect()
 }
 
 fn summarise(track: &Track) {

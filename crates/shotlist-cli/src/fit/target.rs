@@ -1,7 +1,7 @@
 //! The shot and the actor that a fit is for.
 
-use crate::track::options::Ranging;
-use crate::track::source::{self, Loaded};
+use crate::measure::options::Ranging;
+use crate::measure::source::{self, Loaded};
 use crate::{load, print};
 use anyhow::{Context, Result, bail};
 use shotlist::{Disk, Document, Film, Frame, Rate, Source, Stage, Time};

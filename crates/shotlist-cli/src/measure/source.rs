@@ -46,6 +46,20 @@ impl Source {
         })
     }
 
+    /// Refuses options that none of the sources can use.
+    pub fn check_options(sources: &[&Self], looking: &Looking) -> Result<()> {
+        if (looking.actor.is_some() || looking.size.is_some()) && sources.iter().all(|source| source.film().is_none()) {
+            bail!("--actor and --size are for measuring a film");
+        }
+        if looking.fps.is_some() && sources.iter().all(|source| source.film().is_some()) {
+            bail!("a film is measured at its own `fps`: --fps is for a video, a folder or a track");
+        }
+        if looking.has_detector_options() && sources.iter().all(|source| source.track().is_some()) {
+            bail!("a track has no pictures to look in: measure its source again instead");
+        }
+        Ok(())
+    }
+
     pub fn film(&self) -> Option<&Film> {
         if let Self::Film(loaded) = self { Some(loaded.stage.film()) } else { None }
     }

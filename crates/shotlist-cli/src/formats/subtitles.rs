@@ -1,7 +1,6 @@
 //! `shotlist export` to SRT and WebVTT.
 
-use crate::export::Job;
-use crate::files::{self, Scope};
+use super::converter::{self, Converter, ExportJob, Scope};
 use anyhow::{Result, bail};
 use shotlist::{Film, Subtitle, Time};
 use std::ops::Range;
@@ -14,8 +13,13 @@ pub struct ExportOptions {
     language: Option<String>,
 }
 
-impl ExportOptions {
-    pub fn scopes(&self) -> Vec<Scope> {
+impl Converter<ExportJob> for ExportOptions {
+    const FORMATS: &[converter::Format<Self, ExportJob>] = &[
+        ("srt", |job, options| export(job, options, Format::Srt)),
+        ("vtt", |job, options| export(job, options, Format::WebVtt)),
+    ];
+
+    fn scopes(&self) -> Vec<Scope> {
         vec![("--language", self.language.is_some(), &["srt", "vtt"])]
     }
 }
@@ -26,7 +30,7 @@ enum Format {
     WebVtt,
 }
 
-pub fn export(job: &Job, options: &ExportOptions) -> Result<()> {
+fn export(job: &ExportJob, options: &ExportOptions, format: Format) -> Result<()> {
     let film = job.stage.film();
     // A shot's times count from its first frame, to match the video that `render --shot` writes.
     let first_frame = |time| film.rate().time_of(film.rate().frames_before(time));
@@ -34,9 +38,8 @@ pub fn export(job: &Job, options: &ExportOptions) -> Result<()> {
         Some(shot) => first_frame(shot.start)..first_frame(shot.end),
         None => Time::ZERO..Time::from_ticks(i64::MAX),
     };
-    let format = if files::extension(job.output) == "vtt" { Format::WebVtt } else { Format::Srt };
     let text = write(film, options.language.as_deref(), span, format)?;
-    Ok(shotlist_render::write_whole(job.output, text.as_bytes())?)
+    Ok(shotlist_render::write_whole(&job.output, text.as_bytes())?)
 }
 
 /// One language's subtitles over `span`, with times counted from its start.

@@ -1,8 +1,6 @@
 //! Options that `track`, `compare` and `fit` share.
 
-use super::source::Source;
 use crate::parse::{Area, Color, area, aspect, between, color, metres, named, rate, size};
-use anyhow::{Result, bail};
 use shotlist::{Pose, Rate};
 use shotlist_match::{Detector, Method, Pair, Row, Spot, Survey, Track, View};
 
@@ -12,7 +10,7 @@ use shotlist_match::{Detector, Method, Pair, Row, Spot, Survey, Track, View};
 pub struct Looking {
     /// In a film, take this actor's outline from its geometry, without rendering
     #[arg(long, value_name = "NAME")]
-    actor: Option<String>,
+    pub actor: Option<String>,
     /// With --actor, render as well, to measure the light
     #[arg(long, requires = "actor")]
     light: bool,
@@ -61,18 +59,9 @@ struct Keying {
 }
 
 impl Looking {
-    /// Refuses options that none of the sources can use.
-    pub fn check(&self, sources: &[&Source]) -> Result<()> {
-        if (self.actor.is_some() || self.size.is_some()) && sources.iter().all(|source| source.film().is_none()) {
-            bail!("--actor and --size are for measuring a film");
-        }
-        if self.fps.is_some() && sources.iter().all(|source| source.film().is_some()) {
-            bail!("a film is measured at its own `fps`: --fps is for a video, a folder or a track");
-        }
-        if self.keying != Keying::default() && sources.iter().all(|source| source.track().is_some()) {
-            bail!("a track has no pictures to look in: measure its source again instead");
-        }
-        Ok(())
+    /// Whether any option was given that says what to look for in pictures.
+    pub fn has_detector_options(&self) -> bool {
+        self.keying != Keying::default()
     }
 
     /// How to measure: as the other side of a comparison was, except where the options say otherwise.
@@ -82,8 +71,8 @@ impl Looking {
         self.keying.apply(&mut detector);
         method.actor = self.actor.clone().or(method.actor);
         let keeps_light = self.actor.is_none() && method.detector.is_some();
-        method.detector = (method.actor.is_none() || self.light || keeps_light || self.keying != Keying::default())
-            .then_some(detector);
+        method.detector =
+            (method.actor.is_none() || self.light || keeps_light || self.has_detector_options()).then_some(detector);
         method
     }
 }

@@ -1,7 +1,7 @@
-//! The games' side of `import` and `export`.
+//! Importing and exporting the camera files of games.
 
-use crate::export::Job;
-use crate::files::{self, Scope, name, read};
+use super::converter::{Converter, ExportJob, Format, ImportJob, Scope};
+use crate::files::{self, name, read};
 use crate::print;
 use anyhow::{Context, bail};
 use shotlist_games::evil::{self, Archive, AssetId, Cam, Fly, Game};
@@ -43,8 +43,17 @@ pub struct ExportOptions {
     byte_order: Option<Order>,
 }
 
-impl ImportOptions {
-    pub fn scopes(&self) -> Vec<Scope> {
+impl Converter<ImportJob> for ImportOptions {
+    const FORMATS: &[Format<Self, ImportJob>] = &[
+        ("dte", import_mission),
+        ("hog", import_mission),
+        ("cam", import_cam),
+        ("fly", import_fly),
+        ("hip", import_archive),
+        ("hop", import_archive),
+    ];
+
+    fn scopes(&self) -> Vec<Scope> {
         vec![
             ("--mission", self.mission.is_some(), &["hog"]),
             ("--keep-going", self.keep_going, &["dte", "hog"]),
@@ -54,8 +63,10 @@ impl ImportOptions {
     }
 }
 
-impl ExportOptions {
-    pub fn scopes(&self) -> Vec<Scope> {
+impl Converter<ExportJob> for ExportOptions {
+    const FORMATS: &[Format<Self, ExportJob>] = &[("dte", export_mission), ("cam", export_cam), ("fly", export_fly)];
+
+    fn scopes(&self) -> Vec<Scope> {
         vec![
             ("--base", self.base.is_some(), &["dte", "cam"]),
             ("--mission", self.mission.is_some(), &["dte"]),
@@ -87,27 +98,31 @@ impl From<Order> for ByteOrder {
     }
 }
 
-pub fn import(file: &Path, output: &Path, options: &ImportOptions) -> anyhow::Result<()> {
-    let title = file.file_stem().unwrap_or_default().to_string_lossy();
-    let game = options.game.map(|game| match game {
-        GameName::Scooby => Game::Scooby,
-        GameName::Bfbb => Game::Bfbb,
-    });
-    let imported = match files::extension(file).as_str() {
-        "dte" | "hog" => Ok(import_mission(file, options)?),
-        "cam" => evil::import_cam(&read_cam(file, options.byte_order)?.0, &title, game.unwrap_or(Game::Scooby)),
-        "fly" => Fly::read(&read(file)?).and_then(|fly| evil::import_fly(&fly, &title)),
-        _ => {
-            let archive = read_archive(file, options.byte_order)?;
-            evil::import_archive(&archive, &title, game.unwrap_or(archive.game()))
+impl From<GameName> for Game {
+    fn from(game: GameName) -> Self {
+        match game {
+            GameName::Scooby => Self::Scooby,
+            GameName::Bfbb => Self::Bfbb,
         }
-    };
-    let imported = imported.with_context(|| name(file))?;
-    warn(file, &imported.warnings);
-    Ok(write_whole(output, imported.film.as_bytes())?)
+    }
 }
 
-fn import_mission(file: &Path, options: &ImportOptions) -> anyhow::Result<Imported> {
+fn import_cam(job: &ImportJob, options: &ImportOptions) -> anyhow::Result<()> {
+    let (cam, _) = read_cam(&job.file, options.byte_order)?;
+    write_film(job, evil::import_cam(&cam, &title(&job.file), options.game.map_or(Game::Scooby, Into::into)))
+}
+
+fn import_fly(job: &ImportJob, _: &ImportOptions) -> anyhow::Result<()> {
+    write_film(job, Fly::read(&read(&job.file)?).and_then(|fly| evil::import_fly(&fly, &title(&job.file))))
+}
+
+fn import_archive(job: &ImportJob, options: &ImportOptions) -> anyhow::Result<()> {
+    let archive = read_archive(&job.file, options.byte_order)?;
+    write_film(job, evil::import_archive(&archive, &title(&job.file), options.game.map_or(archive.game(), Into::into)))
+}
+
+fn import_mission(job: &ImportJob, options: &ImportOptions) -> anyhow::Result<()> {
+    let file = &job.file;
     let (mission, title) = read_mission(file, options.mission.as_deref(), None)?;
     let script = Script::scan(&mission);
     for error in script.errors() {
@@ -116,37 +131,40 @@ fn import_mission(file: &Path, options: &ImportOptions) -> anyhow::Result<Import
         }
         print::message(format_args!("warning: {}: {error}", file.display()));
     }
-    starlancer::import(&mission, &script, &title).with_context(|| name(file))
+    write_film(job, starlancer::import(&mission, &script, &title))
 }
 
-pub fn export(job: &Job, options: &ExportOptions) -> anyhow::Result<()> {
-    let (bytes, warnings) = match files::extension(job.output).as_str() {
-        "dte" => export_mission(job, options)?,
-        "cam" => export_cam(job, options)?,
-        _ => {
-            let exported = evil::export_fly(job.stage, job.shot).with_context(|| name(job.output))?;
-            (exported.made.to_bytes(), exported.warnings)
-        }
-    };
-    warn(job.output, &warnings);
-    Ok(write_whole(job.output, &bytes)?)
+fn write_film(job: &ImportJob, imported: Result<Imported, shotlist_games::Error>) -> anyhow::Result<()> {
+    let imported = imported.with_context(|| name(&job.file))?;
+    warn(&job.file, &imported.warnings);
+    Ok(write_whole(&job.output, imported.film.as_bytes())?)
 }
 
-fn export_mission(job: &Job, options: &ExportOptions) -> anyhow::Result<(Vec<u8>, Vec<Warning>)> {
+fn write_export(job: &ExportJob, bytes: &[u8], warnings: &[Warning]) -> anyhow::Result<()> {
+    warn(&job.output, warnings);
+    Ok(write_whole(&job.output, bytes)?)
+}
+
+fn export_fly(job: &ExportJob, _: &ExportOptions) -> anyhow::Result<()> {
+    let exported = evil::export_fly(&job.stage, job.shot).with_context(|| name(&job.output))?;
+    write_export(job, &exported.made.to_bytes(), &exported.warnings)
+}
+
+fn export_mission(job: &ExportJob, options: &ExportOptions) -> anyhow::Result<()> {
     if job.shot.is_some() {
         bail!("--shot does not apply to a .dte, which takes the film's paths");
     }
     // Writing over a mission edits it, so nothing of it is lost.
-    let Some(base) = options.base.as_deref().or(Some(job.output).filter(|output| output.is_file())) else {
+    let Some(base) = options.base.as_deref().or(Some(&*job.output).filter(|output| output.is_file())) else {
         bail!("a film holds only a mission's paths; name the mission that they go back into with --base MISSION.dte");
     };
     let output_name = job.output.file_name().unwrap_or_default().to_string_lossy();
     let (mission, _) = read_mission(base, options.mission.as_deref(), Some(&output_name))?;
-    let exported = starlancer::export(job.stage, &mission).with_context(|| name(job.output))?;
-    Ok((exported.made.as_bytes().to_vec(), exported.warnings))
+    let exported = starlancer::export(&job.stage, &mission).with_context(|| name(&job.output))?;
+    write_export(job, exported.made.as_bytes(), &exported.warnings)
 }
 
-fn export_cam(job: &Job, options: &ExportOptions) -> anyhow::Result<(Vec<u8>, Vec<Warning>)> {
+fn export_cam(job: &ExportJob, options: &ExportOptions) -> anyhow::Result<()> {
     let shots = job.stage.film().shots();
     let Some(shot) = job.shot.or((shots.len() == 1).then_some(0)) else {
         bail!("a CAM is one shot, and the film has {}; choose one, as in --shot {:?}", shots.len(), shots[0].name);
@@ -155,14 +173,18 @@ fn export_cam(job: &Job, options: &ExportOptions) -> anyhow::Result<(Vec<u8>, Ve
         Some(base) => read_cam(base, None).or_else(|_| read_cam(base, options.byte_order))?,
         None => (Cam::new(AssetId::of(&shots[shot].name)), ByteOrder::Big),
     };
-    let exported = evil::export_cam(job.stage, shot, base).with_context(|| name(job.output))?;
-    Ok((exported.made.to_bytes(options.byte_order.map_or(order, Into::into))?, exported.warnings))
+    let exported = evil::export_cam(&job.stage, shot, base).with_context(|| name(&job.output))?;
+    write_export(job, &exported.made.to_bytes(options.byte_order.map_or(order, Into::into))?, &exported.warnings)
 }
 
-/// A mission and its title. Of an archive's missions it takes the `wanted` one, or the `likely` one, or the only one.
+fn title(file: &Path) -> String {
+    file.file_stem().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+/// Reads a mission, and gives its title too. From an archive it takes the mission named `wanted`, or failing that the
+/// one named `likely`, or failing that the only one.
 fn read_mission(file: &Path, wanted: Option<&str>, likely: Option<&str>) -> anyhow::Result<(Mission, String)> {
     let bytes = read(file)?;
-    let title = |path: &Path| path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
     if files::extension(file) != "hog" {
         return Ok((Mission::read(&bytes).with_context(|| name(file))?, title(file)));
     }
@@ -179,7 +201,7 @@ fn read_mission(file: &Path, wanted: Option<&str>, likely: Option<&str>) -> anyh
 
 fn read_cam(file: &Path, order: Option<Order>) -> anyhow::Result<(Cam, ByteOrder)> {
     let bytes = read(file)?;
-    let likely_id = AssetId::of(&file.file_stem().unwrap_or_default().to_string_lossy());
+    let likely_id = AssetId::of(&title(file));
     let detected = Cam::detect_order(&bytes, Some(likely_id)).with_context(|| name(file))?;
     let Some(order) = order.map(Into::into).or(detected) else {
         bail!("{}: it reads as well in either byte order; give --byte-order big (GameCube) or little", file.display());
