@@ -22,6 +22,8 @@ mod euler;
 pub mod gltf;
 mod options;
 pub mod otio;
+#[doc(hidden)]
+pub mod subtitles;
 mod thin;
 
 pub use error::Error;
