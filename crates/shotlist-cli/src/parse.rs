@@ -6,7 +6,7 @@ use std::ops::Range;
 pub type Color = [u8; 3];
 pub type Area = [f64; 4];
 
-/// `A..B`, which is half-open. `A..` runs to `i64::MAX`, for the caller to cut at the film's end.
+/// A range of frames, written as `A..B`, which does not include `B`. `A..` runs to `i64::MAX`, for the caller to cut at the film's end.
 pub fn frames(text: &str) -> Result<Range<i64>, String> {
     let bound = |bound: &str, default| {
         if bound.is_empty() { Some(default) } else { bound.trim().parse::<u32>().ok().map(i64::from) }
@@ -17,13 +17,14 @@ pub fn frames(text: &str) -> Result<Range<i64>, String> {
     }
 }
 
-/// `WxH`.
+/// A picture's size, written as `WxH`.
 pub fn size(text: &str) -> Result<[u32; 2], String> {
     let side = |side: &str| side.trim().parse().ok().filter(|&side| side > 0);
     let size = text.split_once(['x', 'X', '×']).and_then(|(width, height)| Some([side(width)?, side(height)?]));
     size.ok_or_else(|| "write a width and a height in pixels, as in 1920x1080".to_owned())
 }
 
+/// Makes a parser for a number from `least` to `most`.
 pub fn between(least: f64, most: f64) -> impl Fn(&str) -> Result<f64, String> + Clone {
     move |text| {
         let number = text.trim().parse().ok().filter(|number| (least..=most).contains(number));
@@ -31,6 +32,7 @@ pub fn between(least: f64, most: f64) -> impl Fn(&str) -> Result<f64, String> + 
     }
 }
 
+/// Makes a parser for `NAME=VALUE`.
 pub fn named<T>(value: fn(&str) -> Result<T, String>) -> impl Fn(&str) -> Result<(String, T), String> + Clone {
     move |text| {
         let (name, rest) =
@@ -39,14 +41,11 @@ pub fn named<T>(value: fn(&str) -> Result<T, String>) -> impl Fn(&str) -> Result
     }
 }
 
+/// A positive length: a number of metres, or a number with any unit that a film accepts.
 pub fn metres(text: &str) -> Result<f64, String> {
-    let (number, unit) = [("km", 1e3), ("cm", 0.01), ("mm", 1e-3), ("m", 1.0)]
-        .into_iter()
-        .find_map(|(name, unit)| Some((text.strip_suffix(name)?, unit)))
-        .unwrap_or((text, 1.0));
-    between(1e-9, 1e20)(number)
-        .map(|number| number * unit)
-        .map_err(|_| "expected a positive length, such as 60 or 1.5km".into())
+    let metres = text.trim().parse().ok().or_else(|| shotlist::inspect::parse_length(text));
+    let metres = metres.filter(|metres| (1e-12..=shotlist::limits::NUMBER).contains(metres));
+    metres.ok_or_else(|| "expected a positive length, such as 60 or 1.5km".into())
 }
 
 pub fn rate(text: &str) -> Result<Rate, String> {
@@ -74,5 +73,20 @@ pub fn area(text: &str) -> Result<Area, String> {
     match text.split(',').map(between(0.0, 1.0)).collect::<Result<Vec<f64>, _>>().as_deref() {
         Ok(&[left, top, right, bottom]) if left < right && top < bottom => Ok([left, top, right, bottom]),
         _ => Err("expected left, top, right and bottom as shares of the frame, such as 0,0.1,1,0.9".into()),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::metres;
+
+    #[test]
+    fn a_length_takes_the_units_of_a_film() {
+        for (text, expected) in [("60", 60.0), ("17.4km", 17_400.0), ("25 cm", 0.25), ("10ft", 3.048), ("1e3m", 1e3)] {
+            assert_eq!(metres(text), Ok(expected), "{text}");
+        }
+        for text in ["0", "-1km", "nan", "inf", "km", "3 cubits"] {
+            assert!(metres(text).is_err(), "{text}");
+        }
     }
 }
