@@ -2,7 +2,7 @@
 
 mod report;
 
-use crate::measure::options::Looking;
+use crate::measure::options::MeasureOptions;
 use crate::measure::source::{Source, is_same_rate};
 use crate::parse::{self, between, named};
 use crate::{files, load, print};
@@ -48,12 +48,12 @@ pub struct Args {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    looking: Looking,
+    measuring: MeasureOptions,
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
     let (ours, reference) = (Source::open(&args.ours)?, Source::open(&args.reference)?);
-    Source::check_options(&[&ours, &reference], &args.looking)?;
+    Source::check_options(&[&ours, &reference], &args.measuring)?;
     let is_baseline = ours.film().is_some() && reference.track().is_some_and(Track::is_baseline);
     if args.update && !is_baseline {
         bail!(
@@ -104,8 +104,8 @@ pub fn run(args: Args) -> Result<ExitCode> {
 
 /// Both tracks, with whichever is not yet a track measured like the other.
 fn measure(args: &Args, ours: &Source, reference: &Source, frames: Range<i64>) -> Result<[Track; 2]> {
-    let (offset, looking, known) = (i64::from(args.offset), &args.looking, reference.track().or(ours.track()));
-    let method = looking.method(known);
+    let (offset, measuring, known) = (i64::from(args.offset), &args.measuring, reference.track().or(ours.track()));
+    let method = measuring.method(known);
     let mut uncropped = method.clone();
     uncropped.detector.iter_mut().for_each(|detector| detector.crop = None);
 
@@ -113,10 +113,10 @@ fn measure(args: &Args, ours: &Source, reference: &Source, frames: Range<i64>) -
     let first = |source: &Source| source.track().and_then(|track| track.rows().first()).map(|row| row.frame);
     let (step, phase) =
         (known.map_or(1, Track::step), first(reference).map(|frame| frame - offset).or(first(ours)).unwrap_or(0));
-    let our_track = ours.measure(&Selection::new(frames.clone(), step, phase), &uncropped, looking, known)?;
+    let our_track = ours.measure(&Selection::new(frames.clone(), step, phase), &uncropped, measuring, known)?;
     let end = our_track.examined().last().map_or(frames.end, |last| frames.end.min(last + 1));
     let theirs = Selection::new(frames.start + offset..end.saturating_add(offset), step, phase + offset);
-    let their_track = reference.measure(&theirs, &method, looking, Some(&our_track))?;
+    let their_track = reference.measure(&theirs, &method, measuring, Some(&our_track))?;
 
     if let Some((a, b)) = our_track.rate.zip(their_track.rate).filter(|&(a, b)| !args.update && !is_same_rate(a, b)) {
         bail!(

@@ -1,12 +1,13 @@
 //! `shotlist fit`: screen beats, or a straight line, from a track.
 
-mod target;
+mod destination;
 
 use crate::measure::count_faults;
-use crate::measure::options::Ranging;
+use crate::measure::options::RangeOptions;
 use crate::parse::{self, between, metres};
 use crate::print;
 use anyhow::{Context, Result, bail};
+use destination::Destination;
 use serde_json::{Value, json};
 use shotlist_match::{Beats, Goal, Line, Placement, Residuals, Row, Sighting, Timing, Track};
 use shotlist_math::Interpolation;
@@ -14,7 +15,6 @@ use std::io::Write;
 use std::ops::Range;
 use std::path::PathBuf;
 use std::process::ExitCode;
-use target::Target;
 
 /// Fit screen beats, or a straight line, to a track
 #[derive(clap::Args)]
@@ -76,7 +76,7 @@ pub struct Args {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    ranging: Ranging,
+    ranging: RangeOptions,
 }
 
 /// Either kind of fit.
@@ -91,11 +91,15 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let track = Track::load(&args.track)?;
     let actor = args.actor.as_deref().unwrap_or("subject");
     let start = args.start.map(i64::from).or(args.frames.as_ref().map(|frames| frames.start));
-    let target =
-        args.film.as_ref().map(|film| Target::open(film, args.shot.as_deref(), actor, &track, start)).transpose()?;
-    let sightings = sightings(&args, &track, target.as_ref()).with_context(|| args.track.display().to_string())?;
-    let timing =
-        target.as_ref().map_or_else(|| Timing::new(start.unwrap_or(sightings[0].frame) as f64, None), Target::timing);
+    let destination = args
+        .film
+        .as_ref()
+        .map(|film| Destination::open(film, args.shot.as_deref(), actor, &track, start))
+        .transpose()?;
+    let sightings = sightings(&args, &track, destination.as_ref()).with_context(|| args.track.display().to_string())?;
+    let timing = destination
+        .as_ref()
+        .map_or_else(|| Timing::new(start.unwrap_or(sightings[0].frame) as f64, None), Destination::timing);
 
     let mut goal = Goal::default();
     (goal.rms, goal.worst, goal.range, goal.most) =
@@ -123,8 +127,11 @@ pub fn run(args: Args) -> Result<ExitCode> {
         };
         print::message(format_args!("warning: that is outside the tolerance: {hint}"));
     }
-    if let Some(target) = target.filter(|_| args.write) {
-        print::message(format_args!("wrote {}", target.write(&fitted.placement, &sightings, &residuals)?.display()));
+    if let Some(destination) = destination.filter(|_| args.write) {
+        print::message(format_args!(
+            "wrote {}",
+            destination.write(&fitted.placement, &sightings, &residuals)?.display()
+        ));
     }
     let toml = fitted.placement.to_toml(actor);
     (fitted.json["rows"], fitted.json["met"]) = (sightings.len().into(), goal.is_met(&residuals).into());
@@ -133,23 +140,24 @@ pub fn run(args: Args) -> Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-fn sightings(args: &Args, track: &Track, target: Option<&Target>) -> Result<Vec<Sighting>> {
+fn sightings(args: &Args, track: &Track, destination: Option<&Destination>) -> Result<Vec<Sighting>> {
     if track.rows().is_empty() {
         bail!("the track has no rows");
     }
     let mut survey = args.ranging.survey().unwrap_or_default();
     let is_spanned = survey.pair.as_ref().is_some_and(|pair| pair.span.is_some());
     if survey.length.is_none() && !is_spanned && track.rows().iter().all(|row| row.range.is_none()) {
-        let length = target
-            .and_then(Target::length)
+        let length = destination
+            .and_then(Destination::length)
             .context("a size in the frame needs a size in metres to give a range: add --length")?;
         print::message(format_args!("taking the subject to be {length} m wide, the actor's longest side"));
         (survey.length, survey.projected) = (Some(length), args.ranging.projected);
     }
     (survey.follow, survey.keep_faulty) = (args.follow.clone(), args.all_rows);
-    survey.frames = args.frames.clone().or(target.map(Target::frames));
+    survey.frames = args.frames.clone().or(destination.map(Destination::frames));
     let plain = args.ranging.view(track);
-    let view = |row: &Row| target.map_or_else(|| plain(row), |target| target.view(row.frame, &args.ranging));
+    let view =
+        |row: &Row| destination.map_or_else(|| plain(row), |destination| destination.view(row.frame, &args.ranging));
     let sightings = track.sightings(&survey, &view)?;
 
     let asked = track

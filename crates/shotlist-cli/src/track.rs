@@ -1,6 +1,6 @@
 //! `shotlist track`: measure footage or a film.
 
-use crate::measure::options::{Looking, Ranging};
+use crate::measure::options::{MeasureOptions, RangeOptions};
 use crate::measure::source::Source;
 use crate::measure::{count_faults, save};
 use crate::{files, parse, print};
@@ -32,14 +32,14 @@ pub struct Args {
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     every: Option<u32>,
     #[command(flatten)]
-    looking: Looking,
+    measuring: MeasureOptions,
     #[command(flatten)]
-    ranging: Ranging,
+    ranging: RangeOptions,
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
     let source = Source::open(&args.source)?;
-    Source::check_options(&[&source], &args.looking)?;
+    Source::check_options(&[&source], &args.measuring)?;
     let frames = source.frames(args.shot.as_deref(), args.frames.clone())?;
     let selection = Selection::new(frames, args.every.unwrap_or(1), 0);
     let old = args.output.as_deref().map(existing).transpose()?.flatten();
@@ -48,12 +48,12 @@ pub fn run(args: Args) -> Result<ExitCode> {
         selection.may_replace(old, source.film().map(shotlist::Film::frame_count)).with_context(refusal)?;
     }
 
-    let mut track = source.measure(&selection, &args.looking.method(None), &args.looking, None)?;
+    let mut track = source.measure(&selection, &args.measuring.method(None), &args.measuring, None)?;
     if let Source::Track(_) = source {
         if args.frames.is_some() || args.every.is_some() {
             bail!("a track is converted whole: give --frames to `compare` or `fit` instead");
         }
-        track.rate = args.looking.fps.or(track.rate);
+        track.rate = args.measuring.fps.or(track.rate);
     }
     if let Some(survey) = args.ranging.survey() {
         let view = args.ranging.view(&track);

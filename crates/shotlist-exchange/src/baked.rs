@@ -6,40 +6,40 @@ use shotlist::build::{self, Table, Value};
 use shotlist::{Pose, Rate, Time};
 
 /// The most samples in one import, or lines in one `.chan`.
-pub(crate) const MOST_MOMENTS: usize = 1_000_000;
+pub(crate) const MOST_SAMPLES: usize = 1_000_000;
 /// How far leaving out a key may move the camera, as a share of how far it moves in all.
-const DRIFT: f64 = 1e-6;
+const POSITION_TOLERANCE: f64 = 1e-6;
 /// How far it may turn the camera or change its lens, as a share of the field of view: 0.02 px at 1080p.
-const SWAY: f64 = 2e-5;
+const ANGLE_TOLERANCE: f64 = 2e-5;
 
 /// The camera at a time in its shot.
 #[derive(Clone, Copy)]
-pub(crate) struct Moment {
+pub(crate) struct CameraSample {
     pub at: Time,
     pub pose: Pose,
     pub fov: f64,
 }
 
-/// A shot, with at least one moment, in strictly rising time.
-pub(crate) struct Take {
+/// A shot, with at least one sample, in strictly rising time.
+pub(crate) struct SampledShot {
     pub name: String,
     pub length: Time,
-    pub moments: Vec<Moment>,
+    pub samples: Vec<CameraSample>,
 }
 
 /// What a film says besides its shots.
-pub(crate) struct Sheet<'a> {
+pub(crate) struct FilmHeader<'a> {
     pub title: &'a str,
     pub note: &'a str,
     pub rate: Rate,
     pub aspect: Option<f64>,
-    /// A model to stand in the film as it stands in its file.
+    /// The path of a model to add to the film as the actor `set`, placed as it is in its own file.
     pub set: Option<&'a str>,
 }
 
-impl Sheet<'_> {
+impl FilmHeader<'_> {
     /// The film's text, which has been checked to load.
-    pub fn write(&self, takes: &[Take]) -> Result<String, Error> {
+    pub fn write(&self, shots: &[SampledShot]) -> Result<String, Error> {
         let fps = if self.rate.ratio().1 == 1 { Value::from(self.rate.fps()) } else { self.rate.to_string().into() };
         let mut film = build::film().comment(self.note).set("title", self.title).set("fps", fps);
         if let Some(aspect) = self.aspect {
@@ -48,7 +48,7 @@ impl Sheet<'_> {
                 .find(|&(w, h)| (aspect - f64::from(w) / f64::from(h)).abs() < 1e-5);
             film = film.set("aspect", ratio.map_or(Value::from(tidy(aspect, 6)), |(w, h)| format!("{w}:{h}").into()));
         }
-        film = takes.iter().fold(film, |film, take| film.shot(self.shot(take)));
+        film = shots.iter().fold(film, |film, shot| film.shot(self.shot(shot)));
         if let Err(errors) = film.compile() {
             let cause = errors.list().first().map(|error| error.message.clone()).unwrap_or_default();
             return Err(Error(format!("its camera does not make a film: {cause}")));
@@ -59,37 +59,37 @@ impl Sheet<'_> {
         Ok(film.to_toml())
     }
 
-    fn shot(&self, take: &Take) -> Table {
-        let moments = &take.moments;
-        let positions: Vec<[f64; 3]> = moments.iter().map(|moment| moment.pose.position).collect();
+    fn shot(&self, shot: &SampledShot) -> Table {
+        let samples = &shot.samples;
+        let positions: Vec<[f64; 3]> = samples.iter().map(|sample| sample.pose.position).collect();
         let travel = positions
             .iter()
             .map(|&position| glam::DVec3::from(position).distance(positions[0].into()))
             .fold(0.0, f64::max);
-        let metres = (DRIFT * travel).clamp(1e-6, 1e-4);
-        let degrees = SWAY * moments.iter().map(|moment| moment.fov).fold(90.0, f64::min);
+        let metres = (POSITION_TOLERANCE * travel).clamp(1e-6, 1e-4);
+        let degrees = ANGLE_TOLERANCE * samples.iter().map(|sample| sample.fov).fold(90.0, f64::min);
         let mut before = None;
-        let angles: Vec<[f64; 3]> = moments
+        let angles: Vec<[f64; 3]> = samples
             .iter()
-            .map(|moment| *before.insert(RotationOrder::default().angles(moment.pose.rotation, before)))
+            .map(|sample| *before.insert(RotationOrder::default().angles(sample.pose.rotation, before)))
             .collect();
-        let scalar = |values: Vec<[f64; 1]>| self.track(moments, &values, degrees);
+        let scalar = |values: Vec<[f64; 1]>| self.track(samples, &values, degrees);
         let [pitch, yaw, roll] = [0, 1, 2].map(|axis| scalar(angles.iter().map(|angles| [angles[axis]]).collect()));
-        build::shot(&take.name, self.time(take.length))
-            .set("lens.fov", scalar(moments.iter().map(|moment| [moment.fov]).collect()))
-            .set("camera.position", self.track(moments, &positions, metres))
+        build::shot(&shot.name, self.time(shot.length))
+            .set("lens.fov", scalar(samples.iter().map(|sample| [sample.fov]).collect()))
+            .set("camera.position", self.track(samples, &positions, metres))
             .set("camera.aim", Table::new().set("yaw", yaw).set("pitch", pitch).set("roll", roll))
     }
 
-    /// A constant, or as few linear keys as stay within a tolerance.
-    fn track<const N: usize>(&self, moments: &[Moment], values: &[[f64; N]], tolerance: f64) -> Value {
+    /// Writes values as a constant if they never change, or else as the fewest linear keys that stay within `tolerance`.
+    fn track<const N: usize>(&self, samples: &[CameraSample], values: &[[f64; N]], tolerance: f64) -> Value {
         let decimals = (1.0 - libm::log10(tolerance)).ceil() as usize;
         let written = |index: usize| -> Value {
             let numbers = values[index].map(|value| tidy(value, decimals));
             if N == 1 { numbers[0].into() } else { numbers.into() }
         };
         let miss = |from: usize, to: usize, index: usize| {
-            let [start, end, time] = [from, to, index].map(|index| moments[index].at.seconds());
+            let [start, end, time] = [from, to, index].map(|index| samples[index].at.seconds());
             let share = if from == to { 0.0 } else { (time - start) / (end - start) };
             let off = |i: usize| (values[from][i] - values[index][i] + share * (values[to][i] - values[from][i])).abs();
             (0..N).map(off).fold(0.0, f64::max) / tolerance
@@ -97,18 +97,18 @@ impl Sheet<'_> {
         if (0..values.len()).all(|index| miss(0, 0, index) <= 1.0) {
             return written(0);
         }
-        let keys = thin(values.len(), miss).into_iter().map(|index| (self.time(moments[index].at), written(index)));
+        let keys = thin(values.len(), miss).into_iter().map(|index| (self.time(samples[index].at), written(index)));
         build::keys(keys).set("spline", "linear").into()
     }
 
-    /// Frames if it is on one, or else seconds.
+    /// Writes a time in frames if it falls on a frame, or else in seconds.
     fn time(&self, time: Time) -> Value {
         let frame = self.rate.frame_containing(time);
         if self.rate.time_of(frame) == time { format!("{frame}f").into() } else { tidy(time.seconds(), 10).into() }
     }
 }
 
-/// A number to so many decimal places, and never −0.
+/// Rounds a number to so many decimal places. The result is never −0.
 pub(crate) fn tidy(value: f64, decimals: usize) -> f64 {
     format!("{value:.decimals$}").parse().unwrap_or(value) + 0.0
 }

@@ -2,7 +2,7 @@
 //!
 //! The file has no room for its rotation order, so both sides must be told the same one.
 
-use crate::baked::{self, Moment, Take};
+use crate::baked::{self, CameraSample, SampledShot};
 use crate::{Error, Export, Exported, Import, Imported};
 use shotlist::{Pose, Stage, limits};
 use shotlist_math::lens::FOV_RANGE;
@@ -20,11 +20,11 @@ pub fn export(stage: &Stage, export: &Export) -> Result<Exported, Error> {
         return Err(Error("the film has no such actor".into()));
     }
     let frames = rate.frames_before(shots[0].start)..rate.frames_before(shots[shots.len() - 1].end);
-    if frames.is_empty() || frames.end - frames.start > baked::MOST_MOMENTS as i64 {
+    if frames.is_empty() || frames.end - frames.start > baked::MOST_SAMPLES as i64 {
         return Err(Error(format!(
             "there are {} frames; expected 1 to {}",
             frames.end - frames.start,
-            baked::MOST_MOMENTS
+            baked::MOST_SAMPLES
         )));
     }
     let shift = export.first_frame.map_or(0, |first| i64::from(first) - frames.start);
@@ -49,33 +49,33 @@ pub fn import(title: &str, bytes: &[u8], import: &Import) -> Result<Imported, Er
     let lines = parse(&shotlist::decode_text(bytes).map_err(|error| Error(error.to_string()))?)?;
     let rate = import.rate.unwrap_or_default();
     let first = lines.first().ok_or_else(|| Error("it has no frames".into()))?[0];
-    let moment = |line: &Vec<f64>| Moment {
+    let sample = |line: &Vec<f64>| CameraSample {
         at: rate.time_at(line[0] - first),
         pose: Pose::new([line[1], line[2], line[3]], import.order.rotation([line[4], line[5], line[6]])),
         fov: line.get(7).copied().unwrap_or(45.0),
     };
-    let mut moments: Vec<Moment> = lines.iter().map(moment).collect();
-    moments.dedup_by_key(|moment| moment.at);
-    let end = moments[moments.len() - 1].at + rate.time_of(1);
+    let mut samples: Vec<CameraSample> = lines.iter().map(sample).collect();
+    samples.dedup_by_key(|sample| sample.at);
+    let end = samples[samples.len() - 1].at + rate.time_of(1);
 
-    let mut starts: Vec<usize> = (0..moments.len()).filter(|&index| index == 0 || is_cut(&moments, index)).collect();
-    starts.push(moments.len());
-    let take = |(index, span): (usize, &[usize])| {
-        let (start, end) = (moments[span[0]].at, moments.get(span[1]).map_or(end, |next| next.at));
-        let moments = moments[span[0]..span[1]].iter().map(|moment| Moment { at: moment.at - start, ..*moment });
-        Take { name: format!("shot {}", index + 1), length: end - start, moments: moments.collect() }
+    let mut starts: Vec<usize> = (0..samples.len()).filter(|&index| index == 0 || is_cut(&samples, index)).collect();
+    starts.push(samples.len());
+    let shot = |(index, span): (usize, &[usize])| {
+        let (start, end) = (samples[span[0]].at, samples.get(span[1]).map_or(end, |next| next.at));
+        let samples = samples[span[0]..span[1]].iter().map(|sample| CameraSample { at: sample.at - start, ..*sample });
+        SampledShot { name: format!("shot {}", index + 1), length: end - start, samples: samples.collect() }
     };
-    let takes: Vec<Take> = starts.windows(2).enumerate().map(take).collect();
+    let shots: Vec<SampledShot> = starts.windows(2).enumerate().map(shot).collect();
     let note = format!("From a .chan file, read in the rotation order {}. Time 0 is its frame {first}.", import.order);
-    let film = baked::Sheet { title, note: &note, rate, aspect: import.aspect, set: None }.write(&takes)?;
+    let film = baked::FilmHeader { title, note: &note, rate, aspect: import.aspect, set: None }.write(&shots)?;
     let lensless =
         (lines[0].len() < 8).then(|| "it has no column for the field of view, so the lens is 45°".to_owned());
     Ok(Imported { film, warnings: lensless.into_iter().collect() })
 }
 
-fn is_cut(moments: &[Moment], index: usize) -> bool {
+fn is_cut(samples: &[CameraSample], index: usize) -> bool {
     let step = |index: usize| {
-        let (from, to) = (moments.get(index.checked_sub(1)?)?, moments.get(index)?);
+        let (from, to) = (samples.get(index.checked_sub(1)?)?, samples.get(index)?);
         let metres = glam::DVec3::from(from.pose.position).distance(to.pose.position.into());
         let changes = [metres, rotation::between(from.pose.rotation, to.pose.rotation), (to.fov - from.fov).abs()];
         Some((changes, (to.at - from.at).seconds()))
@@ -125,11 +125,11 @@ fn parse(text: &str) -> Result<Vec<Vec<f64>>, Error> {
         if let Some(before) = lines.last().filter(|before| before[0] >= numbers[0]) {
             return fail(format!("frame {} follows frame {}: frames must rise", numbers[0], before[0]));
         }
-        if lines.len() >= baked::MOST_MOMENTS || lines.first().is_some_and(|first| numbers[0] - first[0] > 1e7) {
+        if lines.len() >= baked::MOST_SAMPLES || lines.first().is_some_and(|first| numbers[0] - first[0] > 1e7) {
             return fail(format!(
                 "frame {} is too far from the first; a move may have {} frames",
                 numbers[0],
-                baked::MOST_MOMENTS
+                baked::MOST_SAMPLES
             ));
         }
         lines.push(numbers);

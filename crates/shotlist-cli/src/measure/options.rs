@@ -4,10 +4,10 @@ use crate::parse::{Area, Color, area, aspect, between, color, metres, named, rat
 use shotlist::{Pose, Rate};
 use shotlist_match::{Detector, Method, Pair, Row, Spot, Survey, Track, View};
 
-/// What to look for.
+/// The options that say what to look for in a source.
 #[derive(clap::Args)]
 #[command(next_help_heading = "Finding the subject")]
-pub struct Looking {
+pub struct MeasureOptions {
     /// In a film, take this actor's outline from its geometry, without rendering
     #[arg(long, value_name = "NAME")]
     pub actor: Option<String>,
@@ -21,11 +21,11 @@ pub struct Looking {
     #[arg(long, value_parser = rate)]
     pub fps: Option<Rate>,
     #[command(flatten)]
-    keying: Keying,
+    detecting: DetectorOptions,
 }
 
 #[derive(clap::Args, Default, PartialEq)]
-struct Keying {
+struct DetectorOptions {
     /// A pixel is lit above this luminance, of 255 [default: 40]
     #[arg(long, value_name = "N", value_parser = between(0.0, 255.0))]
     threshold: Option<f64>,
@@ -58,17 +58,17 @@ struct Keying {
     twins: Vec<(String, Color)>,
 }
 
-impl Looking {
+impl MeasureOptions {
     /// Whether any option was given that says what to look for in pictures.
     pub fn has_detector_options(&self) -> bool {
-        self.keying != Keying::default()
+        self.detecting != DetectorOptions::default()
     }
 
     /// How to measure: as the other side of a comparison was, except where the options say otherwise.
     pub fn method(&self, like: Option<&Track>) -> Method {
         let mut method = like.and_then(|like| like.method.clone()).unwrap_or_default();
         let mut detector = method.detector.clone().unwrap_or_default();
-        self.keying.apply(&mut detector);
+        self.detecting.apply(&mut detector);
         method.actor = self.actor.clone().or(method.actor);
         let keeps_light = self.actor.is_none() && method.detector.is_some();
         method.detector =
@@ -77,13 +77,13 @@ impl Looking {
     }
 }
 
-impl Keying {
+impl DetectorOptions {
     fn apply(&self, detector: &mut Detector) {
         detector.threshold = self.threshold.unwrap_or(detector.threshold);
         detector.floor = self.floor.unwrap_or(detector.floor);
         detector.dark |= self.dark;
         detector.color = self.color.or(detector.color);
-        // One side's bars say nothing of the other's.
+        // The crop is not inherited, since black bars on one side do not imply any on the other.
         detector.crop = self.crop;
         detector.ignore.retain(|area| !self.ignore.contains(area));
         detector.ignore.extend(&self.ignore);
@@ -96,10 +96,10 @@ impl Keying {
     }
 }
 
-/// What turns sizes into ranges.
+/// The options that turn sizes in the frame into ranges.
 #[derive(clap::Args)]
 #[command(next_help_heading = "Finding the range")]
-pub struct Ranging {
+pub struct RangeOptions {
     /// The subject's width as the camera sees it
     #[arg(long, value_name = "METRES", value_parser = metres)]
     length: Option<f64>,
@@ -126,8 +126,8 @@ pub struct Ranging {
     pair_box: Option<Area>,
 }
 
-impl Ranging {
-    /// `None` if nothing was said of the subject's size.
+impl RangeOptions {
+    /// How to find ranges, or `None` if no option gives the subject's size.
     pub fn survey(&self) -> Option<Survey> {
         let mut survey = Survey::default();
         (survey.length, survey.projected) = (self.length, self.projected);

@@ -1,6 +1,6 @@
 //! The things that can be measured.
 
-use super::options::Looking;
+use super::options::MeasureOptions;
 use crate::load::{self, FilmArgs};
 use crate::{files, picture};
 use anyhow::{Context, Result, bail};
@@ -14,19 +14,19 @@ use std::path::{Path, PathBuf};
 const LONGER_SIDE: u32 = 640;
 
 pub enum Source {
-    Film(Box<Loaded>),
+    Film(Box<LoadedFilm>),
     Track(Box<Track>),
     Folder(PathBuf),
     Video(PathBuf),
 }
 
 /// A film that is ready to sample.
-pub struct Loaded {
+pub struct LoadedFilm {
     pub stage: Stage,
     pub assets: Assets,
 }
 
-impl Loaded {
+impl LoadedFilm {
     pub fn open(path: &Path) -> Result<Self> {
         let (stage, assets) = FilmArgs { film: path.into(), take: None }.open()?;
         Ok(Self { stage, assets })
@@ -37,24 +37,26 @@ impl Source {
     pub fn open(path: &Path) -> Result<Self> {
         let entry = path.metadata().with_context(|| path.display().to_string())?;
         Ok(match &*files::extension(path) {
-            _ if path.join("film.toml").is_file() => Self::Film(Box::new(Loaded::open(path)?)),
+            _ if path.join("film.toml").is_file() => Self::Film(Box::new(LoadedFilm::open(path)?)),
             _ if entry.is_dir() => Self::Folder(path.into()),
             _ if !entry.is_file() => bail!("{}: it is not a plain file", path.display()),
-            "toml" => Self::Film(Box::new(Loaded::open(path)?)),
+            "toml" => Self::Film(Box::new(LoadedFilm::open(path)?)),
             "json" | "csv" | "tsv" | "txt" => Self::Track(Box::new(Track::load(path)?)),
             _ => Self::Video(path.into()),
         })
     }
 
     /// Refuses options that none of the sources can use.
-    pub fn check_options(sources: &[&Self], looking: &Looking) -> Result<()> {
-        if (looking.actor.is_some() || looking.size.is_some()) && sources.iter().all(|source| source.film().is_none()) {
+    pub fn check_options(sources: &[&Self], measuring: &MeasureOptions) -> Result<()> {
+        if (measuring.actor.is_some() || measuring.size.is_some())
+            && sources.iter().all(|source| source.film().is_none())
+        {
             bail!("--actor and --size are for measuring a film");
         }
-        if looking.fps.is_some() && sources.iter().all(|source| source.film().is_some()) {
+        if measuring.fps.is_some() && sources.iter().all(|source| source.film().is_some()) {
             bail!("a film is measured at its own `fps`: --fps is for a video, a folder or a track");
         }
-        if looking.has_detector_options() && sources.iter().all(|source| source.track().is_some()) {
+        if measuring.has_detector_options() && sources.iter().all(|source| source.track().is_some()) {
             bail!("a track has no pictures to look in: measure its source again instead");
         }
         Ok(())
@@ -79,12 +81,13 @@ impl Source {
         }
     }
 
-    /// Its track. `like` is one that it will be compared with, whose rate a video takes and whose size a film takes.
+    /// Measures the source. `like` is the track that the result will be compared with, if any: a video is resampled to
+    /// its rate, and a film is rendered at its size.
     pub fn measure(
         &self,
         frames: &Selection,
         method: &Method,
-        looking: &Looking,
+        measuring: &MeasureOptions,
         like: Option<&Track>,
     ) -> Result<Track> {
         let bar = indicatif::ProgressBar::new(0);
@@ -97,7 +100,7 @@ impl Source {
             Self::Track(track) => Ok((**track).clone()),
             Self::Folder(folder) => Track::of_folder(folder, frames, &detector, &progress),
             Self::Video(file) => {
-                let rate: Option<Rate> = looking.fps.or(like.and_then(|like| like.rate));
+                let rate: Option<Rate> = measuring.fps.or(like.and_then(|like| like.rate));
                 Track::of_video(file, frames, rate, &detector, &progress)
             }
             Self::Film(loaded) => {
@@ -105,15 +108,17 @@ impl Source {
                 let mut method = method.clone();
                 method.detector.iter_mut().for_each(|detector| detector.crop = None);
                 let usual = picture::natural_size(loaded.stage.film(), LONGER_SIDE);
-                let size =
-                    looking.size.or(like.filter(|like| like.is_baseline()).and_then(|like| like.size)).unwrap_or(usual);
+                let size = measuring
+                    .size
+                    .or(like.filter(|like| like.is_baseline()).and_then(|like| like.size))
+                    .unwrap_or(usual);
                 Track::of_film(&loaded.stage, &loaded.assets, frames, &method, size, &progress)
             }
         };
         bar.finish_and_clear();
         let mut track = track?;
         if let Self::Folder(_) = self {
-            track.rate = looking.fps;
+            track.rate = measuring.fps;
         }
         Ok(track)
     }

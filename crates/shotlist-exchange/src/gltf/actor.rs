@@ -4,12 +4,12 @@
 //! Those nodes are rigid. Scale, which is also how an actor is hidden, goes on a node below, unless the actor is
 //! nothing but one shape. Exact lens compensation is one more node, between the camera and the rig.
 
-use super::Moment;
-use super::animation::{Animation, Placing, Property};
+use super::Sample;
+use super::animation::{Animation, PoseChannels, Property};
 use super::document::{Document, VERTICES};
-use super::graft::{Graft, Puppet, once};
-use super::material::{Paint, bake};
-use super::survey::{Needs, Survey};
+use super::material::{MaterialChannels, bake};
+use super::model::{SkeletonChannels, SourceModel, once};
+use super::usage::{ActorUsage, Usage};
 use crate::Error;
 use serde_json::{Value, json};
 use shotlist::{Body, ClipState, Film, Pose, Shape, Surface};
@@ -18,14 +18,14 @@ use shotlist_scene::{Assets, Mesh};
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::PathBuf;
 
-pub(super) struct Cast(Vec<Member>);
+pub(super) struct ActorNodes(Vec<ActorNode>);
 
-struct Member {
+struct ActorNode {
     parent: Parent,
-    placing: Placing,
+    pose_channels: PoseChannels,
     /// The scale of the node above it that squeezes it, if it has its own.
     squeeze: Option<Property>,
-    figures: Vec<Figure>,
+    bodies: Vec<BodyNode>,
 }
 
 #[derive(Clone, Copy)]
@@ -36,76 +36,78 @@ enum Parent {
 }
 
 /// One of the bodies that an actor has in the course of the film.
-struct Figure {
+struct BodyNode {
     body: usize,
     scale: Property,
-    paints: Vec<Paint>,
-    puppet: Option<Puppet>,
+    materials: Vec<MaterialChannels>,
+    skeleton: Option<SkeletonChannels>,
 }
 
 /// What has been written already, and can be shared.
 #[derive(Default)]
-struct Store {
-    /// For a body, a primitive with no material, and whether it is a sheet.
+struct Cache {
+    /// Maps a body to its primitive, which has no material yet, and to whether that shows from both sides.
     shapes: HashMap<usize, Option<(Value, bool)>>,
-    /// For a body, its meshes in surfaces that never change.
+    /// Maps a body to the meshes made of it for actors whose surface never changes.
     meshes: HashMap<usize, Vec<(Surface, usize)>>,
-    /// For a body and a finish, its textures over each colour, and whether they have holes.
+    /// Maps a body and a finish to the textures baked for them so far.
     textures: HashMap<(usize, usize), Vec<Baked>>,
-    models: BTreeMap<PathBuf, Graft>,
+    models: BTreeMap<PathBuf, SourceModel>,
 }
 
+/// The colour under a finish's patterns, the index of the texture baked over it, and whether that has holes.
 type Baked = ([f64; 3], Option<(usize, bool)>);
 
-impl Cast {
+impl ActorNodes {
     pub fn new(
         film: &Film,
         assets: &Assets,
-        survey: &Survey,
+        usage: &Usage,
         mount: Option<usize>,
         document: &mut Document,
         animation: &mut Animation,
     ) -> Result<Self, Error> {
         let nodes: Vec<usize> = film.actors().iter().map(|actor| document.node(&actor.name)).collect();
         let owners: HashSet<usize> = film.actors().iter().filter_map(|actor| actor.owner).collect();
-        let (mut members, mut store) = (Vec::new(), Store::default());
-        for (index, (actor, needs)) in film.actors().iter().zip(&survey.actors).enumerate() {
-            let (parent, mut parent_node) = match actor.owner.filter(|_| !needs.strays) {
+        let (mut actor_nodes, mut cache) = (Vec::new(), Cache::default());
+        for (index, (actor, used)) in film.actors().iter().zip(&usage.actors).enumerate() {
+            let (parent, mut parent_node) = match actor.owner.filter(|_| !used.squeezed_apart) {
                 Some(owner) => (Parent::Owner(owner), Some(nodes[owner])),
-                None if !needs.roams || needs.squeezed => (Parent::Camera, mount),
+                None if !used.leaves_rig || used.squeezed => (Parent::Camera, mount),
                 None => (Parent::World, None),
             };
-            let squeeze = (needs.squeezed && matches!(parent, Parent::Camera)).then(|| {
+            let squeeze = (used.squeezed && matches!(parent, Parent::Camera)).then(|| {
                 let node = document.child(&format!("{} squeeze", actor.name), mount);
                 animation.of_node(*parent_node.insert(node), "scale")
             });
             let node = document.attach(nodes[index], parent_node);
             document.root["nodes"][node]["extras"] = json!({ "shotlist": { "actor": actor.name } });
 
-            let mut figures = Vec::new();
-            for &body in &needs.bodies {
-                let is_alone = needs.bodies.len() == 1 && !owners.contains(&index);
+            let mut bodies = Vec::new();
+            for &body in &used.bodies {
+                let is_alone = used.bodies.len() == 1 && !owners.contains(&index);
                 let node = if is_alone { node } else { document.child(&format!("{} body", actor.name), Some(node)) };
-                let mut figure =
-                    Figure { body, scale: animation.of_node(node, "scale"), paints: Vec::new(), puppet: None };
+                let mut body_node =
+                    BodyNode { body, scale: animation.of_node(node, "scale"), materials: Vec::new(), skeleton: None };
                 if let Body { shape: Shape::Model { file }, turn, .. } = &film.bodies()[body] {
-                    let graft = once(&mut store.models, file.clone(), || Graft::open(file, assets))?;
+                    let source = once(&mut cache.models, file.clone(), || SourceModel::open(file, assets))?;
                     let root = document.child(&format!("{} model", actor.name), Some(node));
                     document.root["nodes"][root]["rotation"] = json!(turn);
-                    (figure.paints, figure.puppet) = graft.plant(root, &actor.name, needs, document, animation)?;
-                } else if let Some((mesh, paint)) = store.mesh(film, body, &actor.name, needs, document, animation) {
+                    (body_node.materials, body_node.skeleton) =
+                        source.copy_under(root, &actor.name, used, document, animation)?;
+                } else if let Some((mesh, channels)) = cache.mesh(film, body, &actor.name, used, document, animation) {
                     document.root["nodes"][node]["mesh"] = mesh.into();
-                    figure.paints.extend(paint);
+                    body_node.materials.extend(channels);
                 }
-                figures.push(figure);
+                bodies.push(body_node);
             }
-            members.push(Member { parent, placing: animation.placing(node), squeeze, figures });
+            actor_nodes.push(ActorNode { parent, pose_channels: animation.pose_channels(node), squeeze, bodies });
         }
-        Ok(Self(members))
+        Ok(Self(actor_nodes))
     }
 
-    pub fn record(&self, moment: &Moment, animation: &mut Animation) {
-        let frame = moment.frame;
+    pub fn record(&self, sample: &Sample, animation: &mut Animation) {
+        let frame = sample.frame;
         let unsqueezed = |actor: usize| {
             let shotlist::ActorState { pose, squeeze, .. } = frame.actors[actor];
             let [x, y, z] = frame.camera.to_local(pose.position);
@@ -115,68 +117,74 @@ impl Cast {
                 Pose::new(frame.camera.to_world([x / squeeze, y / squeeze, z]), pose.rotation)
             }
         };
-        for (index, (member, actor)) in self.0.iter().zip(&frame.actors).enumerate() {
-            let (slack, parent) = (
-                moment.slacks[index],
-                match member.parent {
-                    Parent::World => moment.origin,
+        for (index, (node, actor)) in self.0.iter().zip(&frame.actors).enumerate() {
+            let (tolerance, parent) = (
+                sample.tolerances[index],
+                match node.parent {
+                    Parent::World => sample.origin,
                     Parent::Camera => frame.camera,
                     Parent::Owner(owner) => unsqueezed(owner),
                 },
             );
-            animation.place(member.placing, &unsqueezed(index), &parent, slack);
-            if let Some(scale) = member.squeeze {
-                animation.set(scale, &[actor.squeeze, actor.squeeze, 1.0], moment.slack.radians * actor.squeeze);
+            animation.place(node.pose_channels, &unsqueezed(index), &parent, tolerance);
+            if let Some(scale) = node.squeeze {
+                animation.set(scale, &[actor.squeeze, actor.squeeze, 1.0], sample.tolerance.radians * actor.squeeze);
             }
-            for figure in &member.figures {
-                let scale = if actor.visible && actor.body == Some(figure.body) { actor.scale } else { [0.0; 3] };
-                animation.set(figure.scale, &scale, slack.radians * glam::DVec3::from(scale).abs().min_element());
-                figure.paints.iter().for_each(|paint| paint.record(&actor.surface, animation));
-                if let Some(puppet) = &figure.puppet {
-                    let plays = |clip: &&ClipState| clip.actor == index && actor.body == Some(figure.body);
-                    puppet.record(&frame.clips.iter().filter(plays).copied().collect::<Vec<_>>(), animation);
+            for body_node in &node.bodies {
+                let scale = if actor.visible && actor.body == Some(body_node.body) { actor.scale } else { [0.0; 3] };
+                animation.set(
+                    body_node.scale,
+                    &scale,
+                    tolerance.radians * glam::DVec3::from(scale).abs().min_element(),
+                );
+                body_node.materials.iter().for_each(|channels| channels.record(&actor.surface, animation));
+                if let Some(skeleton) = &body_node.skeleton {
+                    let plays = |clip: &&ClipState| clip.actor == index && actor.body == Some(body_node.body);
+                    skeleton.record(&frame.clips.iter().filter(plays).copied().collect::<Vec<_>>(), animation);
                 }
             }
         }
     }
 }
 
-impl Store {
-    /// A generated shape's mesh in an actor's surface, with the paint to record unless another actor does.
+impl Cache {
+    /// Returns the mesh of a generated shape in an actor's surface. The material's channels come with it, unless the
+    /// mesh is shared with an earlier actor, which records them already.
     fn mesh(
         &mut self,
         film: &Film,
         body: usize,
         name: &str,
-        needs: &Needs,
+        used: &ActorUsage,
         document: &mut Document,
         animation: &mut Animation,
-    ) -> Option<(usize, Option<Paint>)> {
-        let (steady, meshes) = (needs.surface.filter(|_| !needs.surface_changes), self.meshes.entry(body).or_default());
+    ) -> Option<(usize, Option<MaterialChannels>)> {
+        let (steady, meshes) = (used.surface.filter(|_| !used.surface_changes), self.meshes.entry(body).or_default());
         if let Some(&(_, mesh)) = meshes.iter().find(|(surface, _)| Some(*surface) == steady) {
             return Some((mesh, None));
         }
         let (mut primitive, is_sheet) =
             self.shapes.entry(body).or_insert_with(|| shape(&film.bodies()[body], document)).clone()?;
-        let label = if needs.bodies.len() > 1 { format!("{name} {body}") } else { name.to_owned() };
-        let Surface { finish, color, .. } = needs.surface.unwrap_or_default();
+        let label = if used.bodies.len() > 1 { format!("{name} {body}") } else { name.to_owned() };
+        let Surface { finish, color, .. } = used.surface.unwrap_or_default();
         let texture = finish.and_then(|finish| {
             let baked = self.textures.entry((body, finish)).or_default();
             if baked.iter().all(|(under, _)| *under != color) {
                 baked.push((
                     color,
-                    bake(&film.finishes()[finish], &film.bodies()[body].shape, color, needs.pixels, document),
+                    bake(&film.finishes()[finish], &film.bodies()[body].shape, color, used.pixels, document),
                 ));
             }
             baked.iter().find(|(under, _)| *under == color)?.1
         });
         let alpha = if texture.is_some_and(|(_, has_holes)| has_holes) { "BLEND" } else { "OPAQUE" };
         let material = json!({ "name": label, "doubleSided": is_sheet, "alphaMode": alpha });
-        let paint = Paint::plain(material, texture.map(|(texture, _)| texture), needs, document, animation);
-        primitive["material"] = paint.index.into();
+        let channels =
+            MaterialChannels::plain(material, texture.map(|(texture, _)| texture), used, document, animation);
+        primitive["material"] = channels.index.into();
         let mesh = document.push("/meshes", json!({ "name": label, "primitives": [primitive] }));
         meshes.extend(steady.map(|surface| (surface, mesh)));
-        Some((mesh, Some(paint)))
+        Some((mesh, Some(channels)))
     }
 }
 

@@ -1,7 +1,7 @@
 //! Recording whatever changes. A property that turns out never to change is written as a plain value.
 
 use super::document::Document;
-use super::slack::Slack;
+use super::tolerance::Tolerance;
 use crate::Error;
 use crate::thin::thin;
 use serde_json::{Value, json};
@@ -24,7 +24,7 @@ struct Channel {
     pointer: String,
     /// Each key's time, and how far its value may be missed.
     keys: Vec<(f32, f32)>,
-    /// The same count of numbers for each key.
+    /// The values of all the keys, one after another. Every key has the same count of numbers.
     values: Vec<f32>,
 }
 
@@ -33,7 +33,7 @@ pub(super) struct Property(usize);
 
 /// A node's translation and rotation.
 #[derive(Clone, Copy)]
-pub(super) struct Placing(pub Property, pub Property);
+pub(super) struct PoseChannels(pub Property, pub Property);
 
 impl Animation {
     /// The property at a JSON pointer.
@@ -46,8 +46,8 @@ impl Animation {
         self.property(format!("/nodes/{node}/{path}"))
     }
 
-    pub fn placing(&mut self, node: usize) -> Placing {
-        Placing(self.of_node(node, "translation"), self.of_node(node, "rotation"))
+    pub fn pose_channels(&mut self, node: usize) -> PoseChannels {
+        PoseChannels(self.of_node(node, "translation"), self.of_node(node, "rotation"))
     }
 
     /// Moves on to the next key's time.
@@ -59,19 +59,19 @@ impl Animation {
         }
     }
 
-    /// Records a value, which may be missed by `slack` if that saves a key.
-    pub fn set(&mut self, Property(index): Property, value: &[f64], slack: f64) {
+    /// Records a value, which may be missed by `tolerance` if that saves a key.
+    pub fn set(&mut self, Property(index): Property, value: &[f64], tolerance: f64) {
         let Channel { keys, values, .. } = &mut self.channels[index];
         let narrow = value.iter().map(|&number| (number as f32).clamp(f32::MIN, f32::MAX));
         let holds = |back: usize| {
             let held = &values[values.len() - back * value.len()..];
-            narrow.clone().zip(held).all(|(new, old)| f64::from((new - old).abs()) <= 0.1 * slack)
+            narrow.clone().zip(held).all(|(new, old)| f64::from((new - old).abs()) <= 0.1 * tolerance)
         };
         if keys.len() >= 2 && holds(1) && holds(2) {
             let last = keys.len() - 1;
-            keys[last] = (self.now, keys[last].1.min(slack as f32));
+            keys[last] = (self.now, keys[last].1.min(tolerance as f32));
         } else {
-            keys.push((self.now, slack as f32));
+            keys.push((self.now, tolerance as f32));
             values.extend(narrow);
             self.numbers += 2 + value.len();
         }
@@ -85,12 +85,18 @@ impl Animation {
     }
 
     /// Records a pose in the axes of another.
-    pub fn place(&mut self, Placing(translation, turn): Placing, pose: &Pose, parent: &Pose, slack: Slack) {
-        self.set(translation, &parent.to_local(pose.position), slack.metres);
-        self.turn(turn, rotation::compose(rotation::inverse(parent.rotation), pose.rotation), slack.radians);
+    pub fn place(
+        &mut self,
+        PoseChannels(translation, turn): PoseChannels,
+        pose: &Pose,
+        parent: &Pose,
+        tolerance: Tolerance,
+    ) {
+        self.set(translation, &parent.to_local(pose.position), tolerance.metres);
+        self.turn(turn, rotation::compose(rotation::inverse(parent.rotation), pose.rotation), tolerance.radians);
     }
 
-    /// Writes it, with a key `clearance` seconds before each jump.
+    /// Writes the animation, with a key `clearance` seconds before each jump.
     pub fn write(self, name: &str, clearance: f64, document: &mut Document) {
         let (mut channels, mut samplers, mut inputs) = (Vec::new(), Vec::new(), HashMap::new());
         for channel in self.channels.iter().filter(|channel| !channel.keys.is_empty()) {
@@ -154,20 +160,20 @@ impl Channel {
         (times, values)
     }
 
-    /// How far a straight run between two keys misses a third, in that key's slack.
+    /// How far a straight run between two keys misses a third, in that key's tolerance.
     fn miss(&self, from: usize, to: usize, key: usize) -> f64 {
         let ([start, end, time], [a, b, value]) =
             ([from, to, key].map(|k| f64::from(self.keys[k].0)), [from, to, key].map(|k| self.value(k)));
-        let slack = f64::from(self.keys[key].1).max(f64::MIN_POSITIVE);
+        let tolerance = f64::from(self.keys[key].1).max(f64::MIN_POSITIVE);
         // Some players turn along the arc and some along its chord. The two differ by about a sixtieth of its cube.
         let chord = || a.iter().zip(b).map(|(a, b)| f64::from(a - b).powi(2)).sum::<f64>().sqrt();
-        if self.is_rotation() && chord().powi(3) > 20.0 * slack {
+        if self.is_rotation() && chord().powi(3) > 20.0 * tolerance {
             return f64::INFINITY;
         }
         let share = if from == to { 0.0 } else { (time - start) / (end - start) };
         let off =
             |i: usize| (f64::from(a[i]) + (f64::from(b[i]) - f64::from(a[i])) * share - f64::from(value[i])).abs();
-        (0..value.len()).map(off).fold(0.0, f64::max) / slack
+        (0..value.len()).map(off).fold(0.0, f64::max) / tolerance
     }
 
     fn target(&self, document: &mut Document) -> Value {

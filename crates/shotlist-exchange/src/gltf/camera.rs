@@ -1,11 +1,11 @@
 //! A camera for each shot, and the node that makes the cuts.
 
-use super::Moment;
-use super::animation::{Animation, Placing, Property};
+use super::Sample;
+use super::animation::{Animation, PoseChannels, Property};
 use super::document::Document;
 use super::origin::Origin;
-use super::survey::Survey;
 use super::timeline::Instant;
+use super::usage::Usage;
 use serde_json::json;
 use shotlist::{Film, Time};
 use std::collections::BTreeMap;
@@ -19,7 +19,7 @@ pub(super) struct Cameras {
 
 struct Camera {
     node: usize,
-    placing: Placing,
+    pose_channels: PoseChannels,
     /// The field of view and the near plane.
     lens: Option<[Property; 2]>,
     /// Each key's time and the origin then, four numbers to a key.
@@ -31,7 +31,7 @@ impl Cameras {
         film: &Film,
         shots: Range<usize>,
         cut_camera: bool,
-        survey: &Survey,
+        usage: &Usage,
         document: &mut Document,
         animation: &mut Animation,
     ) -> Self {
@@ -44,7 +44,7 @@ impl Cameras {
                 document.root["nodes"][node]["camera"] = index.into();
                 ["yfov", "znear"].map(|key| animation.property(format!("/cameras/{index}/perspective/{key}")))
             });
-            Camera { node, placing: animation.placing(node), lens, origins: Vec::new() }
+            Camera { node, pose_channels: animation.pose_channels(node), lens, origins: Vec::new() }
         };
         let of_shot = |index: usize| {
             let name = &film.shots()[index].name;
@@ -52,7 +52,7 @@ impl Cameras {
             (index, camera(&if is_taken { format!("{name} camera") } else { name.clone() }, true))
         };
         let shots = shots.map(of_shot).collect();
-        let has_rig = survey.actors.iter().any(|needs| !needs.roams || needs.squeezed);
+        let has_rig = usage.actors.iter().any(|used| !used.leaves_rig || used.squeezed);
         Self { shots, mount: (cut_camera || has_rig).then(|| camera("camera", cut_camera)) }
     }
 
@@ -60,14 +60,14 @@ impl Cameras {
         self.mount.as_ref().map(|mount| mount.node)
     }
 
-    pub fn record(&mut self, moment: &Moment, instant: &Instant, animation: &mut Animation) {
+    pub fn record(&mut self, sample: &Sample, instant: &Instant, animation: &mut Animation) {
         for camera in self.shots.get_mut(&instant.shot).into_iter().chain(&mut self.mount) {
-            animation.place(camera.placing, &moment.frame.camera, &moment.origin, moment.slack);
-            camera.origins.extend([instant.time.seconds()].into_iter().chain(moment.origin.position));
+            animation.place(camera.pose_channels, &sample.frame.camera, &sample.origin, sample.tolerance);
+            camera.origins.extend([instant.time.seconds()].into_iter().chain(sample.origin.position));
             if let Some([fov, near]) = camera.lens {
                 // Blender runs straight in focal length rather than in angle, so a zoom keeps every key.
-                animation.set(fov, &[moment.frame.lens.fov.to_radians()], 0.0);
-                animation.set(near, &[moment.frame.lens.near.max(1e-6)], 0.0);
+                animation.set(fov, &[sample.frame.lens.fov.to_radians()], 0.0);
+                animation.set(near, &[sample.frame.lens.near.max(1e-6)], 0.0);
             }
         }
     }

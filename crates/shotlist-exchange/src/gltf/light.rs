@@ -1,9 +1,9 @@
 //! The film's lights, as `KHR_lights_punctual`. A light that is off has intensity 0.
 
-use super::Moment;
+use super::Sample;
 use super::animation::{Animation, Property};
 use super::document::Document;
-use super::survey::Survey;
+use super::usage::Usage;
 use serde_json::json;
 use shotlist::{Film, Frame, Light, LightKind};
 use shotlist_math::rotation;
@@ -13,14 +13,15 @@ const EXTENSION: &str = "KHR_lights_punctual";
 /// The lux that make white paper full white, at the 683 lumens to a watt that Blender reckons with.
 const WHITE: f64 = 683.0 * std::f64::consts::PI;
 
-/// What a light is known by from one frame to the next: its actor, whether it is distant, and its place among the like.
-pub(super) type Slot = (Option<usize>, bool, usize);
+/// Identifies a light from one frame to the next, by its actor, whether it is distant, and how many lights before it in
+/// the frame share those two facts.
+pub(super) type LightId = (Option<usize>, bool, usize);
 
 pub(super) fn is_rig_sun(light: &Light) -> bool {
     light.rig_only && matches!(light.kind, LightKind::Sun { .. })
 }
 
-pub(super) fn slots(frame: &Frame) -> BTreeMap<Slot, &Light> {
+pub(super) fn slots(frame: &Frame) -> BTreeMap<LightId, &Light> {
     let mut slots = BTreeMap::new();
     for light in frame.lights.iter().filter(|light| !is_rig_sun(light)) {
         let mut slot = (light.actor, matches!(light.kind, LightKind::Sun { .. }), 0);
@@ -32,10 +33,10 @@ pub(super) fn slots(frame: &Frame) -> BTreeMap<Slot, &Light> {
     slots
 }
 
-pub(super) struct Lights(Vec<Lamp>);
+pub(super) struct Lights(Vec<LightNode>);
 
-struct Lamp {
-    slot: Slot,
+struct LightNode {
+    slot: LightId,
     /// The rotation of a distant light, or the translation of a near one.
     place: Property,
     color: Property,
@@ -43,8 +44,8 @@ struct Lamp {
 }
 
 impl Lights {
-    pub fn new(film: &Film, survey: &Survey, document: &mut Document, animation: &mut Animation) -> Self {
-        let lamp = |&slot: &Slot| {
+    pub fn new(film: &Film, usage: &Usage, document: &mut Document, animation: &mut Animation) -> Self {
+        let light_node = |&slot: &LightId| {
             let (actor, is_sun, ordinal) = slot;
             let name = match (actor, ordinal) {
                 (Some(actor), 0) => format!("{} light", film.actors()[actor].name),
@@ -61,36 +62,36 @@ impl Lights {
             document.declare("extensionsUsed", EXTENSION);
             let [color, intensity] =
                 ["color", "intensity"].map(|key| animation.property(format!("{list}/{light}/{key}")));
-            Lamp {
+            LightNode {
                 slot,
                 place: animation.of_node(node, if is_sun { "rotation" } else { "translation" }),
                 color,
                 intensity,
             }
         };
-        Self(survey.lights.iter().map(lamp).collect())
+        Self(usage.lights.iter().map(light_node).collect())
     }
 
-    pub fn record(&self, moment: &Moment, animation: &mut Animation) {
-        let lights = slots(moment.frame);
-        for lamp in &self.0 {
-            let Some(light) = lights.get(&lamp.slot) else {
-                animation.set(lamp.intensity, &[0.0], 0.0);
+    pub fn record(&self, sample: &Sample, animation: &mut Animation) {
+        let lights = slots(sample.frame);
+        for light_node in &self.0 {
+            let Some(light) = lights.get(&light_node.slot) else {
+                animation.set(light_node.intensity, &[0.0], 0.0);
                 continue;
             };
             let peak = light.color.into_iter().fold(1.0, f64::max);
             let intensity = (WHITE * peak * light.intensity).max(0.0);
-            animation.set(lamp.intensity, &[intensity], 1e-3 * intensity);
-            animation.set(lamp.color, &light.color.map(|channel| (channel / peak).max(0.0)), 1e-3);
+            animation.set(light_node.intensity, &[intensity], 1e-3 * intensity);
+            animation.set(light_node.color, &light.color.map(|channel| (channel / peak).max(0.0)), 1e-3);
             match light.kind {
                 LightKind::Sun { towards, .. } => {
                     let aim = rotation::look(towards.map(|part| -part), [0.0, 1.0, 0.0]);
-                    animation.turn(lamp.place, aim.unwrap_or(rotation::IDENTITY), 1e-3);
+                    animation.turn(light_node.place, aim.unwrap_or(rotation::IDENTITY), 1e-3);
                 }
                 LightKind::Point { position } => animation.set(
-                    lamp.place,
-                    &moment.origin.to_local(position),
-                    light.actor.map_or(moment.slack, |actor| moment.slacks[actor]).metres,
+                    light_node.place,
+                    &sample.origin.to_local(position),
+                    light.actor.map_or(sample.tolerance, |actor| sample.tolerances[actor]).metres,
                 ),
                 _ => {}
             }

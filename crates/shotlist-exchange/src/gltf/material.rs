@@ -2,68 +2,69 @@
 
 use super::animation::{Animation, Property};
 use super::document::Document;
-use super::survey::Needs;
+use super::usage::ActorUsage;
 use serde_json::{Value, json};
 use shotlist::{Finish, Shape, Surface};
 use shotlist_scene::Mesh;
 
 const STRENGTH: &str = "KHR_materials_emissive_strength";
 pub(super) const FACTORS: &str = "pbrMetallicRoughness";
-/// Less than a step of an 8-bit channel.
-const SLACK: f64 = 1e-3;
+/// The error allowed in a colour or a factor, which is less than one step of an 8-bit channel.
+const TOLERANCE: f64 = 1e-3;
 
-/// A material that follows an actor's surface.
-pub(super) struct Paint {
+/// A material in the export, and the channels by which it follows an actor's surface.
+pub(super) struct MaterialChannels {
     pub index: usize,
     /// Absent where there may be a texture: Blender 4.5 cannot import a file that animates the colour over one.
     color: Option<Property>,
-    /// With what the actor's emission adds to, and the strength by which the sum is divided.
+    /// The emissive factor's channel, the material's own emission, and the emissive strength. The factor is the sum of
+    /// the material's and the actor's emission, divided by the strength.
     emission: Option<(Property, [f64; 3], f64)>,
-    /// Metallic and roughness, which a model keeps as its own.
+    /// The metallic and roughness channels. A model has none, because it keeps its own values.
     finish: Option<[Property; 2]>,
 }
 
-impl Paint {
-    /// For a generated shape. Its texture has the actor's colour in it already.
+impl MaterialChannels {
+    /// Adds the material of a generated shape. Its texture has the actor's colour in it already.
     pub fn plain(
         mut material: Value,
         texture: Option<usize>,
-        needs: &Needs,
+        used: &ActorUsage,
         document: &mut Document,
         animation: &mut Animation,
     ) -> Self {
         if let Some(texture) = texture {
-            let opacity = needs.surface.unwrap_or_default().opacity.clamp(0.0, 1.0);
+            let opacity = used.surface.unwrap_or_default().opacity.clamp(0.0, 1.0);
             material[FACTORS] =
                 json!({ "baseColorTexture": { "index": texture }, "baseColorFactor": [1, 1, 1, opacity] });
         }
-        let paint = Self::new(material, needs, document, animation);
-        let mut factor = |key| animation.property(format!("/materials/{}/{FACTORS}/{key}Factor", paint.index));
+        let channels = Self::new(material, used, document, animation);
+        let mut factor = |key| animation.property(format!("/materials/{}/{FACTORS}/{key}Factor", channels.index));
         Self {
             color: texture.is_none().then(|| factor("baseColor")),
             finish: Some(["metallic", "roughness"].map(factor)),
-            ..paint
+            ..channels
         }
     }
 
-    /// Over a model's material.
-    pub fn over(mut material: Value, needs: &Needs, document: &mut Document, animation: &mut Animation) -> Self {
-        let (factor, tint) = (&mut material[FACTORS]["baseColorFactor"], tint(&needs.surface.unwrap_or_default()));
+    /// Adds a copy of a model's material, tinted by the actor's colour.
+    pub fn over(mut material: Value, used: &ActorUsage, document: &mut Document, animation: &mut Animation) -> Self {
+        let (factor, tint) = (&mut material[FACTORS]["baseColorFactor"], tint(&used.surface.unwrap_or_default()));
         *factor = json!([0, 1, 2, 3].map(|i| factor[i].as_f64().unwrap_or(1.0) * tint[i]));
-        Self::new(material, needs, document, animation)
+        Self::new(material, used, document, animation)
     }
 
-    fn new(mut material: Value, needs: &Needs, document: &mut Document, animation: &mut Animation) -> Self {
+    fn new(mut material: Value, used: &ActorUsage, document: &mut Document, animation: &mut Animation) -> Self {
         let own_strength = material["extensions"][STRENGTH]["emissiveStrength"].as_f64().unwrap_or(1.0);
         let own_emission =
             std::array::from_fn(|i| material["emissiveFactor"][i].as_f64().unwrap_or(0.0) * own_strength);
-        let strength = (own_emission.into_iter().fold(0.0, f64::max) + needs.glow).max(1.0);
-        let glows = needs.glow > 0.0 && material["extensions"].get("KHR_materials_unlit").is_none();
+        let strength = (own_emission.into_iter().fold(0.0, f64::max) + used.glow).max(1.0);
+        let glows = used.glow > 0.0 && material["extensions"].get("KHR_materials_unlit").is_none();
         if glows && (strength > 1.0 || own_strength != 1.0) {
             material["extensions"][STRENGTH] = json!({ "emissiveStrength": strength });
             document.declare("extensionsUsed", STRENGTH);
         }
-        if needs.translucent {
+        if used.translucent {
             material["alphaMode"] = "BLEND".into();
             material.as_object_mut().map(|keys| keys.shift_remove("alphaCutoff"));
         }
@@ -76,18 +77,18 @@ impl Paint {
     pub fn record(&self, surface: &Surface, animation: &mut Animation) {
         let unit = |value: f64| value.clamp(0.0, 1.0);
         if let Some(color) = self.color {
-            animation.set(color, &tint(surface), SLACK);
+            animation.set(color, &tint(surface), TOLERANCE);
         }
         if let Some((emission, own, strength)) = self.emission {
             animation.set(
                 emission,
                 &[0, 1, 2].map(|i| unit((own[i] + surface.emission[i]) / strength)),
-                SLACK / strength,
+                TOLERANCE / strength,
             );
         }
         if let Some([metallic, roughness]) = self.finish {
-            animation.set(metallic, &[unit(surface.metallic)], SLACK);
-            animation.set(roughness, &[unit(surface.roughness)], SLACK);
+            animation.set(metallic, &[unit(surface.metallic)], TOLERANCE);
+            animation.set(roughness, &[unit(surface.roughness)], TOLERANCE);
         }
     }
 }

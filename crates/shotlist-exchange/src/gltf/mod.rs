@@ -4,20 +4,20 @@ mod actor;
 mod animation;
 mod camera;
 mod document;
-mod graft;
 mod import;
 mod json;
 mod light;
 mod material;
+mod model;
 mod origin;
-mod slack;
-mod survey;
 mod timeline;
+mod tolerance;
+mod usage;
 
 pub use import::import;
 
 use crate::{Error, Export, Exported};
-use actor::Cast;
+use actor::ActorNodes;
 use animation::Animation;
 use camera::Cameras;
 use document::Document;
@@ -26,8 +26,8 @@ use origin::Origin;
 use serde_json::json;
 use shotlist::{Frame, Pose, Stage};
 use shotlist_scene::Assets;
-use slack::Slack;
-use survey::Survey;
+use tolerance::Tolerance;
+use usage::Usage;
 
 /// The version of what is written under `extras.shotlist`.
 const FORMAT: u32 = 1;
@@ -39,23 +39,23 @@ pub fn export(stage: &Stage, assets: &Assets, export: &Export) -> Result<Exporte
     let film = stage.film();
     let shots = export.shots(film)?;
     let timeline = timeline::plan(stage, shots.clone())?;
-    let survey = Survey::new(stage, &timeline);
+    let usage = Usage::new(stage, &timeline);
     let origins = origin::choose(stage, &timeline);
 
     let (mut document, mut animation) = (Document::new(film.title()), Animation::default());
     document.root["asset"]["extras"] = json!({ "shotlist": { "format": FORMAT, "fps": film.rate().to_string() } });
-    let mut cameras = Cameras::new(film, shots, export.cut_camera, &survey, &mut document, &mut animation);
-    let cast = Cast::new(film, assets, &survey, cameras.mount(), &mut document, &mut animation)?;
-    let lights = Lights::new(film, &survey, &mut document, &mut animation);
+    let mut cameras = Cameras::new(film, shots, export.cut_camera, &usage, &mut document, &mut animation);
+    let actors = ActorNodes::new(film, assets, &usage, cameras.mount(), &mut document, &mut animation)?;
+    let lights = Lights::new(film, &usage, &mut document, &mut animation);
 
     let mut frame = stage.frame();
     for instant in &timeline.instants {
         stage.sample_shot(instant.shot, instant.time, &mut frame);
-        let moment = Moment::new(&frame, stage, origins[&instant.shot]);
+        let sample = Sample::new(&frame, stage, origins[&instant.shot]);
         animation.advance(instant.key)?;
-        cameras.record(&moment, instant, &mut animation);
-        cast.record(&moment, &mut animation);
-        lights.record(&moment, &mut animation);
+        cameras.record(&sample, instant, &mut animation);
+        actors.record(&sample, &mut animation);
+        lights.record(&sample, &mut animation);
     }
     cameras.describe(film, timeline.zero, &origins, &mut document);
     animation.write(film.title(), timeline::CLEARANCE / film.rate().fps(), &mut document);
@@ -65,35 +65,35 @@ pub fn export(stage: &Stage, assets: &Assets, export: &Export) -> Result<Exporte
         warnings
             .push("glTF's 32-bit numbers are too coarse for this world, so it is re-centred on the camera".to_owned());
     }
-    let is_frozen = |needs: &survey::Needs| needs.tint_changes && needs.is_textured(film);
-    if let Some(actor) = survey.actors.iter().position(is_frozen) {
+    let is_frozen = |used: &usage::ActorUsage| used.tint_changes && used.is_textured(film);
+    if let Some(actor) = usage.actors.iter().position(is_frozen) {
         let name = &film.actors()[actor].name;
         warnings.push(format!("changes of colour and opacity on models and patterns are left out, as on `{name}`"));
     }
-    if survey.rig_suns {
+    if usage.rig_suns {
         warnings.push("glTF cannot light the camera's rig alone, so those distant lights are left out".to_owned());
     }
     Ok(Exported { bytes: document.finish(export.text)?, warnings })
 }
 
 /// A frame, with what is needed to write it in 32-bit numbers.
-struct Moment<'a> {
+struct Sample<'a> {
     frame: &'a Frame,
     /// The place in the film's world that is the file's origin.
     origin: Pose,
-    /// The camera's slack, and each actor's.
-    slack: Slack,
-    slacks: Vec<Slack>,
+    /// The camera's tolerance. Those of the actors follow, in the film's order.
+    tolerance: Tolerance,
+    tolerances: Vec<Tolerance>,
 }
 
-impl<'a> Moment<'a> {
+impl<'a> Sample<'a> {
     fn new(frame: &'a Frame, stage: &Stage, origin: Origin) -> Self {
         let origin = match origin {
             Origin::Fixed(origin) => origin,
             Origin::Riding => frame.camera.position,
         };
-        let slack = Slack::of_camera(frame, stage);
-        Self { frame, origin: Pose::at(origin), slack, slacks: slack.of_actors(frame, stage) }
+        let tolerance = Tolerance::of_camera(frame, stage);
+        Self { frame, origin: Pose::at(origin), tolerance, tolerances: tolerance.of_actors(frame, stage) }
     }
 }
 

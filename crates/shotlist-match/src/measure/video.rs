@@ -10,9 +10,9 @@ use std::process::{Command, Stdio};
 
 const LONGEST_SIDE: u32 = 16_384;
 
-/// What came down the pipe.
+/// The measurements of the pictures that ffmpeg decoded.
 #[derive(Default)]
-struct Reel {
+struct Decoded {
     rows: Vec<Row>,
     size: [u32; 2],
     /// How many frames there were, if the end was reached.
@@ -49,7 +49,7 @@ impl Track {
             })?;
         let (pictures, mut messages) = child.stdout.take().zip(child.stderr.take()).expect("both were piped");
         let total = own_length.map(|length| length.min(frames.range.end) as u64);
-        let (reel, complaint, status) = std::thread::scope(|scope| {
+        let (decoded, complaint, status) = std::thread::scope(|scope| {
             let listener = scope.spawn(move || {
                 let mut text = Vec::new();
                 let _ = messages.by_ref().take(4096).read_to_end(&mut text);
@@ -57,12 +57,12 @@ impl Track {
                 String::from_utf8_lossy(&text).lines().next().map(str::to_owned)
             });
             let mut pictures = BufReader::new(pictures);
-            let reel = read(&mut pictures, frames, detector, &|done| progress(done, total));
-            if !reel.as_ref().is_ok_and(|reel| reel.length.is_some()) {
+            let decoded = read(&mut pictures, frames, detector, &|done| progress(done, total));
+            if !decoded.as_ref().is_ok_and(|decoded| decoded.length.is_some()) {
                 let _ = child.kill();
             }
             let status = child.wait();
-            (reel, listener.join().ok().flatten(), status)
+            (decoded, listener.join().ok().flatten(), status)
         });
         // ffmpeg carries on past damage, but every later frame may then have the wrong number.
         if let Some(complaint) = complaint {
@@ -70,14 +70,21 @@ impl Track {
                 complaint.split_once("] ").filter(|_| complaint.starts_with('[')).map_or(&*complaint, |(_, c)| c);
             return Err(fail(format!("ffmpeg cannot read it as a whole video: {cause}")));
         }
-        let reel = reel.map_err(fail)?;
-        if reel.length.is_some() && !status.is_ok_and(|status| status.success()) {
+        let decoded = decoded.map_err(fail)?;
+        if decoded.length.is_some() && !status.is_ok_and(|status| status.success()) {
             return Err(fail("ffmpeg stopped before the end".into()));
         }
-        if reel.rows.is_empty() {
-            return Err(fail(format!("none of its {} frames was asked for", reel.length.or(own_length).unwrap_or(0))));
+        if decoded.rows.is_empty() {
+            return Err(fail(format!(
+                "none of its {} frames was asked for",
+                decoded.length.or(own_length).unwrap_or(0)
+            )));
         }
-        Ok(Self { frames: reel.length.or(own_length), rate, ..detector.track(name_of(file), reel.size, reel.rows) })
+        Ok(Self {
+            frames: decoded.length.or(own_length),
+            rate,
+            ..detector.track(name_of(file), decoded.size, decoded.rows)
+        })
     }
 }
 
@@ -108,8 +115,8 @@ fn read(
     frames: &Selection,
     detector: &Detector,
     progress: &dyn Fn(u64),
-) -> Result<Reel, String> {
-    let (mut reel, mut rgb) = (Reel::default(), Vec::new());
+) -> Result<Decoded, String> {
+    let (mut decoded, mut rgb) = (Decoded::default(), Vec::new());
     for frame in 0..frames.range.end {
         // A PPM header is three lines: "P6", the size, and "255".
         let mut header = String::new();
@@ -117,20 +124,20 @@ fn read(
             pictures.by_ref().take(32).read_line(&mut header).map_err(|error| error.to_string())?;
         }
         if header.is_empty() {
-            reel.length = Some(frame);
+            decoded.length = Some(frame);
             break;
         }
         let sides: Vec<u32> = header.split_whitespace().skip(1).filter_map(|side| side.parse().ok()).collect();
         let &[width @ 1..=LONGEST_SIDE, height @ 1..=LONGEST_SIDE, 255] = sides.as_slice() else {
             return Err(format!("frame {frame} is not a picture of up to {LONGEST_SIDE} pixels each way"));
         };
-        reel.size = [width, height];
+        decoded.size = [width, height];
         rgb.resize(3 * width as usize * height as usize, 0);
         pictures.read_exact(&mut rgb).map_err(|_| format!("ffmpeg stopped in the middle of frame {frame}"))?;
         if frames.contains(frame) {
-            reel.rows.push(detector.measure(frame, reel.size, &rgb).map_err(|error| error.to_string())?);
+            decoded.rows.push(detector.measure(frame, decoded.size, &rgb).map_err(|error| error.to_string())?);
         }
         progress(frame as u64 + 1);
     }
-    Ok(reel)
+    Ok(decoded)
 }

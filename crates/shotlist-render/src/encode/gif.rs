@@ -83,15 +83,15 @@ struct Palette {
 
 impl Palette {
     /// The pixels that the network learns from. Fewer are repeated, since it needs many steps to settle.
-    const LESSONS: usize = 30_000;
+    const SAMPLES: usize = 30_000;
     /// Letterbox bars and titles must not be tinted, so black and white have entries of their own.
     const BLACK: u8 = 253;
     const WHITE: u8 = 254;
 
     fn learn(pixels: Vec<[u8; 3]>) -> Self {
-        let lesson = |step: usize| pixels.get(step * pixels.len() / Self::LESSONS).copied().unwrap_or_default();
-        let lessons: Vec<u8> = (0..Self::LESSONS).map(lesson).flat_map(|[r, g, b]| [r, g, b, 255]).collect();
-        Self { network: NeuQuant::new(1, Self::BLACK.into(), &lessons), nearest: vec![UNCHANGED; 1 << 18] }
+        let sample = |step: usize| pixels.get(step * pixels.len() / Self::SAMPLES).copied().unwrap_or_default();
+        let samples: Vec<u8> = (0..Self::SAMPLES).map(sample).flat_map(|[r, g, b]| [r, g, b, 255]).collect();
+        Self { network: NeuQuant::new(1, Self::BLACK.into(), &samples), nearest: vec![UNCHANGED; 1 << 18] }
     }
 
     fn index(&mut self, pixel: [u8; 3], dither: i8) -> u8 {

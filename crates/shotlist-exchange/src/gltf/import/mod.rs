@@ -1,12 +1,12 @@
 //! A film from a file's cameras.
 
-mod rig;
+mod chain;
 
 use super::FORMAT;
 use super::json::{index, items};
-use crate::baked::{MOST_MOMENTS, Moment, Sheet, Take};
+use crate::baked::{CameraSample, FilmHeader, MOST_SAMPLES, SampledShot};
 use crate::{Error, Import, Imported};
-use rig::{Drivers, Rig};
+use chain::{CameraChain, Drivers};
 use serde_json::Value;
 use shotlist::{Rate, Time, limits};
 use shotlist_math::{Interpolation, Key, Spline};
@@ -26,7 +26,7 @@ struct Camera<'a> {
     /// What Shotlist's own export says of it.
     about: &'a Value,
     aspect: Option<f64>,
-    rig: Rig,
+    chain: CameraChain,
 }
 
 /// A shot for each perspective camera, over the time that it moves. A file that Shotlist exported gets its cut back.
@@ -59,14 +59,14 @@ fn read(file: &GltfFile, title: &str, import: &Import) -> Result<Imported, Error
 
     let stated = own["fps"].as_str().and_then(Rate::parse);
     let rate = import.rate.or(stated).unwrap_or_else(|| likely_rate(&cameras));
-    let (mut takes, mut names, mut budget) = (Vec::new(), HashSet::new(), MOST_MOMENTS);
+    let (mut shots, mut names, mut budget) = (Vec::new(), HashSet::new(), MOST_SAMPLES);
     for camera in &cameras {
-        let mut take = take(camera, rate, &mut budget)
+        let mut shot = sample_shot(camera, rate, &mut budget)
             .map_err(|Error(cause)| Error(format!("camera `{}`: {cause}", camera.name)))?;
-        while !names.insert(take.name.clone()) {
-            take.name = format!("{} {}", take.name, takes.len() + 1);
+        while !names.insert(shot.name.clone()) {
+            shot.name = format!("{} {}", shot.name, shots.len() + 1);
         }
-        takes.push(take);
+        shots.push(shot);
     }
     let aspects: Vec<f64> = cameras.iter().filter_map(|camera| camera.aspect).collect();
     if import.aspect.is_none() && aspects.iter().any(|aspect| (aspect / aspects[0] - 1.0).abs() > 1e-3) {
@@ -75,7 +75,7 @@ fn read(file: &GltfFile, title: &str, import: &Import) -> Result<Imported, Error
     let title = root["scenes"][0]["name"].as_str().filter(|name| stated.is_some() && !name.is_empty()).unwrap_or(title);
     let (aspect, set) = (import.aspect.or(aspects.first().copied()), import.set.as_deref());
     Ok(Imported {
-        film: Sheet { title, note: "From the cameras of a glTF file.", rate, aspect, set }.write(&takes)?,
+        film: FilmHeader { title, note: "From the cameras of a glTF file.", rate, aspect, set }.write(&shots)?,
         warnings,
     })
 }
@@ -116,7 +116,12 @@ fn cameras<'a>(
             let fov =
                 fov.ok_or_else(|| Error(format!("cameras[{lens}].perspective.yfov must be radians, between 0 and π")))?;
             let aspect = camera["perspective"]["aspectRatio"].as_f64().filter(|aspect| *aspect > 0.0);
-            cameras.push(Camera { name, about, aspect, rig: Rig::new(file, node, lens, fov, drivers, warnings)? });
+            cameras.push(Camera {
+                name,
+                about,
+                aspect,
+                chain: CameraChain::new(file, node, lens, fov, drivers, warnings)?,
+            });
         }
     }
     match (&import.camera, cameras.is_empty()) {
@@ -137,8 +142,9 @@ fn frame_of(seconds: f64, rate: Rate) -> Option<i64> {
 }
 
 fn likely_rate(cameras: &[Camera]) -> Rate {
-    let fits =
-        |rate: &Rate| cameras.iter().flat_map(|c| c.rig.keys()).all(|(time, _)| frame_of(time.into(), *rate).is_some());
+    let fits = |rate: &Rate| {
+        cameras.iter().flat_map(|c| c.chain.keys()).all(|(time, _)| frame_of(time.into(), *rate).is_some())
+    };
     RATES
         .into_iter()
         .filter_map(|(numerator, denominator)| Rate::new(numerator, denominator))
@@ -146,9 +152,9 @@ fn likely_rate(cameras: &[Camera]) -> Rate {
         .unwrap_or_default()
 }
 
-fn take(camera: &Camera, rate: Rate, budget: &mut usize) -> Result<Take, Error> {
+fn sample_shot(camera: &Camera, rate: Rate, budget: &mut usize) -> Result<SampledShot, Error> {
     let snap = |seconds: f64| frame_of(seconds, rate).map_or(Time::from_seconds(seconds), |frame| rate.time_of(frame));
-    let keyed = || camera.rig.keys().map(|(time, _)| f64::from(time));
+    let keyed = || camera.chain.keys().map(|(time, _)| f64::from(time));
     let (start, end) =
         match (camera.about["start"].as_f64().zip(camera.about["end"].as_f64()), keyed().reduce(f64::min)) {
             (Some((start, end)), _) => (Time::from_seconds(start), Time::from_seconds(end)),
@@ -167,11 +173,11 @@ fn take(camera: &Camera, rate: Rate, budget: &mut usize) -> Result<Take, Error> 
     let cost = (frames.end - frames.start) as usize + 2 * keyed().count();
     *budget = budget
         .checked_sub(cost)
-        .ok_or_else(|| Error(format!("the cameras have over {MOST_MOMENTS} frames and keys")))?;
+        .ok_or_else(|| Error(format!("the cameras have over {MOST_SAMPLES} frames and keys")))?;
 
     // Each time in the film, with the time at which to read the file. Keys come first, to win over equal frames.
     let mut times: Vec<(Time, f64)> = Vec::new();
-    for (key, steps) in camera.rig.keys() {
+    for (key, steps) in camera.chain.keys() {
         times.push((snap(key.into()), key.into()));
         times.extend(steps.then(|| (snap(key.into()) - Time::from_seconds(1e-5), f64::from(key.next_down()))));
     }
@@ -181,16 +187,16 @@ fn take(camera: &Camera, rate: Rate, budget: &mut usize) -> Result<Take, Error> 
     times.dedup_by_key(|(time, _)| *time);
 
     let origin = origin(camera.about)?;
-    let moment = |(time, seconds): (Time, f64)| {
+    let sample = |(time, seconds): (Time, f64)| {
         let (mut pose, fov) =
-            camera.rig.sample(seconds).ok_or_else(|| Error(format!("it has no direction at {seconds} s")))?;
+            camera.chain.sample(seconds).ok_or_else(|| Error(format!("it has no direction at {seconds} s")))?;
         pose.position = (glam::DVec3::from(pose.position) + glam::DVec3::from(origin.eval(time))).into();
-        Ok(Moment { at: time - start, pose, fov })
+        Ok(CameraSample { at: time - start, pose, fov })
     };
-    Ok(Take {
+    Ok(SampledShot {
         name: camera.name.clone(),
         length: end - start,
-        moments: times.into_iter().map(moment).collect::<Result<_, Error>>()?,
+        samples: times.into_iter().map(sample).collect::<Result<_, Error>>()?,
     })
 }
 

@@ -1,7 +1,7 @@
 //! A camera's node, its ancestors, and the animation that moves them.
 
 use crate::Error;
-use crate::baked::MOST_MOMENTS;
+use crate::baked::MOST_SAMPLES;
 use crate::gltf::json::{index, items};
 use glam::{DAffine3, DQuat, DVec3};
 use serde_json::Value;
@@ -76,8 +76,8 @@ impl Drivers {
         }
         let sampler = file.sampler(first.animation, first.sampler, width)?;
         self.keys_loaded += sampler.times().len();
-        if self.keys_loaded > MOST_MOMENTS {
-            return Err(Error(format!("the cameras have over {MOST_MOMENTS} keys; import them one at a time")));
+        if self.keys_loaded > MOST_SAMPLES {
+            return Err(Error(format!("the cameras have over {MOST_SAMPLES} keys; import them one at a time")));
         }
         Ok(Some((sampler, first.steps)))
     }
@@ -86,7 +86,7 @@ impl Drivers {
 /// A sampler, and whether it steps.
 type Driven = Option<(Sampler, bool)>;
 
-pub(super) struct Rig {
+pub(super) struct CameraChain {
     /// From the camera's node up to the root.
     links: Vec<Link>,
     fov: f64,
@@ -99,7 +99,7 @@ struct Link {
     driven: [Driven; 3],
 }
 
-impl Rig {
+impl CameraChain {
     pub fn new(
         file: &GltfFile,
         node: usize,

@@ -2,11 +2,11 @@
 //!
 //! Vertices and pictures are copied once for a file. Nodes and materials are copied for each actor.
 
-use super::animation::{Animation, Placing, Property};
+use super::animation::{Animation, PoseChannels, Property};
 use super::document::Document;
 use super::json::{index, indices, items, pick};
-use super::material::{FACTORS, Paint};
-use super::survey::Needs;
+use super::material::{FACTORS, MaterialChannels};
+use super::usage::ActorUsage;
 use crate::Error;
 use serde_json::{Map, Value, json};
 use shotlist::{ClipState, Model};
@@ -17,40 +17,41 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 /// How far a bone may be out: in radians, and as a share of its length and of its scale.
-const SLACK: f64 = 2e-5;
+const TOLERANCE: f64 = 2e-5;
 
-pub(super) struct Graft {
+/// A model that is being copied into the export, and a record of what has been copied so far.
+pub(super) struct SourceModel {
     path: PathBuf,
     model: Arc<Gltf>,
     file: GltfFile,
-    /// Where an item of one of the model's lists is in the export's.
+    /// Maps a list's name and an index in the model to the index of that item's copy in the export.
     copied: HashMap<(&'static str, usize), usize>,
 }
 
-/// A copy of a model's nodes, to be posed by clips.
-pub(super) struct Puppet {
+/// The channels that pose one copy of a model's nodes as its clips play.
+pub(super) struct SkeletonChannels {
     model: Arc<Gltf>,
-    /// For each of the model's nodes, with its scale.
-    bones: Vec<(Placing, Property)>,
-    /// A node of the model, its morph weights, and their values at rest.
+    /// The pose channels and the scale channel of each of the model's nodes, in the model's order.
+    bones: Vec<(PoseChannels, Property)>,
+    /// For each node that has morph targets: its index in the model, its weights channel, and the weights at rest.
     morphs: Vec<(usize, Property, Vec<f64>)>,
 }
 
-impl Graft {
+impl SourceModel {
     pub fn open(path: &Path, assets: &Assets) -> Result<Self, Error> {
         let (model, file) = (assets.gltf(path)?, GltfFile::open(path)?);
         Ok(Self { path: path.into(), model, file, copied: HashMap::new() })
     }
 
     /// Puts a copy of the model under a node.
-    pub fn plant(
+    pub fn copy_under(
         &mut self,
         parent: usize,
         actor: &str,
-        needs: &Needs,
+        used: &ActorUsage,
         document: &mut Document,
         animation: &mut Animation,
-    ) -> Result<(Vec<Paint>, Option<Puppet>), Error> {
+    ) -> Result<(Vec<MaterialChannels>, Option<SkeletonChannels>), Error> {
         if items(&self.file.json()["extensionsUsed"]).any(|name| name == "KHR_mesh_quantization") {
             ["extensionsUsed", "extensionsRequired"]
                 .iter()
@@ -66,8 +67,8 @@ impl Graft {
         let scene = self.file.json()["scenes"].get(index(&self.file.json()["scene"]).unwrap_or(0));
         let staged: Option<HashSet<usize>> = scene.map(|scene| indices(&scene["nodes"]).collect());
 
-        let (mut paints, mut meshes, mut skins) = (BTreeMap::new(), BTreeMap::new(), BTreeMap::new());
-        let mut puppet = Puppet { model: self.model.clone(), bones: Vec::new(), morphs: Vec::new() };
+        let (mut materials, mut meshes, mut skins) = (BTreeMap::new(), BTreeMap::new(), BTreeMap::new());
+        let mut skeleton = SkeletonChannels { model: self.model.clone(), bones: Vec::new(), morphs: Vec::new() };
         for (own, &node) in nodes.iter().enumerate() {
             document.attach(node, Some(self.file.parent(own).map_or(parent, |parent| nodes[parent])));
             let (translation, rotation, scale) = self.file.rest(own);
@@ -76,24 +77,25 @@ impl Graft {
             {
                 document.root["nodes"][node][key] = value;
             }
-            puppet.bones.push((animation.placing(node), animation.of_node(node, "scale")));
+            skeleton.bones.push((animation.pose_channels(node), animation.of_node(node, "scale")));
 
-            let source = self.item("nodes", &own.into())?;
+            let source_node = self.item("nodes", &own.into())?;
             let top = std::iter::successors(Some(own), |&node| self.file.parent(node)).last().unwrap_or(own);
             let Some(mesh) =
-                index(&source["mesh"]).filter(|_| staged.as_ref().is_none_or(|roots| roots.contains(&top)))
+                index(&source_node["mesh"]).filter(|_| staged.as_ref().is_none_or(|roots| roots.contains(&top)))
             else {
                 continue;
             };
             let original = self.item("meshes", &mesh.into())?;
-            let mut paint = |graft: &mut Self, own: Option<usize>, document: &mut Document| {
-                let make = || Ok(Paint::over(graft.material(own, actor, document)?, needs, document, animation));
-                once(&mut paints, own, make).map(|paint| paint.index)
+            let mut copy_material = |source: &mut Self, own: Option<usize>, document: &mut Document| {
+                let make =
+                    || Ok(MaterialChannels::over(source.material(own, actor, document)?, used, document, animation));
+                once(&mut materials, own, make).map(|channels| channels.index)
             };
             let make = || {
                 let mut primitives = Vec::new();
                 for primitive in items(&original["primitives"]) {
-                    let material = paint(self, index(&primitive["material"]), document)?;
+                    let material = copy_material(self, index(&primitive["material"]), document)?;
                     primitives.push(self.primitive(primitive, material, document)?);
                 }
                 let mut copy = pick(&original, &["name", "weights", "extras"]);
@@ -101,19 +103,19 @@ impl Graft {
                 Ok(document.push("/meshes", copy))
             };
             document.root["nodes"][node]["mesh"] = json!(once(&mut meshes, mesh, make)?);
-            if let Some(skin) = index(&source["skin"]) {
+            if let Some(skin) = index(&source_node["skin"]) {
                 let make = || self.skin(skin, &nodes, document).map(|copy| document.push("/skins", copy));
                 document.root["nodes"][node]["skin"] = json!(once(&mut skins, skin, make)?);
             }
-            let weights = source.get("weights").unwrap_or(&original["weights"]);
+            let weights = source_node.get("weights").unwrap_or(&original["weights"]);
             let targets = 0..items(&original["primitives"][0]["targets"]).count();
             if !targets.is_empty() {
                 let rest: Vec<f64> = targets.map(|target| weights[target].as_f64().unwrap_or(0.0)).collect();
                 document.root["nodes"][node]["weights"] = json!(rest);
-                puppet.morphs.push((own, animation.of_node(node, "weights"), rest));
+                skeleton.morphs.push((own, animation.of_node(node, "weights"), rest));
             }
         }
-        Ok((paints.into_values().collect(), needs.plays_clips.then_some(puppet)))
+        Ok((materials.into_values().collect(), used.plays_clips.then_some(skeleton)))
     }
 
     /// The item of one of the model's lists that a reference names.
@@ -218,13 +220,13 @@ impl Graft {
     }
 }
 
-impl Puppet {
+impl SkeletonChannels {
     pub fn record(&self, clips: &[ClipState], animation: &mut Animation) {
-        for (node, &(Placing(translation, rotation), scale)) in self.bones.iter().enumerate() {
+        for (node, &(PoseChannels(translation, rotation), scale)) in self.bones.iter().enumerate() {
             let local = self.model.local(node, clips);
-            animation.set(translation, &local.0, SLACK * glam::DVec3::from(local.0).length());
-            animation.turn(rotation, local.1, SLACK);
-            animation.set(scale, &local.2, SLACK * glam::DVec3::from(local.2).length());
+            animation.set(translation, &local.0, TOLERANCE * glam::DVec3::from(local.0).length());
+            animation.turn(rotation, local.1, TOLERANCE);
+            animation.set(scale, &local.2, TOLERANCE * glam::DVec3::from(local.2).length());
         }
         for (node, weights, rest) in &self.morphs {
             let weight = |(target, &rest): (usize, &f64)| self.model.morph(*node, target, rest, clips);
@@ -233,7 +235,7 @@ impl Puppet {
     }
 }
 
-/// What is kept under a key, which is made the first time that it is asked for.
+/// Returns the value under `key`, calling `make` to insert it if there is none yet.
 pub(super) fn once<K: Ord, V>(
     made: &mut BTreeMap<K, V>,
     key: K,

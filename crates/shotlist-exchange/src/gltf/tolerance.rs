@@ -11,13 +11,14 @@ const UNSEEN: f64 = 6.0;
 /// However small or far away an actor is, it faces the right way to within these radians.
 const LOOSEST_TURN: f64 = 1e-3;
 
+/// The largest error in a position and in a rotation that does not show in the picture.
 #[derive(Clone, Copy)]
-pub(super) struct Slack {
+pub(super) struct Tolerance {
     pub metres: f64,
     pub radians: f64,
 }
 
-impl Slack {
+impl Tolerance {
     pub fn of_camera(frame: &Frame, stage: &Stage) -> Self {
         let rate = stage.film().rate();
         let is_on_frame = rate.time_of(rate.frame_containing(frame.time)) == frame.time;
@@ -25,9 +26,10 @@ impl Slack {
         Self { metres: radians * nearest(frame), radians }
     }
 
-    /// Each actor's, given the camera's. An owner has no more than any of its parts can bear.
+    /// Works out each actor's tolerance from the camera's. An error in an owner moves all of its parts, so an owner's
+    /// tolerance is the tightest that any of them needs.
     pub fn of_actors(self, frame: &Frame, stage: &Stage) -> Vec<Self> {
-        let mut slacks = vec![Self { metres: f64::MAX, radians: LOOSEST_TURN }; frame.actors.len()];
+        let mut tolerances = vec![Self { metres: f64::MAX, radians: LOOSEST_TURN }; frame.actors.len()];
         for (index, actor) in frame.actors.iter().enumerate() {
             let (range, reach) = (frame.range(index), reach(frame, stage, index));
             let is_seen = frame.screen(index).is_some_and(|mark| is_near_frame(&mark));
@@ -37,11 +39,12 @@ impl Slack {
             for carrier in std::iter::successors(Some(index), |&part| stage.film().actors()[part].owner) {
                 let lever =
                     reach + DVec3::from(frame.actors[carrier].pose.position).distance(actor.pose.position.into());
-                let slack = &mut slacks[carrier];
-                (slack.metres, slack.radians) = (slack.metres.min(metres), slack.radians.min(metres / lever));
+                let tolerance = &mut tolerances[carrier];
+                (tolerance.metres, tolerance.radians) =
+                    (tolerance.metres.min(metres), tolerance.radians.min(metres / lever));
             }
         }
-        slacks
+        tolerances
     }
 }
 

@@ -1,7 +1,7 @@
 //! The shot and the actor that a fit is for.
 
-use crate::measure::options::Ranging;
-use crate::measure::source::{self, Loaded};
+use crate::measure::options::RangeOptions;
+use crate::measure::source::{self, LoadedFilm};
 use crate::{load, print};
 use anyhow::{Context, Result, bail};
 use shotlist::{Disk, Document, Film, Frame, Rate, Source, Stage, Time};
@@ -9,9 +9,9 @@ use shotlist_match::{Placement, Residuals, Sighting, Timing, Track, View};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-pub struct Target {
+pub struct Destination {
     path: PathBuf,
-    loaded: Loaded,
+    loaded: LoadedFilm,
     shot: usize,
     actor: usize,
     /// The track's rate, and its frame on which the shot starts.
@@ -19,9 +19,9 @@ pub struct Target {
     start: f64,
 }
 
-impl Target {
+impl Destination {
     pub fn open(path: &Path, shot: Option<&str>, actor: &str, track: &Track, start: Option<i64>) -> Result<Self> {
-        let loaded = Loaded::open(path)?;
+        let loaded = LoadedFilm::open(path)?;
         let film = loaded.stage.film();
         let shot = match shot {
             Some(name) => load::shot(film, name)?,
@@ -60,7 +60,7 @@ impl Target {
         sample
     }
 
-    pub fn view(&self, frame: i64, ranging: &Ranging) -> View {
+    pub fn view(&self, frame: i64, ranging: &RangeOptions) -> View {
         let Frame { camera, lens, .. } = self.sample(&self.loaded.stage, frame);
         View::new(camera, ranging.fov.unwrap_or(lens.fov), ranging.aspect.unwrap_or(lens.aspect))
     }
