@@ -1,5 +1,8 @@
 //! What checking costs: on the largest example, and as a film grows each way.
 
+#[path = "../../shotlist/benches/films/mod.rs"]
+mod films;
+
 use divan::Bencher;
 use shotlist::Film;
 use shotlist_scene::Assets;
@@ -66,4 +69,14 @@ fn keys(bencher: Bencher, count: usize) {
     let ball =
         format!("actors.ball = {{ shape.sphere = 1, position = {{ spline = 'catmull-rom', keys = [{keys}] }} }}");
     bench(bencher, &format!("{ball}\nshots = [{{ name = 'one', length = '{count}f', camera.aim.look_at = 'ball' }}]"));
+}
+
+#[divan::bench(args = [100, 1_000, 10_000], sample_count = 3)]
+fn own_actors(bencher: Bencher, count: usize) {
+    bench(bencher, &films::own_actors(count));
+}
+
+#[divan::bench(args = [200, 2_000, 20_000], sample_count = 3)]
+fn spawns(bencher: Bencher, count: usize) {
+    bench(bencher, &films::spawns(count));
 }

@@ -23,6 +23,10 @@ pub struct FilmContext<'a> {
     /// How the camera and each actor move in shots that do not override them.
     pub camera: Blocking,
     pub cast: Vec<Blocking>,
+    /// The (parent, child) pairs of `cast`, sorted.
+    pub links: Vec<(usize, usize)>,
+    /// If the game moves any actor, it has a world that the film does not show.
+    pub has_live_actors: bool,
     pub title_layouts: TitleLayouts,
     /// The index of each of `COVER_EFFECTS` among the film's effects, if the film uses it.
     cover_effects: [Option<usize>; 3],
@@ -42,6 +46,7 @@ impl<'a> FilmContext<'a> {
                 _ => (low.midpoint(high), 0.5 * low.distance(high)),
             }
         };
+        let cast: Vec<Blocking> = (0..film.actors().len()).map(|actor| film.usual_blocking(Some(actor))).collect();
         let effect = |name: &str| film.effects().iter().position(|effect| effect == name);
         Self {
             stage,
@@ -56,7 +61,9 @@ impl<'a> FilmContext<'a> {
                 .collect(),
             tracks,
             camera: film.usual_blocking(None),
-            cast: (0..film.actors().len()).map(|actor| film.usual_blocking(Some(actor))).collect(),
+            links: parent_links(cast.iter().enumerate()),
+            cast,
+            has_live_actors: film.actors().iter().any(|actor| actor.live),
             title_layouts: TitleLayouts::new(film, assets),
             cover_effects: COVER_EFFECTS.map(effect),
         }
@@ -108,4 +115,11 @@ impl<'a> FilmContext<'a> {
     pub fn place(&self, shot: usize, path: &[&str]) -> Place {
         self.film.written(shot, path).first().copied().unwrap_or(self.film.shots()[shot].place)
     }
+}
+
+/// The (parent, child) pairs among some actors, sorted.
+pub fn parent_links<'b>(actors: impl Iterator<Item = (usize, &'b Blocking)>) -> Vec<(usize, usize)> {
+    let mut links: Vec<_> = actors.filter_map(|(actor, blocking)| Some((blocking.parent??, actor))).collect();
+    links.sort_unstable();
+    links
 }

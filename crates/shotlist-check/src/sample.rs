@@ -2,6 +2,7 @@
 
 use crate::shot_context::ShotContext;
 use glam::{DMat3, DQuat, DVec2, DVec3};
+use shotlist::inspect::ChangeTracker;
 use shotlist::{Frame, Pose, Time};
 
 /// Surfaces at least this opaque block the view.
@@ -24,6 +25,9 @@ pub struct Visibility {
 /// A sampled frame, with the facts about it that many checks need.
 pub struct Sample {
     pub frame: Frame,
+    tracker: ChangeTracker,
+    /// The actors that are visible, in rising order. Every other has the default [`Visibility`].
+    visible: Vec<usize>,
     /// The camera and field of view before shake, kick and blend.
     pub steady: (Pose, f64),
     /// One entry for each actor.
@@ -39,41 +43,81 @@ pub struct Sample {
 impl Default for Sample {
     fn default() -> Self {
         let (frame, steady) = (Frame::default(), (Pose::IDENTITY, 45.0));
-        Self { frame, steady, visibility: Vec::new(), covered: false, number: None, lasts: 0.0 }
+        Self {
+            frame,
+            tracker: ChangeTracker::default(),
+            visible: Vec::new(),
+            steady,
+            visibility: Vec::new(),
+            covered: false,
+            number: None,
+            lasts: 0.0,
+        }
     }
 }
 
-/// Samples single actors at extra instants, at a cost that does not grow with the size of the cast.
+/// Samples extra instants, at a cost that does not grow with the size of the cast.
 #[derive(Default)]
-pub struct ActorSampler(Sample);
+pub struct SpareSamples {
+    partial: Sample,
+    whole: Sample,
+}
 
-impl ActorSampler {
+impl SpareSamples {
     /// Returns a sample in which only the final camera, `actor` and its descendants are valid.
-    pub fn at(&mut self, context: &ShotContext, time: Time, actor: Option<usize>) -> &Sample {
-        let subtree = actor.map_or_else(Vec::new, |actor| context.with_descendants(actor));
-        context.stage.sample_actors(context.index, time, &subtree, &mut self.0.frame);
-        self.0.find_visibility(context, subtree.iter().copied());
-        &self.0
+    pub fn actor(&mut self, context: &ShotContext, time: Time, actor: Option<usize>) -> &Sample {
+        let sample = &mut self.partial;
+        sample.visible = actor.map_or_else(Vec::new, |actor| context.with_descendants(actor));
+        context.stage.sample_actors(context.index, time, &sample.visible, &mut sample.frame);
+        sample.find_visibility(context);
+        sample
+    }
+
+    pub fn whole(&mut self, context: &ShotContext, time: Time) -> &Sample {
+        self.whole.fill(context, time);
+        &self.whole
+    }
+
+    /// Working memory, for sampling the camera alone.
+    pub fn frame(&mut self) -> &mut Frame {
+        &mut self.partial.frame
     }
 }
 
 impl Sample {
-    /// Allocates and fills a new sample, for a check that needs the whole frame at an extra instant.
-    pub fn at(context: &ShotContext, time: Time) -> Self {
-        let mut sample = Self::default();
-        sample.fill(context, time);
-        sample
-    }
-
-    /// Samples the shot at `time`, reusing this sample's buffers.
+    /// Moves this sample to `time` in a shot, at the cost of the actors that are visible or have changed.
     pub fn fill(&mut self, context: &ShotContext, time: Time) {
         self.steady = context.stage.steady_camera(context.index, time, &mut self.frame);
-        context.stage.sample_shot(context.index, time, &mut self.frame);
+        context.stage.sample_changes(context.index, time, &mut self.tracker, &mut self.frame);
         self.covered = context.is_covered(&self.frame);
-        self.find_visibility(context, context.actors());
+        let actors = &self.frame.actors;
+        self.visibility.resize(actors.len(), Visibility::default());
+        self.visible.retain(|&actor| {
+            if !actors[actor].visible {
+                self.visibility[actor] = Visibility::default();
+            }
+            actors[actor].visible
+        });
+        if let Some(written) = self.tracker.written() {
+            for &actor in written.iter().filter(|&&actor| actors[actor].visible) {
+                if let Err(place) = self.visible.binary_search(&actor) {
+                    self.visible.insert(place, actor);
+                }
+            }
+        } else {
+            self.visible.clear();
+            self.visible.extend((0..actors.len()).filter(|&actor| actors[actor].visible));
+        }
+        self.find_visibility(context);
     }
 
-    fn find_visibility(&mut self, context: &ShotContext, actors: impl Iterator<Item = usize> + Clone) {
+    /// The actors that are visible, in rising order.
+    pub fn visible(&self) -> impl Iterator<Item = usize> {
+        self.visible.iter().copied()
+    }
+
+    fn find_visibility(&mut self, context: &ShotContext) {
+        let actors = self.visible.iter().copied();
         let (frame, frustum) = (&self.frame, Frustum::new(&self.frame));
         self.visibility.resize(frame.actors.len(), Visibility::default());
         actors.clone().for_each(|actor| self.visibility[actor] = frustum.visibility(context, frame, actor));
@@ -114,7 +158,7 @@ impl Sample {
 
     /// The bodies in frame, other than those that ride the camera.
     pub fn scenery(&self) -> impl Iterator<Item = usize> {
-        (0..self.visibility.len()).filter(|&actor| self.visibility[actor].body_framed && !self.frame.actors[actor].rig)
+        self.visible().filter(|&actor| self.visibility[actor].body_framed && !self.frame.actors[actor].rig)
     }
 
     pub fn shows_title(&self) -> bool {
@@ -162,9 +206,8 @@ impl Sample {
             let in_the_way =
                 |actor: usize| self.visibility[actor].body_framed && !frame.actors[actor].rig && self.is_solid(actor);
             let cast = |reach, own: bool| {
-                solids.cast(frame, frame.camera.position, way.into(), reach, |actor| {
-                    in_the_way(actor) && is_member(actor) == own
-                })
+                let actors = self.visible().filter(|&actor| in_the_way(actor) && is_member(actor) == own);
+                solids.cast_among(frame, frame.camera.position, way.into(), reach, actors)
             };
             // The subject is seen if no other actor is on this ray, or if the ray meets the subject first.
             let hit = cast(way.length(), false)?;

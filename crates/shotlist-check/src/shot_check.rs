@@ -1,7 +1,7 @@
 //! The interface of a check that follows a shot through time, and the log that such checks write to.
 
 use crate::report::Report;
-use crate::sample::Sample;
+use crate::sample::{Sample, SpareSamples};
 use crate::shot_context::ShotContext;
 use crate::title_stats::TitleStats;
 use shotlist::Time;
@@ -24,6 +24,8 @@ pub struct Log {
     /// Whether a body that does not ride the camera was ever drawn, and whether anything was ever in frame.
     pub drew_something: bool,
     pub showed_something: bool,
+    /// They are kept from shot to shot, since making one costs as much as the whole cast.
+    pub spare: SpareSamples,
 }
 
 impl Log {

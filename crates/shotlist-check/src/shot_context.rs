@@ -1,13 +1,12 @@
 //! How the camera and each actor move in one shot.
 
 use crate::code::Code;
-use crate::film_context::FilmContext;
+use crate::film_context::{FilmContext, parent_links};
 use crate::report::Fault;
 use shotlist::inspect::{AimKind, Blocking, PositionKind};
 use shotlist::{Place, Shot, Time};
 use std::borrow::Cow;
-use std::cell::OnceCell;
-use std::ops::Deref;
+use std::ops::{Deref, Index};
 
 /// One shot, with its overrides applied. It dereferences to the [`FilmContext`].
 pub struct ShotContext<'a> {
@@ -16,11 +15,34 @@ pub struct ShotContext<'a> {
     pub index: usize,
     pub shot: &'a Shot,
     pub camera: Cow<'a, Blocking>,
-    pub cast: Vec<Cow<'a, Blocking>>,
+    pub cast: Cast<'a>,
+    /// The actors that may be drawn in this shot, in rising order. The sweep sets them once it has sampled the start.
+    on_stage: Vec<usize>,
     /// The actors that the camera is told to frame.
     pub subjects: Vec<usize>,
-    /// Every (parent, child) pair, sorted. It is built on first use, because few shots need it.
-    links: OnceCell<Vec<(usize, usize)>>,
+    /// The (parent, child) pairs that this shot sets, sorted.
+    links: Vec<(usize, usize)>,
+}
+
+/// How each actor moves in one shot. It costs only what the shot overrides.
+pub struct Cast<'a> {
+    usual: &'a [Blocking],
+    /// They are sorted by actor.
+    overridden: Vec<(usize, Blocking)>,
+}
+
+impl Cast<'_> {
+    fn overridden(&self, actor: usize) -> Option<&Blocking> {
+        self.overridden.binary_search_by_key(&actor, |entry| entry.0).ok().map(|found| &self.overridden[found].1)
+    }
+}
+
+impl Index<usize> for Cast<'_> {
+    type Output = Blocking;
+
+    fn index(&self, actor: usize) -> &Blocking {
+        self.overridden(actor).unwrap_or(&self.usual[actor])
+    }
 }
 
 impl<'a> Deref for ShotContext<'a> {
@@ -34,10 +56,10 @@ impl<'a> Deref for ShotContext<'a> {
 impl<'a> ShotContext<'a> {
     pub fn new(film_context: &'a FilmContext<'a>, index: usize) -> Self {
         let film = film_context.film;
-        let mut cast: Vec<_> = film_context.cast.iter().map(Cow::Borrowed).collect();
-        for actor in film.overridden_actors(index) {
-            cast[actor] = Cow::Owned(film.blocking(index, Some(actor)));
-        }
+        let overridden =
+            film.overridden_actors(index).into_iter().map(|actor| (actor, film.blocking(index, Some(actor))));
+        let cast = Cast { usual: &film_context.cast, overridden: overridden.collect() };
+        let links = parent_links(cast.overridden.iter().map(|(actor, blocking)| (*actor, blocking)));
         let camera = if film.overrides_camera(index) {
             Cow::Owned(film.blocking(index, None))
         } else {
@@ -51,15 +73,23 @@ impl<'a> ShotContext<'a> {
             | (AimKind::Default, PositionKind::Coverage { on: subject, .. }) => subject.iter().copied().collect(),
             _ => Vec::new(),
         };
-        Self { film_context, index, shot: &film.shots()[index], camera, cast, subjects, links: OnceCell::new() }
+        Self { film_context, index, shot: &film.shots()[index], camera, cast, on_stage: Vec::new(), subjects, links }
+    }
+
+    /// Works out who is on stage, from the actors that are visible at the shot's first instant.
+    pub fn open_with(&mut self, visible: impl Iterator<Item = usize>) {
+        self.on_stage = visible.chain(self.stage.changing_actors([self.shot.start, self.shot.end])).collect();
+        self.on_stage.sort_unstable();
+        self.on_stage.dedup();
     }
 
     pub fn blocking(&self, actor: Option<usize>) -> &Blocking {
-        actor.map_or(&self.camera, |actor| &self.cast[actor])
+        actor.map_or(&*self.camera, |actor| &self.cast[actor])
     }
 
-    pub fn actors(&self) -> std::ops::Range<usize> {
-        0..self.cast.len()
+    /// The actors that may be drawn at some instant of this shot.
+    pub fn actors(&self) -> impl Iterator<Item = usize> {
+        self.on_stage.iter().copied()
     }
 
     /// An actor, then its parent, and so on up to one that is attached to the camera or to nothing.
@@ -69,17 +99,14 @@ impl<'a> ShotContext<'a> {
 
     /// An actor, then its children, then theirs, and so on.
     pub fn with_descendants(&self, leader: usize) -> Vec<usize> {
-        let links = self.links.get_or_init(|| {
-            let mut links: Vec<_> =
-                self.actors().filter_map(|actor| Some((self.cast[actor].parent??, actor))).collect();
-            links.sort_unstable();
-            links
-        });
         // Search breadth first, with the result as the queue. The children of one parent are adjacent in `links`.
         let (mut subtree, mut next) = (vec![leader], 0);
         while let Some(&parent) = subtree.get(next) {
-            let children = &links[links.partition_point(|link| link.0 < parent)..];
-            subtree.extend(children.iter().take_while(|link| link.0 == parent).map(|link| link.1));
+            let [usual, own] = [&self.film_context.links, &self.links].map(|links| {
+                let from_first = &links[links.partition_point(|link| link.0 < parent)..];
+                from_first.iter().take_while(move |link| link.0 == parent).map(|link| link.1)
+            });
+            subtree.extend(usual.filter(|&child| self.cast.overridden(child).is_none()).chain(own));
             next += 1;
         }
         subtree
@@ -103,7 +130,7 @@ impl<'a> ShotContext<'a> {
     /// The actors that this shot itself moves through the frame, by screen beats or along a line.
     pub fn passes(&self) -> impl Iterator<Item = usize> {
         self.actors().filter(|&actor| {
-            let Blocking { position, position_in_shot, .. } = &*self.cast[actor];
+            let Blocking { position, position_in_shot, .. } = &self.cast[actor];
             *position_in_shot && matches!(position, PositionKind::Screen { .. } | PositionKind::Line { .. })
         })
     }

@@ -68,6 +68,16 @@ impl<const N: usize> Spline<N> {
         &self.times
     }
 
+    /// The first and last instant of each stretch in which the value changes. A jump is a stretch of one instant.
+    #[doc(hidden)]
+    pub fn changes(&self) -> impl Iterator<Item = [Time; 2]> {
+        self.times.windows(2).zip(self.runs.windows(2)).filter_map(|(times, runs)| {
+            let is_flat = runs[0].terms[1..] == [[0.0; N]; 3];
+            let jumps = runs[0].terms[0] != runs[1].terms[0];
+            (!is_flat || jumps).then_some([times[usize::from(is_flat)], times[1]])
+        })
+    }
+
     /// The value at a time. It is exactly a key's value at that key.
     #[inline(never)]
     pub fn eval(&self, time: Time) -> [f64; N] {

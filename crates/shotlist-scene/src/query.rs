@@ -53,9 +53,28 @@ impl Solids {
         reach: f64,
         counts: impl Fn(usize) -> bool,
     ) -> Option<Hit> {
+        self.cast_among(
+            frame,
+            origin,
+            direction,
+            reach,
+            (0..frame.actors.len()).filter(|&actor| is_found(frame, actor) && counts(actor)),
+        )
+    }
+
+    /// As [`cast`](Self::cast), at the cost of only these actors.
+    #[doc(hidden)]
+    pub fn cast_among(
+        &self,
+        frame: &Frame,
+        origin: [f64; 3],
+        direction: [f64; 3],
+        reach: f64,
+        actors: impl Iterator<Item = usize>,
+    ) -> Option<Hit> {
         let direction = DVec3::from(direction).try_normalize()?;
         let mut nearest: Option<Hit> = None;
-        for (actor, solid, placed) in self.placed(frame, origin, counts) {
+        for (actor, solid, placed) in self.placed(frame, origin, actors) {
             let (inverse, reach) = (placed.inverse(), nearest.map_or(reach, |hit| hit.distance));
             let ray = tree::Ray { origin: inverse.translation, direction: inverse.matrix3 * direction };
             if let Some((distance, normal)) = solid.posed(frame, actor).cast(ray, reach) {
@@ -75,8 +94,25 @@ impl Solids {
         reach: f64,
         counts: impl Fn(usize) -> bool,
     ) -> Option<Clearance> {
+        self.clearance_among(
+            frame,
+            point,
+            reach,
+            (0..frame.actors.len()).filter(|&actor| is_found(frame, actor) && counts(actor)),
+        )
+    }
+
+    /// As [`clearance`](Self::clearance), at the cost of only these actors.
+    #[doc(hidden)]
+    pub fn clearance_among(
+        &self,
+        frame: &Frame,
+        point: [f64; 3],
+        reach: f64,
+        actors: impl Iterator<Item = usize>,
+    ) -> Option<Clearance> {
         let mut nearest: Option<Clearance> = None;
-        for (actor, solid, placed) in self.placed(frame, point, counts) {
+        for (actor, solid, placed) in self.placed(frame, point, actors) {
             let reach = nearest.map_or(reach, |found| found.distance);
             if let Some(distance) =
                 solid.posed(frame, actor).clearance(placed, reach.max(0.0)).filter(|&found| found < reach)
@@ -92,16 +128,21 @@ impl Solids {
         &self,
         frame: &Frame,
         origin: [f64; 3],
-        counts: impl Fn(usize) -> bool,
+        actors: impl Iterator<Item = usize>,
     ) -> impl Iterator<Item = (usize, &Solid, DAffine3)> {
-        frame.actors.iter().enumerate().filter_map(move |(actor, state)| {
-            let solid = self.solids.get(state.body.filter(|_| state.visible && counts(actor))?)?;
+        actors.filter_map(move |actor| {
+            let state = &frame.actors[actor];
+            let solid = self.solids.get(state.body.filter(|_| state.visible)?)?;
             let basis =
                 DMat3::from_cols_array_2d(&frame.basis(actor)) * DMat3::from_quat(DQuat::from_array(solid.body.turn));
             let placed = DAffine3::from_mat3_translation(basis, DVec3::from(state.pose.position) - DVec3::from(origin));
             basis.determinant().is_normal().then_some((actor, solid, placed))
         })
     }
+}
+
+fn is_found(frame: &Frame, actor: usize) -> bool {
+    frame.actors[actor].visible && frame.actors[actor].body.is_some()
 }
 
 impl std::fmt::Debug for Solids {

@@ -12,24 +12,21 @@ const SOLID: f64 = 0.5;
 pub struct Obstacles {
     film: Film,
     solids: Solids,
-    /// The shot and subject last asked about, and what that subject carries.
-    own: Option<([usize; 2], Vec<bool>)>,
 }
 
 impl Obstacles {
     /// Opens the film's models.
     pub fn new(film: &Film, assets: &Assets) -> Result<Self, AssetError> {
-        Ok(Self { film: film.clone(), solids: Solids::new(film.bodies(), assets)?, own: None })
+        Ok(Self { film: film.clone(), solids: Solids::new(film.bodies(), assets)? })
     }
 
     /// How far along a sightline the first one is.
     pub fn first(&mut self, frame: &Frame, line: &Sightline) -> Option<f64> {
-        let asked = [frame.shot, line.subject];
-        self.own.take_if(|(known, _)| *known != asked);
-        let (_, own) = self.own.get_or_insert_with(|| (asked, carried_by(&self.film, frame.shot, line.subject)));
         let way = DVec3::from(line.to) - DVec3::from(line.from);
         let hit = self.solids.cast(frame, line.from, way.try_normalize()?.into(), way.length(), |actor| {
-            !frame.actors[actor].rig && !own[actor] && frame.actors[actor].surface.opacity >= SOLID
+            !frame.actors[actor].rig
+                && frame.actors[actor].surface.opacity >= SOLID
+                && !is_carried_by(&self.film, frame.shot, actor, line.subject)
         });
         hit.map(|hit| hit.distance)
     }
@@ -48,10 +45,8 @@ impl Assets {
     }
 }
 
-/// For each actor, whether it is the subject, is a part of it, or rides on either in a shot.
-fn carried_by(film: &Film, shot: usize, subject: usize) -> Vec<bool> {
-    let actors = 0..film.actors().len();
-    let parents: Vec<_> = actors.clone().map(|actor| film.blocking(shot, Some(actor)).parent.flatten()).collect();
+/// Whether an actor is the subject, is a part of it, or rides on either in a shot.
+fn is_carried_by(film: &Film, shot: usize, actor: usize, subject: usize) -> bool {
     let is_part = |actor| successors(Some(actor), |&part: &usize| film.actors()[part].owner).any(|a| a == subject);
-    actors.map(|actor| successors(Some(actor), |&child| parents[child]).any(is_part)).collect()
+    successors(Some(actor), |&child| film.parent(shot, child)).any(is_part)
 }

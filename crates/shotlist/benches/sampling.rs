@@ -1,7 +1,9 @@
 //! The cost of sampling and of loading, and how each grows with the film.
 
+mod films;
+
 use divan::{Bencher, black_box};
-use shotlist::{Film, Stage, Time};
+use shotlist::{Film, Player, Stage, Time};
 use shotlist_math::noise;
 use std::fmt::Write;
 
@@ -78,4 +80,30 @@ fn frame_of_example(bencher: Bencher, name: &str) {
 fn load(bencher: Bencher, [shots, keys, actors]: [usize; 3]) {
     let text = film(shots, keys, actors);
     bencher.bench_local(|| prepare(&text));
+}
+
+/// Plays a film to its end, at 60 updates a second.
+fn play(bencher: Bencher, text: &str) {
+    let stage = prepare(&format!("format = 1\n{text}"));
+    bencher.bench_local(|| {
+        let mut player = Player::new();
+        player.start(&stage);
+        for update in 0.. {
+            player.update(Time::from_seconds(f64::from(update) / 60.0));
+            while black_box(player.poll()).is_some() {}
+            if !player.is_busy() {
+                break;
+            }
+        }
+    });
+}
+
+#[divan::bench(args = [100, 1_000, 10_000], sample_count = 5)]
+fn play_own_actors(bencher: Bencher, count: usize) {
+    play(bencher, &films::own_actors(count));
+}
+
+#[divan::bench(args = [200, 2_000, 20_000], sample_count = 5)]
+fn play_spawns(bencher: Bencher, count: usize) {
+    play(bencher, &films::spawns(count));
 }

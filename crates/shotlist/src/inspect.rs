@@ -7,6 +7,7 @@ pub use crate::data::{
     NoteKind, OverlayInfo, PathShape, PositionKind, ShotEdges, ShoulderRig, SignalInfo, SignalKind, TrackKey,
 };
 pub use crate::kit::parse_length;
+pub use crate::stage::ChangeTracker;
 pub use shotlist_text::suggest;
 
 use crate::actors::role::Role;
@@ -70,6 +71,12 @@ impl Film {
             has_view_offset: role.view_offset.is_some(),
             laid_out_for: role.compensation.and_then(|compensation| compensation.slides_from()),
         }
+    }
+
+    /// An actor's parent in a shot, if that is another actor.
+    #[doc(hidden)]
+    pub fn parent(&self, shot: usize, actor: usize) -> Option<usize> {
+        self.plan.role_in(Some(shot), RoleId::actor(actor)).parent.as_ref()?.id.index()
     }
 
     /// Whether a shot replaces any of the camera's keys.
@@ -153,6 +160,19 @@ impl Stage {
         let turn = cx.turned(RoleId::CAMERA, rotation::IDENTITY);
         let slide = role.view_offset.as_ref().map_or([0.0; 3], |offset| offset.eval(cx));
         CameraMount { axes, scale, ride: cx.ridden(&role.position).unwrap_or_default().into(), turn, slide }
+    }
+
+    /// The spans in which an actor's state may change, in rising order and with both ends included. Between two of them
+    /// it keeps the same bits. It is `None` if the actor may change at any time.
+    #[doc(hidden)]
+    pub fn lifetime(&self, actor: usize) -> Option<&[[Time; 2]]> {
+        self.lifetimes().of(actor)
+    }
+
+    /// The actors whose lifetimes meet a span, in no order. One may come more than once.
+    #[doc(hidden)]
+    pub fn changing_actors(&self, span: [Time; 2]) -> impl Iterator<Item = usize> {
+        self.lifetimes().changing(span)
     }
 
     /// Every path, whether or not anything travels it. An actor that shapes one counts where the film first puts it.

@@ -1,12 +1,13 @@
 //! A camera inside a body, or so near one that the near plane cuts it.
 
 use crate::code::Code;
-use crate::sample::{Sample, basis};
+use crate::sample::{Sample, SpareSamples, basis};
 use crate::shot_check::{Log, ShotCheck};
 use crate::shot_context::ShotContext;
 use crate::words;
-use shotlist::{Frame, Time};
+use shotlist::Time;
 use shotlist_scene::Solids;
+use std::iter::once;
 
 /// If the camera's parent is no larger than this radius in metres, it is taken to be a head, which the camera is meant
 /// to be inside.
@@ -22,12 +23,13 @@ impl ShotCheck for CameraInside {
         let counts = |actor: usize| now.is_solid(actor) && !frame.actors[actor].rig && Some(actor) != head;
         let is_near =
             |actor: usize| counts(actor) && now.visibility[actor].centre.length() < now.visibility[actor].radius + near;
-        let close =
-            context.actors().any(is_near).then(|| solids.clearance(frame, frame.camera.position, near, is_near));
+        let close = now.visible().any(is_near).then(|| {
+            solids.clearance_among(frame, frame.camera.position, near, now.visible().filter(|&actor| is_near(actor)))
+        });
         let found = close.flatten().map(|found| (found.actor, now.time(), found.distance)).or_else(|| {
             let before = before.filter(|before| !before.covered)?;
-            let crossed = |actor| Some((actor, crossing(context, solids, [before, now], actor)?, 0.0));
-            context.actors().filter(|&actor| counts(actor) && before.is_solid(actor)).find_map(crossed)
+            let crossed = |actor| Some((actor, crossing(context, solids, [before, now], actor, &mut log.spare)?, 0.0));
+            now.visible().filter(|&actor| counts(actor) && before.is_solid(actor)).find_map(crossed)
         });
         let Some((actor, time, distance)) = found else { return };
         let fault = context.fault(Code::CameraInside, time, context.position_place(None));
@@ -48,7 +50,13 @@ impl ShotCheck for CameraInside {
 }
 
 /// When the camera went right through an actor between two instants, as a fast pass can.
-fn crossing(context: &ShotContext, solids: &Solids, [before, now]: [&Sample; 2], actor: usize) -> Option<Time> {
+fn crossing(
+    context: &ShotContext,
+    solids: &Solids,
+    [before, now]: [&Sample; 2],
+    actor: usize,
+    spare: &mut SpareSamples,
+) -> Option<Time> {
     let (from, to) = (&before.visibility[actor], &now.visibility[actor]);
     if from.centre == to.centre || to.centre.length() > to.radius + from.centre.distance(to.centre) {
         return None;
@@ -56,11 +64,10 @@ fn crossing(context: &ShotContext, solids: &Solids, [before, now]: [&Sample; 2],
     // Where the camera was, if the actor had all along been where it is now.
     let own = basis(&before.frame, actor).inverse() * (before.eye() - before.position(actor));
     let way = now.position(actor) - now.eye() + basis(&now.frame, actor) * own;
-    let hit = solids.cast(&now.frame, now.frame.camera.position, way.into(), way.length(), |other| other == actor)?;
+    let hit = solids.cast_among(&now.frame, now.frame.camera.position, way.into(), way.length(), once(actor))?;
     // The camera may have jumped or curved round the actor, so sample the instant of the hit to confirm it.
     let time = now.time() - Time::from_seconds(before.lasts * hit.distance / way.length());
-    let mut frame = Frame::default();
-    context.stage.sample_shot(context.index, time, &mut frame);
+    let frame = &spare.actor(context, time, Some(actor)).frame;
     let reach = (0.05 * way.length()).min(0.5 * to.radius);
-    solids.clearance(&frame, frame.camera.position, reach, |other| other == actor).map(|_| time)
+    solids.clearance_among(frame, frame.camera.position, reach, once(actor)).map(|_| time)
 }

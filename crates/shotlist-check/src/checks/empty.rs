@@ -28,9 +28,9 @@ impl ShotCheck for Emptiness {
         let first_seen = now.scenery().next();
         self.showed_scenery |= first_seen.is_some();
         log.drew_something = log.drew_something
-            || context.actors().any(|actor| now.visibility[actor].body_drawn && !now.frame.actors[actor].rig);
+            || now.visible().any(|actor| now.visibility[actor].body_drawn && !now.frame.actors[actor].rig);
         log.showed_something =
-            log.showed_something || now.visibility.iter().any(|visibility| visibility.body_framed) || now.shows_title();
+            log.showed_something || now.visible().any(|actor| now.visibility[actor].body_framed) || now.shows_title();
         let Some(before) = before else { return };
 
         let travels = now.steady.0.position != before.steady.0.position;
@@ -63,7 +63,7 @@ impl ShotCheck for Emptiness {
     fn finish(&mut self, context: &ShotContext, log: &mut Log) {
         let (seconds, time) = self.longest;
         // A shot that shows no body at all is looking at a world that only the game has.
-        if seconds > EMPTY_TRAVEL && self.showed_scenery && !context.film.actors().iter().any(|actor| actor.live) {
+        if seconds > EMPTY_TRAVEL && self.showed_scenery && !context.has_live_actors {
             log.report.add(context.fault(Code::EmptyTravel, time, context.position_place(None)).high(seconds), || {
                 (
                     format!("the camera travels for {} s with nothing in frame", words::number(seconds)),

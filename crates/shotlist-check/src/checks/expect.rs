@@ -2,7 +2,7 @@
 
 use crate::code::Code;
 use crate::report::Report;
-use crate::sample::{ActorSampler, Sample, basis, gap, is_in_frame};
+use crate::sample::{Sample, SpareSamples, basis, gap, is_in_frame};
 use crate::shot_check::{Log, ShotCheck};
 use crate::shot_context::ShotContext;
 use crate::words::{length, mark, number};
@@ -37,7 +37,6 @@ pub struct Expectations {
     /// The assertions that have not started, with the next to start at the end.
     waiting: Vec<Assertion>,
     running: Vec<Assertion>,
-    sampler: ActorSampler,
 }
 
 impl Expectations {
@@ -49,12 +48,12 @@ impl Expectations {
         };
         let mut waiting: Vec<Assertion> = context.shot.expectations.iter().map(assertion).collect();
         waiting.sort_by_key(|assertion| std::cmp::Reverse(assertion.start));
-        Self { waiting, running: Vec::new(), sampler: ActorSampler::default() }
+        Self { waiting, running: Vec::new() }
     }
 
     /// Starts the assertions that are due, each at its own exact instant, and closes those that are over. `now` is
     /// `None` at the end of the shot, when all that remain are due.
-    fn advance(&mut self, context: &ShotContext, now: Option<&Sample>, report: &mut Report) {
+    fn advance(&mut self, context: &ShotContext, now: Option<&Sample>, Log { report, spare, .. }: &mut Log) {
         let time = now.map(Sample::time);
         while let Some(mut assertion) = self.waiting.pop_if(|assertion| time.is_none_or(|time| assertion.start <= time))
         {
@@ -67,26 +66,26 @@ impl Expectations {
             match now.filter(|now| now.time() == assertion.start) {
                 Some(now) => assertion.judge(context, now, report),
                 None if one_actor_will_do => {
-                    assertion.judge(context, self.sampler.at(context, assertion.start, actor), report)
+                    assertion.judge(context, spare.actor(context, assertion.start, actor), report)
                 }
-                None => assertion.judge(context, &Sample::at(context, assertion.start), report),
+                None => assertion.judge(context, spare.whole(context, assertion.start), report),
             }
             self.running.push(assertion);
         }
         for assertion in self.running.extract_if(.., |assertion| time.is_none_or(|time| assertion.end <= time)) {
-            assertion.close(context, &mut self.sampler, report);
+            assertion.close(context, spare, report);
         }
     }
 }
 
 impl ShotCheck for Expectations {
     fn observe(&mut self, context: &ShotContext, now: &Sample, _: Option<&Sample>, log: &mut Log) {
-        self.advance(context, Some(now), &mut log.report);
+        self.advance(context, Some(now), log);
         self.running.iter_mut().for_each(|assertion| assertion.judge(context, now, &mut log.report));
     }
 
     fn finish(&mut self, context: &ShotContext, log: &mut Log) {
-        self.advance(context, None, &mut log.report);
+        self.advance(context, None, log);
     }
 }
 
@@ -135,7 +134,7 @@ impl Assertion {
         report.add(value.map_or(fault, |value| fault.high(value)).ranked(badness), || (message, HINT));
     }
 
-    fn close(mut self, context: &ShotContext, sampler: &mut ActorSampler, report: &mut Report) {
+    fn close(mut self, context: &ShotContext, spare: &mut SpareSamples, report: &mut Report) {
         let has = |wanted: fn(&Claim) -> bool| self.expectation.claims.iter().position(wanted);
         if has(|claim| matches!(claim, Claim::TitleMark(..))).is_some() && !self.titled {
             self.examined_nothing(context, "the title is not showing then", report);
@@ -145,7 +144,7 @@ impl Assertion {
         if self.start == self.end {
             for time in [self.start - context.frame(), self.start + context.frame()] {
                 if let Some(violation) =
-                    self.test(context, sampler.at(context, time, None), self.expectation.claims[claim])
+                    self.test(context, spare.actor(context, time, None), self.expectation.claims[claim])
                 {
                     self.fail(context, self.start, claim, violation, report);
                 }

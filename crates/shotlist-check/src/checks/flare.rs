@@ -63,14 +63,14 @@ impl ShotCheck for Flares {
 impl Flares {
     fn judge(&self, context: &ShotContext, flare: &Flare, log: &mut Log) -> Option<()> {
         let (craft, time) = (self.craft, flare.peak.1);
-        let (opening, sample) = (Sample::at(context, context.shot.start), Sample::at(context, time));
-        let course =
-            rotation::unrotate(sample.frame.camera.rotation, (sample.position(craft) - opening.position(craft)).into());
+        let opening = log.spare.actor(context, context.shot.start, Some(craft));
+        let (set_out_from, first_range) = (opening.position(craft), opening.frame.range(craft));
+        let sample = log.spare.whole(context, time);
+        let course = rotation::unrotate(sample.frame.camera.rotation, (sample.position(craft) - set_out_from).into());
         let vanishing = sample.frame.lens.projection().project(course).filter(|&mark| is_in_frame(mark))?;
         let mark = sample.frame.effects[flare.effect].screen?;
         let off = gap(mark, vanishing).min(gap(mark, sample.frame.screen(craft)?));
-        let has_gone =
-            sample.width(context, craft) < GONE && sample.frame.range(craft) > 4.0 * opening.frame.range(craft);
+        let has_gone = sample.width(context, craft) < GONE && sample.frame.range(craft) > 4.0 * first_range;
         if has_gone && off > OFF {
             let place = context.place(context.index, &["effects", flare.name, "screen"]);
             log.report.add(context.fault(Code::FlareOffLine, time, place).high(off), || {

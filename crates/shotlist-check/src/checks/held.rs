@@ -1,7 +1,7 @@
 //! An actor that is frozen in plain view because its track has not begun, or has run out.
 
 use crate::code::Code;
-use crate::sample::{ActorSampler, Sample};
+use crate::sample::{Sample, SpareSamples};
 use crate::shot_check::{Log, ShotCheck};
 use crate::shot_context::ShotContext;
 use crate::words;
@@ -27,7 +27,8 @@ pub struct Held(Vec<Candidate>);
 impl Held {
     pub fn new(context: &ShotContext) -> Self {
         let mut candidates = Vec::new();
-        for (actor, blocking) in context.cast.iter().enumerate() {
+        for actor in context.actors() {
+            let blocking = &context.cast[actor];
             let is_pass = matches!(blocking.position, PositionKind::Screen { .. } | PositionKind::Line { .. });
             // An actor with a parent is skipped: its keys are a mechanism or a gesture, which is meant to wait.
             let is_prop = (has_plain_keys(&blocking.position) || blocking.position == PositionKind::Path)
@@ -85,7 +86,7 @@ impl ShotCheck for Held {
     }
 
     fn finish(&mut self, context: &ShotContext, log: &mut Log) {
-        let sampler = &mut ActorSampler::default();
+        let spare = &mut log.spare;
         for Candidate { actor, code, key, frozen } in &self.0 {
             let Some((time, frames)) = frozen.filter(|frozen| frozen.1 > 1) else { continue };
             let (when, hint) = if *code == Code::HeldBeforeFirstKey {
@@ -93,7 +94,7 @@ impl ShotCheck for Held {
                     "before its first key",
                     "start the track earlier, hide the actor until then, or start from rest with `ease = \"smooth\"`",
                 )
-            } else if stops_visibly(context, *actor, key.time, sampler) {
+            } else if stops_visibly(context, *actor, key.time, spare) {
                 (
                     "after its line runs out",
                     "carry the advance on to the cut, or come to rest with `ease = \"out\"` on the key before",
@@ -101,7 +102,7 @@ impl ShotCheck for Held {
             } else {
                 continue;
             };
-            if !has_plain_keys(&context.cast[*actor].position) || sets_off(context, *actor, key, time, sampler) {
+            if !has_plain_keys(&context.cast[*actor].position) || sets_off(context, *actor, key, time, spare) {
                 log.report.add(context.fault(*code, time, key.place).high(frames as f64), || {
                     (
                         format!(
@@ -118,18 +119,18 @@ impl ShotCheck for Held {
 }
 
 /// Whether plain keys are seen to start a journey in this shot. A door that slides its own width has not gone anywhere.
-fn sets_off(context: &ShotContext, actor: usize, first: &TrackKey, frozen: Time, sampler: &mut ActorSampler) -> bool {
+fn sets_off(context: &ShotContext, actor: usize, first: &TrackKey, frozen: Time, spare: &mut SpareSamples) -> bool {
     let goes_far = |track: &KeyedTrack| {
-        let size = sampler.at(context, frozen, Some(actor)).size(context, actor);
+        let size = spare.actor(context, frozen, Some(actor)).size(context, actor);
         track.keys.iter().any(|key| DVec3::from_slice(&key.value).distance(DVec3::from_slice(&first.value)) > size)
     };
     first.time < clock(context, actor, context.shot.end)
         && context.position_keys(context.index, Some(actor), &context.cast[actor]).is_some_and(goes_far)
 }
 
-fn stops_visibly(context: &ShotContext, actor: usize, time: Time, sampler: &mut ActorSampler) -> bool {
-    let before = sampler.at(context, time - context.frame(), Some(actor)).position(actor);
-    let after = sampler.at(context, time, Some(actor));
+fn stops_visibly(context: &ShotContext, actor: usize, time: Time, spare: &mut SpareSamples) -> bool {
+    let before = spare.actor(context, time - context.frame(), Some(actor)).position(actor);
+    let after = spare.actor(context, time, Some(actor));
     let step = after.position(actor).distance(before) / after.frame.range(actor);
     let (from, to) = (before - after.eye(), after.position(actor) - after.eye());
     let seen = from.angle_between(to).max(step * after.width(context, actor));

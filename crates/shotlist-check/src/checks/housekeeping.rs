@@ -13,7 +13,7 @@ pub fn check(context: &FilmContext, report: &mut Report) {
     let film = context.film;
     // Unused names in an included file are normal, since it is a library. So are those in a film with live actors,
     // because the game may use a set-up or path that no shot does.
-    let in_game = film.actors().iter().any(|actor| actor.live);
+    let in_game = context.has_live_actors;
     for (name, place) in film.unused().iter().filter(|(_, place)| place.file() == 0 && !in_game) {
         report.add(Fault::new(Code::Unused, 0, Time::ZERO, *place), || {
             (format!("nothing uses `{name}`"), "use it or remove it")

@@ -79,7 +79,7 @@ impl ShotCheck for Darkness {
         let dark_sky = sky_light(frame) < DARK;
         let glows = |actor: usize| brightest(frame.actors[actor].surface.emission) >= DARK;
         self.lit |= !dark_sky;
-        for actor in context.actors().filter(|&actor| now.visibility[actor].body_framed) {
+        for actor in now.visible().filter(|&actor| now.visibility[actor].body_framed) {
             if self.lit {
                 break;
             } else if frame.actors[actor].surface.metallic > 0.9 && !glows(actor) {
@@ -156,7 +156,7 @@ impl ShotCheck for RigLights {
             });
             lamp.intensities = [lamp.intensities[0].min(light.intensity), lamp.intensities[1].max(light.intensity)];
             lamp.frames += 1;
-            let rig = context.actors().filter(|&part| now.visibility[part].body_framed && frame.actors[part].rig);
+            let rig = now.visible().filter(|&part| now.visibility[part].body_framed && frame.actors[part].rig);
             let (sum, count) =
                 rig.fold((DVec3::ZERO, 0.0), |(sum, count), part| (sum + now.visibility[part].centre, count + 1.0));
             let middle = DVec3::from(frame.camera.to_world((sum / count).into()));

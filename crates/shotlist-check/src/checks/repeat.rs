@@ -12,7 +12,10 @@ pub struct Repeat(Option<Frame>);
 
 impl ShotCheck for Repeat {
     fn observe(&mut self, context: &ShotContext, now: &Sample, _: Option<&Sample>, _: &mut Log) {
-        if self.0.is_none() && now.time() - context.shot.start >= context.shot.end - now.time() {
+        if context.film.has_participants()
+            && self.0.is_none()
+            && now.time() - context.shot.start >= context.shot.end - now.time()
+        {
             self.0 = Some(now.frame.clone());
         }
     }
@@ -22,7 +25,7 @@ impl ShotCheck for Repeat {
         let mut sought = Frame::default();
         context.stage.sample_shot(context.index, played.time, &mut sought);
         if sought != *played {
-            let actor = context.actors().find(|&actor| sought.actors[actor] != played.actors[actor]);
+            let actor = (0..sought.actors.len()).find(|&actor| sought.actors[actor] != played.actors[actor]);
             // Participants have no place in the text, and are the same in every shot.
             log.report.add(context.fault(Code::Unrepeatable, played.time, context.film.shots()[0].place), || {
                 let what = if actor.is_some() || sought.camera != played.camera {

@@ -70,8 +70,8 @@ fn clipped(context: &ShotContext, now: &Sample) -> Option<(usize, f64)> {
             && now.is_solid(actor)
             && visibility.centre.length() < visibility.radius + corner
     };
-    context.actors().find(|&actor| is_close(actor))?;
-    let nearest = solids.clearance(frame, frame.camera.position, corner, is_close)?;
+    let close = || now.visible().filter(|&actor| is_close(actor));
+    let nearest = solids.clearance_among(frame, frame.camera.position, corner, close())?;
     if nearest.distance <= 0.0 {
         return Some((nearest.actor, 0.0));
     }
@@ -79,7 +79,7 @@ fn clipped(context: &ShotContext, now: &Sample) -> Option<(usize, f64)> {
     let cut = |cell: usize| {
         let way = DVec3::new(across * share(cell % GRID), up * share(cell / GRID), -1.0);
         let turned = shotlist_math::rotation::rotate(frame.camera.rotation, way.into());
-        let hit = solids.cast(frame, frame.camera.position, turned, near * way.length(), is_close)?;
+        let hit = solids.cast_among(frame, frame.camera.position, turned, near * way.length(), close())?;
         Some((hit.actor, hit.distance / way.length()))
     };
     (0..GRID * GRID).filter_map(cut).min_by(|a, b| a.1.total_cmp(&b.1))
@@ -90,7 +90,7 @@ impl ShotCheck for Rig {
         if now.covered {
             return;
         }
-        for actor in context.actors().filter(|&actor| now.frame.actors[actor].rig && now.visibility[actor].body_drawn) {
+        for actor in now.visible().filter(|&actor| now.frame.actors[actor].rig && now.visibility[actor].body_drawn) {
             let centre = now.visibility[actor].centre;
             self.in_front |= centre.z < 0.0;
             if self.in_front {

@@ -121,7 +121,7 @@ impl ShotCheck for Subjects {
 pub fn anything_at_all(context: &FilmContext, log: &mut Log) {
     let film = context.film;
     let said = log.report.has(Code::SubjectOutOfFrame);
-    if log.drew_something && !log.showed_something && !said && !film.actors().iter().any(|actor| actor.live) {
+    if log.drew_something && !log.showed_something && !said && !context.has_live_actors {
         let fault = Fault::new(Code::SubjectOutOfFrame, 0, Time::ZERO, context.place(0, &["camera"]));
         log.report.add(fault.high(film.length().seconds()), || {
             (

@@ -31,7 +31,6 @@ pub struct Whip {
     /// The least and greatest range of the subject.
     ranges: Option<[f64; 2]>,
     last_step: [f64; 3],
-    spare: Frame,
 }
 
 /// The turn, the move and the zoom between two cameras.
@@ -59,11 +58,11 @@ impl Whip {
 
     /// Bisects the time between two samples down to one tick, keeping the half that changes more. Any change that
     /// remains is a true jump. `channel` is an index into the result of `step`.
-    fn narrow(&mut self, context: &ShotContext, samples: [&Sample; 2], channel: usize) -> (Time, [f64; 3]) {
+    fn narrow(context: &ShotContext, samples: [&Sample; 2], channel: usize, spare: &mut Frame) -> (Time, [f64; 3]) {
         let [mut from, mut to] = samples.map(|sample| (sample.time(), sample.steady));
         while to.0 - from.0 > Time::TICK {
             let time = from.0 + Time::from_ticks((to.0 - from.0).ticks() / 2);
-            let middle = (time, context.stage.steady_camera(context.index, time, &mut self.spare));
+            let middle = (time, context.stage.steady_camera(context.index, time, spare));
             if step(from.1, middle.1)[channel] > step(middle.1, to.1)[channel] { to = middle } else { from = middle }
         }
         (to.0, step(from.1, to.1))
@@ -85,7 +84,7 @@ impl Whip {
             if change[channel] < seen {
                 continue;
             }
-            let (time, jump) = self.narrow(context, samples, channel);
+            let (time, jump) = Self::narrow(context, samples, channel, log.spare.frame());
             // A level camera that passes under or over its target flips at once; that is the worst of whips.
             let flips = is_look_at(context) && channel == 0 && samples[1].steady.0.forward()[1].abs() > 0.8;
             if jump[channel] < seen.max(0.25 * change[channel]) || flips {

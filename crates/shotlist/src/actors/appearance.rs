@@ -8,7 +8,7 @@ use super::clip::{CLIP, Clips, read_clips};
 use super::lamp::{LAMP, Lamp, read_lamp};
 use super::material::{MATERIAL, Material, read_actor_material};
 use crate::data::{ActorState, RoleId, Surface};
-use crate::kit::{Fields, Outline, Reader, Timed};
+use crate::kit::{Changes, Fields, Outline, Reader, Timed};
 use shotlist_text::{Node, form};
 use std::sync::Arc;
 
@@ -76,6 +76,16 @@ impl Appearance {
             (None, None) => KnownLook::ExceptMaterial(look),
             (None, Some(_)) => KnownLook::Whole(look),
         })
+    }
+
+    /// Notes when it may change by itself. The caller adds the changes of `material_of`.
+    pub fn note_changes(&self, changes: &mut Changes) {
+        let Self { body: _, material, material_of: _, lamp, clips } = self;
+        material.note_changes(changes);
+        lamp.iter().for_each(|lamp| lamp.note_changes(changes));
+        if clips.is_some() {
+            changes.always();
+        }
     }
 
     /// Whether it adds entries to a frame's lights or clips.

@@ -1,7 +1,7 @@
 //! Lights that actors carry, and the colour and intensity that every light has.
 
 use crate::data::{Light, LightKind, RoleId};
-use crate::kit::{Fields, Quantity, Reader, Sampler, Timed, Track};
+use crate::kit::{Changes, Fields, Quantity, Reader, Sampler, Timed, Track};
 use glam::DVec3;
 use shotlist_text::{Node, form};
 
@@ -63,6 +63,11 @@ pub(crate) struct Lamp {
 }
 
 impl Lamp {
+    /// Notes when it may come on. Once it is on, it is worked out afresh for every frame.
+    pub fn note_changes(&self, changes: &mut Changes) {
+        changes.with_track(&self.output.intensity);
+    }
+
     pub fn eval(&self, cx: &mut impl Sampler, id: RoleId, parent: Option<RoleId>) -> Option<Light> {
         let pose = cx.placed(id).pose;
         let kind = match self.sun {

@@ -1,7 +1,7 @@
 //! Materials as written, and at an instant.
 
 use crate::data::{Atmosphere, Color, Pattern, PatternKind, Surface};
-use crate::kit::{Fields, Quantity, Reader, Timed, Track};
+use crate::kit::{Changes, Fields, Quantity, Reader, Timed, Track};
 use shotlist_text::{Node, form};
 
 form! { MATERIAL "Material", "How a surface takes light. Colours mix in linear light." {
@@ -72,6 +72,12 @@ impl Material {
         let (metallic, roughness) = (self.metallic.get(cx), self.roughness.get(cx));
         let (glow, opacity) = (self.glow.get(cx), self.opacity.get(cx));
         self.surface([color, glow_color], [metallic, roughness, glow, opacity], on_model)
+    }
+
+    pub fn note_changes(&self, changes: &mut Changes) {
+        let Self { color, metallic, roughness, glow, glow_color, opacity, finish: _ } = self;
+        color.iter().chain(glow_color).for_each(|track| changes.with_track(track));
+        [metallic, roughness, glow, opacity].into_iter().for_each(|track| changes.with_track(track));
     }
 
     /// The surface, if it never changes.

@@ -189,6 +189,12 @@ impl Film {
         moment::resolve(self, text).map_err(InputError::new)
     }
 
+    /// Whether any Rust code takes part in it.
+    #[doc(hidden)]
+    pub fn has_participants(&self) -> bool {
+        !self.options.participants.is_empty()
+    }
+
     /// One of this film's blends, as a game would give it.
     pub(crate) fn blend_of(&self, plan: BlendPlan) -> Blend {
         let around = plan.around.and_then(RoleId::index).map(|actor| self.actors()[actor].name.clone());

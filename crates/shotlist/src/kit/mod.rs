@@ -2,6 +2,7 @@
 //!
 //! Neither names any feature, so this is the only way in which one feature reaches the rest of the film.
 
+mod changes;
 mod clock;
 mod cue_list;
 mod filter;
@@ -17,6 +18,6 @@ mod track;
 
 pub use reader::parse_length;
 pub(crate) use {
-    clock::*, cue_list::*, filter::*, intervals::*, names::*, now::*, outline::*, reader::*, sampler::*, shot_index::*,
-    tables::*, track::*,
+    changes::*, clock::*, cue_list::*, filter::*, intervals::*, names::*, now::*, outline::*, reader::*, sampler::*,
+    shot_index::*, tables::*, track::*,
 };

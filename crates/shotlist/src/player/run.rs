@@ -7,7 +7,7 @@ use super::reported_poses::ReportedPoses;
 use crate::camera::blend::ViewMix;
 use crate::data::{Event, EventKind, Frame, Scratch, Sightline, View};
 use crate::limits;
-use crate::stage::Stage;
+use crate::stage::{ChangeTracker, Stage};
 use crate::take::{BlendIn, Recording, Take};
 use shotlist_math::Time;
 use std::collections::HashMap;
@@ -21,6 +21,7 @@ pub(super) struct Run {
     /// The reel's stage, with this run's take.
     stage: Stage,
     pub frame: Frame,
+    tracker: ChangeTracker,
     /// For each live actor, whether the host has been warned that it is missing.
     warned: Vec<bool>,
     scratch: Scratch,
@@ -38,6 +39,7 @@ impl Run {
         stage.recording = Recording::new(film, Take::new(live, entry)).ok().map(Arc::new);
         Self {
             frame: reel.stage.frame(),
+            tracker: ChangeTracker::default(),
             playhead: Playhead::new(reel, backwards),
             stage,
             warned,
@@ -69,7 +71,13 @@ impl Run {
 
     pub fn sample(&mut self, exit: Option<ViewMix>) {
         let Playhead { reel, position, .. } = &self.playhead;
-        self.stage.sample_mixed(reel.shot_at(*position), reel.shown_at(*position), exit, &mut self.frame);
+        self.stage.sample_mixed(
+            reel.shot_at(*position),
+            reel.shown_at(*position),
+            exit,
+            Some(&mut self.tracker),
+            &mut self.frame,
+        );
     }
 
     /// Records the game's state at the playhead, and samples the frame.
@@ -87,15 +95,20 @@ impl Run {
         self.warn_of_missing(live_poses, events_due);
         // After a seek back, the rows at or after this time describe a run that the game has left, so they are replaced.
         let kept = self.edit_take(|take| take.record(position, |name| live_poses.get(name)?.pose(now))).flatten();
-        self.stage.recompute(kept, position, &mut self.scratch);
+        self.recompute(kept);
         self.sample(None);
         let clear = self.frame.scratch.work.sightline.map_or(1.0, |sightline| sightline.clear_share(cast(&sightline)));
         if clear < 1.0 {
             self.edit_take(|take| take.clear.last_mut().map(|last| *last = clear));
-            self.stage.recompute(kept, position, &mut self.scratch);
+            self.recompute(kept);
             self.sample(None);
         }
         self.edit_take(|take| take.keep_within(limits::TAKE_POSES));
+    }
+
+    fn recompute(&mut self, kept: Option<Time>) {
+        self.stage.recompute(kept, self.playhead.position, &mut self.scratch);
+        self.tracker.distrust_after(kept);
     }
 
     fn warn_of_missing(&mut self, live_poses: &HashMap<String, ReportedPoses>, events_due: &mut EventQueue) {

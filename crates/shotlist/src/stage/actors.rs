@@ -28,11 +28,17 @@ pub(super) fn fill(cx: &mut ShotSampler, frame: &mut Frame) {
     }
 }
 
-/// Writes one actor, without its light or its clips.
-pub(super) fn fill_one(cx: &mut ShotSampler, actor: usize, state: &mut ActorState) {
-    let placed = cx.placed(RoleId::actor(actor));
-    write_pose(cx, &placed, &None, state);
-    write_look(cx, RoleId::actor(actor), state);
+/// Writes some actors, to the same bits as [`fill`] does.
+pub(super) fn fill_some(cx: &mut ShotSampler, actors: &[usize], frame: &mut Frame) {
+    // Solvers leave notes as they run, so they run in the same order here.
+    let passes = &cx.prepared.passes;
+    let general = actors.iter().map(|&actor| RoleId::actor(actor)).filter(|&id| passes.simple_actor(id).is_none());
+    general.for_each(|id| cx.ensure_placed(id));
+    for &actor in actors {
+        let placed = cx.placed(RoleId::actor(actor));
+        write_pose(cx, &placed, &None, &mut frame.actors[actor]);
+        write_appearance(cx, actor, frame);
+    }
 }
 
 /// Writes an actor's pose, and its look too if that is constant.

@@ -5,15 +5,19 @@ use crate::data::{EffectState, Frame, RoleId, SoundState, TitleState};
 use crate::kit::{Sampler, Timed};
 use shotlist_math::envelope::ramp;
 
-/// Fills a frame that [`Stage::frame`](crate::Stage::frame) has sized, without allocating.
-pub(super) fn fill(cx: &mut ShotSampler, frame: &mut Frame) {
+/// Fills a frame that [`Stage::frame`](crate::Stage::frame) has sized, without allocating. If `only` lists some
+/// actors, the rest are left as they are.
+pub(super) fn fill(cx: &mut ShotSampler, only: Option<&[usize]>, frame: &mut Frame) {
     let (plan, time, shot) = (cx.plan, cx.time(), &cx.plan.outline.shots[cx.shot.index]);
     view(cx, frame);
 
     frame.lights.clear();
     frame.lights.extend(plan.lighting(cx.shot).eval(cx, frame.camera.forward().into()).into_iter().flatten());
     frame.clips.clear();
-    super::actors::fill(cx, frame);
+    match only {
+        Some(actors) => super::actors::fill_some(cx, actors, frame),
+        None => super::actors::fill(cx, frame),
+    }
     for (signal, value) in frame.signals.iter_mut().enumerate() {
         *value = cx.signal(signal);
     }

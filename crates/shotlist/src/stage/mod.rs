@@ -10,8 +10,10 @@ mod prepared;
 mod probe;
 mod sampler;
 mod shortcuts;
+mod tracker;
 
 pub use probe::{Reading, SphereReading};
+pub use tracker::ChangeTracker;
 
 use crate::actors::clip::MOST_CLIPS;
 use crate::actors::parts::{EyeFacing, EyeFacings};
@@ -28,10 +30,11 @@ use prepare::measure_assets;
 use prepared::Prepared;
 use sampler::{Inputs, ShotSampler};
 use shortcuts::keyed_camera::KeyedCameras;
+use shortcuts::lifetimes::Lifetimes;
 use shotlist_math::{Pose, Rate, Time};
 use shotlist_text::{Diagnostic, Errors, InputError, Place, Severity};
 use std::fmt;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 /// A prepared film. Sampling it has no clock, memory, I/O or allocation, so seeking equals playing, bit for bit.
 ///
@@ -41,6 +44,8 @@ pub struct Stage {
     film: Film,
     pub(crate) prepared: Arc<Prepared>,
     keyed_cameras: Arc<KeyedCameras>,
+    /// They are worked out on first use, since sampling alone does not need them.
+    lifetimes: Arc<OnceLock<Lifetimes>>,
     events: Arc<[Event]>,
     history: Arc<History>,
     pub(crate) recording: Option<Arc<Recording>>,
@@ -102,6 +107,7 @@ impl Stage {
             film: film.clone(),
             prepared: Arc::new(prepared),
             keyed_cameras: Arc::new(keyed_cameras),
+            lifetimes: Arc::default(),
             events: events.into(),
             history: Arc::new(history),
             recording: None,
@@ -152,16 +158,33 @@ impl Stage {
     ///
     /// It allocates only if the frame did not come from this stage's [`frame`](Self::frame).
     pub fn sample(&self, time: Time, frame: &mut Frame) {
-        self.sample_mixed(self.film.shot_at(time), time, None, frame);
+        self.sample_mixed(self.film.shot_at(time), time, None, None, frame);
     }
 
     /// Samples one shot, with `time` clamped to it. Its end is included: that is the instant it hands over.
     /// Panics if there is no such shot.
     pub fn sample_shot(&self, shot: usize, time: Time, frame: &mut Frame) {
-        self.sample_mixed(shot, time, None, frame);
+        self.sample_mixed(shot, time, None, None, frame);
     }
 
-    pub(crate) fn sample_mixed(&self, shot: usize, time: Time, exit: Option<ViewMix>, frame: &mut Frame) {
+    /// Gives the same frame as [`sample_shot`](Self::sample_shot), but writes only the actors that may have changed.
+    #[doc(hidden)]
+    pub fn sample_changes(&self, shot: usize, time: Time, tracker: &mut ChangeTracker, frame: &mut Frame) {
+        self.sample_mixed(shot, time, None, Some(tracker), frame);
+    }
+
+    pub(crate) fn lifetimes(&self) -> &Lifetimes {
+        self.lifetimes.get_or_init(|| Lifetimes::new(&self.film.plan))
+    }
+
+    pub(crate) fn sample_mixed(
+        &self,
+        shot: usize,
+        time: Time,
+        exit: Option<ViewMix>,
+        tracker: Option<&mut ChangeTracker>,
+        frame: &mut Frame,
+    ) {
         let plan = &self.film.plan;
         frame.actors.resize_with(plan.outline.actors.len(), Default::default);
         frame.signals.resize(plan.outline.signals.len(), 0.0);
@@ -170,7 +193,8 @@ impl Stage {
         let mut scratch = std::mem::take(&mut frame.scratch);
         let mut cx = self.sampler(shot, time, &mut scratch);
         cx.blends.to_game = exit;
-        fill::fill(&mut cx, frame);
+        let only = tracker.and_then(|tracker| tracker.plan(self, cx.time(), frame));
+        fill::fill(&mut cx, only, frame);
         frame.scratch = scratch;
     }
 
@@ -181,7 +205,10 @@ impl Stage {
         let mut scratch = std::mem::take(&mut frame.scratch);
         let cx = &mut self.sampler(shot, time, &mut scratch);
         fill::view(cx, frame);
-        wanted.iter().for_each(|&actor| actors::fill_one(cx, actor, &mut frame.actors[actor]));
+        frame.lights.clear();
+        frame.clips.clear();
+        actors::fill_some(cx, wanted, frame);
+        frame.clips.sort_by_key(|clip| clip.actor);
         frame.scratch = scratch;
     }
 
@@ -262,11 +289,11 @@ impl Stage {
         let (plan, mut take) = (&self.film.plan, Take::default());
         let rate = Rate::new(RAYS_PER_SECOND, 1).unwrap_or_default();
         let watched = |&index: &usize| plan.role_in(Some(index), RoleId::CAMERA).keep_in_view.is_some();
-        let mut frame = None;
+        let (mut frame, mut tracker) = (None, ChangeTracker::default());
         for index in (0..plan.outline.shots.len()).filter(watched) {
             let (shot, frame) = (&plan.outline.shots[index], frame.get_or_insert_with(|| self.frame()));
             for step in 0..rate.frames_before(shot.end - shot.start) {
-                self.sample_shot(index, shot.start + rate.time_of(step), frame);
+                self.sample_changes(index, shot.start + rate.time_of(step), &mut tracker, frame);
                 let clear = frame
                     .scratch
                     .work

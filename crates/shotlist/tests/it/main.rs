@@ -5,6 +5,7 @@ mod errors;
 mod first_person;
 mod format;
 mod layers;
+mod lifetimes;
 mod paths;
 mod player;
 mod purity;

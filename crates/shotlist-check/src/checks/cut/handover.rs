@@ -18,7 +18,7 @@ const MOST_CAST: usize = 16;
 /// Reports actors that pop at the cut. Returns whether any actor is handed over from one shot to the next.
 pub fn judge(sides: Sides, report: &mut Report) -> bool {
     let [outgoing, incoming] = sides;
-    let handed_over = incoming.context.actors().filter(|&actor| {
+    let handed_over = incoming.sample.visible().filter(|&actor| {
         sides.iter().any(|side| side.context.is_on_screen_beats(actor))
             // At the eye it has no mark or size to compare, and `camera-inside` says what is wrong.
             && sides.iter().all(|side| side.sample.shows(actor) && side.sample.frame.range(actor) > 0.0)
@@ -51,7 +51,7 @@ pub fn judge(sides: Sides, report: &mut Report) -> bool {
         let context = incoming.context;
         let place =
             if context.cast[actor].position_in_shot { context.position_place(Some(actor)) } else { context.shot.place };
-        let cause = context.index * context.cast.len() + actor;
+        let cause = context.index * context.film.actors().len() + actor;
         report.add(fault(sides, Code::HandoverPop, place).about(cause).high(values[0]), || {
             (
                 format!("{} pops at the cut from `{}`: it {}", context.name(actor), outgoing.context.shot.name, phrases.join(", ")),

@@ -3,7 +3,7 @@
 use super::{Side, Sides, camera_fault};
 use crate::code::Code;
 use crate::report::Report;
-use crate::sample::{Sample, ratio};
+use crate::sample::{SpareSamples, ratio};
 use crate::words;
 use glam::DVec3;
 use shotlist::inspect::{AimKind, PositionKind};
@@ -18,12 +18,12 @@ const ALIKE: f64 = 2.0;
 const HINT: &str =
     "keep to one side, or put a shot along the line between the two; if it is meant, set `cut = \"hard\"`";
 
-pub fn check(sides: Sides, report: &mut Report) {
+pub fn check(sides: Sides, spare: &mut SpareSamples, report: &mut Report) {
     let context = sides[1].context;
     let (angles, what) =
         if let Some((angles, [a, b])) = pair(sides).and_then(|pair| Some((between(sides, pair)?, pair))) {
             (angles, format!("the line between {} and {}, so they swap sides", context.name(a), context.name(b)))
-        } else if let Some((angles, actor)) = travel(sides) {
+        } else if let Some((angles, actor)) = travel(sides, spare) {
             (angles, format!("the line that {} travels along, so it seems to turn back", context.name(actor)))
         } else {
             return;
@@ -88,15 +88,17 @@ fn is_stand_in(Side { context, sample, .. }: Side, actor: usize) -> bool {
 }
 
 /// Degrees that a subject of both shots travels across each view, if it keeps its course and yet changes direction.
-fn travel(sides: Sides) -> Option<([f64; 2], usize)> {
+fn travel(sides: Sides, spare: &mut SpareSamples) -> Option<([f64; 2], usize)> {
     let [outgoing, incoming] = sides;
     let actor = *outgoing.context.subjects.first().filter(|&actor| incoming.context.subjects.first() == Some(actor))?;
     if !sides.iter().all(|side| side.sample.shows(actor) && side.context.cast[actor].position != PositionKind::Fixed) {
         return None;
     }
     let (cut, step) = (incoming.context.shot.start, incoming.context.frame());
-    let before = outgoing.sample.position(actor) - Sample::at(outgoing.context, cut - step).position(actor);
-    let after = Sample::at(incoming.context, cut + step).position(actor) - incoming.sample.position(actor);
+    let before =
+        outgoing.sample.position(actor) - spare.actor(outgoing.context, cut - step, Some(actor)).position(actor);
+    let after =
+        spare.actor(incoming.context, cut + step, Some(actor)).position(actor) - incoming.sample.position(actor);
     let brisk = 0.25 * incoming.sample.size(incoming.context, actor).max(1e-3) * step.seconds();
     let keeps_on = before.length().min(after.length()) > brisk && before.normalize().dot(after.normalize()) > 0.9;
     let across = |side: Side, way: DVec3| {

@@ -6,8 +6,9 @@ mod line;
 mod matched;
 
 use crate::code::Code;
-use crate::report::{Fault, Report};
+use crate::report::Fault;
 use crate::sample::Sample;
+use crate::shot_check::Log;
 use crate::shot_context::ShotContext;
 use shotlist::inspect::PositionKind;
 use shotlist::{Place, Pose, Time};
@@ -48,7 +49,7 @@ impl Side<'_> {
             let rides_camera = blocking.position == PositionKind::Relative { to: None };
             sample.visibility[actor].framed && blocking.parent.is_none() && !rides_camera && own_width < 1.0
         };
-        context.actors().filter(is_figure)
+        sample.visible().filter(is_figure)
     }
 }
 
@@ -67,7 +68,7 @@ fn camera_fault(sides: Sides, code: Code) -> Fault {
 }
 
 /// Checks one cut. Each pair holds the outgoing side, then the incoming one.
-pub fn cut(contexts: [&ShotContext; 2], samples: [&Sample; 2], report: &mut Report) {
+pub fn cut(contexts: [&ShotContext; 2], samples: [&Sample; 2], Log { report, spare, .. }: &mut Log) {
     let shot = contexts[1].shot;
     if shot.hard_cut || shot.dissolve > Time::ZERO || samples.iter().any(|sample| sample.covered) {
         return;
@@ -80,6 +81,6 @@ pub fn cut(contexts: [&ShotContext; 2], samples: [&Sample; 2], report: &mut Repo
     });
     if !handover::judge(sides, report) && !blends && !matched::judge(sides, report) {
         jump::check(sides, report);
-        line::check(sides, report);
+        line::check(sides, spare, report);
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::actors::role::Role;
 use crate::data::{Positioned, RoleId, SpawnState, bounded};
-use crate::kit::{Clock, Fields, Provenance, Quantity, Reader, Sampler};
+use crate::kit::{Changes, Clock, Fields, Provenance, Quantity, Reader, Sampler};
 use crate::motion::position::{Position, PositionForm};
 use glam::DVec3;
 use shotlist_math::{Pose, Time, rotation};
@@ -97,6 +97,10 @@ impl PositionForm for Flight {
     fn eval(&self, cx: &mut dyn Sampler, _: RoleId) -> Positioned {
         let pose = self.pose(cx);
         Positioned::facing(pose.position, pose.rotation)
+    }
+
+    fn note_changes(&self, changes: &mut Changes) {
+        changes.during(self.span);
     }
 
     fn has_heading(&self) -> bool {

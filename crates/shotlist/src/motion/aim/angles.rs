@@ -2,7 +2,7 @@
 
 use super::{AimForm, AnyAim};
 use crate::data::{AimKind, RoleId};
-use crate::kit::{Fields, Quantity, Reader, Sampler, Timed, Track, Variant};
+use crate::kit::{Changes, Fields, Quantity, Reader, Sampler, Timed, Track, Variant};
 use shotlist_math::rotation;
 use shotlist_text::form;
 
@@ -40,6 +40,10 @@ impl AimForm for Angles {
         self.rotation(cx)
     }
 
+    fn note_changes(&self, changes: &mut Changes) {
+        self.0.iter().for_each(|track| changes.with_track(track));
+    }
+
     fn kind(&self) -> AimKind {
         AimKind::Angles
     }
@@ -53,6 +57,8 @@ impl AimForm for Fixed {
     fn eval(&self, _: &mut dyn Sampler, _: RoleId) -> [f64; 4] {
         self.0
     }
+
+    fn note_changes(&self, _: &mut Changes) {}
 
     fn kind(&self) -> AimKind {
         AimKind::Fixed

@@ -9,7 +9,7 @@ pub(crate) use angles::Angles;
 pub(crate) use look_at::{AT_EYE, LookAt};
 
 use crate::data::{AimKind, RoleId};
-use crate::kit::{Provenance, Quantity, Reader, Sampler, Timed, Track, Variant};
+use crate::kit::{Changes, Provenance, Quantity, Reader, Sampler, Timed, Track, Variant};
 use shotlist_math::rotation;
 use shotlist_text::schema::Ty;
 use shotlist_text::{Node, form};
@@ -30,6 +30,11 @@ pub(crate) trait AimForm: Any + Send + Sync {
     /// What the checker and the studio take it for.
     fn kind(&self) -> AimKind {
         AimKind::Generated
+    }
+
+    /// Notes when it may change, if its parent stands still. Sampling leaves an actor alone at other times.
+    fn note_changes(&self, changes: &mut Changes) {
+        changes.always();
     }
 
     /// Whether it is in the parent's axes, rather than the world's.

@@ -2,7 +2,7 @@
 
 use super::{AnyPosition, PositionForm, RIDE};
 use crate::data::{PositionKind, Positioned, RoleId};
-use crate::kit::{Fields, Quantity, Reader, Sampler, TRACK, Track, Variant};
+use crate::kit::{Changes, Fields, Quantity, Reader, Sampler, TRACK, Track, Variant};
 use shotlist_text::form;
 
 form! { KEYED "Keyed position" + TRACK + RIDE, "A track of points: in the world, or in the axes of the parent where there is one." {
@@ -33,6 +33,10 @@ impl PositionForm for Keyed {
             None if self.track.constant().is_some() => PositionKind::Fixed,
             None => PositionKind::Track,
         }
+    }
+
+    fn note_changes(&self, changes: &mut Changes) {
+        if self.relative_to.is_some() { changes.always() } else { changes.with_track(&self.track) }
     }
 
     fn is_carried(&self) -> bool {

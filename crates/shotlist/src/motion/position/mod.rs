@@ -17,7 +17,7 @@ pub(crate) use travel::Travel;
 
 use super::aim::Attitude;
 use crate::data::{ChaseRig, PositionKind, Positioned, RoleId};
-use crate::kit::{Provenance, Quantity, Reader, Sampler, Track, Variant};
+use crate::kit::{Changes, Provenance, Quantity, Reader, Sampler, Track, Variant};
 use glam::DVec3;
 use shotlist_text::schema::Ty;
 use shotlist_text::{Node, form};
@@ -55,6 +55,11 @@ pub(crate) trait PositionForm: Any + Send + Sync {
     /// What the checker and the studio take it for.
     fn kind(&self) -> PositionKind {
         PositionKind::Generated
+    }
+
+    /// Notes when it may change, if its parent stands still. Sampling leaves an actor alone at other times.
+    fn note_changes(&self, changes: &mut Changes) {
+        changes.always();
     }
 
     /// Whether it is in the parent's axes, rather than the world's.

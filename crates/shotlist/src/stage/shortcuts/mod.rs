@@ -5,4 +5,5 @@
 
 pub mod actor_passes;
 pub mod keyed_camera;
+pub mod lifetimes;
 pub mod simple_actor;
