@@ -30,6 +30,8 @@ pub struct Sample {
     visible: Vec<usize>,
     /// The camera and field of view before shake, kick and blend.
     pub steady: (Pose, f64),
+    /// The same with the blend, which is how the camera is seen to move.
+    pub blended: (Pose, f64),
     /// One entry for each actor.
     pub visibility: Vec<Visibility>,
     /// Whether a blackout or flash hides the picture.
@@ -48,6 +50,7 @@ impl Default for Sample {
             tracker: ChangeTracker::default(),
             visible: Vec::new(),
             steady,
+            blended: steady,
             visibility: Vec::new(),
             covered: false,
             number: None,
@@ -88,6 +91,9 @@ impl Sample {
     /// Moves this sample to `time` in a shot, at the cost of the actors that are visible or have changed.
     pub fn fill(&mut self, context: &ShotContext, time: Time) {
         self.steady = context.stage.steady_camera(context.index, time, &mut self.frame);
+        let is_blending = time < context.shot.start + context.shot.blend;
+        self.blended =
+            if is_blending { context.stage.blended_camera(context.index, time, &mut self.frame) } else { self.steady };
         context.stage.sample_changes(context.index, time, &mut self.tracker, &mut self.frame);
         self.covered = context.is_covered(&self.frame);
         let actors = &self.frame.actors;

@@ -151,6 +151,14 @@ impl Stage {
         (cx.steady(RoleId::CAMERA), cx.angle().fov)
     }
 
+    /// The same with any blend, but still without shake, kick and `keep_in_view`.
+    #[doc(hidden)]
+    pub fn blended_camera(&self, shot: usize, time: Time, frame: &mut Frame) -> (Pose, f64) {
+        let mut cx = self.sampler(shot, time, &mut frame.scratch);
+        let steady = cx.steady(RoleId::CAMERA);
+        (cx.blended(steady), cx.shown_angle().fov)
+    }
+
     #[doc(hidden)]
     pub fn camera_mount(&self, shot: usize, time: Time, frame: &mut Frame) -> CameraMount {
         let cx = &mut self.sampler(shot, time, &mut frame.scratch);

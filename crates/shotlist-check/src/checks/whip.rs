@@ -59,17 +59,18 @@ impl Whip {
     /// Bisects the time between two samples down to one tick, keeping the half that changes more. Any change that
     /// remains is a true jump. `channel` is an index into the result of `step`.
     fn narrow(context: &ShotContext, samples: [&Sample; 2], channel: usize, spare: &mut Frame) -> (Time, [f64; 3]) {
-        let [mut from, mut to] = samples.map(|sample| (sample.time(), sample.steady));
+        let [mut from, mut to] = samples.map(|sample| (sample.time(), sample.blended));
         while to.0 - from.0 > Time::TICK {
             let time = from.0 + Time::from_ticks((to.0 - from.0).ticks() / 2);
-            let middle = (time, context.stage.steady_camera(context.index, time, spare));
+            let middle = (time, context.stage.blended_camera(context.index, time, spare));
             if step(from.1, middle.1)[channel] > step(middle.1, to.1)[channel] { to = middle } else { from = middle }
         }
         (to.0, step(from.1, to.1))
     }
 
     /// Reports a jump between two instants, and returns whether there was one.
-    fn splice(&mut self, context: &ShotContext, samples: [&Sample; 2], change: [f64; 3], log: &mut Log) -> bool {
+    fn splice(&mut self, context: &ShotContext, samples: [&Sample; 2], log: &mut Log) -> bool {
+        let change = step(samples[0].blended, samples[1].blended);
         let last = std::mem::replace(&mut self.last_step, change);
         let depth = || {
             let ranges = samples
@@ -100,11 +101,20 @@ impl Whip {
                     context.place(context.index, &["lens"]),
                 ),
             };
-            log.report.add(context.fault(Code::Splice, time, place).high(value), || {
+            // If the shot's own camera does not jump there, then the blend is at fault.
+            let [from, to] = [time - Time::TICK, time]
+                .map(|time| context.stage.steady_camera(context.index, time, log.spare.frame()));
+            let (place, when, hint) = if step(from, to)[channel] < 0.5 * jump[channel] {
                 (
-                    format!("the camera jumps {what} in the middle of the shot"),
-                    "start a new shot there, so that hosts are told of the cut",
+                    context.place(context.index, &["blend"]),
+                    "during its blend",
+                    "give the blend a smooth `ease`, and swing it `around` something that does not jump",
                 )
+            } else {
+                (place, "in the middle of the shot", "start a new shot there, so that hosts are told of the cut")
+            };
+            log.report.add(context.fault(Code::Splice, time, place).high(value), || {
+                (format!("the camera jumps {what} {when}"), hint)
             });
             return true;
         }
@@ -120,7 +130,7 @@ impl ShotCheck for Whip {
     fn observe(&mut self, context: &ShotContext, now: &Sample, before: Option<&Sample>, log: &mut Log) {
         let Some(before) = before.filter(|before| !before.covered && !now.covered) else { return };
         let change = step(before.steady, now.steady);
-        if self.splice(context, [before, now], change, log) || !is_look_at(context) {
+        if self.splice(context, [before, now], log) || !is_look_at(context) {
             return;
         }
         let rate = change[0] / (before.lasts * context.film.rate().fps());

@@ -51,6 +51,8 @@ pub(crate) struct ViewMix {
     pub other: View,
     pub share: f64,
     pub around: Option<RoleId>,
+    /// The way round that it went a moment ago. It is `None` at its start.
+    pub winding: Option<Winding>,
 }
 
 impl ViewMix {
@@ -75,17 +77,97 @@ impl ViewMix {
         }
     }
 
-    pub fn camera(&self, own: &Pose, subject: Option<DVec3>) -> Pose {
-        let swung = subject
-            .filter(|_| self.share != 0.0)
-            .and_then(|subject| swing([&self.other.camera, own], subject, self.share));
-        swung.unwrap_or_else(|| self.other.camera.mix(own, self.share))
+    /// The blended camera. It goes on round the way that `winding` went, and leaves that brought up to date.
+    pub fn camera(&mut self, own: &Pose, subject: Option<DVec3>) -> Pose {
+        let (from, share) = (&self.other.camera, self.share);
+        let (pose, winding) =
+            subject.and_then(|subject| swing([from, own], subject, share, self.winding)).unwrap_or_else(|| {
+                let (rotation, turn) = turn_towards([from.rotation, own.rotation], share, self.winding);
+                (Pose::new(from.mix(own, share).position, rotation), Winding { turn, yaw: 0.0 })
+            });
+        self.winding = Some(winding);
+        // A swing would give the other camera only to within rounding.
+        if share == 0.0 { from.mix(own, share) } else { pose }
     }
+}
+
+/// Which way round a blend goes, as the whole of its turn in degrees.
+///
+/// A blend sets out the shorter way. The camera that it is heading for may then move on until the other way is shorter,
+/// and changing over would be a jump. So each instant takes the way that is nearest to an earlier instant's.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Winding {
+    /// The camera's own turn, as its axis times its angle.
+    turn: DVec3,
+    /// How far it swings round its subject.
+    yaw: f64,
+}
+
+/// A blend's windings at even steps through it, recorded ahead so that it can be sought.
+#[derive(Clone, Default)]
+pub(crate) struct Windings {
+    start: Time,
+    step: Time,
+    recorded: Vec<Winding>,
+}
+
+impl Windings {
+    /// The way round is kept as long as the camera turns less than half way round in one of these steps.
+    const STEPS: usize = 32;
+
+    pub fn new(start: Time, length: Time) -> Self {
+        let step = Time::from_ticks((length.ticks().max(1) as u64).div_ceil(Self::STEPS as u64) as i64);
+        Self { start, step, recorded: Vec::new() }
+    }
+
+    /// How many steps are recorded at or before a time.
+    fn recorded_by(&self, time: Time) -> usize {
+        let steps = (time - self.start).ticks().div_euclid(self.step.ticks().max(1)) + 1;
+        usize::try_from(steps).unwrap_or(0).min(self.recorded.len())
+    }
+
+    /// The last one recorded before a time.
+    pub fn before(&self, time: Time) -> Option<Winding> {
+        self.recorded[..self.recorded_by(time - Time::TICK)].last().copied()
+    }
+
+    /// The time of the next step to record, if that is no later than `until`.
+    pub fn next_due(&self, until: Time) -> Option<Time> {
+        let time = self.start + Time::from_ticks(self.step.ticks() * self.recorded.len() as i64);
+        (self.recorded.len() < Self::STEPS && time <= until).then_some(time)
+    }
+
+    /// Records the next step from the blend as it was sampled there.
+    pub fn record(&mut self, sampled: Option<ViewMix>) {
+        self.recorded.push(sampled.and_then(|mix| mix.winding).unwrap_or_default());
+    }
+
+    /// Forgets everything after `kept`, or everything.
+    pub fn rewind(&mut self, kept: Option<Time>) {
+        self.recorded.truncate(kept.map_or(0, |kept| self.recorded_by(kept)));
+    }
+}
+
+/// Turns a share of the way from one rotation to another, the way round that is nearest to `earlier`. It also gives the
+/// whole of that turn, as its axis times its angle.
+fn turn_towards([from, to]: [[f64; 4]; 2], share: f64, earlier: Option<Winding>) -> ([f64; 4], DVec3) {
+    let [x, y, z, w] = rotation::compose(rotation::inverse(from), to);
+    let (earlier, angle) = (earlier.map_or(DVec3::ZERO, |earlier| earlier.turn), rotation::between(from, to));
+    // With no turn left there is no axis either, so the earlier one stands in for it.
+    let own_axis = (DVec3::new(x, y, z) * w.signum()).try_normalize().filter(|_| angle > 1e-9);
+    let axis = own_axis.unwrap_or(earlier.normalize_or_zero());
+    // Adding whole laps about the axis leads to the same rotation. One lap back is the longer way round.
+    let laps = if earlier == DVec3::ZERO { 0.0 } else { ((earlier.dot(axis) - angle) / 360.0).round() };
+    if laps == 0.0 {
+        return (rotation::slerp(from, to, share), axis * angle);
+    }
+    let whole = angle + 360.0 * laps;
+    (rotation::compose(from, rotation::about(axis.into(), whole * share)), axis * whole)
 }
 
 /// Mixes bearing, elevation and the logarithm of range about the subject, and apart from them how each camera is
 /// turned away from it. The subject therefore slides between its two marks.
-fn swing(cameras: [&Pose; 2], subject: DVec3, share: f64) -> Option<Pose> {
+fn swing(cameras: [&Pose; 2], subject: DVec3, share: f64, earlier: Option<Winding>) -> Option<(Pose, Winding)> {
     let [from, to] = cameras.map(|camera| {
         let offset = DVec3::from(camera.position) - subject;
         let yaw = libm::atan2(offset.x, offset.z).to_degrees();
@@ -94,9 +176,11 @@ fn swing(cameras: [&Pose; 2], subject: DVec3, share: f64) -> Option<Pose> {
         (offset.length() > 1e-9).then_some((yaw, pitch, offset.length(), turned))
     });
     let (from, to) = (from?, to?);
-    let yaw = from.0 + ((to.0 - from.0 + 180.0).rem_euclid(360.0) - 180.0) * share;
-    let facing = rotation::from_angles([yaw, from.1 + (to.1 - from.1) * share, 0.0]);
+    let shorter = (to.0 - from.0 + 180.0).rem_euclid(360.0) - 180.0;
+    let yaw = earlier.map_or(shorter, |earlier| shorter + 360.0 * ((earlier.yaw - shorter) / 360.0).round());
+    let facing = rotation::from_angles([from.0 + yaw * share, from.1 + (to.1 - from.1) * share, 0.0]);
     let range = from.2 * libm::pow(to.2 / from.2, share.clamp(-1.0, 2.0));
     let position = subject + DVec3::from(rotation::rotate(facing, [0.0, 0.0, range]));
-    Some(Pose::new(position.into(), rotation::compose(facing, rotation::slerp(from.3, to.3, share))))
+    let (turned, turn) = turn_towards([from.3, to.3], share, earlier);
+    Some((Pose::new(position.into(), rotation::compose(facing, turned)), Winding { turn, yaw }))
 }

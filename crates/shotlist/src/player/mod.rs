@@ -8,7 +8,7 @@ mod run;
 
 pub use reel::{AtEnd, Reel, Stand};
 
-use crate::camera::blend::{BlendPlan, ViewMix};
+use crate::camera::blend::{BlendPlan, ViewMix, Winding};
 use crate::data::{Event, EventKind, Frame, Outcome, Sightline, View};
 use crate::limits;
 use crate::stage::Stage;
@@ -79,6 +79,7 @@ enum Phase {
         from: Option<View>,
         blend: BlendPlan,
         elapsed: Option<Time>,
+        winding: Option<Winding>,
     },
     /// The last update gave the camera back.
     Left,
@@ -395,7 +396,8 @@ impl Player {
         self.events_due.push_holds(None, reel.shot_at(time), time);
         self.events_due.push(Event::new(EventKind::Finished(outcome), reel.name.clone(), time, reel.shot_at(time)));
         let from = self.showing.view.or(self.gameplay);
-        self.phase = Phase::Leaving { from, blend: reel.stage.film().plan_of(&reel.blend_out), elapsed: None };
+        self.phase =
+            Phase::Leaving { from, blend: reel.stage.film().plan_of(&reel.blend_out), elapsed: None, winding: None };
         (self.cut, self.paused, self.outcome, self.share_before) = (true, false, Some(outcome), self.showing.share);
     }
 
@@ -432,7 +434,7 @@ impl Player {
     }
 
     fn leave(&mut self, step: Time, cast: CastRay) -> Option<View> {
-        let (Some(run), Phase::Leaving { from, blend, elapsed }) = (&mut self.run, &mut self.phase) else {
+        let (Some(run), Phase::Leaving { from, blend, elapsed, winding }) = (&mut self.run, &mut self.phase) else {
             return None;
         };
         if elapsed.is_none() {
@@ -448,10 +450,11 @@ impl Player {
                         .and_then(|poses| poses.pose(self.now?));
                     live.unwrap_or(run.frame.actors[actor].pose).position.into()
                 });
-                let mix = ViewMix { other, share, around: None };
+                let mut mix = ViewMix { other, share, around: None, winding: *winding };
                 let view = View::new(mix.camera(&gameplay.camera, subject), mix.lens(gameplay.lens));
+                *winding = mix.winding;
                 // The frame is seen from this view too, so that whatever rides the camera stays with it.
-                run.sample(Some(ViewMix { other: view, share: 0.0, around: None }));
+                run.sample(Some(ViewMix { other: view, share: 0.0, around: None, winding: None }));
                 Some(view)
             }
             _ => {

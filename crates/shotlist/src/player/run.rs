@@ -37,13 +37,18 @@ impl Run {
             film.actors().iter().filter(|actor| actor.live).map(|actor| actor.name.clone()).collect();
         let warned = vec![false; live.len()];
         stage.recording = Recording::new(film, Take::new(live, entry)).ok().map(Arc::new);
+        let mut scratch = Scratch::default();
+        if !film.plan.depends_on_game {
+            // Nothing more will be recorded, so the whole run can be worked out now.
+            stage.recompute(None, film.length(), &mut scratch);
+        }
         Self {
             frame: reel.stage.frame(),
             tracker: ChangeTracker::default(),
             playhead: Playhead::new(reel, backwards),
             stage,
             warned,
-            scratch: Scratch::default(),
+            scratch,
         }
     }
 

@@ -4,6 +4,7 @@
 
 use super::sampler::{Inputs, ShotSampler};
 use crate::actors::parts::Spawning;
+use crate::camera::blend::Windings;
 use crate::data::{FilterState, RoleId, Scratch, Shot, SignalKind, SpawnState, TrackKey, View};
 use crate::film::{Filtered, Plan};
 use crate::kit::Sampler;
@@ -36,6 +37,8 @@ pub(crate) struct ShotHistory {
     pub held: Vec<Pose>,
     /// Its last view, once it is over, if the next shot blends from it.
     pub closing: Option<View>,
+    /// The way round that its own blend goes.
+    pub windings: Windings,
     /// The grid points so far.
     times: Vec<Time>,
     /// A row for each grid point, with a state for each filter.
@@ -131,6 +134,7 @@ impl History {
         if let Some(shot) = self.shots.get_mut(index).filter(|_| kept < plan.outline.shots[index].end) {
             shot.times.truncate(shot.times.partition_point(|&point| point <= kept));
             shot.states.truncate(shot.times.len() * shot.width);
+            shot.windings.rewind(Some(kept));
             shot.closing = None;
         }
     }
@@ -154,6 +158,14 @@ impl History {
                 self.shots[index].times.push(time);
                 self.shots[index].states.extend_from_slice(&scratch.work.filters[..width]);
             }
+            while let Some(time) =
+                self.shots[index].windings.next_due(until).filter(|_| index > 0 && shot.blend > Time::ZERO)
+            {
+                let mut cx = inputs.sampler(self, index, time, scratch);
+                cx.camera_pose();
+                let sampled = cx.blends.from_last_shot;
+                self.shots[index].windings.record(sampled);
+            }
             if index < last && inputs.plan.shot_plans[index + 1].blend.is_some() {
                 let mut cx = inputs.sampler(self, index, shot.end, scratch);
                 let camera = cx.placed(RoleId::CAMERA).pose;
@@ -174,6 +186,7 @@ impl History {
             key_light,
             held,
             closing: None,
+            windings: Windings::new(shot.start, shot.blend.min(shot.end - shot.start)),
             times: vec![shot.start],
             states: scratch.work.filters[..width].to_vec(),
             width,

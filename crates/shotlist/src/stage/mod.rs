@@ -122,6 +122,20 @@ impl Stage {
             history.rewind(inputs.plan, kept);
             history.extend(inputs, until, scratch);
         }
+        self.wind_blend_from_game(kept, until, scratch);
+    }
+
+    /// Records which way round the blend from the game's camera goes, as the history does for a shot's own blend.
+    fn wind_blend_from_game(&mut self, kept: Option<Time>, until: Time, scratch: &mut Scratch) -> Option<()> {
+        let recording = self.recording.as_mut().filter(|recording| recording.take.entry.is_some())?;
+        Arc::make_mut(recording).windings.rewind(kept);
+        while let Some(time) = self.recording.as_ref()?.windings.next_due(until) {
+            let mut cx = self.sampler(self.film.shot_at(time), time, scratch);
+            cx.camera_pose();
+            let sampled = cx.blends.from_game;
+            Arc::make_mut(self.recording.as_mut()?).windings.record(sampled);
+        }
+        Some(())
     }
 
     /// The film.

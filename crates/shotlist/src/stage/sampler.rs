@@ -49,7 +49,9 @@ impl<'a> Inputs<'a> {
         scratch.work.sightline = None;
         let from_last_shot = shot.blend.and_then(|blend| {
             let other = history.shots.get(shot.index.checked_sub(1)?)?.closing?;
-            Some(ViewMix { other, share: blend.share(time - described.start)?, around: blend.around })
+            let share = blend.share(time - described.start)?;
+            let winding = history.shots.get(shot.index).and_then(|shot| shot.windings.before(time));
+            Some(ViewMix { other, share, around: blend.around, winding })
         });
         ShotSampler {
             plan,
@@ -212,16 +214,26 @@ impl<'a> ShotSampler<'a> {
             (pose.position, self.work.sightline) = (position, Some(sightline));
         }
         pose = apply_overlays(&role.overlays, pose, self);
-        for index in 0..self.blends.all().len() {
-            if let Some(mix) = *self.blends.all()[index] {
-                pose = mix.camera(&pose, mix.around.map(|subject| self.position(subject)));
-            }
+        self.blended(pose)
+    }
+
+    #[inline]
+    pub fn blended(&mut self, own: Pose) -> Pose {
+        if self.blends.all().iter().all(|blend| blend.is_none()) { own } else { self.apply_blends(own) }
+    }
+
+    #[inline(never)]
+    fn apply_blends(&mut self, mut pose: Pose) -> Pose {
+        let Blends { mut from_last_shot, mut from_game, mut to_game } = self.blends;
+        for mix in [&mut from_last_shot, &mut from_game, &mut to_game].into_iter().flatten() {
+            pose = mix.camera(&pose, mix.around.map(|subject| self.position(subject)));
         }
+        self.blends = Blends { from_last_shot, from_game, to_game };
         pose
     }
 
     /// The lens's angle after any blend.
-    pub(super) fn shown_angle(&mut self) -> Angle {
+    pub fn shown_angle(&mut self) -> Angle {
         let own = self.angle();
         self.blends.all().into_iter().flatten().fold(own, |angle, mix| mix.angle(angle))
     }

@@ -2,7 +2,7 @@
 
 mod file;
 
-use crate::camera::blend::{BlendPlan, ViewMix};
+use crate::camera::blend::{BlendPlan, ViewMix, Windings};
 use crate::data::{Blend, RoleId, View};
 use crate::film::Film;
 use shotlist_math::{Pose, Time};
@@ -91,6 +91,8 @@ pub(crate) struct Recording {
     pub take: Take,
     columns: HashMap<RoleId, usize>,
     blend: Option<BlendPlan>,
+    /// The way round that the blend from the game's camera goes.
+    pub windings: Windings,
 }
 
 impl Recording {
@@ -101,7 +103,9 @@ impl Recording {
                 None => Err(format!("the take records `{name}`, which is not a live actor of this film")),
             };
         let columns = take.actors.iter().enumerate().map(column).collect::<Result<_, _>>()?;
-        Ok(Self { columns, blend: take.entry.as_ref().map(|entry| film.plan_of(&entry.blend)), take })
+        let windings =
+            take.entry.as_ref().map(|entry| Windings::new(entry.start, entry.blend.length)).unwrap_or_default();
+        Ok(Self { columns, windings, blend: take.entry.as_ref().map(|entry| film.plan_of(&entry.blend)), take })
     }
 
     pub fn pose(&self, id: RoleId, time: Time) -> Option<Pose> {
@@ -122,6 +126,7 @@ impl Recording {
     #[inline]
     pub fn entry(&self, time: Time) -> Option<ViewMix> {
         let (entry, blend) = self.take.entry.as_ref().zip(self.blend)?;
-        Some(ViewMix { other: entry.from, share: blend.share(time - entry.start)?, around: blend.around })
+        let share = blend.share(time - entry.start)?;
+        Some(ViewMix { other: entry.from, share, around: blend.around, winding: self.windings.before(time) })
     }
 }

@@ -1,5 +1,6 @@
 //! Films, from text to frames and events. Expected values are closed forms or worked numbers.
 
+mod blends;
 mod characters;
 mod errors;
 mod first_person;
