@@ -27,6 +27,7 @@ codes! {
     MatchCut "match-cut"
     CrossedLine "crossed-line"
     UnseenShot "unseen-shot"
+    LagAcrossCut "lag-across-cut"
 
     GhostKey "ghost-key"
     HeldBeforeFirstKey "held-before-first-key"
@@ -63,6 +64,7 @@ codes! {
     TitleUnsafe "title-unsafe"
     TitleTooBrief "title-too-brief"
     SubtitleTooBrief "subtitle-too-brief"
+    SubtitleOutsideFilm "subtitle-outside-film"
     MissingGlyph "missing-glyph"
 
     CueOutsideFilm "cue-outside-film"
@@ -81,6 +83,7 @@ codes! {
     ForearmStretch "forearm-stretch"
 
     MissingFile "missing-file"
+    CoarseLag "coarse-lag"
     Unused "unused"
     UnknownAllow "unknown-code"
     Unrepeatable "unrepeatable"

@@ -4,7 +4,8 @@
 
 pub use crate::data::{
     AimKind, Blocking, CameraMount, ChaseRig, Claim, Counter, Expectation, FollowRig, Forearm, KeyedTrack, Note,
-    NoteKind, OverlayInfo, PathShape, PositionKind, ShotEdges, ShoulderRig, SignalInfo, SignalKind, TrackKey,
+    NoteKind, OverlayInfo, PathShape, PositionKind, ShotEdges, ShoulderRig, SignalInfo, SignalKind, TrackKey, Warning,
+    WarningKind,
 };
 pub use crate::kit::parse_length;
 pub use crate::stage::ChangeTracker;
@@ -168,6 +169,12 @@ impl Stage {
         let turn = cx.turned(RoleId::CAMERA, rotation::IDENTITY);
         let slide = role.view_offset.as_ref().map_or([0.0; 3], |offset| offset.eval(cx));
         CameraMount { axes, scale, ride: cx.ridden(&role.position).unwrap_or_default().into(), turn, slide }
+    }
+
+    /// What each of its [warnings](Self::warnings) is about, in the same order.
+    #[doc(hidden)]
+    pub fn warning_causes(&self) -> &[Warning] {
+        &self.prepared.warning_causes
     }
 
     /// The spans in which an actor's state may change, in rising order and with both ends included. Between two of them

@@ -1,15 +1,14 @@
-//! Files that are missing, and text that does nothing.
+//! What preparing warned of, and text that does nothing.
 
 use crate::code::Code;
 use crate::film_context::FilmContext;
 use crate::report::{Fault, Report};
 use crate::words;
 use shotlist::Time;
-use shotlist::inspect::suggest;
-use std::collections::{HashMap, HashSet};
+use shotlist::inspect::{WarningKind, suggest};
 
 pub fn check(context: &FilmContext, report: &mut Report) {
-    missing_files(context, report);
+    faults_in_preparing(context, report);
     let film = context.film;
     // Unused names in an included file are normal, since it is a library. So are those in a film with live actors,
     // because the game may use a set-up or path that no shot does.
@@ -45,17 +44,15 @@ pub fn check(context: &FilmContext, report: &mut Report) {
     }
 }
 
-fn missing_files(context: &FilmContext, report: &mut Report) {
-    let (film, warnings) = (context.film, context.stage.warnings());
-    let (mut seen, mut sounds) = (HashSet::new(), HashMap::new());
-    for sound in context.stage.sounds().iter().filter(|sound| !warnings.is_empty() && seen.insert(sound.place)) {
-        let at = film.document().locate(sound.place);
-        sounds.insert((at.file, at.line, at.column), sound);
-    }
-    for (index, warning) in warnings.iter().enumerate() {
-        let at = warning.location.clone();
-        let time = sounds.get(&(at.file, at.line, at.column)).map_or(Time::ZERO, |sound| sound.start);
-        report.relay(Fault::new(Code::MissingFile, film.shot_at(time), time, Default::default()).about(index), warning);
+fn faults_in_preparing(context: &FilmContext, report: &mut Report) {
+    let film = context.film;
+    for (index, (warning, cause)) in context.stage.warnings().iter().zip(context.stage.warning_causes()).enumerate() {
+        let code = match cause.kind {
+            WarningKind::SilentSound => Code::MissingFile,
+            WarningKind::CoarseLag => Code::CoarseLag,
+            WarningKind::LagAcrossCut => Code::LagAcrossCut,
+        };
+        report.relay(Fault::new(code, film.shot_at(cause.time), cause.time, cause.place).about(index), warning);
     }
     if let Err(error) = &context.solids {
         report.add(Fault::new(Code::MissingFile, 0, Time::ZERO, film.shots()[0].place), || {

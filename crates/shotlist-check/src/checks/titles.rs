@@ -9,7 +9,7 @@ use crate::shot_context::ShotContext;
 use crate::title_layouts::Layout;
 use crate::title_stats::TitleStats;
 use crate::words;
-use shotlist::TitleState;
+use shotlist::{Film, Subtitle, Time, TitleState};
 
 /// The share of the frame, on each side, that titles keep out of.
 const MARGIN: f64 = 0.05;
@@ -114,11 +114,12 @@ pub fn check(context: &FilmContext, log: &mut Log) {
         }
     }
     subtitles(context, report);
+    subtitles_outside(context, report);
 }
 
 fn subtitles(context: &FilmContext, report: &mut Report) {
     let film = context.film;
-    for (index, line) in film.subtitles().iter().enumerate().filter(|(_, line)| line.start < film.length()) {
+    for (index, line) in film.subtitles().iter().enumerate().filter(|(_, line)| !is_outside(film, line)) {
         let (shown, needed) = ((line.end.min(film.length()) - line.start).seconds(), reading_time(&line.text));
         if shown < needed - 0.5 * context.frame().seconds() {
             let (shot, language) = (film.shot_at(line.start), &film.languages()[line.language]);
@@ -132,5 +133,31 @@ fn subtitles(context: &FilmContext, report: &mut Report) {
                 )
             });
         }
+    }
+}
+
+fn is_outside(film: &Film, line: &Subtitle) -> bool {
+    line.start >= film.length() || line.end <= Time::ZERO
+}
+
+/// A file whose times are offset, as by a timeline that starts at one hour, has one cause for all its lines.
+fn subtitles_outside(context: &FilmContext, report: &mut Report) {
+    let film = context.film;
+    let mut outside: Vec<&Subtitle> = film.subtitles().iter().filter(|line| is_outside(film, line)).collect();
+    outside.sort_by_key(|line| line.language);
+    for lines in outside.chunk_by(|a, b| a.language == b.language) {
+        let (first, language) = (lines[0], &film.languages()[lines[0].language]);
+        let shot = film.shot_at(first.start);
+        let fault =
+            Fault::new(Code::SubtitleOutsideFilm, shot, first.start, context.place(shot, &["subtitles", language]));
+        report.add(fault.about(first.language).high(lines.len() as f64), || {
+            let opening: String = first.text.chars().take(40).collect();
+            let others = if lines.len() > 1 { format!(", nor do {} more", lines.len() - 1) } else { String::new() };
+            let [start, length] = [first.start, film.length()].map(|time| words::number(time.seconds()));
+            (
+                format!("the `{language}` subtitle {opening:?} is at {start} s in a film of {length} s, so it never shows{others}"),
+                "mend its time; or, if a file's times start from an hour, set `at = -3600` beside `file`",
+            )
+        });
     }
 }

@@ -12,7 +12,8 @@ use shotlist_text::edit::ParsedFile;
 use shotlist_text::quote;
 
 /// What belongs to the cut into a shot, or plays on past its end anyway: the second half does without these.
-const FIRST_HALF_ONLY: [&str; 7] = ["blend", "dissolve", "fade_up", "cut", "titles", "sounds", "subtitles"];
+const FIRST_HALF_ONLY: [&str; 8] =
+    ["reset_lag", "blend", "dissolve", "fade_up", "cut", "titles", "sounds", "subtitles"];
 
 /// One half of a shot, as a file of its own.
 struct Half<'a> {

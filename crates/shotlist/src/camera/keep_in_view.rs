@@ -19,7 +19,7 @@ pub(crate) struct KeepInView {
     offset: DVec3,
     margin: f64,
     recover: f64,
-    filter: Filter,
+    pub filter: Filter,
 }
 
 pub(crate) fn read_keep_in_view(c: &mut Reader, node: &Node) -> Option<KeepInView> {

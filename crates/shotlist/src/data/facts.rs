@@ -272,3 +272,19 @@ pub struct PathShape {
     /// Each marker's name, with its segment's index and the parameter there if it is given that way.
     pub markers: Vec<(String, Option<(usize, f64)>)>,
 }
+
+/// What one of a stage's [warnings](crate::Stage::warnings) is about.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Warning {
+    pub kind: WarningKind,
+    /// The film time at which it starts to matter.
+    pub time: Time,
+    pub place: Place,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum WarningKind {
+    SilentSound,
+    CoarseLag,
+    LagAcrossCut,
+}

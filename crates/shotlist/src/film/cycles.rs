@@ -5,7 +5,7 @@ use crate::data::{RoleId, Shot};
 use crate::kit::{Channel, Reader};
 use crate::limits;
 use shotlist_text::Place;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 enum Fault {
     Cycle(Vec<Channel>),
@@ -113,6 +113,20 @@ impl Walk<'_> {
 }
 
 impl Plan {
+    /// The camera, and every actor that its pose depends on in any shot.
+    pub fn camera_dependencies(&self) -> HashSet<RoleId> {
+        let mut found = HashSet::new();
+        for shot in &self.shot_plans {
+            let mut walk = Walk { plan: self, shot, heights: HashMap::new(), open: Vec::new() };
+            _ = walk.visit(Channel::Pose(RoleId::CAMERA));
+            found.extend(walk.heights.into_keys().filter_map(|channel| match channel {
+                Channel::Position(id) | Channel::Aim(id) | Channel::Pose(id) => Some(id),
+                Channel::Lens | Channel::KeyLight => None,
+            }));
+        }
+        found
+    }
+
     /// Whether an actor's position depends on the camera's final pose in any shot.
     pub fn waits_on_camera(&self, id: RoleId) -> bool {
         self.shot_plans.iter().any(|shot| {

@@ -8,6 +8,7 @@ use crate::camera::lens::LensPlan;
 use crate::data::RoleId;
 use crate::kit::{Intervals, Outline, Provenance};
 use crate::motion::aim::Aim;
+use crate::motion::lag_reset::LagReset;
 use crate::motion::overlay::{Overlay, Overlays};
 use crate::motion::path::PathPlan;
 use crate::motion::position::{Beats, Position};
@@ -18,6 +19,7 @@ use crate::staging::sound::SoundPlan;
 use crate::staging::title::{TitleIndex, TitlePlan};
 use crate::staging::visor::Visor;
 use shotlist_math::Time;
+use std::ops::Range;
 use std::sync::Arc;
 
 #[derive(Default)]
@@ -74,6 +76,7 @@ pub(crate) struct ShotPlan {
     /// How many seconds it takes to fade up, and to fade down.
     pub fades: [f64; 2],
     pub blend: Option<BlendPlan>,
+    pub lag_reset: LagReset,
     /// How many filters it steps: the film's and its own.
     pub filters: usize,
     /// The things that its own filters belong to.
@@ -89,9 +92,34 @@ pub(crate) enum Filtered {
 }
 
 impl Filtered {
+    pub fn owner(&self) -> RoleId {
+        match self {
+            Self::Position(id, _) | Self::Aim(id, _) => *id,
+            Self::Overlay(overlay) => overlay.on,
+            Self::KeepInView(_) => RoleId::CAMERA,
+        }
+    }
+
+    pub fn source(&self) -> Option<&Provenance> {
+        match self {
+            Self::Position(_, position) => Some(&position.source),
+            Self::Aim(_, aim) => Some(&aim.source),
+            Self::Overlay(overlay) => Some(&overlay.source),
+            Self::KeepInView(_) => None,
+        }
+    }
+
+    /// The numbers of its filters.
+    pub fn filters(&self) -> Range<usize> {
+        match self {
+            Self::KeepInView(keep) => keep.filter.0..keep.filter.0 + 1,
+            _ => self.source().map_or(0..0, |source| source.filters.clone()),
+        }
+    }
+
     /// The things with filters among these roles that were written in this shot, or at top level.
     pub fn among<'a>(roles: impl Iterator<Item = (RoleId, &'a Role)>, shot: Option<usize>) -> Vec<Self> {
-        let wanted = |source: &Provenance| source.has_filters && source.shot == shot;
+        let wanted = |source: &Provenance| !source.filters.is_empty() && source.shot == shot;
         let mut found = Vec::new();
         for (id, role) in roles {
             found.extend(wanted(&role.position.source).then(|| Self::Position(id, role.position.clone())));

@@ -6,6 +6,7 @@ use crate::camera::blend::{BLEND_OR_DURATION, read_blend};
 use crate::camera::lens::{LENS, read_lens};
 use crate::data::RoleId;
 use crate::kit::{Fields, Reader};
+use crate::motion::lag_reset::{LAG_RESET, read_lag_reset};
 use crate::motion::overlay::OVERLAY;
 use crate::staging::effect::{EFFECT, read_effects};
 use crate::staging::expect::EXPECT;
@@ -39,6 +40,7 @@ form! { SHOT "Shot" + STAGING, "One set-up, from one cut to the next. Plain time
     "actors": Named(&Table(&ACTOR)) => "Keys of actors, replaced for this shot alone.",
     "hold": Any(&[Text, List(&Text)]) => "Actors and groups that stand still and fire nothing during it. They then go on from where they stood.",
     "cut": Choice(&["hard"]) => "Says that a jump into this shot is meant.",
+    "reset_lag": LAG_RESET => "Starts film-wide lags afresh at the cut into it, on their goals: `true` for all, or `\"camera\"`, actors and groups.",
     "blend": BLEND_OR_DURATION => "Moves the camera and lens in from where the last shot ended; for the first shot, from the game's camera.",
     "dissolve": Duration => "Dissolves from the last shot's final picture.",
     "fade_up": Duration => "Fades up from black.",
@@ -88,6 +90,7 @@ pub(super) fn read_shot(c: &mut Reader, index: usize, fields: Fields, film: &mut
     if shot.fades != [0.0; 2] {
         c.outline.effect_names.add("blackout");
     }
+    shot.lag_reset = c.optional(fields, "reset_lag", read_lag_reset).unwrap_or_default();
     shot.blend = c.optional(fields, "blend", read_blend);
     c.outline.shots[index].blend = shot.blend.map_or(Time::ZERO, |blend| blend.length);
     read_titles(c, fields, &mut film.titles);

@@ -8,7 +8,7 @@ use crate::data::{FilterState, RoleId};
 use glam::DVec3;
 use shotlist_math::Time;
 
-/// A filter's column in the grid.
+/// A filter's number among those of the film and of one shot.
 #[derive(Clone, Copy)]
 pub(crate) struct Filter(pub usize);
 

@@ -2,6 +2,7 @@
 
 pub mod aim;
 pub mod kick;
+pub mod lag_reset;
 pub mod overlay;
 pub mod participant;
 pub mod path;

@@ -2,31 +2,26 @@
 //!
 //! That is the state of each filter along a grid, each shot's opening and closing views, and each spawning.
 
+use super::grids::{FINEST_STEP, GRIDS, Grids};
 use super::sampler::{Inputs, ShotSampler};
 use crate::actors::parts::Spawning;
 use crate::camera::blend::Windings;
-use crate::data::{FilterState, RoleId, Scratch, Shot, SignalKind, SpawnState, TrackKey, View};
+use crate::data::{FilterState, RoleId, Scratch, SpawnState, View};
 use crate::film::{Filtered, Plan};
 use crate::kit::Sampler;
-use crate::limits;
 use glam::DVec3;
-use shotlist_math::{Ease, Interpolation, Pose, Projection, Time};
-use std::collections::BTreeSet;
-
-const FINEST_STEP: Time = Time::from_ticks(Time::TICKS_PER_SECOND / 240);
+use shotlist_math::{Pose, Projection, Time};
+use std::sync::Arc;
 
 /// It is filled in order of time, so that a live run can extend it as it goes and a replay gets the same bits.
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub(crate) struct History {
     /// The shots that have opened.
     pub shots: Vec<ShotHistory>,
     pub spawn_states: Vec<SpawnState>,
     /// How many of the film's spawnings, in order of time, have been recorded.
     recorded: usize,
-    /// The time between grid points. Each shot's grid starts at its start, and has a last point at its end.
-    step: Time,
-    /// More grid points, on both sides of each jump, in rising order.
-    extra: Vec<Time>,
+    pub(super) grids: Arc<Grids>,
 }
 
 #[derive(Clone)]
@@ -39,6 +34,12 @@ pub(crate) struct ShotHistory {
     pub closing: Option<View>,
     /// The way round that its own blend goes.
     pub windings: Windings,
+    rows: [Rows; GRIDS],
+}
+
+/// What one grid has recorded of one shot.
+#[derive(Clone, Default)]
+struct Rows {
     /// The grid points so far.
     times: Vec<Time>,
     /// A row for each grid point, with a state for each filter.
@@ -47,57 +48,28 @@ pub(crate) struct ShotHistory {
     width: usize,
 }
 
-impl ShotHistory {
-    pub fn last_row(&self) -> &[FilterState] {
-        &self.states[self.states.len() - self.width..]
-    }
-
-    /// A filter's state at the last grid point before `time`, and the seconds since then.
-    #[inline]
-    pub fn before(&self, time: Time, filter: usize) -> Option<(FilterState, f64)> {
-        let row = self.times.partition_point(|&point| point < time).saturating_sub(1);
-        Some((*self.states.get(row * self.width + filter)?, (time - self.times[row]).seconds()))
-    }
-}
-
 impl History {
-    /// An empty history, with the finest step that fits the budget. It is `None` if not even one step a shot fits.
+    /// An empty history. It is `None` if the film's filters do not fit the budget.
     pub fn new(plan: &Plan) -> Option<Self> {
-        let row_bytes = |shot: usize| match plan.shot_plans[shot].filters {
-            0 => 0,
-            filters => filters * size_of::<FilterState>() + size_of::<Time>(),
-        };
-        let room =
-            limits::GRID_BYTES.checked_sub((0..plan.outline.shots.len()).map(|shot| 2 * row_bytes(shot)).sum())?;
-        let mut extra = if plan.most_filters > 0 { around_jumps(plan) } else { Vec::new() };
-        let mut extra_bytes: usize = extra.iter().map(|&time| row_bytes(plan.outline.shot_at(time))).sum();
-        if extra_bytes > room / 2 {
-            (extra, extra_bytes) = (Vec::new(), 0);
-        }
-        let byte_ticks = plan
-            .outline
-            .shots
-            .iter()
-            .enumerate()
-            .map(|(index, shot)| row_bytes(index) as f64 * (shot.end - shot.start).ticks() as f64);
-        let step = Time::from_ticks((byte_ticks.sum::<f64>() / (room - extra_bytes).max(1) as f64).ceil() as i64);
-        let step = step.clamp(FINEST_STEP, plan.outline.length().max(FINEST_STEP));
-        Some(Self {
-            shots: Vec::new(),
-            spawn_states: vec![SpawnState::default(); plan.spawnings.len()],
-            recorded: 0,
-            step,
-            extra,
-        })
+        let spawn_states = vec![SpawnState::default(); plan.spawnings.len()];
+        Some(Self { shots: Vec::new(), spawn_states, recorded: 0, grids: Arc::new(Grids::new(plan)?) })
     }
 
-    /// The grid point after `reached`.
-    fn next_point(&self, shot: &Shot, reached: Time) -> Time {
-        let steps = (reached - shot.start).ticks() / self.step.ticks() + 1;
-        let regular = (shot.start + Time::from_ticks(steps * self.step.ticks())).min(shot.end);
-        self.extra
-            .get(self.extra.partition_point(|&point| point <= reached))
-            .map_or(regular, |&point| point.min(regular))
+    /// A filter's state at the last grid point of a shot before `time`, and the seconds since then. At the shot's start
+    /// it is the state there.
+    #[inline]
+    pub fn filter_before(&self, shot: usize, filter: usize, time: Time) -> Option<(FilterState, f64)> {
+        let (grid, column) = self.grids.column(shot, filter);
+        let Rows { times, states, width } = &self.shots.get(shot)?.rows[grid];
+        let row = times.partition_point(|&point| point < time).saturating_sub(1);
+        Some((*states.get(row * width + column)?, (time - times[row]).seconds()))
+    }
+
+    /// A film-wide filter's state at the end of a shot that is over.
+    pub fn filter_at_end(&self, shot: usize, filter: usize) -> Option<FilterState> {
+        let (grid, column) = self.grids.column(shot, filter);
+        let Rows { states, width, .. } = &self.shots.get(shot)?.rows[grid];
+        states.get(states.len() - width + column).copied()
     }
 
     /// Records everything up to and including `until`.
@@ -132,8 +104,10 @@ impl History {
         let index = plan.outline.shot_at(kept);
         self.shots.truncate(index + 1);
         if let Some(shot) = self.shots.get_mut(index).filter(|_| kept < plan.outline.shots[index].end) {
-            shot.times.truncate(shot.times.partition_point(|&point| point <= kept));
-            shot.states.truncate(shot.times.len() * shot.width);
+            for Rows { times, states, width } in &mut shot.rows {
+                times.truncate(times.partition_point(|&point| point <= kept));
+                states.truncate(times.len() * *width);
+            }
             shot.windings.rewind(Some(kept));
             shot.closing = None;
         }
@@ -146,18 +120,7 @@ impl History {
                 self.open(inputs, index, scratch);
             }
             let shot = &inputs.plan.outline.shots[index];
-            let width = self.shots[index].width;
-            while let Some(&reached) =
-                self.shots[index].times.last().filter(|&&reached| width > 0 && reached < shot.end)
-            {
-                let time = self.next_point(shot, reached);
-                if time > until {
-                    break;
-                }
-                step_filters(&mut inputs.sampler(self, index, time, scratch));
-                self.shots[index].times.push(time);
-                self.shots[index].states.extend_from_slice(&scratch.work.filters[..width]);
-            }
+            while self.step_grids(inputs, index, until, scratch).is_some() {}
             while let Some(time) =
                 self.shots[index].windings.next_due(until).filter(|_| index > 0 && shot.blend > Time::ZERO)
             {
@@ -174,57 +137,51 @@ impl History {
         }
     }
 
+    /// Records the next grid point of a shot, if one is due by `until`. The grids advance together in order of time,
+    /// since a filter on one may follow a filter on the other.
+    fn step_grids(&mut self, inputs: Inputs, index: usize, until: Time, scratch: &mut Scratch) -> Option<()> {
+        let shot = &inputs.plan.outline.shots[index];
+        let next = |(grid, rows): (usize, &Rows)| {
+            let reached = *rows.times.last().filter(|&&reached| reached < shot.end)?;
+            Some((self.grids.spacings[grid].next_point(shot, reached), grid))
+        };
+        let (time, grid) =
+            self.shots[index].rows.iter().enumerate().filter_map(next).min().filter(|next| next.0 <= until)?;
+        let mut cx = inputs.sampler(self, index, time, scratch);
+        self.grids.owners(inputs.plan, index, grid).for_each(|owner| step_filters(owner, &mut cx));
+        self.add_row(index, grid, time, scratch);
+        Some(())
+    }
+
+    fn add_row(&mut self, shot: usize, grid: usize, time: Time, scratch: &Scratch) {
+        let rows = &mut self.shots[shot].rows[grid];
+        rows.width = self.grids.width(shot, grid);
+        if rows.width > 0 {
+            rows.times.push(time);
+            rows.states.extend(self.grids.filters(shot, grid).map(|filter| scratch.work.filters[filter]));
+        }
+    }
+
     fn open(&mut self, inputs: Inputs, index: usize, scratch: &mut Scratch) {
-        let (shot, width) = (&inputs.plan.outline.shots[index], inputs.plan.shot_plans[index].filters);
+        let shot = &inputs.plan.outline.shots[index];
         let mut cx = inputs.sampler(self, index, shot.start, scratch);
         cx.is_opening = true;
-        step_filters(&mut cx);
+        inputs.plan.filtered.iter().chain(&cx.shot.filtered).for_each(|owner| step_filters(owner, &mut cx));
         let held = shot.held.iter().map(|&actor| cx.placed(RoleId::actor(actor)).pose).collect();
         let (opening, key_light) = (cx.opening(index), cx.key_light());
-        self.shots.push(ShotHistory {
-            opening,
-            key_light,
-            held,
-            closing: None,
-            windings: Windings::new(shot.start, shot.blend.min(shot.end - shot.start)),
-            times: vec![shot.start],
-            states: scratch.work.filters[..width].to_vec(),
-            width,
-        });
+        let windings = Windings::new(shot.start, shot.blend.min(shot.end - shot.start));
+        self.shots.push(ShotHistory { opening, key_light, held, closing: None, windings, rows: Default::default() });
+        (0..GRIDS).for_each(|grid| self.add_row(index, grid, shot.start, scratch));
     }
 }
 
-/// The instants at which a step key or a cue may make a goal jump, and the tick before each. With a grid point on both
-/// sides, a filter takes a jump as a jump and not as a ramp.
-fn around_jumps(plan: &Plan) -> Vec<Time> {
-    let keys = plan.outline.tracks.iter().flat_map(|track| {
-        let jumps =
-            |pair: &&[TrackKey]| pair[0].ease.map_or(track.spline == Interpolation::Step, |ease| ease == Ease::Hold);
-        track.keys.windows(2).filter(jumps).map(|pair| pair[1].time)
-    });
-    let delayed = plan.outline.signal_info.iter().filter_map(|signal| match signal.kind {
-        SignalKind::Count { cue, delay, .. } => Some((cue, delay)),
-        _ => None,
-    });
-    let lists: BTreeSet<(usize, Time)> =
-        (0..plan.outline.cues.len()).map(|cue| (cue, Time::ZERO)).chain(delayed).collect();
-    let entries =
-        lists.into_iter().flat_map(|(cue, delay)| plan.outline.cues[cue].times.iter().map(move |&time| time + delay));
-    let mut points: Vec<Time> =
-        keys.chain(entries).take(limits::ITEMS).flat_map(|time| [time - Time::TICK, time]).collect();
-    points.sort_unstable();
-    points.dedup();
-    points
-}
-
-/// Evaluates everything that has a filter, even where this shot has replaced it, so that it runs on through cuts.
-fn step_filters(cx: &mut ShotSampler) {
-    for item in cx.plan.filtered.iter().chain(&cx.shot.filtered) {
-        match item {
-            Filtered::Position(id, position) => _ = position.form.eval(cx, *id),
-            Filtered::Aim(id, aim) => _ = aim.form.eval(cx, *id),
-            Filtered::Overlay(overlay) => _ = overlay.eval(cx),
-            Filtered::KeepInView(keep) => _ = keep.share(cx),
-        }
+/// Evaluates something for the sake of its filters. A film-wide one is stepped even in a shot that replaces it, so that
+/// it runs on through cuts.
+fn step_filters(owner: &Filtered, cx: &mut ShotSampler) {
+    match owner {
+        Filtered::Position(id, position) => _ = position.form.eval(cx, *id),
+        Filtered::Aim(id, aim) => _ = aim.form.eval(cx, *id),
+        Filtered::Overlay(overlay) => _ = overlay.eval(cx),
+        Filtered::KeepInView(keep) => _ = keep.share(cx),
     }
 }

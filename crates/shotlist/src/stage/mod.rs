@@ -3,7 +3,9 @@
 mod actors;
 mod events;
 mod fill;
+mod grids;
 mod history;
+mod lag_warnings;
 mod placing;
 mod prepare;
 mod prepared;
@@ -26,6 +28,7 @@ use crate::limits;
 use crate::take::{Recording, Take};
 use events::list_events;
 use history::History;
+use lag_warnings::lag_warnings;
 use prepare::measure_assets;
 use prepared::Prepared;
 use sampler::{Inputs, ShotSampler};
@@ -101,6 +104,9 @@ impl Stage {
             let mut cx = inputs.sampler(&history, shot, Time::ZERO, scratch);
             (cx.view(Pose::IDENTITY).lens, cx.projection())
         });
+        for (cause, message, hint) in lag_warnings(inputs, &history, scratch) {
+            prepared.warn(film.document(), cause, message, hint);
+        }
         let events = list_events(plan, prepared.tables.get())
             .ok_or_else(|| refuse(format!("it fires more than the limit of {} events", limits::ITEMS)))?;
         Ok(Self {
@@ -143,7 +149,7 @@ impl Stage {
         &self.film
     }
 
-    /// What preparing could carry on without, such as a missing sound.
+    /// What is amiss but does not stop the film, such as a missing sound or a lag that a cut leaves far behind.
     pub fn warnings(&self) -> &[Diagnostic] {
         &self.prepared.warnings
     }

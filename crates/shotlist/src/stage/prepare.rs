@@ -3,7 +3,7 @@
 use super::prepared::{MeasuredBody, PlacedLandmark, Prepared};
 use super::shortcuts::actor_passes::ActorPasses;
 use crate::actors::parts::EyeFacings;
-use crate::data::{Body, IndexedModel, Measurements, RoleId, Shape, World};
+use crate::data::{Body, IndexedModel, Measurements, RoleId, Shape, Warning, WarningKind, World};
 use crate::film::{Film, Plan};
 use crate::kit::{Intervals, Mention, Now};
 use crate::limits;
@@ -207,12 +207,8 @@ impl Preparer<'_> {
                 && warned.insert(file)
             {
                 let message = with_file("cannot play the sound", file, cause);
-                self.prepared.warnings.push(document.diagnose(
-                    Severity::Warning,
-                    sound.place,
-                    message,
-                    "it plays silent",
-                ));
+                let warning = Warning { kind: WarningKind::SilentSound, time: sound.start, place: sound.place };
+                self.prepared.warn(document, warning, message, "it plays silent".to_owned());
             }
             sound.end = match length {
                 Ok(Some(length)) if !sound.looped => {

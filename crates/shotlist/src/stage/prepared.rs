@@ -2,12 +2,12 @@
 
 use super::shortcuts::actor_passes::ActorPasses;
 use crate::actors::role::Role;
-use crate::data::{Extent, IndexedModel, Measurements, RoleId, Sound};
+use crate::data::{Extent, IndexedModel, Measurements, RoleId, Sound, Warning};
 use crate::film::{Plan, ShotPlan};
 use crate::kit::{Intervals, Now, Tables, Track};
 use crate::limits;
 use glam::DVec3;
-use shotlist_text::Diagnostic;
+use shotlist_text::{Diagnostic, Document, Severity};
 use std::collections::HashMap;
 use std::sync::Arc;
 
@@ -27,6 +27,8 @@ pub(crate) struct Prepared {
     pub(super) sound_lengths: Vec<Option<f64>>,
     pub(super) sound_index: Intervals,
     pub(super) warnings: Vec<Diagnostic>,
+    /// There is one for each warning.
+    pub warning_causes: Vec<Warning>,
 }
 
 pub(super) struct MeasuredBody {
@@ -46,6 +48,11 @@ pub(super) struct PlacedLandmark {
 }
 
 impl Prepared {
+    pub(super) fn warn(&mut self, document: &Document, cause: Warning, message: String, hint: String) {
+        self.warnings.push(document.diagnose(Severity::Warning, cause.place, message, hint));
+        self.warning_causes.push(cause);
+    }
+
     #[inline]
     pub(super) fn landmark(&self, id: RoleId, role: &Role) -> Option<PlacedLandmark> {
         role.landmark.as_ref().and_then(|_| self.landmarks.get(&id).copied())

@@ -404,11 +404,11 @@ impl Sampler for ShotSampler<'_> {
 
     fn filter_before(&self, Filter(filter): Filter, owner: RoleId) -> Option<(FilterState, f64)> {
         let (state, seconds) = if self.is_opening {
-            // A film-wide filter runs on from the end of the last shot. A shot's own starts afresh.
-            let last_shot = self.history.shots.last().filter(|_| filter < self.plan.filters)?;
-            (*last_shot.last_row().get(filter)?, 0.0)
+            // A film-wide filter runs on from the end of the last shot, unless this one resets it.
+            let runs_on = filter < self.plan.filters && !self.shot.lag_reset.includes(owner);
+            (self.history.filter_at_end(self.shot.index.checked_sub(1).filter(|_| runs_on)?, filter)?, 0.0)
         } else {
-            self.history.shots.get(self.shot.index)?.before(self.time(), filter)?
+            self.history.filter_before(self.shot.index, filter, self.time())?
         };
         Some((state, if self.hold(owner).is_some() { 0.0 } else { seconds }))
     }

@@ -5,6 +5,7 @@ mod characters;
 mod errors;
 mod first_person;
 mod format;
+mod lag;
 mod layers;
 mod lifetimes;
 mod paths;

@@ -4,6 +4,7 @@ use super::Reader;
 use crate::data::RoleId;
 use crate::kit::Mention;
 use shotlist_text::{Node, Place};
+use std::ops::Range;
 
 /// Something that sampling works out once for each frame.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -30,8 +31,8 @@ pub(crate) struct Provenance {
     pub needs: Vec<Channel>,
     /// The signals that it reads.
     pub reads: Vec<usize>,
-    /// If it has filters, they must be stepped even in shots that replace it.
-    pub has_filters: bool,
+    /// The filters that it took, which must be stepped even in shots that replace it.
+    pub filters: Range<usize>,
 }
 
 impl Reader<'_> {
@@ -48,7 +49,7 @@ impl Reader<'_> {
         let (needs, reads) = (std::mem::take(&mut self.needs), std::mem::take(&mut self.reads));
         Some((
             value,
-            Provenance { place: Some(place), shot: self.scope.shot, needs, reads, has_filters: self.filters > filters },
+            Provenance { place: Some(place), shot: self.scope.shot, needs, reads, filters: filters..self.filters },
         ))
     }
 

@@ -98,6 +98,7 @@ fn of_shot(
         visor: _,
         effects: _,
         fades: _,
+        lag_reset: _,
         filters: _,
         filtered: _,
     } = shot
