@@ -17,8 +17,8 @@ pub struct FilmContext<'a> {
     pub stage: &'a Stage,
     pub film: &'a Film,
     pub solids: Result<Solids, AssetError>,
-    /// For each body, the centre and radius of a sphere that holds it.
-    pub bounding_spheres: Vec<(DVec3, f64)>,
+    /// For each body, the centre and radius of a sphere that holds it at rest.
+    bounding_spheres: Vec<(DVec3, f64)>,
     pub tracks: Vec<KeyedTrack>,
     /// How the camera and each actor move in shots that do not override them.
     pub camera: Blocking,
@@ -67,6 +67,16 @@ impl<'a> FilmContext<'a> {
             title_layouts: TitleLayouts::new(film, assets),
             cover_effects: COVER_EFFECTS.map(effect),
         }
+    }
+
+    /// The centre and radius of a sphere that holds an actor's body as it is posed, in the actor's axes.
+    #[inline]
+    pub fn bounding_sphere(&self, frame: &Frame, actor: usize, body: usize) -> (DVec3, f64) {
+        if frame.clips.is_empty() || !matches!(self.film.bodies()[body].shape, Shape::Model { .. }) {
+            return self.bounding_spheres[body];
+        }
+        let [low, high] = self.stage.posed_bounds(frame, actor).unwrap_or_default().map(DVec3::from);
+        (low.midpoint(high), 0.5 * low.distance(high))
     }
 
     /// The keys that drive the position of an actor (or of the camera, for `None`) in a shot, if it is keyed.

@@ -227,7 +227,7 @@ impl Sample {
 
     /// The centre of a body's box, and a point towards each of its faces.
     fn spread(&self, context: &ShotContext, actor: usize) -> [DVec3; 7] {
-        let bounds = self.frame.actors[actor].body.and_then(|body| context.stage.bounds(body));
+        let bounds = context.stage.posed_bounds(&self.frame, actor);
         let ([low, high], basis) = (bounds.unwrap_or_default().map(DVec3::from), basis(&self.frame, actor));
         [DVec3::ZERO, DVec3::Y, DVec3::X, DVec3::NEG_X, DVec3::Z, DVec3::NEG_Z, DVec3::NEG_Y]
             .map(|way| self.position(actor) + basis * (low.midpoint(high) + 0.4 * way * (high - low)))
@@ -276,7 +276,7 @@ impl Frustum {
         let Some(body) = state.body.filter(|_| state.visible && state.surface.opacity > 0.0) else {
             return Visibility::default();
         };
-        let (middle, radius) = context.bounding_spheres[body];
+        let (middle, radius) = context.bounding_sphere(frame, actor, body);
         let radius = radius * DVec3::from(state.scale).max_element() * state.squeeze.max(1.0);
         let offset = if middle == DVec3::ZERO { middle } else { basis(frame, actor) * middle };
         let centre = self.to_camera * (DVec3::from(state.pose.position) - self.eye + offset);

@@ -37,7 +37,7 @@ pub struct Geometry<'a> {
     pub normals: Cow<'a, [[f32; 3]]>,
     pub uvs: &'a [[f32; 2]],
     pub colors: &'a [[f32; 4]],
-    pub triangles: &'a [[u32; 3]],
+    pub triangles: Cow<'a, [[u32; 3]]>,
     pub double_sided: bool,
 }
 
@@ -222,7 +222,7 @@ fn generated<'a>(cached: &'a CachedBody, view: &ViewSpace, mut draw: Draw<'a>) -
     draw.geometry = Geometry {
         positions: Cow::Borrowed(&mesh.positions),
         normals: Cow::Borrowed(&mesh.normals),
-        triangles: &mesh.triangles,
+        triangles: Cow::Borrowed(&mesh.triangles),
         double_sided: mesh.double_sided,
         ..Geometry::default()
     };
@@ -247,7 +247,7 @@ fn parts<'a>(
             normals: Cow::Borrowed(&part.normals),
             uvs: &part.uvs,
             colors: &part.colors,
-            triangles: &part.triangles,
+            triangles: Cow::Borrowed(&part.triangles),
             double_sided: own.double_sided,
         };
         let mut bounds = cached.part_bounds[index];
@@ -255,6 +255,7 @@ fn parts<'a>(
             let (mut positions, mut normals) = (Vec::new(), Vec::new());
             posture.deform(index, &mut positions, &mut normals);
             bounds = body_cache::bounds(&positions);
+            draw.geometry.triangles = posture.triangles(index);
             (draw.geometry.positions, draw.geometry.normals) = (positions.into(), normals.into());
         }
         draw.bounds = bounds.map(DVec3::from);

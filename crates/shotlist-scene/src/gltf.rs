@@ -6,6 +6,7 @@ mod accessor;
 mod clip;
 mod container;
 mod file;
+mod hulls;
 mod material;
 mod part;
 mod skeleton;
@@ -21,9 +22,11 @@ use crate::AssetError;
 use crate::assets::Store;
 use clip::Clip;
 use container::Container;
-use glam::{DAffine3, DVec3};
+use glam::{DAffine3, DQuat, DVec3};
+use hulls::Hulls;
 use shotlist::{ClipState, Model, Pose};
 use skeleton::{Skeleton, Skin};
+use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 use texture::LazyTexture;
 
@@ -32,6 +35,7 @@ pub struct Gltf {
     file: PathBuf,
     parts: Vec<Part>,
     bounds: [[f64; 3]; 2],
+    hulls: Hulls,
     skeleton: Skeleton,
     skins: Vec<Skin>,
     clips: Vec<Clip>,
@@ -63,6 +67,7 @@ impl Gltf {
             file: file.to_owned(),
             parts: Vec::new(),
             bounds: [[0.0; 3]; 2],
+            hulls: Hulls::default(),
             skeleton,
             skins,
             clips,
@@ -75,6 +80,7 @@ impl Gltf {
         }
         let points = || parts.iter().flat_map(|part| &part.positions).map(|&point| DVec3::from(point.map(f64::from)));
         model.bounds = [DVec3::min, DVec3::max].map(|pick| points().reduce(pick).unwrap_or_default().to_array());
+        parts.iter().for_each(|part| part.add_to(&mut model.hulls, &model.skins));
         model.parts = parts;
         Ok(model)
     }
@@ -127,20 +133,46 @@ impl Model for Gltf {
     }
 
     fn bone(&self, bone: usize, clips: &[ClipState]) -> Pose {
-        let (mut position, mut rotation) = (DVec3::ZERO, glam::DQuat::IDENTITY);
+        self.bone_and_mirror(bone, clips).0
+    }
+
+    fn bone_and_mirror(&self, bone: usize, clips: &[ClipState]) -> (Pose, bool) {
+        let (mut position, mut rotation, mut mirrored) = (DVec3::ZERO, DQuat::IDENTITY, false);
         let mut next = Some(bone).filter(|&bone| bone < self.skeleton.nodes.len());
         while let Some(index) = next {
             let node = &self.skeleton.nodes[index];
             let local = clip::mix(&self.clips, clips, index, node.rest);
             position = local.translation + local.rotation * (local.scale * position);
+            (rotation, mirrored) = flip(local.scale, rotation, mirrored);
             rotation = local.rotation * rotation;
             next = node.parent;
         }
         if !position.is_finite() {
             position = DVec3::ZERO;
         }
-        Pose::new(position.to_array(), rotation.normalize().to_array())
+        (Pose::new(position.to_array(), rotation.normalize().to_array()), mirrored)
     }
+
+    fn posed_bounds(&self, clips: &[ClipState]) -> [[f64; 3]; 2] {
+        self.hulls.bounds(&self.posture(clips).nodes).map_or(self.bounds, |corners| corners.map(Into::into))
+    }
+}
+
+/// Applies the signs of a parent's scale to axes that are a rotation, and then perhaps a mirror along their own X. It
+/// gives the result in the same form.
+fn flip(scale: DVec3, mut rotation: DQuat, mut mirrored: bool) -> (DQuat, bool) {
+    // Any signs are a half turn or none, and then a mirror along X if an odd number of them is negative.
+    let [x, y, z] = scale.to_array().map(|factor| factor < 0.0);
+    if x ^ y ^ z {
+        (rotation, mirrored) = (DQuat::from_array(shotlist_math::rotation::mirror(rotation.to_array())), !mirrored);
+    }
+    let half_turn = match (y, z) {
+        (false, false) => return (rotation, mirrored),
+        (true, true) => DVec3::X,
+        (false, true) => DVec3::Y,
+        (true, false) => DVec3::Z,
+    };
+    (DQuat::from_vec4(half_turn.extend(0.0)) * rotation, mirrored)
 }
 
 /// A model's skeleton at one instant. Get one from [`Gltf::posture`].
@@ -150,7 +182,14 @@ pub struct Posture<'a> {
     nodes: Vec<DAffine3>,
 }
 
-impl Posture<'_> {
+impl<'a> Posture<'a> {
+    /// A part's triangles, anticlockwise from the front even if a negative scale has mirrored it since its rest pose.
+    /// Panics if there is no such part.
+    #[doc(hidden)]
+    pub fn triangles(&self, part: usize) -> Cow<'a, [[u32; 3]]> {
+        self.model.parts[part].posed_triangles(self)
+    }
+
     /// Overwrites `positions` and `normals` with a part's, morphed, skinned and posed. Panics if there is no such part.
     pub fn deform(&self, part: usize, positions: &mut Vec<[f32; 3]>, normals: &mut Vec<[f32; 3]>) {
         self.model.parts[part].deform(self, positions, normals);

@@ -143,7 +143,7 @@ fn fill<S: Simd>(simd: S, draw: &Draw, to_map: DAffine3, vertices: &mut Vec<Vec3
     let material = &draw.material;
     let cut_out =
         material.cutoff.or(material.blended.then_some(0.5)).zip(material.texture).filter(|_| !geometry.uvs.is_empty());
-    for &[a, b, c] in geometry.triangles {
+    for &[a, b, c] in geometry.triangles.iter() {
         let corners = [vertices[a as usize], vertices[b as usize], vertices[c as usize]];
         let Some(triangle) = Triangle::facing(corners, 0, mirrored, geometry.double_sided) else { continue };
         if let Some((cutoff, texture)) = cut_out {

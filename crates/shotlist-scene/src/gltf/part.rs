@@ -2,13 +2,15 @@
 
 use super::clip::{self, Clip};
 use super::container::Container;
+use super::hulls::{Hulls, transformed};
 use super::material::{Mapping, Material};
 use super::skeleton::{Skeleton, Skin};
 use super::texture::LazyTexture;
 use super::{Posture, each, lookup};
-use glam::{Affine3A, Mat3A, Vec3A};
+use glam::{Affine3A, DVec3, Mat3A, Vec3A};
 use gltf::json::mesh::{Mode, Primitive, Semantic};
 use gltf::json::validation::Checked;
+use std::borrow::Cow;
 
 /// Triangles of one material, in the model's axes and its rest pose.
 #[derive(Clone, Debug)]
@@ -42,6 +44,8 @@ struct Rig {
     /// Sets of four joints and weights for each vertex.
     influences: Vec<Vec<([u32; 4], [f32; 4])>>,
     morphs: Vec<Morph>,
+    /// Whether its rest pose mirrors it, so that its triangles were reversed on loading.
+    mirrored_at_rest: bool,
 }
 
 /// Offsets for each vertex. Either list may be empty.
@@ -161,7 +165,8 @@ impl Part {
 
     /// Works out the rest pose.
     pub(super) fn settle(&mut self, rest: &Posture) -> Result<(), String> {
-        if self.rig.skin.is_none() && rest.nodes[self.rig.node].matrix3.determinant() < 0.0 {
+        self.rig.mirrored_at_rest = self.rig.is_mirrored(rest);
+        if self.rig.mirrored_at_rest {
             self.triangles.iter_mut().for_each(|triangle| triangle.swap(1, 2));
         }
         self.rig.deform(rest, &self.triangles, &mut self.positions, &mut self.normals);
@@ -174,9 +179,39 @@ impl Part {
         Ok(())
     }
 
+    pub(super) fn posed_triangles(&self, posture: &Posture) -> Cow<'_, [[u32; 3]]> {
+        if self.moves && self.rig.is_mirrored(posture) != self.rig.mirrored_at_rest {
+            self.triangles.iter().map(|&[a, b, c]| [a, c, b]).collect()
+        } else {
+            Cow::Borrowed(&self.triangles)
+        }
+    }
+
+    /// Adds each vertex to the box of every node that moves it.
+    pub(super) fn add_to(&self, hulls: &mut Hulls, skins: &[Skin]) {
+        let point = |point: &[f32; 3]| DVec3::from(point.map(f64::from));
+        if !self.moves {
+            let corners = [DVec3::min, DVec3::max].map(|pick| self.positions.iter().map(point).reduce(pick));
+            return hulls.add(None, corners.map(Option::unwrap_or_default));
+        }
+        for (vertex, position) in self.rig.positions.iter().enumerate() {
+            // This is all the room that its morph targets can move it in, at weights from 0 to 1.
+            let offsets = self.rig.morphs.iter().filter_map(|morph| morph.positions.get(vertex)).map(point);
+            let room = offsets
+                .fold([point(position); 2], |[low, high], by| [low + by.min(DVec3::ZERO), high + by.max(DVec3::ZERO)]);
+            let Some(skin) = self.rig.skin else {
+                hulls.add(Some(self.rig.node), room);
+                continue;
+            };
+            for (node, bind) in self.rig.joints_of(vertex).map(|(joint, _)| &skins[skin].joints[joint]) {
+                hulls.add(Some(*node), transformed(bind, room));
+            }
+        }
+    }
+
     pub(super) fn deform(&self, posture: &Posture, positions: &mut Vec<[f32; 3]>, normals: &mut Vec<[f32; 3]>) {
         if self.moves {
-            self.rig.deform(posture, &self.triangles, positions, normals);
+            self.rig.deform(posture, &self.posed_triangles(posture), positions, normals);
         } else {
             positions.clone_from(&self.positions);
             normals.clone_from(&self.normals);
@@ -185,6 +220,22 @@ impl Part {
 }
 
 impl Rig {
+    /// The joints that move a vertex, each with its weight.
+    fn joints_of(&self, vertex: usize) -> impl Iterator<Item = (usize, f32)> {
+        let pairs = self.influences.iter().flat_map(move |set| set[vertex].0.into_iter().zip(set[vertex].1));
+        pairs.filter(|&(_, weight)| weight > 0.0).map(|(joint, weight)| (joint as usize, weight))
+    }
+
+    /// Whether a pose turns it inside out. A skinned part goes by the main joint of its first vertex.
+    fn is_mirrored(&self, pose: &Posture) -> bool {
+        let main_joint = self.skin.zip(self.joints_of(0).max_by(|a, b| a.1.total_cmp(&b.1)));
+        let matrix = main_joint.map_or(pose.nodes[self.node], |(skin, (joint, _))| {
+            let (node, bind) = pose.model.skins[skin].joints[joint];
+            pose.nodes[node] * bind
+        });
+        matrix.matrix3.determinant() < 0.0
+    }
+
     /// Checks the joints, and makes each vertex's weights add up to 1.
     fn bind(&mut self, skin: Option<usize>, joints: usize) -> Result<(), String> {
         self.skin = skin.filter(|_| joints > 0 && !self.influences.is_empty());

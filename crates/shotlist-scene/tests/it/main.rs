@@ -3,5 +3,6 @@
 mod animation;
 mod draft;
 mod models;
+mod posed;
 mod shapes;
 mod sounds;

@@ -8,7 +8,7 @@ use shotlist_text::{Data, Node, Place, form};
 form! { CLIP "Clip", "One of a model's animations. It plays until the next clip has faded in." {
     "clip": Any(&[Text, Number]) => "Its name in the model, or its index.",
     "at": Moment => "When it starts. Default: when its span does.",
-    "speed": Number => "Its rate; negative plays backwards. Default 1.",
+    "speed": Number => "Its rate; negative plays backwards, from its end unless `offset` is given. Default 1.",
     "offset": Duration => "How far into the clip it starts.",
     "loop": Flag => "Whether it repeats (the default) or holds its last pose.",
     "fade": Duration => "How long it takes to take over from the clip before.",
@@ -48,7 +48,10 @@ impl Clips {
             let age = (time - clip.start).seconds().max(0.0);
             let last = index == 0 || count + 1 == MOST_CLIPS || age >= clip.fade;
             let weight = if last { left } else { left * age / clip.fade };
-            let (found, played) = (find(clip.name), clip.offset + clip.speed * age);
+            let found = find(clip.name);
+            // A clip that plays backwards once would never leave its first pose, so it starts from its last.
+            let from_end = clip.speed < 0.0 && !clip.looped && clip.offset == 0.0;
+            let played = found.filter(|_| from_end).map_or(clip.offset, |(_, length)| length) + clip.speed * age;
             let time = match found {
                 Some((_, length)) if clip.looped && length > 0.0 => played.rem_euclid(length),
                 Some((_, length)) => played.min(length).max(0.0),

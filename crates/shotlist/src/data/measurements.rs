@@ -81,7 +81,8 @@ impl IndexedModel {
         self.bones.contains_key(name)
     }
 
-    pub fn bone(&self, name: &str, clips: &[ClipState]) -> Option<Pose> {
-        self.bones.get(name).map(|&bone| self.model.bone(bone, clips))
+    /// A node's pose, and whether it is mirrored along its own X.
+    pub fn bone(&self, name: &str, clips: &[ClipState]) -> Option<(Pose, bool)> {
+        self.bones.get(name).map(|&bone| self.model.bone_and_mirror(bone, clips))
     }
 }

@@ -83,6 +83,10 @@ pub(crate) struct Extent {
     /// The heights of its lowest and highest points above its origin.
     pub bottom: f64,
     pub top: f64,
+    /// The middle of a model's box in the actor's axes, and the radius of a sphere about it that holds the model. Any
+    /// other actor is centred on its origin.
+    pub middle: DVec3,
+    pub middle_radius: f64,
     /// Whether it is a sphere.
     pub round: bool,
 }

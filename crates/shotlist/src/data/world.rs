@@ -67,4 +67,15 @@ pub trait Model: Send + Sync {
 
     /// A node's pose under a mix of clips. This runs while sampling, so it must be pure and must not allocate.
     fn bone(&self, bone: usize, clips: &[ClipState]) -> Pose;
+
+    /// The same, and whether negative scales have mirrored the node. The pose's Y and Z axes are then still the node's,
+    /// and the node's X axis points the other way. By default no node is mirrored.
+    fn bone_and_mirror(&self, bone: usize, clips: &[ClipState]) -> (Pose, bool) {
+        (self.bone(bone, clips), false)
+    }
+
+    /// A box that holds the model under a mix of clips. Sampling never asks for it. By default it is the box at rest.
+    fn posed_bounds(&self, _clips: &[ClipState]) -> [[f64; 3]; 2] {
+        self.bounds()
+    }
 }

@@ -40,6 +40,9 @@ pub(crate) trait Sampler: Timed + Send + Sync {
     /// An actor's size as it is drawn, which is what solvers frame. It needs no channel.
     fn drawn_extent(&mut self, id: RoleId) -> Extent;
 
+    /// From an actor's origin to the middle of its body at rest, in the world. It needs [`Channel::Position`].
+    fn middle_offset(&mut self, id: RoleId) -> DVec3;
+
     /// The lens's angle before any blend. It needs [`Channel::Lens`], as does the next.
     fn angle(&mut self) -> Angle;
 

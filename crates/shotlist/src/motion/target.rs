@@ -98,17 +98,17 @@ impl Target {
             Self::Actor(id) => cx.position(*id) - eye,
             Self::Bone(id, bone) => DVec3::from(cx.bone(*id, bone).position) - eye,
             Self::Group(members) => {
-                let corners = members.iter().map(|&actor| {
-                    let (centre, radius) =
-                        (cx.position(RoleId::actor(actor)) - eye, cx.drawn_extent(RoleId::actor(actor)).radius);
-                    (centre - radius, centre + radius)
-                });
-                corners
-                    .reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))
-                    .map_or(DVec3::ZERO, |(low, high)| 0.5 * (low + high))
+                let ids = members.iter().map(|&actor| RoleId::actor(actor));
+                middle_of(ids.map(|id| (cx.position(id) - eye, cx.drawn_extent(id).radius)))
             }
             Self::Direction(direction) => *direction,
             Self::KeyLight => cx.key_light(),
         }
     }
+}
+
+/// The middle of the box around some spheres, each given by its centre and radius.
+pub(crate) fn middle_of(spheres: impl Iterator<Item = (DVec3, f64)>) -> DVec3 {
+    let corners = spheres.map(|(centre, radius)| (centre - radius, centre + radius));
+    corners.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).map_or(DVec3::ZERO, |(low, high)| 0.5 * (low + high))
 }

@@ -88,7 +88,15 @@ impl Prepared {
         let Some([low, high]) = body.and_then(|body| body.bounds).map(|corners| corners.map(|corner| corner * scale))
         else {
             let radius = 0.5 * stated.unwrap_or(0.0);
-            return Extent { size: 2.0 * radius, radius, bottom: -radius, top: radius, round: false };
+            return Extent {
+                size: 2.0 * radius,
+                radius,
+                bottom: -radius,
+                top: radius,
+                middle: DVec3::ZERO,
+                middle_radius: radius,
+                round: false,
+            };
         };
         let round = body.is_some_and(|body| body.round);
         let radius = if round {
@@ -96,6 +104,18 @@ impl Prepared {
         } else {
             low.abs().max(high.abs()).length().max(0.5 * stated.unwrap_or(0.0))
         };
-        Extent { size: stated.unwrap_or((high - low).max_element()), radius, bottom: low.y, top: high.y, round }
+        let (middle, middle_radius) = match body.and_then(|body| body.model.as_ref()) {
+            Some(_) => (low.midpoint(high), 0.5 * low.distance(high).max(stated.unwrap_or(0.0))),
+            None => (DVec3::ZERO, radius),
+        };
+        Extent {
+            size: stated.unwrap_or((high - low).max_element()),
+            radius,
+            bottom: low.y,
+            top: high.y,
+            middle,
+            middle_radius,
+            round,
+        }
     }
 }

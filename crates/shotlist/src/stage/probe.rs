@@ -18,7 +18,7 @@ pub struct Reading {
     pub width: f64,
     /// The same, allowing for how the lens widens things towards the edges; `None` behind the camera.
     pub projected_width: Option<f64>,
-    /// Whether it is visible and its bounds, or its origin if it has none, reach into the frame.
+    /// Whether it is visible and its bounds as posed, or its origin if it has none, reach into the frame.
     pub in_frame: bool,
     /// More, if it is a sphere.
     pub sphere: Option<SphereReading>,
@@ -41,6 +41,20 @@ pub struct SphereReading {
 }
 
 impl Stage {
+    /// The least and greatest corner of an actor's body in its own axes, as the frame's clips pose it.
+    #[doc(hidden)]
+    pub fn posed_bounds(&self, frame: &Frame, actor: usize) -> Option<[[f64; 3]; 2]> {
+        let body = frame.actors[actor].body?;
+        let from_first = &frame.clips[frame.clips.partition_point(|clip| clip.actor < actor)..];
+        let clips = &from_first[..from_first.partition_point(|clip| clip.actor == actor)];
+        let model = self.prepared.bodies.get(body)?.model.as_ref().filter(|_| !clips.is_empty());
+        let posed = model.map(|model| self.film().bodies()[body].turned(model.model.posed_bounds(clips)));
+        posed
+            .filter(|[low, high]| (*high - *low).is_finite())
+            .map(|posed| posed.map(Into::into))
+            .or_else(|| self.bounds(body))
+    }
+
     /// Measures an actor in a frame of this stage. Panics if there is no such actor.
     pub fn probe(&self, frame: &Frame, actor: usize) -> Reading {
         let (state, lens) = (&frame.actors[actor], frame.lens.projection());
@@ -62,7 +76,7 @@ impl Stage {
             DVec3::new(0.0, -1.0, -up),
             DVec3::NEG_Z,
         ];
-        let [low, high] = state.body.and_then(|body| self.bounds(body)).unwrap_or_default().map(DVec3::from);
+        let [low, high] = self.posed_bounds(frame, actor).unwrap_or_default().map(DVec3::from);
         let axes =
             DMat3::from_cols_array_2d(&frame.basis(actor).map(|axis| rotation::unrotate(frame.camera.rotation, axis)));
         let reach = |normal: DVec3| match (radius, axes.transpose() * normal) {

@@ -156,7 +156,7 @@ impl<'a> ShotSampler<'a> {
             && let Some((pose, scale)) = self.carrier(id)
         {
             found.position = pose.to_world((found.position * scale).into()).into();
-            found.facing = found.facing.map(|facing| rotation::compose(pose.rotation, facing));
+            found.facing = found.facing.map(|facing| rotation::compose(pose.rotation, mirrored_by(scale, facing)));
         }
         if let Some(ridden) = self.ridden(position) {
             found.position += ridden;
@@ -185,7 +185,8 @@ impl<'a> ShotSampler<'a> {
                 let own = aim.form.eval(self, id);
                 let carried = (role.parent.is_some() || role.mount.is_some()) && aim.form.is_carried();
                 if carried {
-                    self.carrier(id).map_or(own, |(pose, _)| rotation::compose(pose.rotation, own))
+                    self.carrier(id)
+                        .map_or(own, |(pose, scale)| rotation::compose(pose.rotation, mirrored_by(scale, own)))
                 } else {
                     own
                 }
@@ -243,6 +244,20 @@ impl<'a> ShotSampler<'a> {
     pub(super) fn view(&mut self, camera: Pose) -> View {
         let lens = self.plan.lens(self.shot).eval(self, &camera);
         View::new(camera, self.blends.all().into_iter().flatten().fold(lens, |lens, mix| mix.lens(lens)))
+    }
+
+    /// A bone's pose in the world, and the scale that it passes on. That is no size, so a prop in a scaled model's hand
+    /// keeps its own. But it is −1 along X if the bone is mirrored.
+    fn bone_axes(&mut self, id: RoleId, name: &str) -> (Pose, DVec3) {
+        let (placed, (playing, count)) = (self.placed(id), self.clips(id));
+        let in_model =
+            |body: usize| Some((body, self.prepared.bodies[body].model.as_ref()?.bone(name, &playing[..count])?));
+        let Some((body, (local, mirrored))) = self.role(id).appearance.body.and_then(in_model) else {
+            return (placed.pose, DVec3::ONE);
+        };
+        let turned = Pose::new([0.0; 3], self.plan.outline.bodies[body].turn).carry(&local);
+        let scaled = Pose::new(bounded(DVec3::from(turned.position) * placed.scale).into(), turned.rotation);
+        (placed.pose.carry(&scaled), DVec3::ONE.with_x(if mirrored { -1.0 } else { 1.0 }))
     }
 
     /// The clips that an actor is playing, and how many there are.
@@ -316,16 +331,7 @@ impl Sampler for ShotSampler<'_> {
     }
 
     fn bone(&mut self, id: RoleId, name: &str) -> Pose {
-        let placed = self.placed(id);
-        let Some(body) = self.role(id).appearance.body else { return placed.pose };
-        let (playing, count) = self.clips(id);
-        let Some(local) =
-            self.prepared.bodies[body].model.as_ref().and_then(|model| model.bone(name, &playing[..count]))
-        else {
-            return placed.pose;
-        };
-        let turned = Pose::new([0.0; 3], self.plan.outline.bodies[body].turn).carry(&local);
-        placed.pose.carry(&Pose::new(bounded(DVec3::from(turned.position) * placed.scale).into(), turned.rotation))
+        self.bone_axes(id, name).0
     }
 
     #[inline]
@@ -333,12 +339,14 @@ impl Sampler for ShotSampler<'_> {
         let role = self.role(id);
         let parent = role.parent.as_ref().map(|parent| {
             let placed = self.placed(parent.id);
-            // A bone passes on no scale, so a prop in a scaled model's hand keeps its own size.
-            parent.bone.as_ref().map_or((placed.pose, placed.scale), |bone| (self.bone(parent.id, bone), DVec3::ONE))
+            parent.bone.as_ref().map_or((placed.pose, placed.scale), |bone| self.bone_axes(parent.id, bone))
         });
         let Some(mount) = role.mount else { return parent };
         let (pose, scale) = parent.unwrap_or((Pose::IDENTITY, DVec3::ONE));
-        Some((pose.carry(&Pose::new((DVec3::from(mount.position) * scale).into(), mount.rotation)), scale))
+        Some((
+            pose.carry(&Pose::new((DVec3::from(mount.position) * scale).into(), mirrored_by(scale, mount.rotation))),
+            scale,
+        ))
     }
 
     fn curl(&mut self, hand: RoleId, digit: usize) -> f64 {
@@ -348,6 +356,18 @@ impl Sampler for ShotSampler<'_> {
 
     fn drawn_extent(&mut self, id: RoleId) -> Extent {
         self.prepared.drawn_extent(self.plan, self.shot, id, &mut self.now)
+    }
+
+    fn middle_offset(&mut self, id: RoleId) -> DVec3 {
+        let (middle, role) = (self.drawn_extent(id).middle, self.role(id));
+        // An aim that needs other poses may need this very one, as when an actor faces the camera that frames it. Such
+        // an actor is taken to stand upright over its origin.
+        let aims_by_itself = role.aim.as_ref().is_none_or(|aim| aim.source.needs.is_empty());
+        if middle != DVec3::ZERO && aims_by_itself && (role.parent.is_none() || role.position.form.is_carried()) {
+            rotation::rotate(self.aim(id), middle.into()).into()
+        } else {
+            DVec3::Y * middle.y
+        }
     }
 
     #[inline]
@@ -423,4 +443,10 @@ impl Sampler for ShotSampler<'_> {
             self.work.notes.push(Note { actor: id.index(), kind, value });
         }
     }
+}
+
+/// A rotation written in a carrier's axes, as it comes out under that carrier's scale. Only a mirrored bone's is negative.
+#[inline]
+fn mirrored_by(scale: DVec3, own: [f64; 4]) -> [f64; 4] {
+    if scale.x < 0.0 { rotation::mirror(own) } else { own }
 }

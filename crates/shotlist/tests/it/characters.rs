@@ -142,3 +142,41 @@ fn a_cutaway_leaves_a_character_walking() {
     );
     assert_eq!(at(&stage, 3.5).clips[0].time, 3.5);
 }
+
+#[test]
+fn a_clip_played_backwards_once_starts_from_its_end_or_its_offset() {
+    for (offset, heights) in [("", [2.0, 1.5, 1.0, 0.0, 0.0]), (", offset = 1.25", [1.25, 0.75, 0.25, 0.0, 0.0])] {
+        let stage = in_studio(&format!(
+            "actors.ann = {{ model = 'a.glb', clips = [{{ clip = 'wave', speed = -1, loop = false{offset} }}] }}
+            actors.hat.parent = {{ actor = 'ann', bone = 'head' }}\nshots = [{{ name = 'a', length = 4 }}]"
+        ))
+        .unwrap();
+        assert_eq!([0.0, 0.5, 1.0, 2.0, 3.0].map(|time| at(&stage, time).place("hat")[1]), heights);
+    }
+}
+
+#[test]
+fn an_orbit_by_size_frames_a_models_body_and_not_its_feet() {
+    let film = |ann: &str, orbit: &str| {
+        let stage = in_studio(&format!(
+            "actors.ann = {{ model = 'a.glb', position = [3, 1, 0]{ann} }}\ngroups.all = ['ann']
+            shots = [{{ name = 'a', length = 1, camera.position = {{ {orbit} }} }}]"
+        ));
+        at(&stage.unwrap(), 0.0).1
+    };
+    // She may face the very camera that frames her.
+    for ann in ["", ", aim.look_at = 'camera'"] {
+        let frame = film(ann, "orbit = 'ann', height = 0.8, azimuth = 180");
+        near([3.0, 1.0].map(|y| frame.project([3.0, y, 0.0]).unwrap()[1]), [0.1, 0.9], 1e-9);
+    }
+    for (ann, orbit, centred) in [
+        ("", "orbit = 'ann', width = 0.2", [3.0, 2.0, 0.0]),
+        (", scale = 2", "orbit = 'ann', angle = 0.5", [3.0, 3.0, 0.0]),
+        (", aim.roll = 90", "orbit = 'ann', fill = 0.9", [2.0, 1.0, 0.0]),
+        ("", "orbit = 'all', fill = 0.9", [3.0, 2.0, 0.0]),
+        ("", "orbit = 'ann', height = 0.8, offset = [0, 1.5, 0]", [3.0, 2.5, 0.0]),
+        ("", "orbit = 'ann', range = 5", [3.0, 1.0, 0.0]),
+    ] {
+        near(film(ann, orbit).project(centred).unwrap(), [0.5, 0.5], 1e-9);
+    }
+}

@@ -9,7 +9,7 @@ use glam::DVec3;
 use shotlist_math::{framing, lens, rotation, sphere};
 use shotlist_text::form;
 
-form! { ORBIT "Orbit position", "Stands off from a subject, and by default looks at it. Give one of `range`, `radii`, `height`, `width`, `angle` and `fill`; keys of any are splined as logarithms. Sizes go through the live lens, so a zoom with a fixed `height` is a dolly zoom." {
+form! { ORBIT "Orbit position", "Stands off from a subject, and by default looks at it. Give one of `range`, `radii`, `height`, `width`, `angle` and `fill`; keys of any are splined as logarithms. Sizes go through the live lens, so a zoom with a fixed `height` is a dolly zoom. By size, and with no `offset`, a model is framed about the middle of its body." {
     "orbit": TARGET => "An actor, bone, group or point.",
     "offset": Track(&Point) => "From the subject to the point that is orbited, in world axes.",
     "range": Track(&Length) => "The distance.",
@@ -49,6 +49,8 @@ enum Bearing {
 struct Orbit {
     subject: Target,
     offset: Track<3>,
+    /// Whether a model is framed about the middle of its body, and not about its origin.
+    frames_body: bool,
     measure: Measure,
     amount: Track<1>,
     bearing: Bearing,
@@ -92,7 +94,10 @@ fn read(c: &mut Reader, fields: Fields) -> Option<AnyPosition> {
     };
     c.needs.extend(axes.map(Channel::Aim));
     let offset = c.track_or(fields, "offset", Quantity::LENGTH, [0.0; 3]);
-    Some(Box::new(Orbit { subject, offset, measure, amount, bearing: bearing?, axes }))
+    // An author who gives an offset has already said what point to frame.
+    let by_size = !matches!(measure, Measure::Range | Measure::Radii);
+    let frames_body = by_size && !fields.has("offset") && !matches!(subject, Target::Bone(..));
+    Some(Box::new(Orbit { subject, offset, frames_body, measure, amount, bearing: bearing?, axes }))
 }
 
 fn bearing(c: &mut Reader, fields: Fields) -> Option<Bearing> {
@@ -116,6 +121,21 @@ fn bearing(c: &mut Reader, fields: Fields) -> Option<Bearing> {
 }
 
 impl Orbit {
+    /// The centre and radius of a sphere that holds an actor.
+    fn sphere(&self, cx: &mut dyn Sampler, id: RoleId) -> (DVec3, f64) {
+        let (origin, extent) = (cx.position(id), cx.drawn_extent(id));
+        if self.frames_body { (origin + cx.middle_offset(id), extent.middle_radius) } else { (origin, extent.radius) }
+    }
+
+    /// The point that it goes round, before its offset.
+    fn centre(&self, cx: &mut dyn Sampler) -> DVec3 {
+        match &self.subject {
+            Target::Actor(id) if self.frames_body => self.sphere(cx, *id).0,
+            Target::Group(members) => middle_of(members.iter().map(|&actor| self.sphere(cx, RoleId::actor(actor)))),
+            other => other.seen_from(DVec3::ZERO, cx),
+        }
+    }
+
     /// The rotation that faces the subject.
     fn facing(&self, cx: &mut dyn Sampler) -> [f64; 4] {
         let mut pair = |tracks: &[Track<1>; 2]| tracks.each_ref().map(|track| track.get(cx));
@@ -155,13 +175,14 @@ impl Orbit {
             Measure::Height => framing::distance_for_height(extent.top - extent.bottom, amount, cx.angle().fov),
             Measure::Angle => {
                 let fov = cx.angle().fov;
-                framing::distance_for_sphere_angle(extent.radius, amount.min(lens::FOV_RANGE[1] / fov), fov)
+                let radius = if self.frames_body { extent.middle_radius } else { extent.radius };
+                framing::distance_for_sphere_angle(radius, amount.min(lens::FOV_RANGE[1] / fov), fov)
             }
             Measure::Fill => {
                 let slopes = cx.projection().half_size().map(|half| half * amount);
                 let mut farthest = |id: RoleId| {
-                    let [x, y, z] = rotation::unrotate(facing, (cx.position(id) - centre).into());
-                    let radius = cx.drawn_extent(id).radius;
+                    let (middle, radius) = self.sphere(cx, id);
+                    let [x, y, z] = rotation::unrotate(facing, (middle - centre).into());
                     let back =
                         |off_axis: f64, slope: f64| z + (off_axis.abs() + radius * libm::hypot(1.0, slope)) / slope;
                     back(x, slopes[0]).max(back(y, slopes[1]))
@@ -179,7 +200,7 @@ impl Orbit {
 
 impl PositionForm for Orbit {
     fn eval(&self, cx: &mut dyn Sampler, _: RoleId) -> Positioned {
-        let centre = self.subject.seen_from(DVec3::ZERO, cx) + DVec3::from(self.offset.eval(cx));
+        let centre = self.centre(cx) + DVec3::from(self.offset.eval(cx));
         let facing = self.facing(cx);
         let range = self.range(cx, centre, facing);
         Positioned::facing(centre + DVec3::from(rotation::rotate(facing, [0.0, 0.0, range])), facing)
