@@ -2,7 +2,8 @@
 
 use crate::encoding::decode_text;
 use crate::limits;
-use std::io::{self, Read};
+use std::fmt;
+use std::io::{self, ErrorKind, Read};
 use std::path::{Component, Path, PathBuf};
 
 /// A store of files: the disk, an archive, an engine's asset server.
@@ -35,8 +36,12 @@ pub struct Disk;
 
 impl Source for Disk {
     fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
+        let explain = |error: io::Error| match in_another_case(path).filter(|_| error.kind() == ErrorKind::NotFound) {
+            Some(found) => io::Error::new(ErrorKind::NotFound, AnotherCase(found)),
+            None => error,
+        };
         // Opening a pipe or a device could wait for ever.
-        if !path.metadata()?.is_file() {
+        if !path.metadata().map_err(explain)?.is_file() {
             return Err(io::Error::other("it is not a plain file"));
         }
         let mut bytes = Vec::new();
@@ -61,6 +66,45 @@ pub fn read_text(source: &dyn Source, path: &Path) -> Result<String, String> {
     }
     decode_text(&bytes).map_err(|cause| cause.to_string())
 }
+
+/// The cause, if a source does not have a model, font or sound.
+pub(crate) fn why_missing(source: &dyn Source, path: &Path) -> Option<String> {
+    if source.exists(path) {
+        return None;
+    }
+    let near_miss = source.read(path).err().and_then(|error| error.downcast::<AnotherCase>().ok());
+    Some(near_miss.map_or("there is no such file".to_owned(), |cause| cause.to_string()))
+}
+
+/// What to do about a path that leads to no file.
+pub fn path_hint(path: &Path) -> String {
+    const ESCAPES: [(char, char, &str); 6] = [
+        ('\u{8}', 'b', "a backspace"),
+        ('\t', 't', "a tab"),
+        ('\n', 'n', "a line break"),
+        ('\u{c}', 'f', "a form feed"),
+        ('\r', 'r', "a carriage return"),
+        ('\u{1b}', 'e', "an escape character"),
+    ];
+    match ESCAPES.iter().find(|escape| path.to_string_lossy().contains(escape.0)) {
+        Some((_, letter, meaning)) => {
+            format!("in double quotes, `\\{letter}` is {meaning}; write paths with `/`, or put them in 'single quotes'")
+        }
+        None => "a path starts from the folder of the file that names it".to_owned(),
+    }
+}
+
+/// A file that is there under a name in another letter case.
+#[derive(Debug)]
+struct AnotherCase(PathBuf);
+
+impl fmt::Display for AnotherCase {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "there is no such file, but {} differs from it only in letter case", self.0.display())
+    }
+}
+
+impl std::error::Error for AnotherCase {}
 
 /// A path as written in the file `from`. Backslashes separate folders on every platform.
 pub(crate) fn resolve(from: &Path, written: &str) -> PathBuf {

@@ -6,6 +6,8 @@ use shotlist_text::limits as text;
 pub const FILE_BYTES: usize = text::FILE_BYTES;
 /// Values in one TOML file, counted by its commas and equals signs before it is parsed.
 pub const FILE_VALUES: usize = text::FILE_VALUES;
+/// Tables in one TOML file, counted by its braces, headers and dotted keys before it is parsed.
+pub const FILE_TABLES: usize = text::FILE_TABLES;
 /// Bytes in one title, subtitle or name.
 pub const TEXT_BYTES: usize = 16 << 10;
 /// Bytes in all the text files of one film.

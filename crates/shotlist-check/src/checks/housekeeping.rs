@@ -58,7 +58,7 @@ fn faults_in_preparing(context: &FilmContext, report: &mut Report) {
         report.add(Fault::new(Code::MissingFile, 0, Time::ZERO, film.shots()[0].place), || {
             (
                 format!("cannot use the model {error}; nothing was checked against geometry"),
-                "export it again as glTF 2.0",
+                "mend that, or name another model",
             )
         });
     }

@@ -6,7 +6,7 @@ use crate::file::TextFile;
 use crate::limits;
 use crate::node::{Data, Entry, Node};
 use crate::place::Place;
-use crate::source::{Source, read_text, resolve};
+use crate::source::{Source, path_hint, read_text, resolve, why_missing};
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
@@ -39,7 +39,7 @@ struct Loader<'a> {
     root: Vec<Entry>,
     /// Where each `(table, name)` was first defined.
     defined: HashMap<(String, String), Place>,
-    assets: BTreeMap<PathBuf, bool>,
+    assets: BTreeMap<PathBuf, Option<String>>,
     errors: Vec<Diagnostic>,
 }
 
@@ -115,17 +115,15 @@ impl Loader<'_> {
     }
 
     fn read(&mut self, path: PathBuf, named_at: Place) -> Option<usize> {
-        let bytes: usize = self.files.iter().map(|file| file.text().len()).sum();
-        let text = if self.files.len() >= limits::FILES || bytes > limits::FILM_BYTES {
-            Err(format!("a film is limited to {} files and {} MiB", limits::FILES, limits::FILM_BYTES >> 20))
-        } else {
-            read_text(self.source, &path)
-        };
+        let room = limits::FILM_BYTES.saturating_sub(self.files.iter().map(|file| file.text().len()).sum());
+        let too_much = || format!("a film is limited to {} files and {} MiB", limits::FILES, limits::FILM_BYTES >> 20);
+        let text = if self.files.len() < limits::FILES { read_text(self.source, &path) } else { Err(too_much()) };
+        let text = text.and_then(|text| if text.len() <= room { Ok(text) } else { Err(too_much()) });
         match text {
             Ok(text) => self.files.push(TextFile::new(path, text)),
             Err(cause) => {
                 let message = format!("cannot read {}: {cause}", path.display());
-                self.error(named_at, message, "a path starts from the folder of the file that names it");
+                self.error(named_at, message, path_hint(&path));
                 return None;
             }
         }
@@ -138,7 +136,7 @@ impl Loader<'_> {
             match (entry.key.as_str(), entry.node.text()) {
                 ("model" | "font" | "file", Some(written)) => {
                     let path = resolve(self.files[entry.place.file()].path(), written);
-                    self.assets.entry(path).or_insert_with_key(|path| self.source.exists(path));
+                    self.assets.entry(path).or_insert_with_key(|path| why_missing(self.source, path));
                 }
                 _ => entry.node.items().iter().for_each(|item| self.note_assets(item)),
             }

@@ -24,8 +24,8 @@ struct Contents {
     /// The main file comes first.
     files: Vec<TextFile>,
     root: Node,
-    /// Every model, font and sound named, and whether it is there.
-    assets: BTreeMap<PathBuf, bool>,
+    /// Every model, font and sound named, with the cause if it is not there.
+    assets: BTreeMap<PathBuf, Option<String>>,
 }
 
 impl Document {
@@ -93,10 +93,10 @@ impl Document {
         crate::source::resolve(self.file_of(place).path(), written)
     }
 
-    /// Whether the source said that a model, font or sound is not there.
+    /// If the source said that a model, font or sound is not there, the cause.
     #[doc(hidden)]
-    pub fn is_missing(&self, asset: &Path) -> bool {
-        self.0.assets.get(asset) == Some(&false)
+    pub fn why_missing(&self, asset: &Path) -> Option<&str> {
+        self.0.assets.get(asset)?.as_deref()
     }
 
     fn file_of(&self, place: Place) -> &TextFile {

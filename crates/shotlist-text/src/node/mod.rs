@@ -1,6 +1,7 @@
 //! TOML values that remember where and how they were written. Compiling and editing both work on this one tree.
 
 mod parse;
+mod size;
 
 use crate::place::Place;
 use std::ops::Range;

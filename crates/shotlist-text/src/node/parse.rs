@@ -1,5 +1,6 @@
 //! From a file's text to its tree.
 
+use super::size::too_large;
 use super::{Data, Entry, Layout, Node};
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::file::TextFile;
@@ -9,16 +10,23 @@ use std::borrow::Cow;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
+/// In a file up to this size, every syntax error is reported. In a larger one, only the first is.
+const RECOVERED_BYTES: usize = 1 << 20;
+
 impl Node {
     /// Parses the file that has this index in its document.
     pub fn parse(file: &TextFile, index: usize) -> Result<Self, Vec<Diagnostic>> {
-        // A value takes far more memory than its text does.
-        if file.text().bytes().filter(|byte| b",=".contains(byte)).count() > limits::FILE_VALUES {
-            let message = format!("it has more than the limit of {} values", limits::FILE_VALUES);
+        if let Some(message) = too_large(file.text()) {
             let hint = "use fewer keys, or split it with `include`".to_owned();
             return Err(vec![file.diagnose(Severity::Error, Place::new(index, 0..0), message, hint)]);
         }
-        let (table, errors) = DeTable::parse_recoverable(file.text());
+        // Going on past an error keeps every later one, and a large file of nonsense has millions.
+        let (table, errors) = if file.text().len() <= RECOVERED_BYTES {
+            DeTable::parse_recoverable(file.text())
+        } else {
+            DeTable::parse(file.text())
+                .map_or_else(|error| (Spanned::new(0..0, DeTable::new()), vec![error]), |table| (table, Vec::new()))
+        };
         if errors.is_empty() {
             let entries = entries(table.into_inner(), file.text(), index);
             return Ok(Self { reach: [0, file.text().len() as u32], ..Self::table(Place::new(index, 0..0), entries) });
@@ -75,7 +83,9 @@ fn entries(table: DeTable, text: &str, file: usize) -> Vec<Entry> {
 fn convert(value: Spanned<DeValue>, text: &str, file: usize) -> Node {
     let span = value.span();
     let data = match value.into_inner() {
-        DeValue::String(text) => Data::Text(text.into_owned()),
+        DeValue::String(value) => {
+            Data::Text(with_lf_line_ends(&text[span.clone()]).unwrap_or_else(|| value.into_owned()))
+        }
         DeValue::Integer(integer) => {
             Data::Number(i128::from_str_radix(integer.as_str(), integer.radix()).map_or(f64::INFINITY, |n| n as f64))
         }
@@ -98,6 +108,12 @@ fn convert(value: Spanned<DeValue>, text: &str, file: usize) -> Node {
         node.reach = node.children().map(|child| child.reach).fold(node.reach, union);
     }
     node
+}
+
+/// The value of a string that has CRLF line ends in it, as if they were LF. A `\r` that is written as an escape stays.
+fn with_lf_line_ends(source: &str) -> Option<String> {
+    let source = source.contains('\r').then(|| source.replace("\r\n", "\n"))?;
+    DeValue::parse(&source).ok()?.get_ref().as_str().map(str::to_owned)
 }
 
 fn union(a: [u32; 2], b: [u32; 2]) -> [u32; 2] {

@@ -12,7 +12,7 @@ use crate::motion::position::{BeatSplines, Beats};
 use crate::motion::route::{Route, Routes};
 use glam::DVec3;
 use shotlist_math::{Projection, Time};
-use shotlist_text::{Diagnostic, Errors, Place, Severity, suggest};
+use shotlist_text::{Diagnostic, Errors, Place, Severity, path_hint, suggest};
 use std::path::Path;
 use std::sync::Arc;
 
@@ -24,7 +24,7 @@ pub(super) fn measure_assets(film: &Film, world: &dyn World) -> Measurements {
     });
     let landmarks = film.actors().iter().filter_map(|actor| actor.world.as_deref());
     let sounds = film.plan.sounds.iter().map(|plan| plan.sound.file.as_path());
-    Measurements::take(world, models, landmarks, sounds.filter(|file| !film.document().is_missing(file)))
+    Measurements::take(world, models, landmarks, sounds.filter(|file| film.document().why_missing(file).is_none()))
 }
 
 impl Prepared {
@@ -82,7 +82,7 @@ impl Preparer<'_> {
             let place = user
                 .and_then(|(_, id, _)| id.index())
                 .map_or_else(Place::default, |actor| self.plan.outline.actors[actor].place);
-            self.error(place, with_file("cannot use the model", file, &cause), "export it again as glTF 2.0");
+            self.error(place, with_file("cannot use the model", file, &cause), "mend that, or name another model");
             None
         })
     }
@@ -199,16 +199,17 @@ impl Preparer<'_> {
         let (document, mut warned) = (self.film.document(), std::collections::HashSet::new());
         for plan in &self.plan.sounds {
             let (mut sound, file) = (plan.sound.clone(), &plan.sound.file);
-            let length = match document.is_missing(file) {
-                true => Err("there is no such file".to_owned()),
-                false => self.prepared.measurements.sound_length(file),
+            let length = match document.why_missing(file) {
+                Some(cause) => Err(cause.to_owned()),
+                None => self.prepared.measurements.sound_length(file),
             };
             if let Err(cause) = &length
                 && warned.insert(file)
             {
                 let message = with_file("cannot play the sound", file, cause);
                 let warning = Warning { kind: WarningKind::SilentSound, time: sound.start, place: sound.place };
-                self.prepared.warn(document, warning, message, "it plays silent".to_owned());
+                let advice = document.why_missing(file).map_or(String::new(), |_| format!("; {}", path_hint(file)));
+                self.prepared.warn(document, warning, message, format!("it plays silent{advice}"));
             }
             sound.end = match length {
                 Ok(Some(length)) if !sound.looped => {

@@ -179,3 +179,9 @@ fn whole_frames_add_up_at_any_rate_and_a_burst_is_timed_from_itself() {
         assert!(stage.film().time(text).unwrap_err().to_string().contains(cause), "{text}");
     }
 }
+
+#[test]
+fn a_megametre_is_not_a_millimetre() {
+    let stage = crate::stage("actors.a.position = ['1.5Mm', '1.5mm', '1.5 MM']\nshots = [{ name = 'a', length = 1 }]");
+    assert_eq!(crate::at(&stage, 0.0).place("a"), [1_500_000.0, 0.0015, 0.0015]);
+}

@@ -4,7 +4,7 @@ use super::Reader;
 use crate::limits;
 use shotlist_math::Ease;
 use shotlist_text::schema::Form;
-use shotlist_text::{Data, Entry, Node, Place, Severity, backticked, suggest};
+use shotlist_text::{Data, Entry, Node, Place, Severity, backticked, path_hint, suggest};
 use std::path::PathBuf;
 
 /// A table whose keys have been checked against its form.
@@ -301,9 +301,9 @@ impl Reader<'_> {
     /// The path of a model or font, which must be there.
     pub fn asset(&mut self, node: &Node, what: &str) -> Option<PathBuf> {
         let path = self.document.resolve(node.place, self.text(node)?);
-        if self.document.is_missing(&path) {
-            let message = format!("cannot find the {what} {}", path.display());
-            return self.error(node.place, message, "a path starts from the folder of the file that names it");
+        if let Some(cause) = self.document.why_missing(&path) {
+            let message = format!("cannot find the {what} {}: {cause}", path.display());
+            return self.error(node.place, message, path_hint(&path));
         }
         Some(path)
     }

@@ -59,10 +59,11 @@ impl Quantity {
 }
 
 /// Each unit's size in metres, as a power of ten times a factor. Metric units use only the power, which is exact.
-const LENGTH_UNITS: [(&str, i32, f64); 10] = [
+const LENGTH_UNITS: [(&str, i32, f64); 11] = [
     ("mm", -3, 1.0),
     ("cm", -2, 1.0),
     ("km", 3, 1.0),
+    ("Mm", 6, 1.0),
     ("m", 0, 1.0),
     ("in", 0, 0.0254),
     ("ft", 0, 0.3048),
@@ -74,7 +75,11 @@ const LENGTH_UNITS: [(&str, i32, f64); 10] = [
 
 /// A length with a unit, in metres.
 pub fn parse_length(text: &str) -> Option<f64> {
-    let text = text.trim().to_ascii_lowercase();
+    // Letter case does not matter, but for the one unit that differs from another by nothing else.
+    let text = match text.trim().strip_suffix("Mm") {
+        Some(megametres) => megametres.to_ascii_lowercase() + "Mm",
+        None => text.trim().to_ascii_lowercase(),
+    };
     let (digits, power, factor) = LENGTH_UNITS
         .iter()
         .find_map(|&(unit, power, factor)| Some((text.strip_suffix(unit)?.trim_end(), power, factor)))?;
