@@ -255,7 +255,7 @@ fn parts<'a>(
             let (mut positions, mut normals) = (Vec::new(), Vec::new());
             posture.deform(index, &mut positions, &mut normals);
             bounds = body_cache::bounds(&positions);
-            draw.geometry.triangles = posture.triangles(index);
+            draw.geometry.triangles = part.posed_triangles(posture);
             (draw.geometry.positions, draw.geometry.normals) = (positions.into(), normals.into());
         }
         draw.bounds = bounds.map(DVec3::from);

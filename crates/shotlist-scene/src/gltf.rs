@@ -26,7 +26,6 @@ use glam::{DAffine3, DQuat, DVec3};
 use hulls::Hulls;
 use shotlist::{ClipState, Model, Pose};
 use skeleton::{Skeleton, Skin};
-use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 use texture::LazyTexture;
 
@@ -182,14 +181,7 @@ pub struct Posture<'a> {
     nodes: Vec<DAffine3>,
 }
 
-impl<'a> Posture<'a> {
-    /// A part's triangles, anticlockwise from the front even if a negative scale has mirrored it since its rest pose.
-    /// Panics if there is no such part.
-    #[doc(hidden)]
-    pub fn triangles(&self, part: usize) -> Cow<'a, [[u32; 3]]> {
-        self.model.parts[part].posed_triangles(self)
-    }
-
+impl Posture<'_> {
     /// Overwrites `positions` and `normals` with a part's, morphed, skinned and posed. Panics if there is no such part.
     pub fn deform(&self, part: usize, positions: &mut Vec<[f32; 3]>, normals: &mut Vec<[f32; 3]>) {
         self.model.parts[part].deform(self, positions, normals);

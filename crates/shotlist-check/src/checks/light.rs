@@ -141,7 +141,7 @@ struct Lamp {
 }
 
 impl ShotCheck for RigLights {
-    fn observe(&mut self, context: &ShotContext, now: &Sample, _: Option<&Sample>, _: &mut Log) {
+    fn observe(&mut self, _: &ShotContext, now: &Sample, _: Option<&Sample>, _: &mut Log) {
         let frame = &now.frame;
         if now.number.is_none() {
             return;

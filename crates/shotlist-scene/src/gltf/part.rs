@@ -179,7 +179,9 @@ impl Part {
         Ok(())
     }
 
-    pub(super) fn posed_triangles(&self, posture: &Posture) -> Cow<'_, [[u32; 3]]> {
+    /// Its triangles, anticlockwise from the front even if a negative scale has mirrored it since its rest pose.
+    #[doc(hidden)]
+    pub fn posed_triangles(&self, posture: &Posture) -> Cow<'_, [[u32; 3]]> {
         if self.moves && self.rig.is_mirrored(posture) != self.rig.mirrored_at_rest {
             self.triangles.iter().map(|&[a, b, c]| [a, c, b]).collect()
         } else {

@@ -35,9 +35,9 @@ impl Solid {
         if let Some(model) = self.model.as_ref().filter(|model| model.parts().iter().any(|part| part.moves)) {
             let clips: Vec<_> = frame.clips.iter().filter(|clip| clip.actor == actor).copied().collect();
             let (posture, mut positions, mut normals) = (model.posture(&clips), Vec::new(), Vec::new());
-            for (index, _) in model.parts().iter().enumerate().filter(|(_, part)| part.moves) {
+            for (index, part) in model.parts().iter().enumerate().filter(|(_, part)| part.moves) {
                 posture.deform(index, &mut positions, &mut normals);
-                moving.extend(triangles(&positions, &posture.triangles(index)));
+                moving.extend(triangles(&positions, &part.posed_triangles(&posture)));
             }
         }
         Posed { solid: self, moving: Tree::new(moving, usize::MAX) }

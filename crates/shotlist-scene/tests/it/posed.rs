@@ -51,7 +51,8 @@ fn a_node_that_is_animated_to_a_negative_scale_keeps_its_front() {
         let (posture, mut positions, mut normals) = (model.posture(&frame.clips), Vec::new(), Vec::new());
         posture.deform(0, &mut positions, &mut normals);
         near(positions[1], [far_corner, 0.0, 0.0]);
-        let [a, b, c] = posture.triangles(0)[0].map(|corner| glam::Vec3::from(positions[corner as usize]));
+        let [a, b, c] =
+            model.parts()[0].posed_triangles(&posture)[0].map(|corner| glam::Vec3::from(positions[corner as usize]));
         near((b - a).cross(c - a).normalize().into(), [0.0, 0.0, 1.0]);
         near(normals[0], [0.0, 0.0, 1.0]);
     }

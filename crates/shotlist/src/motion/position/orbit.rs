@@ -4,7 +4,7 @@ use super::follow::is_in_actors_axes;
 use super::{AnyPosition, PositionForm};
 use crate::data::{PositionKind, Positioned, RoleId};
 use crate::kit::{Channel, Fields, MixedKeys, Quantity, Reader, Sampler, Track, Variant};
-use crate::motion::target::{TARGET, Target, read_near_target};
+use crate::motion::target::{TARGET, Target, middle_of, read_near_target};
 use glam::DVec3;
 use shotlist_math::{framing, lens, rotation, sphere};
 use shotlist_text::form;
