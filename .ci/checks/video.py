@@ -106,6 +106,17 @@ def check_sound_formats() -> None:
     expect("Opus" in render("-o mix.wav", "opus.ogg", check=True).stderr, "Opus is refused by name")
 
 
+def check_subtitles() -> None:
+    text = "AT&T; 1 < 2 <gasps> <i>so</i> {y:i} I <3 it"
+    Path("talk.toml").write_text(FILM.replace("SOUND", "beep.wav") + f"[[subtitles.en]]\nat = 0\nlength = 1\ntext = '{text}'")
+    for file in ["talk.srt", "talk.vtt"]:
+        run(f"{SHOTLIST} export talk.toml -o {file}")
+        line = run(f"ffmpeg -v error -i {file} -f ass -").decode().strip().splitlines()[-1]
+        # ffmpeg itself puts a backslash before a brace from WebVTT.
+        shown = line.split(",", 9)[9].replace("\u2060", "").replace("\\{", "{").replace("\\}", "}")
+        expect(shown == text, f"{file} shows: {shown}")
+
+
 def check_full_disk() -> None:
     def allow_little() -> None:
         signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
@@ -127,4 +138,5 @@ with tempfile.TemporaryDirectory() as folder:
     run(f"ffmpeg -v error -f lavfi -i aevalsrc={CHIRP}:s=48000:d=0.5 beep.wav")
     check_video()
     check_sound_formats()
+    check_subtitles()
     check_full_disk()

@@ -40,13 +40,13 @@ pub fn export(film: &Film, format: Format, language: Option<&str>, export: &Expo
             [line.start, line.end].map(|time| milliseconds(time.clamp(span.start, span.end) - span.start));
         file += &format!("{number}\n{} --> {}\n", stamp(start, format), stamp(end.max(start + 1), format));
         if let Some(speaker) = line.speaker.as_ref().filter(|_| format == Format::WebVtt) {
-            file += &format!("<v {}>", escape(&speaker.replace(['\r', '\n'], " "), format));
+            file += &format!("<v {}>", escape_webvtt(&speaker.replace(['\r', '\n'], " ")));
         }
         // A blank row would end the subtitle.
-        for row in line.text.split(['\r', '\n']).filter(|row| !row.trim().is_empty()) {
-            file += &(escape(row, format) + "\n");
-        }
-        file.push('\n');
+        let rows: Vec<&str> = line.text.split(['\r', '\n']).filter(|row| !row.trim().is_empty()).collect();
+        let text = rows.join("\n");
+        file += &if format == Format::WebVtt { escape_webvtt(&text) } else { guard_srt(&text) };
+        file += "\n\n";
     }
     Ok(Exported { bytes: file.into_bytes(), warnings: Vec::new() })
 }
@@ -60,21 +60,36 @@ fn stamp(milliseconds: i64, format: Format) -> String {
     format!("{:02}:{:02}:{:02}{point}{:03}", seconds / 3600, seconds / 60 % 60, seconds % 60, milliseconds % 1000)
 }
 
-/// Keeps text from being read as markup or as a timing. Many SRT players show entities as they are written, so there
-/// they are used only where the plain letter would be misread.
-fn escape(row: &str, format: Format) -> String {
-    let mut escaped = String::new();
-    let (last_angle, last_semicolon) = (row.rfind('>'), row.rfind(';'));
-    for (at, letter) in row.char_indices() {
-        let (before, after) = (&row[..at], &row[at + letter.len_utf8()..]);
-        let opens = |close: Option<usize>| close > Some(at) && !after.starts_with(' ');
-        match letter {
-            '&' if format == Format::WebVtt || opens(last_semicolon) => escaped += "&amp;",
-            '<' if format == Format::WebVtt || opens(last_angle) => escaped += "&lt;",
-            '>' if format == Format::WebVtt || before.ends_with("--") => escaped += "&gt;",
-            '{' if format == Format::Srt && after.starts_with('\\') => escaped += "&#123;",
-            _ => escaped.push(letter),
+fn escape_webvtt(text: &str) -> String {
+    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
+}
+
+/// Keeps text from being read as markup or as a timing.
+///
+/// SRT has no escapes, and players built on ffmpeg drop anything that looks like a tag, even `<sighs>`. An invisible
+/// word joiner after the opening letter makes them show it. All other text is written exactly as it is.
+fn guard_srt(text: &str) -> String {
+    let (mut guarded, mut row_is_like_timing) = (String::new(), false);
+    for (at, letter) in text.char_indices() {
+        let (before, after) = (&text[..at], &text[at + letter.len_utf8()..]);
+        if before.is_empty() || before.ends_with('\n') {
+            let first = text[at..].chars().find(|letter| !matches!(letter, ' ' | '\t' | '-'));
+            row_is_like_timing = first.is_some_and(|first| first.is_ascii_digit());
         }
+        let opens_markup = match letter {
+            '<' => {
+                let is_closed = after.find(['<', '>']).is_some_and(|end| after[end..].starts_with('>'));
+                let is_comparison = after.starts_with(' ') && !after.trim_start().starts_with(char::is_alphabetic);
+                is_closed && !is_comparison
+            }
+            // These are the override codes of SubStation Alpha and of MicroDVD, which SRT players also obey.
+            '{' => matches!(after.as_bytes(), [b'\\', ..] | [b'A'..=b'Z' | b'a'..=b'z', b':', ..]),
+            '\\' => after.starts_with(['N', 'n', 'h']),
+            '-' => row_is_like_timing && before.ends_with('-') && after.starts_with('>'),
+            _ => false,
+        };
+        guarded.push(letter);
+        guarded.extend(opens_markup.then_some('\u{2060}'));
     }
-    escaped
+    guarded
 }

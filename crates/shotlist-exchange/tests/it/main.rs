@@ -5,6 +5,7 @@ mod cut;
 mod gltf_in;
 mod gltf_out;
 mod mutations;
+mod subtitles;
 
 use shotlist::{Film, Frame, Stage, Time};
 use shotlist_math::rotation;

@@ -2,6 +2,7 @@
 
 use crate::limits::TEXT_BYTES;
 use shotlist_math::Time;
+use std::borrow::Cow;
 
 /// One subtitle, with times counted from the start of its file.
 #[derive(Clone, Debug, PartialEq)]
@@ -15,35 +16,73 @@ pub(crate) struct Line {
 /// The longest tag or entity that is looked for, in bytes, so that a file of nothing but `<` reads in linear time.
 const LONGEST_MARKUP: usize = 256;
 
+/// SRT has no escapes, so a writer puts this invisible letter inside anything that would be taken for markup.
+const WORD_JOINER: char = '\u{2060}';
+
+/// What the rows now being read belong to.
+#[derive(Clone, Copy, PartialEq)]
+enum Block {
+    /// The text of the latest cue. In SRT that goes on even after a blank row.
+    Cue,
+    /// WebVTT's header, or a `NOTE`, `STYLE` or `REGION` block. None of it is shown.
+    Skipped,
+    /// The gap after such a block. Text here is taken to be more of that block.
+    AfterSkipped,
+    /// The gap after a cue, or the start of the file. Text here would be lost, so it is an error.
+    Gap,
+}
+
 /// Reads either format. An error is a byte offset and a message.
 pub(crate) fn parse(text: &str) -> Result<Vec<Line>, (usize, String)> {
     let rows = rows(text);
-    let web = rows.iter().find(|(_, row)| !row.is_empty()).is_some_and(|(_, row)| row.starts_with("WEBVTT"));
-    let row = |index: usize| rows.get(index).map_or("", |&(_, row)| row);
+    let row = |index: usize| rows.get(index).map_or("", |&(_, row)| row.trim_matches([' ', '\t', '\u{feff}']));
+    let web = (0..rows.len()).map(row).find(|row| !row.is_empty()).is_some_and(|row| row.starts_with("WEBVTT"));
     let mut cues: Vec<([Time; 2], String)> = Vec::new();
-    // Whether rows now belong to the last cue. In SRT they do even after a blank row.
-    let mut open = false;
-    for (index, &(offset, content)) in rows.iter().enumerate() {
+    let mut block = Block::Gap;
+    for (index, &(offset, untrimmed)) in rows.iter().enumerate() {
+        let content = row(index);
         let after_blank = |back: usize| index.checked_sub(back).is_none_or(|index| row(index).is_empty());
-        let is_label = is_timing(row(index + 1)) && (is_number(content) || web && after_blank(1));
-        let timing_is_due = after_blank(1) || after_blank(2) && is_number(row(index - 1));
+        let lacks_text = block == Block::Cue && cues.last().is_some_and(|(_, body)| body.is_empty());
+        let is_label = is_timing(row(index + 1)) && (is_number(content) || web && after_blank(1) && !lacks_text);
+        let timing_is_due = if web {
+            matches!(block, Block::Gap | Block::AfterSkipped) || after_blank(1) && !lacks_text
+        } else {
+            after_blank(1) || after_blank(2) && is_number(row(index - 1))
+        };
         if content.is_empty() {
-            open &= !web;
+            // In WebVTT a row of spaces is part of its block. Only a row with nothing in it ends one.
+            block = match block {
+                Block::Cue if web && untrimmed.is_empty() => Block::Gap,
+                Block::Skipped => Block::AfterSkipped,
+                other => other,
+            };
         } else if is_label {
-            open = false;
+            block = Block::Gap;
         } else if is_timing(content) || timing_is_due && opens_with_time(content) {
             cues.push((timing(content).map_err(|message| (offset, message))?, String::new()));
-            open = true;
-        } else if let Some((_, body)) = cues.last_mut().filter(|_| open) {
-            // A number alone at the end is the start of a subtitle that was never written.
-            if !(is_number(content) && after_blank(1) && row(index + 1).is_empty()) {
+            block = Block::Cue;
+        } else if let Some((_, body)) = cues.last_mut().filter(|_| block == Block::Cue) {
+            // A number alone at the end of an SRT block is the start of a subtitle that was never written.
+            if web || !(is_number(content) && after_blank(1) && row(index + 1).is_empty()) {
                 body.extend([content, "\n"]);
             }
             if body.len() > TEXT_BYTES {
                 return Err((offset, format!("this subtitle is longer than the limit of {} KiB", TEXT_BYTES >> 10)));
             }
-        } else if !web && !is_number(content) {
-            let expected = "expected SRT or WebVTT, with times such as `00:00:01,000 --> 00:00:02,500`";
+        } else if web && opens_skipped_block(content) {
+            block = Block::Skipped;
+        } else if web && block != Block::Skipped && content.contains("-->") {
+            cues.push((timing(content).map_err(|message| (offset, message))?, String::new()));
+            block = Block::Cue;
+        } else if block == Block::Gap && !is_number(content) {
+            // A label above a mistyped timing is passed over, so that the error is at the timing itself.
+            if web && (opens_with_time(row(index + 1)) || row(index + 1).contains("-->")) {
+                continue;
+            }
+            let expected = match web {
+                true => "an empty line ends a cue, so expected times such as `00:01.000 --> 00:02.500`",
+                false => "expected SRT or WebVTT, with times such as `00:00:01,000 --> 00:00:02,500`",
+            };
             return Err((offset, format!("{expected}, found `{}`", excerpt(content))));
         }
     }
@@ -54,13 +93,13 @@ pub(crate) fn parse(text: &str) -> Result<Vec<Line>, (usize, String)> {
     Ok(cues.into_iter().filter_map(line).collect())
 }
 
-/// Each row's offset and trimmed text, whichever way rows end.
+/// Splits text into rows, each with its byte offset. A row may end in LF, CRLF or CR.
 fn rows(text: &str) -> Vec<(usize, &str)> {
     let (mut rows, mut offset) = (Vec::new(), 0);
     while offset < text.len() {
         let rest = &text[offset..];
         let length = rest.find(['\r', '\n']).unwrap_or(rest.len());
-        rows.push((offset, rest[..length].trim_matches([' ', '\t', '\u{feff}'])));
+        rows.push((offset, &rest[..length]));
         offset += length + if rest[length..].starts_with("\r\n") { 2 } else { 1 };
     }
     rows
@@ -83,6 +122,10 @@ fn opens_with_time(row: &str) -> bool {
     row.split([' ', '-']).next().is_some_and(|first| first.len() >= 8 && time(first).is_some())
 }
 
+fn opens_skipped_block(row: &str) -> bool {
+    row.starts_with("WEBVTT") || matches!(row.split([' ', '\t']).next(), Some("NOTE" | "STYLE" | "REGION"))
+}
+
 fn timing(row: &str) -> Result<[Time; 2], String> {
     let (start, rest) = row.split_once("-->").ok_or("expected `-->` between a subtitle's start and its end")?;
     let read = |text: &str| {
@@ -95,7 +138,7 @@ fn timing(row: &str) -> Result<[Time; 2], String> {
     Ok([start, end])
 }
 
-/// Hours if any, minutes and seconds, then any decimal fraction after a comma or a point.
+/// Reads `HH:MM:SS` or `MM:SS`, with any decimal fraction after a comma or a point.
 fn time(text: &str) -> Option<Time> {
     let (clock, fraction) = text.split_once([',', '.']).unwrap_or((text, "0"));
     let number = |text: &str, limit: i64| text.parse().ok().filter(|&number: &i64| is_number(text) && number < limit);
@@ -109,17 +152,18 @@ fn time(text: &str) -> Option<Time> {
     Some(Time::from_ticks(seconds * Time::TICKS_PER_SECOND + ticks))
 }
 
-/// A cue's text without its markup, and the first voice that it names.
+/// Returns a cue's text without its markup, and the first voice that it names.
 fn plain(body: &str, web: bool) -> (String, Option<String>) {
     let (mut text, mut speaker, mut in_ruby_note) = (String::new(), None, false);
     let mut rest = body;
-    while let Some(mut letter) = rest.chars().next() {
-        let mut length = letter.len_utf8();
+    while let Some(letter) = rest.chars().next() {
         if let Some(tag) = between(rest, "<", b'>').filter(|tag| is_tag(tag, web)) {
             if let Some((_, name)) = tag.split_once([' ', '\t']).filter(|_| tag_name(tag) == "v") {
                 speaker.get_or_insert_with(|| plain(&name.replace('<', ""), web).0);
             }
-            in_ruby_note = tag == "rt" || in_ruby_note && !matches!(tag, "/rt" | "/ruby");
+            text.extend(tag_name(tag).eq_ignore_ascii_case("br").then_some('\n'));
+            let opens_note = tag_name(tag) == "rt" && !tag.starts_with('/');
+            in_ruby_note = opens_note || in_ruby_note && !matches!(tag, "/rt" | "/ruby");
             rest = &rest[tag.len() + 2..];
             continue;
         }
@@ -127,10 +171,13 @@ fn plain(body: &str, web: bool) -> (String, Option<String>) {
             rest = &rest[code.len() + 3..];
             continue;
         }
-        if let Some((name, meant)) = between(rest, "&", b';').and_then(|name| Some((name, entity(name)?))) {
-            (letter, length) = (meant, name.len() + 2);
+        let (shown, length) = entity(rest).filter(|_| web).unwrap_or_else(|| {
+            let is_guard = !web && letter == WORD_JOINER && (text.ends_with(['<', '{', '\\']) || text.ends_with("--"));
+            (if is_guard { "" } else { &rest[..letter.len_utf8()] }.into(), letter.len_utf8())
+        });
+        if !in_ruby_note {
+            text += &shown;
         }
-        text.extend((!in_ruby_note).then_some(letter));
         rest = &rest[length..];
     }
     let rows: Vec<&str> = text.lines().map(|row| row.trim_matches([' ', '\t'])).filter(|row| !row.is_empty()).collect();
@@ -145,43 +192,25 @@ fn between<'a>(text: &'a str, open: &str, close: u8) -> Option<&'a str> {
 }
 
 fn tag_name(tag: &str) -> &str {
-    tag.trim_start_matches('/').split([' ', '\t', '.']).next().unwrap_or("")
+    tag.trim_start_matches('/').split([' ', '\t', '.', '/']).next().unwrap_or("")
 }
 
 /// SRT has no way to escape `<`, so there only the known tags are markup.
 fn is_tag(tag: &str, web: bool) -> bool {
-    const KNOWN: [&str; 10] = ["b", "c", "font", "i", "lang", "rt", "ruby", "s", "u", "v"];
+    const KNOWN: [&str; 11] = ["b", "br", "c", "font", "i", "lang", "rt", "ruby", "s", "u", "v"];
     let name = tag_name(tag);
     let any_word = web && name.starts_with(|first: char| first.is_ascii_alphabetic());
     any_word || web && time(tag).is_some() || KNOWN.iter().any(|known| known.eq_ignore_ascii_case(name))
 }
 
-fn entity(name: &str) -> Option<char> {
-    if let Some(number) = name.strip_prefix('#') {
-        let code = match number.strip_prefix(['x', 'X']) {
-            Some(hex) => u32::from_str_radix(hex, 16),
-            None => number.parse(),
-        };
-        return char::from_u32(code.ok()?).filter(|letter| !letter.is_control());
-    }
-    Some(match name {
-        "amp" => '&',
-        "lt" => '<',
-        "gt" => '>',
-        "quot" => '"',
-        "apos" => '\'',
-        "nbsp" => '\u{a0}',
-        "lrm" => '\u{200e}',
-        "rlm" => '\u{200f}',
-        "ndash" => '–',
-        "mdash" => '—',
-        "hellip" => '…',
-        "lsquo" => '‘',
-        "rsquo" => '’',
-        "ldquo" => '“',
-        "rdquo" => '”',
-        _ => return None,
-    })
+/// If `text` starts with one of HTML's character references, returns what it stands for and its length in bytes.
+fn entity(text: &str) -> Option<(Cow<'_, str>, usize)> {
+    let name = between(text, "&", b';')?;
+    let is_name = name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'#');
+    let reference = is_name.then(|| &text[..name.len() + 2])?;
+    let meant = html_escape::decode_html_entities(reference);
+    let is_shown = meant.chars().all(|letter| !letter.is_control() || ['\t', '\n'].contains(&letter));
+    is_shown.then_some((meant, reference.len()))
 }
 
 #[cfg(test)]
@@ -225,11 +254,49 @@ mod tests {
     fn markup_goes_and_text_stays() {
         let cases = [
             ("{\\an8}<I>Quiet</I> <font color=\"red\">now</font>", "Quiet now"),
-            ("&lt;b&gt; &amp;amp; &#233;&#xE9;&nbsp;!", "<b> &amp; éé\u{a0}!"),
+            ("SRT has no entities: &lt; AT&amp;T &#233;", "SRT has no entities: &lt; AT&amp;T &#233;"),
+            ("One<br>two<BR />three", "One\ntwo\nthree"),
+            ("<\u{2060}i> {\u{2060}\\an8} a\u{2060}b", "<i> {\\an8} a\u{2060}b"),
             ("1 < 2 > 0, <sighs> R&D; {sic} left --> right", "1 < 2 > 0, <sighs> R&D; {sic} left --> right"),
         ];
         for (written, meant) in cases {
             assert_eq!(read(&format!("00:00:01,000 --> 00:00:02,000\n{written}"))[0].2, meant);
+        }
+    }
+
+    #[test]
+    fn webvtt_has_the_entities_of_html() {
+        let cases = [
+            ("&lt;b&gt; &amp;amp; &#233;&#xE9;&nbsp;!", "<b> &amp; éé\u{a0}!"),
+            ("&eacute;&Eacute; &frac12; &euro;5 &fjlig; &NotEqualTilde;", "éÉ ½ €5 fj \u{2242}\u{338}"),
+            ("R&D; &nothing; & <i>so</i>; &#27;", "R&D; &nothing; & so; &#27;"),
+            ("One<br>two<br/>three&#10;four", "One\ntwo\nthree\nfour"),
+        ];
+        for (written, meant) in cases {
+            assert_eq!(read(&format!("WEBVTT\n\n00:01.000 --> 00:02.000\n{written}"))[0].2, meant);
+        }
+    }
+
+    #[test]
+    fn only_an_empty_line_ends_a_webvtt_cue() {
+        let text = "WEBVTT\n\n00:01.000 --> 00:02.000\n \nLate\n\t\n42\n\n00:03.000 --> 00:04.000\nNext\n \n\
+            label\n00:05.000 --> 00:06.000\n \nTight\n00:07.000 --> 00:08.000\nLast";
+        let texts: Vec<String> = read(text).into_iter().map(|line| line.2).collect();
+        assert_eq!(texts, ["Late\n42", "Next", "Tight", "Last"]);
+    }
+
+    #[test]
+    fn webvtt_text_that_no_cue_would_show_is_an_error() {
+        let cases = [
+            ("\nlabel\n", "00:03.000 -> 00:04.000\nText", "expected `-->`"),
+            ("\nNOTE a remark\n\nlabel\n", "00:03.000 - 00:04.000\nText", "expected `-->`"),
+            ("\nlabel\n", "3 --> 4\nText", "expected a time"),
+            ("\n", "A second paragraph", "an empty line ends a cue"),
+        ];
+        for (between, fault, message) in cases {
+            let before = format!("WEBVTT\n\n00:01.000 --> 00:02.000\nFirst\n{between}");
+            let (offset, found) = parse(&format!("{before}{fault}")).unwrap_err();
+            assert!(offset == before.len() && found.contains(message), "{fault}: {offset}: {found}");
         }
     }
 
