@@ -47,7 +47,7 @@ impl Pair {
     }
 
     fn marks(&self, row: &Row) -> Option<[[f64; 2]; 2]> {
-        let marks = [*row.landmarks.get(&self.names[0])?, *row.landmarks.get(&self.names[1])?];
+        let marks = [row.landmark(&self.names[0])?, row.landmark(&self.names[1])?];
         let inside = |[x, y]: [f64; 2]| self.region.is_none_or(|[l, t, r, b]| x > l && x < r && y >= t && y <= b);
         let apart = self.gap == 0.0 || (marks[1][0] - marks[0][0]).abs() > self.gap;
         (marks.into_iter().all(inside) && apart && marks[0] != marks[1]).then_some(marks)
@@ -161,8 +161,7 @@ impl Track {
         let boxed: Vec<Option<f64>> = rows.iter().zip(self.inflation(rows, faults)).map(from_box).collect();
         let mut paired = vec![None; rows.len()];
         if let Some(pair) = &survey.pair {
-            if let Some(name) =
-                pair.names.iter().find(|name| !self.rows.iter().any(|row| row.landmarks.contains_key(*name)))
+            if let Some(name) = pair.names.iter().find(|name| !self.rows.iter().any(|row| row.landmark(name).is_some()))
             {
                 return Err(self.no_landmark(name));
             }
@@ -194,7 +193,7 @@ impl Track {
 }
 
 fn landmark(row: &Row, name: &str) -> Option<[f64; 2]> {
-    let end = |end: &str| row.landmarks.get(&format!("{name}{end}")).copied();
+    let end = |end: &str| row.landmark(&format!("{name}{end}"));
     end("").or_else(|| Some(middle(end("_a")?, end("_b")?)))
 }
 

@@ -97,6 +97,18 @@ impl Row {
     pub fn new(frame: i64, subject: Option<Subject>) -> Self {
         Self { frame, subject, ..Self::default() }
     }
+
+    /// Finds a landmark by its exact name or, failing that, in another letter case. A spreadsheet or another program
+    /// may have put the names of a table's columns in capitals.
+    pub(crate) fn landmark(&self, name: &str) -> Option<[f64; 2]> {
+        let in_another_case = || self.landmarks.iter().find(|(own, _)| is_same_name(own, name)).map(|(_, mark)| mark);
+        self.landmarks.get(name).or_else(in_another_case).copied()
+    }
+}
+
+/// Whether two names differ only in letter case.
+fn is_same_name(a: &str, b: &str) -> bool {
+    a.chars().flat_map(char::to_uppercase).eq(b.chars().flat_map(char::to_uppercase))
 }
 
 /// Which frames to measure: the first of a range, and every so many after it.

@@ -191,3 +191,22 @@ fn mistakes_are_explained() {
     let without_ffmpeg = folder.command(&["track", "clip.mp4"]).env("PATH", folder.path("")).output().unwrap();
     assert!(String::from_utf8_lossy(&without_ffmpeg.stderr).contains("needs ffmpeg"));
 }
+
+#[test]
+fn a_baseline_whose_header_is_in_capitals_still_judges_the_film() {
+    let film = format!("{STAGE}{BEATS}titles.name = {{ text = 'Ball', screen = [0.5, 0.8] }}\n");
+    let folder = Folder::with_film(&film);
+    folder.ok(&words("track film.toml --actor ball -o base.csv"));
+    let table = std::fs::read_to_string(folder.path("base.csv")).unwrap();
+    let (names, rows) = table.split_once('\n').unwrap();
+    folder.write("base.csv", format!("{}\n{rows}", names.to_uppercase()));
+    folder.ok(&words("compare film.toml base.csv"));
+    folder.ok(&words("compare base.csv film.toml"));
+    folder.ok(&words("fit base.csv --follow origin"));
+
+    folder.write("film.toml", film.replace("[0.5, 0.8]", "[0.5, 0.7]"));
+    let mut failed = folder.run(&words("compare film.toml base.csv --json")).json_lines();
+    failed.retain(|line| line["kind"] == "band" && line["passed"] == false);
+    let [band] = &failed[..] else { panic!("{failed:?}") };
+    assert!(band["channel"] == "title_y" && (band["mean"].as_f64().unwrap() + 0.1).abs() < 1e-6, "{band}");
+}

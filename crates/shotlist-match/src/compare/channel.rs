@@ -61,8 +61,11 @@ impl Channel {
     /// The channels that both tracks have. Two tracks that were measured alike share whatever either has, so that
     /// a title which has gone altogether is missed.
     pub fn shared(ours: &Track, reference: &Track) -> Vec<Self> {
-        let rows = ours.rows.iter().chain(&reference.rows);
-        let names: BTreeSet<&String> = rows.flat_map(|row| row.landmarks.keys()).collect();
+        let [mut names, mut theirs] = [ours, reference].map(landmark_names);
+        // A name that the reference has in another letter case is the same channel, and keeps our spelling.
+        let capitals: BTreeSet<String> = names.iter().map(|name| name.to_uppercase()).collect();
+        theirs.retain(|name| !capitals.contains(&name.to_uppercase()));
+        names.append(&mut theirs);
         let marks = names.into_iter().flat_map(|name| [0, 1].map(|axis| Self::Landmark(name.clone(), axis)));
         let all = [Self::Centroid(0), Self::Centroid(1), Self::Width, Self::Angle].into_iter().chain(marks);
         let alike = ours.method.is_some() && ours.method == reference.method;
@@ -106,7 +109,7 @@ impl Channel {
             Self::Centroid(axis) => Some(row.subject?.centroid[*axis]),
             Self::Width => Some(row.subject?.size[0]),
             Self::Angle => row.subject?.angle,
-            Self::Landmark(name, axis) => Some(row.landmarks.get(name)?[*axis]),
+            Self::Landmark(name, axis) => Some(row.landmark(name)?[*axis]),
             Self::Luminance => row.luminance,
             Self::Clipped => row.clipped,
         }
@@ -117,4 +120,8 @@ impl Channel {
         let error = ours? - theirs?;
         Some(if *self == Self::Angle { (error + 90.0).rem_euclid(180.0) - 90.0 } else { error })
     }
+}
+
+fn landmark_names(track: &Track) -> BTreeSet<&String> {
+    track.rows.iter().flat_map(|row| row.landmarks.keys()).collect()
 }
