@@ -110,7 +110,10 @@ impl<T: Clone> Cache<T> {
 /// Opens a plain file and gives its size. A pipe or a device is refused, since reading one may never end.
 pub(crate) fn open_file(file: &Path) -> Result<(std::fs::File, u64), String> {
     let describe = |error: std::io::Error| match error.kind() {
-        ErrorKind::NotFound => "there is no such file".to_owned(),
+        ErrorKind::NotFound => match shotlist_text::in_another_case(file) {
+            Some(other) => format!("there is no such file, but {} differs only in letter case", other.display()),
+            None => "there is no such file".to_owned(),
+        },
         _ => format!("it cannot be read: {error}"),
     };
     let metadata = std::fs::metadata(file).map_err(describe)?;

@@ -53,7 +53,7 @@ impl Container {
             let bytes = match buffer.uri.as_deref().map(|uri| container.resolve(uri)).transpose()? {
                 Some(Resource::Bytes(bytes)) => bytes,
                 Some(Resource::File(file)) => {
-                    store.read(&file).map_err(|cause| format!("{}: {cause}", file.display()))?
+                    store.read(&file).map_err(|cause| format!("its data file {}: {cause}", file.display()))?
                 }
                 None => chunk.take().ok_or("it has no URI, and the file has no binary chunk for it")?,
             };

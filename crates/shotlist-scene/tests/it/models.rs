@@ -206,3 +206,32 @@ fn no_cut_and_no_wrong_field_panics() {
         }
     }
 }
+
+#[test]
+fn a_data_file_or_a_texture_in_another_letter_case_is_named() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = |name: &str| folder.path().join(name);
+    std::fs::create_dir(path("Maps")).unwrap();
+    for name in ["Hull.BIN", "Maps/Skin.png"] {
+        std::fs::write(path(name), "data").unwrap();
+    }
+    if path("hull.bin").exists() {
+        // This disk ignores letter case, so there is no fault to report.
+        return;
+    }
+    let names_both = |error: String, wanted: &str, found: &str| {
+        let [wanted, found] = [wanted, found].map(|name| path(name).display().to_string());
+        let cause = format!("{wanted}: there is no such file, but {found} differs only in letter case");
+        assert!(error.ends_with(&cause), "{error}");
+    };
+    std::fs::write(path("boat.gltf"), Draft::new(&TRIANGLE).text(Some("hull.bin"))).unwrap();
+    let error = Assets::new().gltf(&path("boat.gltf")).err().unwrap().to_string();
+    assert!(error.contains("its data file"), "{error}");
+    names_both(error, "hull.bin", "Hull.BIN");
+
+    let mut draft = painted(json!({}));
+    draft.json["images"][0] = json!({ "uri": "maps/skin.png" });
+    std::fs::write(path("boat.glb"), draft.glb()).unwrap();
+    let error = Assets::new().gltf(&path("boat.glb")).unwrap().texture(0).err().unwrap().to_string();
+    names_both(error, "maps/skin.png", "Maps/Skin.png");
+}
