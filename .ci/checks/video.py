@@ -72,6 +72,7 @@ def check_video() -> None:
     truth = pictures("frames/%05d.png")
     wanted = {"codec_name": "h264", "r_frame_rate": "24000/1001", "avg_frame_rate": "24000/1001", "nb_frames": "72"}
     wanted |= {
+        "chroma_location": "left",
         "color_range": "tv",
         "color_space": "bt709",
         "color_primaries": "bt709",
@@ -90,6 +91,18 @@ def check_video() -> None:
     expect_chirp("own.wav", 30 * 2002, "own.wav")
     render("-o part.mp4 --frames 25..60", check=True)
     expect_chirp("part.mp4", 5 * 2002, "part.mp4")
+
+
+def check_levels() -> None:
+    """The built-in encoder declares the level that x264 finds for the same size and rate."""
+    for size, fps in [("1280x720", 120), ("1920x1080", 120), ("3840x2160", 120)]:
+        Path("fast.toml").write_text(f"format = 1\nfps = {fps}\nshots = [{{ name = 'a', length = '2f' }}]")
+        levels = []
+        for options in ["--ffmpeg ffmpeg", "--no-ffmpeg"]:
+            run(f"{SHOTLIST} render fast.toml -o fast.mp4 --size {size} {options}")
+            run("ffmpeg -v error -xerror -i fast.mp4 -f null -")
+            levels.append(json.loads(run("ffprobe -v error -show_streams -of json fast.mp4"))["streams"][0]["level"])
+        expect(levels[0] == levels[1], f"{size} at {fps} fps: x264 and the built-in encoder declare levels {levels}")
 
 
 def check_sound_formats() -> None:
@@ -137,6 +150,7 @@ with tempfile.TemporaryDirectory() as folder:
     os.chdir(folder)
     run(f"ffmpeg -v error -f lavfi -i aevalsrc={CHIRP}:s=48000:d=0.5 beep.wav")
     check_video()
+    check_levels()
     check_sound_formats()
     check_subtitles()
     check_full_disk()

@@ -3,6 +3,7 @@
 mod ffmpeg;
 mod gif;
 mod h264;
+mod level;
 mod png;
 mod yuv;
 
@@ -51,7 +52,7 @@ impl Encoding {
     }
 }
 
-/// One format's writer. An error is a cause, for [`OutputError`].
+/// The writer of one format. Its errors hold only the cause, to which [`OutputError`] adds the file's name.
 trait Sink {
     fn write(&mut self, rgb: &[u8]) -> Result<(), String>;
     fn finish(self: Box<Self>) -> Result<(), String>;
@@ -180,7 +181,7 @@ impl Drop for Worker {
     }
 }
 
-/// For `map_err`: any error as a cause.
+/// Turns any error into the text of a cause, for use with `map_err`.
 fn cause(error: impl ToString) -> String {
     error.to_string()
 }

@@ -1,7 +1,7 @@
 //! The built-in MP4 writer, on OpenH264.
 
 use super::yuv::Yuv;
-use super::{Sink, cause, key_interval};
+use super::{Sink, cause, key_interval, level};
 use mp4::{AvcConfig, MediaConfig, Mp4Config, Mp4Sample, Mp4Writer, TrackConfig, TrackType};
 use openh264::OpenH264API;
 use openh264::encoder::{
@@ -83,6 +83,8 @@ impl Sink for Movie {
             return Err("the H.264 encoder dropped a frame".into());
         }
         if self.frames == 0 {
+            let fps = f64::from(self.clock.0) / f64::from(self.clock.1);
+            level::raise(&mut parameters.seq_param_set, self.yuv.size, fps);
             let (timescale, media_conf) = (self.clock.0, MediaConfig::AvcConfig(parameters));
             let track = TrackConfig { track_type: TrackType::Video, timescale, language: "und".into(), media_conf };
             self.writer.add_track(&track).map_err(cause)?;

@@ -1,4 +1,7 @@
 //! sRGB bytes to limited-range BT.709 Y′CbCr, with one chroma sample to four pixels.
+//!
+//! Unless a stream says otherwise, H.264 places each chroma sample on the left column of its four pixels, half way
+//! between their rows. OpenH264 cannot say otherwise, so that is where it is taken.
 
 /// Weights of red, green and blue, times 2¹⁶. Each chroma row adds up to 0, so grey stays grey.
 const LUMA: [i32; 3] = [11_966, 40_254, 4_064];
@@ -33,34 +36,48 @@ impl Yuv {
         let chroma_rows = blue.chunks_exact_mut(width / 2).zip(red.chunks_exact_mut(width / 2));
         for (pair, (luma, (blue, red))) in luma.chunks_exact_mut(2 * width).zip(chroma_rows).enumerate() {
             let row = |y: usize| &rgb.as_chunks::<3>().0[y.min(source_height - 1) * source_width..][..source_width];
-            let [(upper, upper_odd), (lower, lower_odd)] = [2 * pair, 2 * pair + 1].map(|y| row(y).as_chunks::<2>());
-            let (above, below) = luma.as_chunks_mut::<2>().0.split_at_mut(width / 2);
-            let outputs = above.iter_mut().zip(&mut *below).zip(blue.iter_mut().zip(&mut *red));
-            for (((above, below), (blue, red)), (upper, lower)) in outputs.zip(upper.iter().zip(lower)) {
-                (*above, *below, *blue, *red) = square(upper, lower);
+            let [upper, lower] = [2 * pair, 2 * pair + 1].map(row);
+            let (above, below) = luma.split_at_mut(width);
+            for (luma, row) in [(above, upper), (below, lower)] {
+                for (luma, pixel) in luma.iter_mut().zip(row) {
+                    *luma = ((dot(LUMA, pixel.map(i32::from)) + (16 << 16) + (1 << 15)) >> 16) as u8;
+                }
+                // An odd width gains a copy of its last column.
+                luma[width - 1] = luma[source_width - 1];
             }
-            if let ([upper], [lower]) = (upper_odd, lower_odd) {
-                let last = width / 2 - 1;
-                (above[last], below[last], blue[last], red[last]) = square(&[*upper; 2], &[*lower; 2]);
+            let column = |x: usize| [0, 1, 2].map(|i| i32::from(upper[x][i]) + i32::from(lower[x][i]));
+            let mut left = column(0);
+            for (index, (blue, red)) in blue.iter_mut().zip(red).enumerate() {
+                // Weights of 1, 2 and 1 over three columns of two rows add up to 8, and are centred on the middle one.
+                let (middle, right) = (column(2 * index), column((2 * index + 1).min(source_width - 1)));
+                let sum = [0, 1, 2].map(|i| left[i] + 2 * middle[i] + right[i]);
+                [*blue, *red] = [BLUE, RED].map(|weights| ((dot(weights, sum) + (128 << 19) + (1 << 18)) >> 19) as u8);
+                left = right;
             }
         }
     }
 }
 
-/// Two pixels above two: their upper and lower luma, and their shared blue and red.
 #[inline(always)]
-fn square(upper: &[[u8; 3]; 2], lower: &[[u8; 3]; 2]) -> ([u8; 2], [u8; 2], u8, u8) {
-    let dot = |weights: [i32; 3], [r, g, b]: [i32; 3]| weights[0] * r + weights[1] * g + weights[2] * b;
-    let [a, b, c, d] = [upper[0], upper[1], lower[0], lower[1]].map(|pixel| pixel.map(i32::from));
-    let luma = |pixel| ((dot(LUMA, pixel) + (16 << 16) + (1 << 15)) >> 16) as u8;
-    let sum = [0, 1, 2].map(|channel| a[channel] + b[channel] + c[channel] + d[channel]);
-    let chroma = |weights| ((dot(weights, sum) + (128 << 18) + (1 << 17)) >> 18) as u8;
-    ([luma(a), luma(b)], [luma(c), luma(d)], chroma(BLUE), chroma(RED))
+fn dot(weights: [i32; 3], [r, g, b]: [i32; 3]) -> i32 {
+    weights[0] * r + weights[1] * g + weights[2] * b
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn chroma_is_that_of_the_left_column() {
+        // Blue rises by 16 a column, so half a column's error would be 3.5 steps of Cb.
+        let ramp: Vec<u8> = (0..16).flat_map(|x| [0, 0, 16 * x]).collect();
+        let mut yuv = Yuv::new([16, 2]);
+        yuv.convert(&ramp.repeat(2));
+        for (index, &found) in yuv.planes().1.iter().enumerate().skip(1) {
+            let expected = 128.0 + 112.0 * (32 * index) as f64 / 255.0;
+            assert!((f64::from(found) - expected).abs() <= 0.51, "sample {index} is {found}, not {expected}");
+        }
+    }
 
     #[test]
     fn colour_bars_have_their_standard_values() {

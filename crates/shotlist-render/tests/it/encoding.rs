@@ -59,6 +59,22 @@ fn an_mp4_has_the_exact_rate_and_decodes_to_its_pictures() {
 }
 
 #[test]
+fn an_mp4_declares_a_level_that_allows_its_size_and_rate() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("film.mp4");
+    // 1080p has 8160 macroblocks. H.264's level 4 decodes 245,760 a second, 4.2 decodes 522,240, 5.1 decodes 983,040,
+    // 5.2 decodes 2,073,600, and 6 decodes 4,177,920.
+    for (fps, level) in [(30, 40), (60, 42), (120, 51), (240, 52), (300, 60)] {
+        let encoding = Encoding::new(Format::Mp4, [1920, 1080], Rate::new(fps, 1).unwrap());
+        let mut encoder = Encoder::create(&file, encoding).unwrap();
+        encoder.push(&vec![90; 1920 * 1080 * 3]).unwrap();
+        encoder.finish().unwrap();
+        let movie = mp4::read_mp4(fs::File::open(&file).unwrap()).unwrap();
+        assert_eq!(movie.tracks()[&1].sequence_parameter_set().unwrap()[3], level, "at {fps} fps");
+    }
+}
+
+#[test]
 fn a_gif_keeps_time_and_colour() {
     let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join("film.gif");
