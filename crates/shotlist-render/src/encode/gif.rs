@@ -35,6 +35,37 @@ impl Animation {
         encoder.set_repeat(Repeat::Infinite).map_err(cause)?;
         Ok(Self { encoder, size: [width, height], rate, frames: 0, written: 0, previous: Vec::new() })
     }
+
+    /// A frame that paints the pixels which differ from the previous picture, and covers only the rows that have any.
+    fn changes(&self, rgb: &[u8]) -> Frame<'static> {
+        let width = usize::from(self.size[0]);
+        let bytes_of = |y: usize| 3 * width * y..3 * width * (y + 1);
+        let mut rows = (0..self.size[1].into()).filter(|&y| self.previous.get(bytes_of(y)) != Some(&rgb[bytes_of(y)]));
+        let Some(top) = rows.next() else {
+            // A frame must have a pixel, so a picture that has not changed is one transparent pixel of two colours.
+            let (palette, buffer) = (Some(vec![0; 6]), vec![0].into());
+            return Frame { width: 1, height: 1, transparent: Some(0), palette, buffer, ..Frame::default() };
+        };
+        let end = rows.next_back().unwrap_or(top) + 1;
+
+        let (pixels, previous) = (rgb.as_chunks::<3>().0, self.previous.as_chunks::<3>().0);
+        let changed: Vec<usize> =
+            (top * width..end * width).filter(|&at| previous.get(at) != Some(&pixels[at])).collect();
+        let mut palette = Palette::new(changed.iter().map(|&at| pixels[at]).collect());
+        let mut indices = vec![UNCHANGED; (end - top) * width];
+        for at in changed {
+            indices[at - top * width] = palette.index(pixels[at], DITHER[at / width % 4][at % width % 4]);
+        }
+        Frame {
+            top: top as u16,
+            width: self.size[0],
+            height: (end - top) as u16,
+            transparent: Some(UNCHANGED),
+            palette: Some(palette.colors()),
+            buffer: indices.into(),
+            ..Frame::default()
+        }
+    }
 }
 
 impl Sink for Animation {
@@ -48,24 +79,8 @@ impl Sink for Animation {
         let delay = (ends - self.written).clamp(SHORTEST_DELAY, u16::MAX.into());
         self.written += delay;
 
-        let (pixels, previous) = (rgb.as_chunks::<3>().0, self.previous.as_chunks::<3>().0);
-        let changed = |&(index, pixel): &(usize, &[u8; 3])| previous.get(index) != Some(pixel);
-        let mut palette = Palette::learn(pixels.iter().enumerate().filter(changed).map(|(_, &pixel)| pixel).collect());
-        let mut indices = vec![UNCHANGED; pixels.len()];
-        let width = usize::from(self.size[0]);
-        for (index, pixel) in pixels.iter().enumerate().filter(changed) {
-            indices[index] = palette.index(*pixel, DITHER[index / width % 4][index % width % 4]);
-        }
-        let frame = Frame {
-            width: self.size[0],
-            height: self.size[1],
-            delay: delay as u16,
-            dispose: DisposalMethod::Keep,
-            transparent: Some(UNCHANGED),
-            palette: Some(palette.colors()),
-            buffer: indices.into(),
-            ..Frame::default()
-        };
+        let mut frame = self.changes(rgb);
+        (frame.delay, frame.dispose) = (delay as u16, DisposalMethod::Keep);
         rgb.clone_into(&mut self.previous);
         self.encoder.write_frame(&frame).map_err(cause)
     }
@@ -75,13 +90,55 @@ impl Sink for Animation {
     }
 }
 
-struct Palette {
+/// The colours of one frame.
+enum Palette {
+    /// There are few enough to keep every one. They are sorted.
+    Exact(Vec<[u8; 3]>),
+    Learnt(LearntPalette),
+}
+
+impl Palette {
+    fn new(pixels: Vec<[u8; 3]>) -> Self {
+        // Learning costs milliseconds however few pixels have changed, so it is done only when it must be.
+        let mut colors = Vec::new();
+        for pixel in &pixels {
+            if let Err(place) = colors.binary_search(pixel) {
+                if colors.len() == usize::from(UNCHANGED) {
+                    return Self::Learnt(LearntPalette::learn(pixels));
+                }
+                colors.insert(place, *pixel);
+            }
+        }
+        Self::Exact(colors)
+    }
+
+    /// The entry for one of the pixels that the palette was made from.
+    fn index(&mut self, pixel: [u8; 3], dither: i8) -> u8 {
+        match self {
+            Self::Exact(colors) => colors.partition_point(|color| *color < pixel) as u8,
+            Self::Learnt(palette) => palette.index(pixel, dither),
+        }
+    }
+
+    /// All 256 entries, three bytes to each.
+    fn colors(&self) -> Vec<u8> {
+        let mut colors = match self {
+            Self::Exact(colors) => colors.concat(),
+            Self::Learnt(palette) => palette.colors(),
+        };
+        colors.resize(3 * 256, 0);
+        colors
+    }
+}
+
+/// A palette that a neural quantiser has fitted to more colours than a frame can hold.
+struct LearntPalette {
     network: NeuQuant,
     /// The nearest entry to each colour of six bits a channel, found when first needed.
     nearest: Vec<u8>,
 }
 
-impl Palette {
+impl LearntPalette {
     /// The pixels that the network learns from. Fewer are repeated, since it needs many steps to settle.
     const SAMPLES: usize = 30_000;
     /// Letterbox bars and titles must not be tinted, so black and white have entries of their own.
@@ -108,6 +165,6 @@ impl Palette {
     }
 
     fn colors(&self) -> Vec<u8> {
-        [self.network.color_map_rgb(), vec![0; 3], vec![255; 3], vec![0; 3]].concat()
+        [self.network.color_map_rgb(), vec![0; 3], vec![255; 3]].concat()
     }
 }

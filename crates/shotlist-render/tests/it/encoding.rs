@@ -90,6 +90,34 @@ fn a_gif_keeps_time_and_colour() {
 }
 
 #[test]
+fn a_gif_paints_only_what_has_changed_and_keeps_few_colours_exactly() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("film.gif");
+    let first: Vec<[u8; 3]> = (0..SIZE[0] * SIZE[1]).map(|at| [(at % 255) as u8, 7, 99]).collect();
+    let mut last = first.clone();
+    last[20 * SIZE[0] as usize + 5] = [1, 2, 3];
+    let mut encoder = Encoder::create(&file, Encoding::new(Format::Gif, SIZE, Rate::new(25, 1).unwrap())).unwrap();
+    for picture in [&first, &first, &last] {
+        encoder.push(picture.as_flattened()).unwrap();
+    }
+    encoder.finish().unwrap();
+
+    let mut options = gif::DecodeOptions::new();
+    options.set_color_output(gif::ColorOutput::RGBA);
+    let (mut canvas, mut painted) = (vec![[0; 3]; first.len()], Vec::new());
+    let frames = options.read_info(fs::File::open(&file).unwrap()).unwrap().into_iter().map(Result::unwrap);
+    for (frame, expected) in frames.zip([&first, &first, &last]) {
+        let [left, top, width] = [frame.left, frame.top, frame.width].map(usize::from);
+        for (at, pixel) in frame.buffer.chunks(4).enumerate().filter(|(_, pixel)| pixel[3] > 0) {
+            canvas[(top + at / width) * SIZE[0] as usize + left + at % width].copy_from_slice(&pixel[..3]);
+        }
+        assert!(canvas == *expected && frame.delay == 4);
+        painted.push([frame.width, frame.height]);
+    }
+    assert_eq!(painted, [[63, 35], [1, 1], [63, 1]]);
+}
+
+#[test]
 fn frames_are_numbered_and_join_what_is_in_their_folder() {
     let folder = tempfile::tempdir().unwrap();
     let frames = folder.path().join("frames/");
