@@ -140,10 +140,10 @@ impl Encoder {
         takes_sound.then(|| self.draft.working_file("soundtrack.wav"))
     }
 
-    /// Completes the file and gives it its name.
+    /// Completes the file and gives it its name. If only that last step fails, the error says where the file was kept.
     pub fn finish(mut self) -> Result<(), OutputError> {
         self.complete().map_err(|cause| self.draft.error(cause))?;
-        self.draft.commit()
+        self.draft.commit_or_keep()
     }
 
     fn complete(&mut self) -> Result<(), String> {

@@ -6,6 +6,8 @@ mod output;
 
 pub use encode::{Encoder, Encoding, Ffmpeg, Format};
 pub use mix::{MixReport, mix_to_wav};
+#[doc(hidden)]
+pub use output::real_path;
 pub use output::{Draft, OutputError, abandon_drafts, write_whole};
 
 mod accumulator;

@@ -56,7 +56,7 @@ pub fn mix_to_wav(stage: &Stage, assets: &Assets, span: Range<Time>, file: &Path
         wav.flush()
     };
     write().map_err(|error| draft.error(error))?;
-    draft.commit().map(|()| mixer.report)
+    draft.commit_or_keep().map(|()| mixer.report)
 }
 
 fn header(size: u32) -> Vec<u8> {

@@ -2,7 +2,7 @@
 
 use std::fs;
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 /// The scratch folder of every live [`Draft`]; `None` once they have been abandoned.
@@ -33,9 +33,9 @@ impl OutputError {
 /// [`commit`](Self::commit), and is removed if dropped before then.
 #[derive(Debug)]
 pub struct Draft {
-    /// As the user wrote it.
+    /// The name that it will have, as the user wrote it.
     name: PathBuf,
-    /// With links followed.
+    /// The real path that the name leads to.
     target: PathBuf,
     scratch: PathBuf,
     path: PathBuf,
@@ -61,7 +61,7 @@ impl Draft {
     }
 
     fn new(name: &Path) -> io::Result<Self> {
-        let target = fs::canonicalize(name).or_else(|_| std::path::absolute(name))?;
+        let target = real_path(name)?;
         let home = target.ancestors().find(|above| above.is_dir() || above.exists() && *above != target);
         let mut live = scratch_folders();
         let live = live.as_mut().ok_or(io::ErrorKind::Interrupted)?;
@@ -89,17 +89,51 @@ impl Draft {
 
     /// Gives it its real name.
     pub fn commit(self) -> Result<(), OutputError> {
-        self.move_into_place().map_err(|error| self.error(error))
+        self.flush().and_then(|()| self.move_into_place()).map_err(|error| self.error(error))
     }
 
-    fn move_into_place(&self) -> io::Result<()> {
+    /// Like [`commit`](Self::commit), for work that is costly to do again. If the finished draft cannot take its name,
+    /// as when a player on Windows has the old video open, it is kept under another name, which the error gives.
+    pub(crate) fn commit_or_keep(self) -> Result<(), OutputError> {
+        self.flush().map_err(|error| self.error(error))?;
+        self.move_into_place().map_err(|error| match self.keep() {
+            Some(kept) if kept.is_dir() => {
+                self.error(format!("{error}; the files not yet moved are in {}", kept.display()))
+            }
+            Some(kept) => self.error(format!("{error}; the finished file is kept as {}", kept.display())),
+            None => self.error(error),
+        })
+    }
+
+    /// Moves the draft to a free name beside its scratch folder or, if that fails too, leaves it in that folder.
+    /// Returns where it is, or `None` if an interrupt has removed it.
+    fn keep(&self) -> Option<PathBuf> {
+        let mut live = scratch_folders();
+        let live = live.as_mut().filter(|_| self.path.exists())?;
+        let named = |attempt: u32| {
+            let mut name = self.target.file_stem().unwrap_or_default().to_owned();
+            name.push(if attempt == 1 { " (new)".into() } else { format!(" (new {attempt})") });
+            self.scratch.with_file_name(name).with_added_extension(self.target.extension().unwrap_or_default())
+        };
+        let free = (1..1000).map(named).find(|name| name.symlink_metadata().is_err());
+        free.filter(|free| fs::rename(&self.path, free).is_ok()).or_else(|| {
+            live.retain(|scratch| *scratch != self.scratch);
+            Some(self.path.clone())
+        })
+    }
+
+    fn flush(&self) -> io::Result<()> {
         if self.path.is_file() {
             // A full disk may only show when the data is flushed, and that must come before the old file goes.
             fs::OpenOptions::new().write(true).open(&self.path)?.sync_data()?;
-            if let Ok(old) = fs::metadata(&self.target) {
+            if let Some(old) = fs::metadata(&self.target).ok().filter(fs::Metadata::is_file) {
                 fs::set_permissions(&self.path, old.permissions())?;
             }
         }
+        Ok(())
+    }
+
+    fn move_into_place(&self) -> io::Result<()> {
         // Holding the lock makes an interrupt wait until every file has moved.
         let live = scratch_folders();
         live.as_ref().ok_or(io::ErrorKind::Interrupted)?;
@@ -118,7 +152,8 @@ impl Draft {
 
 impl Drop for Draft {
     fn drop(&mut self) {
-        if let Some(live) = scratch_folders().as_mut() {
+        // A folder that is no longer listed holds finished work, and must stay.
+        if let Some(live) = scratch_folders().as_mut().filter(|live| live.contains(&self.scratch)) {
             remove(&self.scratch);
             live.retain(|scratch| *scratch != self.scratch);
         }
@@ -130,11 +165,31 @@ fn remove(scratch: &Path) {
     let _ = (0..8).any(|_| fs::remove_dir_all(scratch).is_ok());
 }
 
-/// Writes a file whole or not at all.
+/// Writes a file whole or not at all. If only the last rename fails, the error says where the new file was kept.
 pub fn write_whole(file: &Path, bytes: &[u8]) -> Result<(), OutputError> {
     let draft = Draft::file(file)?;
     fs::write(draft.path(), bytes).map_err(|error| draft.error(error))?;
-    draft.commit()
+    draft.commit_or_keep()
+}
+
+/// The absolute path at which a file of this name is, or would be written: links are followed and `..` is resolved.
+/// Unlike [`fs::canonicalize`], it allows for a file and folders that are not there yet.
+#[doc(hidden)]
+pub fn real_path(name: &Path) -> io::Result<PathBuf> {
+    fs::canonicalize(name).or_else(|_| {
+        let mut real = PathBuf::new();
+        for part in std::path::absolute(name)?.components() {
+            match part {
+                Component::ParentDir => _ = real.pop(),
+                Component::Normal(part) => {
+                    real.push(part);
+                    real = fs::canonicalize(&real).unwrap_or(real);
+                }
+                root => real.push(root),
+            }
+        }
+        Ok(real)
+    })
 }
 
 /// Removes every uncommitted [`Draft`] and refuses new ones. Call it from an interrupt handler, just before exiting.

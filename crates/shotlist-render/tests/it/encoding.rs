@@ -144,6 +144,30 @@ fn unfinished_output_leaves_no_trace() {
 }
 
 #[test]
+fn a_finished_render_that_cannot_take_its_name_is_kept() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = |name: &str| folder.path().canonicalize().unwrap().join(name);
+    fs::write(path("v1.2 (new).mp4"), "kept").unwrap();
+    let encoder = begin(&path("v1.2.mp4"), Encoding::new(Format::Mp4, SIZE, ntsc()), 5);
+    // No system lets a file replace a folder.
+    fs::create_dir(path("v1.2.mp4")).unwrap();
+    let error = encoder.finish().unwrap_err().to_string();
+    assert!(
+        error.ends_with(&format!("the finished file is kept as {}", path("v1.2 (new 2).mp4").display())),
+        "{error}"
+    );
+    let movie = mp4::read_mp4(fs::File::open(path("v1.2 (new 2).mp4")).unwrap()).unwrap();
+    assert_eq!(movie.tracks()[&1].sample_count(), 5);
+    assert_eq!(listing(folder.path()), ["v1.2 (new 2).mp4", "v1.2 (new).mp4", "v1.2.mp4"]);
+    assert_eq!(fs::read(path("v1.2 (new).mp4")).unwrap(), b"kept");
+
+    fs::create_dir_all(path("frames/00001.png")).unwrap();
+    let error = begin(&path("frames"), Encoding::new(Format::Frames, SIZE, ntsc()), 2).finish().unwrap_err();
+    assert!(error.cause.ends_with("frames (new)"), "{error}");
+    assert_eq!(listing(&path("frames/frames (new)")), ["00000.png", "00001.png"]);
+}
+
+#[test]
 fn impossible_targets_are_refused_at_once() {
     let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join("locked.srt");
