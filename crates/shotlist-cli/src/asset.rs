@@ -1,11 +1,11 @@
 //! `shotlist asset`: the assets inside a HIP or HOP archive.
 
 use crate::formats::games::{self, Order};
+use crate::output::{self, ForceArgs, Outputs};
 use crate::{files, print};
 use anyhow::{Context, bail};
 use serde_json::json;
 use shotlist_games::evil::{Archive, Readable};
-use shotlist_render::write_whole;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -62,6 +62,8 @@ struct Choice {
     /// The assets' byte order, for an archive that does not show it
     #[arg(long, value_name = "ORDER")]
     byte_order: Option<Order>,
+    #[command(flatten)]
+    force: ForceArgs,
 }
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
@@ -100,11 +102,13 @@ fn extract(choice: &Choice, output: &Path) -> anyhow::Result<()> {
         bail!("{}: one asset is not an archive; give the file another extension", output.display());
     }
     let asset = archive.find(&choice.asset).with_context(|| files::name(&choice.archive))?;
+    let mut outputs = Outputs::new(choice.force);
+    outputs.protect([&choice.archive]);
     if files::extension(output) == "toml" {
         let readable = archive.decode(asset.id()).with_context(|| files::name(&choice.archive))?;
-        Ok(write_whole(output, readable.to_toml(Some(&archive)).as_bytes())?)
+        outputs.write(output, readable.to_toml(Some(&archive)).as_bytes())
     } else {
-        Ok(write_whole(output, asset.bytes())?)
+        outputs.write(output, asset.bytes())
     }
 }
 
@@ -121,7 +125,12 @@ fn replace(choice: &Choice, file: &Path, output: &Path) -> anyhow::Result<()> {
         file,
         &replaced.with_context(|| format!("cannot put {} into {}", file.display(), choice.archive.display()))?,
     );
-    Ok(write_whole(output, archive.as_bytes())?)
+    if output::is_same_file(output, &choice.archive) {
+        return output::update(output, archive.as_bytes());
+    }
+    let mut outputs = Outputs::new(choice.force);
+    outputs.protect([file]);
+    outputs.write(output, archive.as_bytes())
 }
 
 fn readable(bytes: &[u8]) -> anyhow::Result<Readable> {

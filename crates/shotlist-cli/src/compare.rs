@@ -4,6 +4,8 @@ mod report;
 
 use crate::measure::options::MeasureOptions;
 use crate::measure::source::{Source, is_same_rate};
+use crate::measure::track_text;
+use crate::output::{self, ForceArgs, Outputs};
 use crate::parse::{self, between, named};
 use crate::{files, load, print};
 use anyhow::{Context, Result, bail};
@@ -41,6 +43,8 @@ pub struct Args {
     /// Draw both tracks and the errors, to a .png or .svg file
     #[arg(long, value_name = "FILE")]
     plot: Option<PathBuf>,
+    #[command(flatten)]
+    force: ForceArgs,
     /// Replace the reference, a baseline, with the whole film as it is now
     #[arg(long, conflicts_with_all = ["shot", "frames", "offset"])]
     update: bool,
@@ -62,6 +66,12 @@ pub fn run(args: Args) -> Result<ExitCode> {
     }
     if let Some(plot) = args.plot.as_ref().filter(|plot| !["png", "svg"].contains(&&*files::extension(plot))) {
         bail!("{}: a plot is written as .png or .svg", plot.display());
+    }
+    let mut outputs = Outputs::new(args.force);
+    if let Some(plot) = &args.plot {
+        ours.protect(&args.ours, &mut outputs)?;
+        reference.protect(&args.reference, &mut outputs)?;
+        outputs.check_named(plot)?;
     }
     let frames = ours.frames(args.shot.as_deref(), args.frames.clone())?;
     let mut terms = Terms::default();
@@ -90,11 +100,11 @@ pub fn run(args: Args) -> Result<ExitCode> {
     if let Some(plot) = &args.plot {
         let bytes =
             if files::extension(plot) == "png" { comparison.to_png() } else { comparison.to_svg().into_bytes() };
-        shotlist_render::write_whole(plot, &bytes)?;
+        outputs.write(plot, &bytes)?;
     }
     if args.update {
         our_track.may_replace(&their_track).with_context(|| format!("{} is not replaced", args.reference.display()))?;
-        crate::measure::save(&our_track, &args.reference)?;
+        output::update(&args.reference, track_text(&our_track, &args.reference).as_bytes())?;
         print::message(format_args!("{} is now the film as it stands", args.reference.display()));
     }
     let report = report::Report { comparison: &comparison, faults: &faults, examined: their_track.examined().len() };

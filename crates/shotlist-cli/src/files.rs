@@ -23,8 +23,3 @@ pub fn read(file: &Path) -> anyhow::Result<Vec<u8>> {
     }
     std::fs::read(file).with_context(|| name(file))
 }
-
-/// Whether writing a file would replace one of `sources`, by whatever path.
-pub fn is_among<'a>(file: &Path, mut sources: impl Iterator<Item = &'a Path>) -> bool {
-    file.canonicalize().is_ok_and(|file| sources.any(|source| source.canonicalize().is_ok_and(|source| source == file)))
-}

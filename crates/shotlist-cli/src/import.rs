@@ -2,6 +2,7 @@
 
 use crate::files;
 use crate::formats::{ImportJob, Importers};
+use crate::output::{ForceArgs, Outputs};
 use anyhow::bail;
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -18,6 +19,8 @@ pub struct Args {
     #[arg(short, long, value_name = "FILM")]
     output: PathBuf,
     #[command(flatten)]
+    force: ForceArgs,
+    #[command(flatten)]
     formats: Importers,
 }
 
@@ -26,6 +29,8 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         bail!("{}: a film is a .toml file", args.output.display());
     }
     args.formats.check_options(&args.file)?;
-    args.formats.convert(&args.file, &ImportJob { file: args.file.clone(), output: args.output })?;
+    let mut outputs = Outputs::new(args.force);
+    outputs.protect([&args.file]);
+    args.formats.convert(&args.file, &ImportJob { file: args.file.clone(), output: args.output, outputs })?;
     Ok(ExitCode::SUCCESS)
 }

@@ -1,5 +1,6 @@
 //! Arguments that many commands share: a film, a take, times, shots and actors.
 
+use crate::output::{ForceArgs, Outputs};
 use crate::print;
 use anyhow::{Context, anyhow};
 use shotlist::{Disk, Film, Stage, Take, Time};
@@ -23,6 +24,14 @@ impl FilmArgs {
         let (stage, assets) = self.open_quietly()?;
         stage.warnings().iter().for_each(|warning| print::message(format_args!("{warning}\n")));
         Ok((stage, assets))
+    }
+
+    /// The writer for a command whose inputs are this film and its take.
+    pub fn outputs(&self, stage: &Stage, assets: &Assets, force: ForceArgs) -> Outputs {
+        let mut outputs = Outputs::new(force);
+        outputs.protect_film(stage, assets);
+        outputs.protect(&self.take);
+        outputs
     }
 
     pub fn open_quietly(&self) -> anyhow::Result<(Stage, Assets)> {

@@ -1,7 +1,7 @@
 //! The `shotlist` command: a module for each subcommand, which holds only its arguments and its printing.
 //!
-//! Subcommands never import one another. What they share is in `print`, `parse`, `files`, `load`, `picture`, `formats`
-//! and `measure`, each of which imports only from those before it.
+//! Subcommands never import one another. What they share is in `print`, `parse`, `files`, `output`, `load`, `picture`,
+//! `formats` and `measure`, each of which imports only from those before it.
 
 mod asset;
 mod check;
@@ -15,6 +15,7 @@ mod import;
 mod load;
 mod measure;
 mod new;
+mod output;
 mod parse;
 mod picture;
 mod play;

@@ -1,16 +1,15 @@
-//! What `track`, `compare` and `fit` share: the sources that can be measured, the options for it, and saving a track.
+//! What `track`, `compare` and `fit` share: the sources that can be measured, the options for it, and a track's text.
 
 pub mod options;
 pub mod source;
 
 use crate::files;
-use anyhow::Result;
 use shotlist_match::{Fault, Track};
 use std::path::Path;
 
-pub fn save(track: &Track, file: &Path) -> Result<()> {
-    let text = if files::extension(file) == "json" { track.to_json() } else { track.to_csv() };
-    Ok(shotlist_render::write_whole(file, text.as_bytes())?)
+/// A track's text, as JSON or as CSV according to the extension of the file that it is for.
+pub fn track_text(track: &Track, file: &Path) -> String {
+    if files::extension(file) == "json" { track.to_json() } else { track.to_csv() }
 }
 
 /// Counts each kind of fault, as in "9 transient, 22 saturated".

@@ -1,11 +1,12 @@
 //! `shotlist render`.
 
 use crate::load::{self, FilmArgs};
+use crate::output::{self, ForceArgs, Outputs};
 use crate::picture::{self, PictureArgs};
 use crate::{files, parse, print};
 use anyhow::{bail, ensure};
 use shotlist::{Film, Stage, Time, World};
-use shotlist_render::{Encoder, Encoding, Ffmpeg, Format, Picture, Renderer, mix_to_wav};
+use shotlist_render::{Draft, Encoder, Encoding, Ffmpeg, Format, Picture, Renderer, frame_name, mix_to_wav};
 use shotlist_scene::Assets;
 use std::ffi::OsString;
 use std::ops::Range;
@@ -25,6 +26,8 @@ pub struct Args {
     /// A .mp4, .gif, .png or .wav file, or a folder (DIR/) for PNG files numbered by frame
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
+    #[command(flatten)]
+    force: ForceArgs,
     /// The picture's size in pixels [default: the film's shape, 1280 on the longer side]
     #[arg(long, value_name = "WxH", value_parser = parse::size)]
     size: Option<[u32; 2]>,
@@ -50,7 +53,7 @@ pub struct Args {
 /// The part of the film to render.
 struct Selection {
     frames: Range<i64>,
-    /// The exact time of the only frame.
+    /// With `--at`, the exact time of the only frame.
     at: Option<Time>,
 }
 
@@ -58,11 +61,12 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let (started, format) = (Instant::now(), format(&args.output)?);
     let (stage, assets) = args.film.open()?;
     let (film, output) = (stage.film(), &args.output);
+    let outputs = args.film.outputs(&stage, &assets, args.force);
+    outputs.check_named(output)?;
     let Selection { mut frames, at } = select(film, &args)?;
     let origin = at.unwrap_or(film.rate().time_of(frames.start));
     let span = origin..origin + (film.rate().time_of(frames.end) - film.rate().time_of(frames.start));
     let Some(format) = format else {
-        keep_sources(&stage, output)?;
         mix(&stage, &assets, &span, output)?;
         print::message(format_args!("wrote {}: {:.2} s of sound", output.display(), (span.end - origin).seconds()));
         return Ok(ExitCode::SUCCESS);
@@ -89,24 +93,34 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
             ));
         }
     }
+    let time_of = |frame: i64| at.unwrap_or(film.rate().time_of(frame));
+    let (mut picture, mut unnamed) = (Picture::default(), Vec::new());
+    if format == Format::Frames {
+        unnamed.extend(frames.clone().map(|frame| output.join(frame_name(frame))));
+        outputs.check_unnamed(&unnamed, |index| {
+            renderer.render(time_of(frames.start + index as i64), &mut picture);
+            Ok(shows(&unnamed[index], [width, height], picture.rgb()))
+        })?;
+    }
     let mut encoder = Encoder::create(output, encoding)?;
     let mut sound_beside = None;
     if format == Format::Mp4 && stage.sounds().iter().any(|sound| sound.start < span.end && sound.end > span.start) {
         match encoder.soundtrack() {
             Some(soundtrack) => mix(&stage, &assets, &span, &soundtrack)?,
-            None => keep_sources(&stage, sound_beside.insert(output.with_extension("wav")))?,
+            None => check_mix(&outputs, &stage, &assets, &span, sound_beside.insert(output.with_extension("wav")))?,
         }
     }
 
     let count = frames.end - frames.start;
-    let (progress, mut picture) = (picture::progress(count as u64), Picture::default());
+    let progress = picture::progress(count as u64);
     for frame in frames {
-        renderer.render(at.unwrap_or(film.rate().time_of(frame)), &mut picture);
+        renderer.render(time_of(frame), &mut picture);
         encoder.push(picture.rgb())?;
         progress.inc(1);
     }
     progress.finish_and_clear();
     encoder.finish()?;
+    output::remember(&unnamed);
     let (plural, seconds) = (if count == 1 { "" } else { "s" }, started.elapsed().as_secs_f64());
     print::message(format_args!(
         "wrote {}: {count} frame{plural} at {width}x{height}, in {seconds:.1} s",
@@ -115,11 +129,12 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     if let Some(file) = sound_beside {
         mix(&stage, &assets, &span, &file)?;
         print::message(format_args!("note: without ffmpeg an MP4 is silent, so the sound is in {}", file.display()));
+        output::remember(&[file]);
     }
     Ok(ExitCode::SUCCESS)
 }
 
-/// What kind of pictures a name asks for; `None` for sound alone.
+/// The kind of pictures that an output's name asks for, or `None` if it asks for sound alone.
 fn format(output: &Path) -> anyhow::Result<Option<Format>> {
     Ok(Some(match files::extension(output).as_str() {
         _ if output.to_string_lossy().ends_with(std::path::is_separator) => Format::Frames,
@@ -167,11 +182,19 @@ fn find_ffmpeg(args: &Args) -> anyhow::Result<Option<Ffmpeg>> {
     Ok(found)
 }
 
-/// Refuses to write the mix over one of the sounds that it is made from.
-fn keep_sources(stage: &Stage, mix: &Path) -> anyhow::Result<()> {
-    let is_source = files::is_among(mix, stage.sounds().iter().map(|sound| &*sound.file));
-    ensure!(!is_source, "the mix would replace {}, which the film plays; choose another output name", mix.display());
-    Ok(())
+/// Whether a file is a picture with exactly these pixels.
+fn shows(file: &Path, size: [u32; 2], rgb: &[u8]) -> bool {
+    image::image_dimensions(file).is_ok_and(|found| found == size.into())
+        && image::open(file).is_ok_and(|old| old.as_rgb8().is_some_and(|old| old.as_raw() == rgb))
+}
+
+/// Checks that the mix may be written to a file that the user did not name.
+fn check_mix(outputs: &Outputs, stage: &Stage, assets: &Assets, span: &Range<Time>, file: &Path) -> anyhow::Result<()> {
+    outputs.check_unnamed(&[file.to_owned()], |_| {
+        let trial = Draft::file(file)?;
+        mix_to_wav(stage, assets, span.clone(), trial.path())?;
+        Ok(output::holds(file, &std::fs::read(trial.path())?))
+    })
 }
 
 fn mix(stage: &Stage, assets: &Assets, span: &Range<Time>, file: &Path) -> anyhow::Result<()> {

@@ -1,6 +1,7 @@
 //! `shotlist sheet`.
 
 use crate::load::{self, FilmArgs};
+use crate::output::ForceArgs;
 use crate::picture::{self, PictureArgs};
 use crate::{files, parse, print};
 use anyhow::ensure;
@@ -19,6 +20,8 @@ pub struct Args {
     /// The .png file to write
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
+    #[command(flatten)]
+    force: ForceArgs,
     /// Each frame's size in pixels [default: the film's shape, 320 on the longer side]
     #[arg(long, value_name = "WxH", value_parser = parse::size)]
     size: Option<[u32; 2]>,
@@ -38,6 +41,7 @@ pub struct Args {
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     ensure!(files::extension(&args.output) == "png", "{}: a contact sheet is a .png file", args.output.display());
     let (stage, assets) = args.film.open()?;
+    args.film.outputs(&stage, &assets, args.force).check_named(&args.output)?;
     let film = stage.film();
     let [width, height] = args.size.unwrap_or(picture::natural_size(film, 320));
     let mut options = SheetOptions::new(film, args.picture.options([width, height]));

@@ -2,7 +2,8 @@
 
 use crate::measure::options::{MeasureOptions, RangeOptions};
 use crate::measure::source::Source;
-use crate::measure::{count_faults, save};
+use crate::measure::{count_faults, track_text};
+use crate::output::{self, ForceArgs, Outputs};
 use crate::{files, parse, print};
 use anyhow::{Context, Result, bail};
 use shotlist_match::{Fault, Selection, Track};
@@ -22,6 +23,8 @@ pub struct Args {
     /// Write to this .json or .csv file instead of printing JSON
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
+    #[command(flatten)]
+    force: ForceArgs,
     /// Only this shot of a film
     #[arg(long, value_name = "NAME", conflicts_with = "frames")]
     shot: Option<String>,
@@ -42,8 +45,20 @@ pub fn run(args: Args) -> Result<ExitCode> {
     Source::check_options(&[&source], &args.measuring)?;
     let frames = source.frames(args.shot.as_deref(), args.frames.clone())?;
     let selection = Selection::new(frames, args.every.unwrap_or(1), 0);
-    let old = args.output.as_deref().map(existing).transpose()?.flatten();
-    let refusal = || format!("{} is not replaced", args.output.as_deref().unwrap_or(Path::new("")).display());
+    let (mut outputs, mut old) = (Outputs::new(args.force), None);
+    if let Some(file) = &args.output {
+        if !["json", "csv"].contains(&&*files::extension(file)) {
+            bail!("{}: a track is written as .json or .csv", file.display());
+        }
+        source.protect(&args.source, &mut outputs)?;
+        outputs.check_named(file)?;
+        old = if outputs.is_forced() { None } else { existing(file)? };
+        if let Some(reason) = old.as_ref().and_then(|old| differs_in_origin(old, &source, &args.source)) {
+            outputs.refuse(file, &reason)?;
+        }
+    }
+    let refusal =
+        || format!("{} is not replaced without --force", args.output.as_deref().unwrap_or(Path::new("")).display());
     if let Some(old) = &old {
         selection.may_replace(old, source.film().map(shotlist::Film::frame_count)).with_context(refusal)?;
     }
@@ -63,23 +78,39 @@ pub fn run(args: Args) -> Result<ExitCode> {
         track.may_replace(old).with_context(refusal)?;
     }
     match &args.output {
-        Some(file) => save(&track, file)?,
+        // A baseline is there to be measured again, on any machine that has its film.
+        Some(file) if old.is_some_and(|old| old.is_baseline()) => {
+            output::update(file, track_text(&track, file).as_bytes())?
+        }
+        Some(file) => outputs.write(file, track_text(&track, file).as_bytes())?,
         None => print::data(|out| Ok(out.write_all(track.to_json().as_bytes())?))?,
     }
     summarise(&track);
     Ok(ExitCode::SUCCESS)
 }
 
-/// The track that an output would replace. An output that cannot be a track is refused now, before any work.
+/// Loads the track that an output would replace. An output that holds anything else is refused.
 fn existing(output: &Path) -> Result<Option<Track>> {
-    if !["json", "csv"].contains(&&*files::extension(output)) {
-        bail!("{}: a track is written as .json or .csv", output.display());
-    }
     let has_content = output.metadata().is_ok_and(|file| file.len() > 0);
-    has_content
-        .then(|| Track::load(output))
-        .transpose()
-        .context("the output is there already, and is not a track to replace")
+    let old = has_content.then(|| Track::load(output)).transpose();
+    old.context("the output is there already, and is not a track to replace; choose another, or add --force")
+}
+
+/// If an old track was not measured from the same thing as the new one will be, says what it is instead.
+///
+/// Footage is usually kept out of the repository, so its track may be the only record of it.
+fn differs_in_origin(old: &Track, source: &Source, path: &Path) -> Option<String> {
+    let (is_baseline, name) = match source.track() {
+        Some(track) => (track.is_baseline(), track.source.as_str().into()),
+        None => (source.film().is_some(), path.file_name().unwrap_or(path.as_os_str()).to_string_lossy()),
+    };
+    if old.method.is_none() && source.track().is_none() {
+        Some("which is a track that Shotlist did not measure".into())
+    } else if old.is_baseline() {
+        (!is_baseline).then(|| "which is the baseline of a film".into())
+    } else {
+        (is_baseline || old.source != name).then(|| format!("which is a track of `{}`", print::plain(&old.source)))
+    }
 }
 
 fn summarise(track: &Track) {

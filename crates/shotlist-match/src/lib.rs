@@ -34,6 +34,8 @@ pub use compare::{Band, Comparison, Section, Shift, Terms, Tolerance};
 pub use error::Error;
 pub use fault::Fault;
 pub use fit::{Beat, Beats, Goal, Line, Placement, Residuals, Timing};
+#[doc(hidden)]
+pub use measure::frames_in;
 pub use measure::{Detector, Progress, Spot};
 pub use range::{Pair, Sighting, Survey, View};
 pub use track::{Method, Row, Selection, Subject, Track};

@@ -8,6 +8,7 @@ mod png;
 mod yuv;
 
 pub use ffmpeg::Ffmpeg;
+pub use png::frame_name;
 
 use crate::{Draft, OutputError};
 use shotlist::Rate;

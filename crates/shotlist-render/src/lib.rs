@@ -4,6 +4,8 @@ mod encode;
 mod mix;
 mod output;
 
+#[doc(hidden)]
+pub use encode::frame_name;
 pub use encode::{Encoder, Encoding, Ffmpeg, Format};
 pub use mix::{MixReport, mix_to_wav};
 #[doc(hidden)]

@@ -32,6 +32,7 @@ use texture::LazyTexture;
 /// A model from a `.glb` or `.gltf` file, in the file's own axes.
 pub struct Gltf {
     file: PathBuf,
+    other_files: Vec<PathBuf>,
     parts: Vec<Part>,
     bounds: [[f64; 3]; 2],
     hulls: Hulls,
@@ -64,6 +65,7 @@ impl Gltf {
         let mut parts = part::read_all(&container, &skeleton, &skins, &clips, &mut textures)?;
         let mut model = Self {
             file: file.to_owned(),
+            other_files: container.files(),
             parts: Vec::new(),
             bounds: [[0.0; 3]; 2],
             hulls: Hulls::default(),
@@ -82,6 +84,12 @@ impl Gltf {
         parts.iter().for_each(|part| part.add_to(&mut model.hulls, &model.skins));
         model.parts = parts;
         Ok(model)
+    }
+
+    /// The files, besides its own, that hold its buffers and pictures.
+    #[doc(hidden)]
+    pub fn other_files(&self) -> &[PathBuf] {
+        &self.other_files
     }
 
     /// Its triangles in the rest pose: one part for each primitive of each node in the scene.

@@ -2,7 +2,7 @@
 
 use crate::measure::options::RangeOptions;
 use crate::measure::source::{self, LoadedFilm};
-use crate::{load, print};
+use crate::{load, output, print};
 use anyhow::{Context, Result, bail};
 use shotlist::{Disk, Document, Film, Frame, Rate, Source, Stage, Time};
 use shotlist_match::{Placement, Residuals, Sighting, Timing, Track, View};
@@ -111,7 +111,7 @@ impl Destination {
             played.rms, played.worst, played.worst_frame
         ));
         let had_mark = std::fs::read(file.path())?.starts_with("\u{feff}".as_bytes());
-        shotlist_render::write_whole(file.path(), [if had_mark { "\u{feff}" } else { "" }, &text].concat().as_bytes())?;
+        output::update(file.path(), [if had_mark { "\u{feff}" } else { "" }, &text].concat().as_bytes())?;
         Ok(file.path().into())
     }
 }

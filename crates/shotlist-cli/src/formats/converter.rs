@@ -1,6 +1,7 @@
 //! What an importer or an exporter is given, and what it must declare.
 
-use crate::files;
+use crate::output::Outputs;
+use crate::{files, print};
 use anyhow::{Result, bail};
 use shotlist::Stage;
 use shotlist_scene::Assets;
@@ -10,6 +11,7 @@ use std::path::{Path, PathBuf};
 pub struct ImportJob {
     pub file: PathBuf,
     pub output: PathBuf,
+    pub outputs: Outputs,
 }
 
 /// What every exporter is given.
@@ -19,6 +21,27 @@ pub struct ExportJob {
     /// The index of the one shot to export, or `None` for the whole film.
     pub shot: Option<usize>,
     pub output: PathBuf,
+    pub outputs: Outputs,
+}
+
+impl ImportJob {
+    /// Writes the imported film.
+    pub fn write(&self, film: &str) -> Result<()> {
+        write(&self.outputs, &self.output, film.as_bytes())
+    }
+}
+
+impl ExportJob {
+    /// Writes the exported file.
+    pub fn write(&self, bytes: &[u8]) -> Result<()> {
+        write(&self.outputs, &self.output, bytes)
+    }
+}
+
+fn write(outputs: &Outputs, file: &Path, bytes: &[u8]) -> Result<()> {
+    outputs.write(file, bytes)?;
+    print::message(format_args!("wrote {}", file.display()));
+    Ok(())
 }
 
 /// An extension in lower case, and the function that converts files of that kind.

@@ -66,7 +66,8 @@ fn import_gltf(job: &ImportJob, options: &ImportOptions) -> Result<()> {
         import.set = Some(path_from(&job.output, &job.file)?);
     }
     let imported = gltf::import(&job.file, &import)?;
-    write(&job.output, imported.film.as_bytes(), &imported.warnings)
+    warn(&imported.warnings);
+    job.write(&imported.film)
 }
 
 fn import_chan(job: &ImportJob, options: &ImportOptions) -> Result<()> {
@@ -80,7 +81,8 @@ fn import_chan(job: &ImportJob, options: &ImportOptions) -> Result<()> {
     let imported = chan::import(&title, &bytes, &import).with_context(name)?;
     let rate = import.rate.unwrap_or_default();
     print::message(format_args!("read at {rate} fps, in the rotation order {}", import.order));
-    write(&job.output, imported.film.as_bytes(), &imported.warnings)
+    warn(&imported.warnings);
+    job.write(&imported.film)
 }
 
 #[derive(clap::Args)]
@@ -163,14 +165,12 @@ fn export_chan(job: &ExportJob, options: &ExportOptions) -> Result<()> {
 }
 
 fn write_export(job: &ExportJob, exported: Exported) -> Result<()> {
-    write(&job.output, &exported.bytes, &exported.warnings)
+    warn(&exported.warnings);
+    job.write(&exported.bytes)
 }
 
-fn write(file: &Path, bytes: &[u8], warnings: &[String]) -> Result<()> {
+fn warn(warnings: &[String]) {
     warnings.iter().for_each(|warning| print::message(format_args!("warning: {}", print::plain(warning))));
-    shotlist_render::write_whole(file, bytes)?;
-    print::message(format_args!("wrote {}", file.display()));
-    Ok(())
 }
 
 /// The path that leads from a film's folder to a file, as it must be written in that film.

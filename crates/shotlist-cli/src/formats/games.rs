@@ -7,7 +7,6 @@ use anyhow::{Context, bail};
 use shotlist_games::evil::{self, Archive, AssetId, Cam, Fly, Game};
 use shotlist_games::starlancer::{self, Hog, Mission, Script};
 use shotlist_games::{ByteOrder, Imported, Warning};
-use shotlist_render::write_whole;
 use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
@@ -137,12 +136,12 @@ fn import_mission(job: &ImportJob, options: &ImportOptions) -> anyhow::Result<()
 fn write_film(job: &ImportJob, imported: Result<Imported, shotlist_games::Error>) -> anyhow::Result<()> {
     let imported = imported.with_context(|| name(&job.file))?;
     warn(&job.file, &imported.warnings);
-    Ok(write_whole(&job.output, imported.film.as_bytes())?)
+    job.write(&imported.film)
 }
 
 fn write_export(job: &ExportJob, bytes: &[u8], warnings: &[Warning]) -> anyhow::Result<()> {
     warn(&job.output, warnings);
-    Ok(write_whole(&job.output, bytes)?)
+    job.write(bytes)
 }
 
 fn export_fly(job: &ExportJob, _: &ExportOptions) -> anyhow::Result<()> {

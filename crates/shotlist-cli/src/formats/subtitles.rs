@@ -28,5 +28,5 @@ fn export(job: &ExportJob, options: &ExportOptions, format: Format) -> Result<()
     let mut export = Export::default();
     export.shot = job.shot;
     let exported = subtitles::export(job.stage.film(), format, options.language.as_deref(), &export)?;
-    Ok(shotlist_render::write_whole(&job.output, &exported.bytes)?)
+    job.write(&exported.bytes)
 }

@@ -2,6 +2,7 @@
 
 use super::options::MeasureOptions;
 use crate::load::{self, FilmArgs};
+use crate::output::Outputs;
 use crate::{files, picture};
 use anyhow::{Context, Result, bail};
 use shotlist::{Film, Rate, Stage};
@@ -68,6 +69,16 @@ impl Source {
 
     pub fn track(&self) -> Option<&Track> {
         if let Self::Track(track) = self { Some(track) } else { None }
+    }
+
+    /// Notes every file that measuring this source reads. `path` is the one that it was opened from.
+    pub fn protect(&self, path: &Path, outputs: &mut Outputs) -> Result<()> {
+        match self {
+            Self::Film(loaded) => outputs.protect_film(&loaded.stage, &loaded.assets),
+            Self::Folder(_) => outputs.protect(shotlist_match::frames_in(path)?.into_iter().map(|(_, file)| file)),
+            Self::Track(_) | Self::Video(_) => outputs.protect([path]),
+        }
+        Ok(())
     }
 
     /// The frames that `--shot` or `--frames` asks for.

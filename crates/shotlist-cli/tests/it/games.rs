@@ -75,6 +75,28 @@ fn an_asset_is_edited_as_text_into_a_copy() {
 }
 
 #[test]
+fn an_asset_command_replaces_no_input_and_no_edited_text() {
+    let folder = folder();
+    folder.write("level.bin", bytes(&folder, "My Level.HIP"));
+    refused(&folder, &["asset", "extract", "level.bin", "DOOR_CAM", "-o", "level.bin"], &["this command reads"]);
+
+    let extract = ["asset", "extract", "level.bin", "DOOR_CAM", "-o", "door.toml", "--force"];
+    folder.ok(&extract[..6]);
+    folder.ok(&extract[..6]);
+    edit(&folder, "door.toml", "fov = 60.0", "fov = 64");
+    let edited = bytes(&folder, "door.toml");
+    refused(&folder, &extract[..6], &["door.toml", "edited since", "--force"]);
+    refused(
+        &folder,
+        &["asset", "replace", "level.bin", "DOOR_CAM", "door.toml", "-o", "door.toml"],
+        &["this command reads"],
+    );
+    assert!(bytes(&folder, "door.toml") == edited && bytes(&folder, "level.bin") == bytes(&folder, "My Level.HIP"));
+    folder.ok(&extract);
+    assert_ne!(bytes(&folder, "door.toml"), edited);
+}
+
+#[test]
 fn a_stale_checksum_is_a_warning_and_survives() {
     let (folder, mut stale) = (folder(), Hip::level(Some("GC")).bytes());
     let checksum = hip::find(&stale, b"DOOR_CAM") + 12;
@@ -96,7 +118,7 @@ fn a_mission_goes_to_a_film_and_back() {
 
     edit(&folder, "film.toml", "[0, 0, -1000]", "[0, 0, -2000]");
     folder.ok(&["export", "film.toml", "-o", "same.dte"]);
-    folder.ok(&["import", "same.dte", "-o", "film.toml"]);
+    folder.ok(&["import", "same.dte", "-o", "film.toml", "--force"]);
     assert_eq!(camera_at(&folder, "0.5"), json!([0.0, 0.0, -312.5]));
 }
 

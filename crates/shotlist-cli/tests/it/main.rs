@@ -6,6 +6,7 @@ mod exchange;
 mod games;
 mod manual;
 mod matching;
+mod overwriting;
 mod render;
 mod run;
 mod studio;

@@ -37,7 +37,7 @@ fn listing(folder: &Folder, name: &str) -> Vec<String> {
 }
 
 /// Writes a mono WAV of floats.
-fn write_sound(folder: &Folder, name: &str, rate: u32, samples: impl IntoIterator<Item = f64>) {
+pub fn write_sound(folder: &Folder, name: &str, rate: u32, samples: impl IntoIterator<Item = f64>) {
     let data: Vec<u8> = samples.into_iter().flat_map(|sample| (sample as f32).to_le_bytes()).collect();
     let words = |words: &[u32]| words.iter().flat_map(|word| word.to_le_bytes()).collect::<Vec<_>>();
     let (size, format) = (data.len() as u32, words(&[16, 3 | 1 << 16, rate, 4 * rate, 4 | 32 << 16]));

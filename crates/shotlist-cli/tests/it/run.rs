@@ -4,7 +4,8 @@ use serde_json::Value;
 use std::path::PathBuf;
 use std::process::Command;
 
-pub struct Folder(tempfile::TempDir);
+/// The folder to run in, and a second one that stands in for the user's cache.
+pub struct Folder(tempfile::TempDir, tempfile::TempDir);
 
 pub struct Ran {
     pub status: i32,
@@ -15,7 +16,7 @@ pub struct Ran {
 impl Folder {
     /// A new folder that holds `film.toml`.
     pub fn with_film(text: &str) -> Self {
-        let folder = Self(tempfile::tempdir().unwrap());
+        let folder = Self(tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
         folder.write("film.toml", text);
         folder
     }
@@ -28,9 +29,14 @@ impl Folder {
         std::fs::write(self.path(name), bytes).unwrap();
     }
 
+    /// Empties the cache, as if the folder had been copied to another machine.
+    pub fn clear_cache(&mut self) {
+        self.1 = tempfile::tempdir().unwrap();
+    }
+
     pub fn command(&self, args: &[&str]) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_shotlist"));
-        command.args(args).current_dir(self.0.path());
+        command.args(args).current_dir(self.0.path()).env("SHOTLIST_CACHE_DIR", self.1.path());
         command
     }
 

@@ -15,7 +15,7 @@ impl Track {
         detector: &Detector,
         progress: Progress,
     ) -> Result<Self, Error> {
-        let mut files = numbered(folder)?;
+        let mut files = frames_in(folder)?;
         let (Some(&(first, _)), Some(&(last, _))) = (files.first(), files.last()) else {
             return Err(Error::in_file(folder, "there are no numbered PNG or JPEG files here, such as 00000.png"));
         };
@@ -39,7 +39,9 @@ impl Track {
     }
 }
 
-fn numbered(folder: &Path) -> Result<Vec<(i64, PathBuf)>, Error> {
+/// The pictures that are a folder's frames, each with its number, in order.
+#[doc(hidden)]
+pub fn frames_in(folder: &Path) -> Result<Vec<(i64, PathBuf)>, Error> {
     let mut files = Vec::new();
     for entry in std::fs::read_dir(folder).map_err(|error| Error::in_file(folder, error))? {
         let file = entry.map_err(|error| Error::in_file(folder, error))?.path();

@@ -8,6 +8,7 @@ mod silhouette;
 mod video;
 
 pub use detector::{Detector, Spot};
+pub use folder::frames_in;
 
 /// Told how many frames are done, and how many there are if that is known. It may be called from any thread.
 pub type Progress<'a> = &'a (dyn Fn(u64, Option<u64>) + Sync);

@@ -5,6 +5,12 @@ use image::ImageEncoder;
 use image::codecs::png::{CompressionType, FilterType, PngEncoder};
 use std::path::PathBuf;
 
+/// The name of a frame's file in a folder of frames.
+#[doc(hidden)]
+pub fn frame_name(frame: i64) -> String {
+    format!("{frame:05}.png")
+}
+
 pub(super) struct Stills {
     /// The file, or the folder of numbered ones.
     pub path: PathBuf,
@@ -17,9 +23,7 @@ impl Sink for Stills {
     fn write(&mut self, rgb: &[u8]) -> Result<(), String> {
         // One picture is worth squeezing; thousands are better written quickly.
         let (path, effort) = match &mut self.next {
-            Some(next) => {
-                (self.path.join(format!("{:05}.png", std::mem::replace(next, *next + 1))), CompressionType::Fast)
-            }
+            Some(next) => (self.path.join(frame_name(std::mem::replace(next, *next + 1))), CompressionType::Fast),
             None => (self.path.clone(), CompressionType::Default),
         };
         let mut bytes = Vec::new();

@@ -95,6 +95,14 @@ impl Container {
         Ok((bytes, view.byte_stride.map(|stride| stride.0).filter(|&stride| stride > 0)))
     }
 
+    /// The files alongside that hold the model's buffers and pictures, whether or not anything uses them.
+    pub fn files(&self) -> Vec<PathBuf> {
+        let buffers = self.root.buffers.iter().map(|buffer| &buffer.uri);
+        let uris = buffers.chain(self.root.images.iter().map(|image| &image.uri)).flatten();
+        let file = |uri: &String| if let Ok(Resource::File(file)) = self.resolve(uri) { Some(file) } else { None };
+        uris.filter(|uri| !uri.starts_with("data:")).filter_map(file).collect()
+    }
+
     pub fn resolve(&self, uri: &str) -> Result<Resource, String> {
         if let Some(data) = uri.strip_prefix("data:") {
             let (_, encoded) = data.split_once(";base64,").ok_or("its data URI is not base64")?;
