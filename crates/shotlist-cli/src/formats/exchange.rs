@@ -175,10 +175,15 @@ fn warn(warnings: &[String]) {
 
 /// The path that leads from a film's folder to a file, as it must be written in that film.
 fn path_from(film: &Path, file: &Path) -> Result<String> {
-    let (folder, file) = (std::path::absolute(film)?.with_file_name(""), file.canonicalize()?);
-    let folder = folder.canonicalize().unwrap_or(folder);
+    // Links among the folders are followed, since `..` climbs out of where a link leads. A link to the file itself
+    // is not, since a film and a model both look for their other files beside the name that they were opened by.
+    let folder_of = |path: &Path| shotlist_render::real_path(&std::path::absolute(path)?.with_file_name(""));
+    let (folder, file) = (folder_of(film)?, folder_of(file)?.join(file.file_name().unwrap_or_default()));
     let shared = folder.components().zip(file.components()).take_while(|(a, b)| a == b).count();
     let up = folder.components().skip(shared).map(|_| Component::ParentDir).filter(|_| shared > 0);
     let path: std::path::PathBuf = up.chain(file.components().skip(shared)).collect();
-    Ok(path.to_string_lossy().replace('\\', "/"))
+    match path.to_str() {
+        Some(path) if cfg!(windows) || !path.contains('\\') => Ok(path.replace('\\', "/")),
+        _ => bail!("{}: a film cannot name a path that has a backslash or is not Unicode; rename it", file.display()),
+    }
 }

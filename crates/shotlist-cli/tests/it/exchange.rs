@@ -88,3 +88,24 @@ fn an_export_never_replaces_a_file_that_the_film_reads() {
         assert_eq!(std::fs::read(folder.path(name)).unwrap(), before);
     }
 }
+
+#[cfg(unix)]
+#[test]
+fn a_set_is_found_from_a_folder_that_is_new_or_under_a_link() {
+    let folder = Folder::with_film(FILM);
+    folder.ok(&["export", "film.toml", "-o", "art/set.glb"]);
+    std::fs::create_dir_all(folder.path("deep/down")).unwrap();
+    std::os::unix::fs::symlink("deep/down", folder.path("link")).unwrap();
+    for (film, expected) in [
+        ("../new/film.toml", "../art/set.glb"),
+        ("../link/film.toml", "../../art/set.glb"),
+        ("../link/new/er/film.toml", "../../../../art/set.glb"),
+        ("../link/../other/film.toml", "../../art/set.glb"),
+    ] {
+        let run =
+            |args: &[&str]| folder.command(args).current_dir(folder.path("art")).output().unwrap().status.success();
+        assert!(run(&["import", "set.glb", "--set", "-o", film]) && run(&["sample", film, "--at", "0"]), "{film}");
+        let text = std::fs::read_to_string(folder.path("art").join(film)).unwrap();
+        assert!(text.contains(&format!("\"{expected}\"")), "{film}: {text}");
+    }
+}
