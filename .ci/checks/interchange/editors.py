@@ -57,6 +57,14 @@ def check_timecode() -> None:
     print("OpenTimelineIO: frame 107957 at 29.97 is 01:00:02;05 drop and 00:59:58:17 non-drop")
 
 
+def check_media(film: str) -> None:
+    media = folder / "été #2 at 100%.mp4"
+    url = read(film, "media.otio", 0, "--media", media).find_clips()[0].media_reference.target_url
+    require(url == media.as_uri(), f"{media} is written as {url}")
+    print(f"OpenTimelineIO: the media is at {url}")
+
+
 for film in sys.argv[2:]:
     check(film)
 check_timecode()
+check_media(sys.argv[2])

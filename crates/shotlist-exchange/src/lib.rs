@@ -25,6 +25,7 @@ pub mod otio;
 #[doc(hidden)]
 pub mod subtitles;
 mod thin;
+mod url;
 
 pub use error::Error;
 pub use euler::RotationOrder;

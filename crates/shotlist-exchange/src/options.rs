@@ -16,7 +16,8 @@ pub struct Export {
     pub cut_camera: bool,
     /// OTIO and EDL: the frame of the timeline on which the film starts.
     pub start: u32,
-    /// OTIO and EDL: the path or URL of a render of the whole film.
+    /// OTIO and EDL: the path or URL of a render of the whole film. OTIO needs a URL, so there a path becomes a
+    /// `file:` URL, starting from the working folder if it is relative.
     pub media: Option<String>,
     /// EDL: whether timecode is drop-frame.
     pub drop_frame: bool,

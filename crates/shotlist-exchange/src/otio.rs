@@ -1,7 +1,7 @@
 //! The cut as an OpenTimelineIO timeline.
 
 use crate::cut::Cut;
-use crate::{Error, Export, Exported};
+use crate::{Error, Export, Exported, url};
 use serde_json::{Value, json};
 use shotlist::Film;
 use std::ops::Range;
@@ -18,8 +18,8 @@ pub fn export(film: &Film, export: &Export) -> Result<Exported, Error> {
         json!({ "OTIO_SCHEMA": "TimeRange.1", "start_time": time(start), "duration": duration })
     };
     let mut media = object("MissingReference.1", "", json!({ "available_range": range(0..film.frame_count()) }));
-    if let Some(url) = &export.media {
-        (media["OTIO_SCHEMA"], media["target_url"]) = ("ExternalReference.1".into(), url.as_str().into());
+    if let Some(path) = &export.media {
+        (media["OTIO_SCHEMA"], media["target_url"]) = ("ExternalReference.1".into(), url::of_media(path)?.into());
     }
 
     let (mut children, mut markers) = (Vec::new(), Vec::new());

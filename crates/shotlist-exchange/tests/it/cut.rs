@@ -69,17 +69,39 @@ fn a_timeline_of_one_shot_keeps_its_source_frames() {
     let film = Film::parse(FILM).unwrap();
     assert!(otio::export(&film, &Export::default()).unwrap().warnings[0].contains("`blink` falls between two frames"));
     let mut export = Export::default();
-    (export.shot, export.media) = (Some(2), Some("my film.mp4".into()));
+    (export.shot, export.media) = (Some(2), Some("/my film.mp4".into()));
     let timeline: Value = serde_json::from_slice(&otio::export(&film, &export).unwrap().bytes).unwrap();
     let [clip] = &timeline["tracks"]["children"][0]["children"].as_array().unwrap()[..] else { panic!("{timeline}") };
     assert_eq!(
         [&clip["source_range"]["start_time"]["value"], &clip["source_range"]["duration"]["value"]],
         [25.0, 48.0]
     );
-    assert_eq!([&clip["name"], &clip["media_reference"]["target_url"]], ["close\n002  AX", "my film.mp4"]);
+    assert_eq!([&clip["name"], &clip["media_reference"]["target_url"]], ["close\n002  AX", "file:///my%20film.mp4"]);
     let markers = timeline["tracks"]["markers"].as_array().unwrap();
     assert_eq!(
         Vec::from_iter(markers.iter().map(|marker| marker["marked_range"]["start_time"]["value"].clone())),
         [0.0, 47.0]
     );
+}
+
+#[test]
+fn a_timeline_names_its_media_by_a_url() {
+    let url = |media: &str| {
+        let mut export = Export::default();
+        export.media = Some(media.into());
+        let bytes = otio::export(&Film::parse(FILM).unwrap(), &export).unwrap().bytes;
+        let timeline: Value = serde_json::from_slice(&bytes).unwrap();
+        timeline["tracks"]["children"][0]["children"][0]["media_reference"]["target_url"].as_str().unwrap().to_owned()
+    };
+    for (media, expected) in [
+        ("/cuts/été #2 100%?.mp4", "file:///cuts/%C3%A9t%C3%A9%20%232%20100%25%3F.mp4"),
+        (r"C:\My Cuts\a.mp4", "file:///C:/My%20Cuts/a.mp4"),
+        (r"\\?\C:\a.mp4", "file:///C:/a.mp4"),
+        (r"\\server\share\a.mp4", "file://server/share/a.mp4"),
+        ("file:///my%20film.mp4", "file:///my%20film.mp4"),
+        ("https://example.com/my film.mp4?v=2#t", "https://example.com/my%20film.mp4?v=2#t"),
+    ] {
+        assert_eq!(url(media), expected);
+    }
+    assert_eq!(url("take 1.mp4"), url(std::env::current_dir().unwrap().to_str().unwrap()) + "/take%201.mp4");
 }
