@@ -3,7 +3,7 @@
 use super::options::MeasureOptions;
 use crate::load::{self, FilmArgs};
 use crate::output::Outputs;
-use crate::{files, picture};
+use crate::{files, picture, print};
 use anyhow::{Context, Result, bail};
 use shotlist::{Film, Rate, Stage};
 use shotlist_match::{Method, Selection, Track};
@@ -130,6 +130,9 @@ impl Source {
         let mut track = track?;
         if let Self::Folder(_) = self {
             track.rate = measuring.fps;
+        }
+        if let Self::Video(file) = self {
+            track.caveats.iter().for_each(|note| print::message(format_args!("note: {}: {note}", file.display())));
         }
         Ok(track)
     }

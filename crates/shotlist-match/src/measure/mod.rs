@@ -1,5 +1,6 @@
 //! From pictures, or from a film's geometry, to a track.
 
+mod cadence;
 mod detector;
 mod film;
 mod folder;

@@ -1,5 +1,6 @@
 //! A video, decoded by ffmpeg.
 
+use super::cadence::Cadence;
 use super::{Progress, name_of};
 use crate::{Detector, Error, Row, Selection, Track};
 use shotlist_math::Rate;
@@ -9,6 +10,8 @@ use std::path::Path;
 use std::process::{Command, Stdio};
 
 const LONGEST_SIDE: u32 = 16_384;
+/// The rate is judged from this many frames at the start of a video.
+const FRAMES_PROBED: usize = 20_000;
 
 /// The measurements of the pictures that ffmpeg decoded.
 #[derive(Default)]
@@ -21,6 +24,7 @@ struct Decoded {
 
 impl Track {
     /// Measures a video file, which needs `ffmpeg` on the path. With a `rate`, frames are dropped or repeated to reach it.
+    /// A video whose frames are unevenly spaced is resampled to its usual rate, and the track's `caveats` say so.
     pub fn of_video(
         file: &Path,
         frames: &Selection,
@@ -30,9 +34,9 @@ impl Track {
     ) -> Result<Self, Error> {
         let fail = |cause: String| Error::in_file(file, cause);
         std::fs::File::open(file).map_err(|error| fail(error.to_string()))?;
-        let (own_rate, own_length) = probe(file).unwrap_or_default();
-        let rate = rate.or(own_rate);
-        let own_length = own_length.filter(|_| rate == own_rate);
+        let (cadence, own_length) = probe(file).unwrap_or_default();
+        let rate = rate.or(cadence.map(|cadence| cadence.rate));
+        let own_length = own_length.filter(|_| cadence.is_some_and(|own| own.is_even && Some(own.rate) == rate));
         // Frame 0 is the first picture, wherever the sound starts, and pixels are made square.
         let resample = rate.map(|rate| format!(",fps={rate}")).unwrap_or_default();
         let mut child = reading("ffmpeg", file)
@@ -80,11 +84,11 @@ impl Track {
                 decoded.length.or(own_length).unwrap_or(0)
             )));
         }
-        Ok(Self {
-            frames: decoded.length.or(own_length),
-            rate,
-            ..detector.track(name_of(file), decoded.size, decoded.rows)
-        })
+        let mut track = detector.track(name_of(file), decoded.size, decoded.rows);
+        if let Some(rate) = rate.filter(|_| cadence.is_some_and(|own| !own.is_even)) {
+            track.caveats.push(format!("The video's frames are unevenly spaced, so it was resampled to {rate} fps."));
+        }
+        Ok(Self { frames: decoded.length.or(own_length), rate, ..track })
     }
 }
 
@@ -98,14 +102,25 @@ fn reading(program: &str, file: &Path) -> Command {
 }
 
 /// The frame rate and the count of frames, as far as ffprobe is there to tell.
-fn probe(file: &Path) -> Option<(Option<Rate>, Option<i64>)> {
-    let query = ["-select_streams", "v:0", "-show_entries", "stream=r_frame_rate,nb_frames", "-of", "json"];
+fn probe(file: &Path) -> Option<(Option<Cadence>, Option<i64>)> {
+    let (entries, start) = ("stream=r_frame_rate,nb_frames:packet=pts_time", format!("%+#{FRAMES_PROBED}"));
+    let query = ["-select_streams", "v:0", "-show_entries", entries, "-read_intervals", &start, "-of", "json"];
     let report: serde_json::Value =
         serde_json::from_slice(&reading("ffprobe", file).args(query).output().ok()?.stdout).ok()?;
     let field = |name: &str| report["streams"][0][name].as_str();
     let length = field("nb_frames").and_then(|count| count.parse().ok());
+    let time =
+        |packet: &serde_json::Value| packet["pts_time"].as_str()?.parse().ok().filter(|time: &f64| time.is_finite());
+    // Some containers, such as AVI, give only some frames a time. They have one fixed rate.
+    let times: Option<Vec<f64>> = report["packets"].as_array().and_then(|packets| packets.iter().map(time).collect());
+    let mut times = times.unwrap_or_default();
+    if times.len() == FRAMES_PROBED {
+        // Frames are stored out of order, so the last few that were read may have others missing between them.
+        times.sort_by(f64::total_cmp);
+        times.truncate(FRAMES_PROBED - 32);
+    }
     Some((
-        field("r_frame_rate").and_then(shotlist_math::Rate::parse),
+        Cadence::judge(field("r_frame_rate").and_then(Rate::parse), times),
         length.filter(|n| (1..=crate::track::LAST_FRAME).contains(n)),
     ))
 }
