@@ -15,6 +15,7 @@ const MOST_NUMBERS: usize = 1 << 28;
 #[derive(Default)]
 pub(super) struct Animation {
     channels: Vec<Channel>,
+    /// The time of the keys being recorded. Once all are, it is the animation's length.
     now: f32,
     numbers: usize,
 }
@@ -107,7 +108,17 @@ impl Animation {
                 continue;
             }
             let kept = thin(channel.keys.len(), |from, to, key| channel.miss(from, to, key));
-            let (times, values) = channel.guarded(&kept, clearance as f32);
+            let (mut times, mut values) = channel.guarded(&kept, clearance as f32);
+            // An animation lasts from its first key to its last, so a channel that was recorded for only part of the
+            // film, as a shot's camera is, holds its first and last values out to the ends.
+            if times[0] > 0.0 {
+                times.insert(0, 0.0);
+                values.splice(0..0, first.iter().copied());
+            }
+            if times[times.len() - 1] < self.now {
+                times.push(self.now);
+                values.extend_from_within(values.len() - first.len()..);
+            }
             let bits: Vec<u32> = times.iter().map(|time| time.to_bits()).collect();
             let input = *inputs.entry(bits).or_insert_with(|| document.floats(&times, 1, None));
             let output = document.floats(&values, if is_weights { 1 } else { first.len() }, None);

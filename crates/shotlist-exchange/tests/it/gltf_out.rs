@@ -143,3 +143,21 @@ fn a_model_with_a_malformed_material_is_refused() {
     let error = gltf::export(&stage, &assets, &Export::default()).unwrap_err().to_string();
     assert!(error.ends_with("model.gltf: materials[0].pbrMetallicRoughness must be an object"), "{error}");
 }
+
+#[test]
+fn the_animation_lasts_as_long_as_the_film_though_only_one_shot_moves() {
+    let film = "format = 1\n[[shots]]\nname = 'before'\nlength = 1\n[[shots]]\nname = 'move'\nlength = 2\n\
+        camera.position.keys = [{ at = 0, value = [1, 0, 0] }, { at = 2, value = [3, 0, 0] }]\n\
+        [[shots]]\nname = 'after'\nlength = 7";
+    let bytes = export(&stage(film), false, false);
+    let file = open(&bytes);
+    let input = file.json()["animations"][0]["samplers"][0]["input"].as_u64().unwrap();
+    let times = &file.json()["accessors"][input as usize];
+    assert_eq!([&times["min"][0], &times["max"][0]], [0.0, 10.0]);
+    let camera = play(&file, "move", "translation");
+    for (time, x) in [(0.5, 1.0), (1.0, 1.0), (3.0, 3.0), (9.0, 3.0)] {
+        // Keys are dropped if that moves nothing by 0.03 px. With no actor in view, that is 2.3 mm at 100 m.
+        assert!((camera(time).x - x).abs() < 2.4e-3, "at {time} s");
+    }
+    assert_same_camera(&stage(&import(bytes, &Import::default()).unwrap().film), &stage(film));
+}
