@@ -38,9 +38,20 @@ enum Parent {
 /// One of the bodies that an actor has in the course of the film.
 struct BodyNode {
     body: usize,
+    shown: Shown,
     scale: Property,
     materials: Vec<MaterialChannels>,
     skeleton: Option<SkeletonChannels>,
+}
+
+/// When a copy of a body is the one to show.
+#[derive(Clone, Copy, PartialEq)]
+enum Shown {
+    Always,
+    /// While the actor glows. The glow is baked into this copy's materials.
+    Glowing,
+    /// While it does not. This copy has the model's own materials.
+    Dark,
 }
 
 /// What has been written already, and can be shared.
@@ -84,11 +95,12 @@ impl ActorNodes {
             document.root["nodes"][node]["extras"] = json!({ "shotlist": { "actor": actor.name } });
 
             let mut bodies = Vec::new();
-            for &body in &used.bodies {
-                let is_alone = used.bodies.len() == 1 && !owners.contains(&index);
+            let (copies, dark) = (cache.copies(film, used, assets)?, ActorUsage { glow: [0.0; 3], ..used.clone() });
+            for &(body, shown) in &copies {
+                let is_alone = copies.len() == 1 && !owners.contains(&index);
                 let node = if is_alone { node } else { document.child(&format!("{} body", actor.name), Some(node)) };
-                let mut body_node =
-                    BodyNode { body, scale: animation.of_node(node, "scale"), materials: Vec::new(), skeleton: None };
+                let (scale, used) = (animation.of_node(node, "scale"), if shown == Shown::Dark { &dark } else { used });
+                let mut body_node = BodyNode { body, shown, scale, materials: Vec::new(), skeleton: None };
                 if let Body { shape: Shape::Model { file }, turn, .. } = &film.bodies()[body] {
                     let source = once(&mut cache.models, file.clone(), || SourceModel::open(file, assets))?;
                     let root = document.child(&format!("{} model", actor.name), Some(node));
@@ -104,6 +116,12 @@ impl ActorNodes {
             actor_nodes.push(ActorNode { parent, pose_channels: animation.pose_channels(node), squeeze, bodies });
         }
         Ok(Self(actor_nodes))
+    }
+
+    /// The first actor whose glow is baked into a texture, though it changes.
+    pub fn first_with_inexact_glow(&self, usage: &Usage) -> Option<usize> {
+        let is_baked = |node: &ActorNode| node.bodies.iter().any(|body| body.shown == Shown::Glowing);
+        self.0.iter().zip(&usage.actors).position(|(node, used)| used.glow_varies && is_baked(node))
     }
 
     pub fn record(&self, sample: &Sample, animation: &mut Animation) {
@@ -131,7 +149,16 @@ impl ActorNodes {
                 animation.set(scale, &[actor.squeeze, actor.squeeze, 1.0], sample.tolerance.radians * actor.squeeze);
             }
             for body_node in &node.bodies {
-                let scale = if actor.visible && actor.body == Some(body_node.body) { actor.scale } else { [0.0; 3] };
+                let is_its_turn = match body_node.shown {
+                    Shown::Always => true,
+                    Shown::Glowing => actor.surface.emission != [0.0; 3],
+                    Shown::Dark => actor.surface.emission == [0.0; 3],
+                };
+                let scale = if actor.visible && actor.body == Some(body_node.body) && is_its_turn {
+                    actor.scale
+                } else {
+                    [0.0; 3]
+                };
                 animation.set(
                     body_node.scale,
                     &scale,
@@ -148,6 +175,23 @@ impl ActorNodes {
 }
 
 impl Cache {
+    /// The copies that an actor needs of its bodies. That is one of each, and a second of a model whose materials are
+    /// rebuilt to glow, if the glow is ever off.
+    fn copies(&mut self, film: &Film, used: &ActorUsage, assets: &Assets) -> Result<Vec<(usize, Shown)>, Error> {
+        let mut copies = Vec::new();
+        for &body in &used.bodies {
+            let is_rebuilt = match &film.bodies()[body].shape {
+                Shape::Model { file } if used.glows() => {
+                    once(&mut self.models, file.clone(), || SourceModel::open(file, assets))?.is_changed_by_glow()
+                }
+                _ => false,
+            };
+            copies.extend((is_rebuilt && used.is_ever_dark).then_some((body, Shown::Dark)));
+            copies.push((body, if is_rebuilt { Shown::Glowing } else { Shown::Always }));
+        }
+        Ok(copies)
+    }
+
     /// Returns the mesh of a generated shape in an actor's surface. The material's channels come with it, unless the
     /// mesh is shared with an earlier actor, which records them already.
     fn mesh(

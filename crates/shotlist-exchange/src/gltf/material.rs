@@ -55,12 +55,9 @@ impl MaterialChannels {
     }
 
     fn new(mut material: Value, used: &ActorUsage, document: &mut Document, animation: &mut Animation) -> Self {
-        let own_strength = material["extensions"][STRENGTH]["emissiveStrength"].as_f64().unwrap_or(1.0);
-        let own_emission =
-            std::array::from_fn(|i| material["emissiveFactor"][i].as_f64().unwrap_or(0.0) * own_strength);
-        let strength = (own_emission.into_iter().fold(0.0, f64::max) + used.glow).max(1.0);
-        let glows = used.glow > 0.0 && material["extensions"].get("KHR_materials_unlit").is_none();
-        if glows && (strength > 1.0 || own_strength != 1.0) {
+        let (own_emission, glows) = (own_emission(&material), used.glows());
+        let strength = (0..3).map(|i| own_emission[i] + used.glow[i]).fold(1.0, f64::max);
+        if glows && (strength > 1.0 || material["extensions"].get(STRENGTH).is_some()) {
             material["extensions"][STRENGTH] = json!({ "emissiveStrength": strength });
             document.declare("extensionsUsed", STRENGTH);
         }
@@ -93,7 +90,21 @@ impl MaterialChannels {
     }
 }
 
-fn tint(surface: &Surface) -> [f64; 4] {
+/// The material for a model's primitive that names none. It is the one that the preview draws: glTF's own default is
+/// a rough metal, which hides an untextured model's form.
+pub(super) fn for_bare_primitive() -> Value {
+    let factors = json!({ "baseColorFactor": [0.8, 0.8, 0.8, 1], "metallicFactor": 0, "roughnessFactor": 0.6 });
+    json!({ FACTORS: factors, "doubleSided": true })
+}
+
+/// The light that a material gives off where its emissive texture, if it has one, is white.
+pub(super) fn own_emission(material: &Value) -> [f64; 3] {
+    let strength = material["extensions"][STRENGTH]["emissiveStrength"].as_f64().unwrap_or(1.0);
+    [0, 1, 2].map(|i| material["emissiveFactor"][i].as_f64().unwrap_or(0.0) * strength)
+}
+
+/// A surface's colour and opacity, as a base colour factor.
+pub(super) fn tint(surface: &Surface) -> [f64; 4] {
     [surface.color[0], surface.color[1], surface.color[2], surface.opacity].map(|part| part.clamp(0.0, 1.0))
 }
 

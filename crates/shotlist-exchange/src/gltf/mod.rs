@@ -4,6 +4,7 @@ mod actor;
 mod animation;
 mod camera;
 mod document;
+mod glow;
 mod import;
 mod json;
 mod light;
@@ -69,6 +70,12 @@ pub fn export(stage: &Stage, assets: &Assets, export: &Export) -> Result<Exporte
     if let Some(actor) = usage.actors.iter().position(is_frozen) {
         let name = &film.actors()[actor].name;
         warnings.push(format!("changes of colour and opacity on models and patterns are left out, as on `{name}`"));
+    }
+    if let Some(actor) = actors.first_with_inexact_glow(&usage) {
+        let name = &film.actors()[actor].name;
+        warnings.push(format!(
+            "glTF cannot add a changing glow to an emissive texture, so it is exact only when off and at its brightest, as on `{name}`"
+        ));
     }
     if usage.rig_suns {
         warnings.push("glTF cannot light the camera's rig alone, so those distant lights are left out".to_owned());

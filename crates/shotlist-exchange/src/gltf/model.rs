@@ -4,8 +4,9 @@
 
 use super::animation::{Animation, PoseChannels, Property};
 use super::document::Document;
+use super::glow;
 use super::json::{index, indices, items, pick};
-use super::material::{FACTORS, MaterialChannels};
+use super::material::{FACTORS, MaterialChannels, for_bare_primitive, own_emission};
 use super::usage::ActorUsage;
 use crate::Error;
 use serde_json::{Map, Value, json};
@@ -26,6 +27,8 @@ pub(super) struct SourceModel {
     file: GltfFile,
     /// Maps a list's name and an index in the model to the index of that item's copy in the export.
     copied: HashMap<(&'static str, usize), usize>,
+    /// Maps one of the model's textures, with the bits of an emission and a glow, to the texture baked from them.
+    glowing: HashMap<(usize, [[u64; 3]; 2]), usize>,
 }
 
 /// The channels that pose one copy of a model's nodes as its clips play.
@@ -40,7 +43,12 @@ pub(super) struct SkeletonChannels {
 impl SourceModel {
     pub fn open(path: &Path, assets: &Assets) -> Result<Self, Error> {
         let (model, file) = (assets.gltf(path)?, GltfFile::open(path)?);
-        Ok(Self { path: path.into(), model, file, copied: HashMap::new() })
+        Ok(Self { path: path.into(), model, file, copied: HashMap::new(), glowing: HashMap::new() })
+    }
+
+    /// Whether a copy that is made to glow no longer looks like the model when the glow is off.
+    pub fn is_changed_by_glow(&self) -> bool {
+        items(&self.file.json()["materials"]).any(glow::needs_rebuilding)
     }
 
     /// Puts a copy of the model under a node.
@@ -88,8 +96,9 @@ impl SourceModel {
             };
             let original = self.item("meshes", &mesh.into())?;
             let mut copy_material = |source: &mut Self, own: Option<usize>, document: &mut Document| {
-                let make =
-                    || Ok(MaterialChannels::over(source.material(own, actor, document)?, used, document, animation));
+                let make = || {
+                    Ok(MaterialChannels::over(source.material(own, actor, used, document)?, used, document, animation))
+                };
                 once(&mut materials, own, make).map(|channels| channels.index)
             };
             let make = || {
@@ -152,8 +161,14 @@ impl SourceModel {
         Ok(copy)
     }
 
-    fn material(&mut self, own: Option<usize>, actor: &str, document: &mut Document) -> Result<Value, Error> {
-        let mut material = own.map_or(Ok(json!({})), |own| self.item("materials", &own.into()))?;
+    fn material(
+        &mut self,
+        own: Option<usize>,
+        actor: &str,
+        used: &ActorUsage,
+        document: &mut Document,
+    ) -> Result<Value, Error> {
+        let mut material = own.map_or_else(|| Ok(for_bare_primitive()), |own| self.item("materials", &own.into()))?;
         if let Some(own) = own.filter(|_| !(material[FACTORS].is_object() || material[FACTORS].is_null())) {
             return Err(Error(format!("{}: materials[{own}].{FACTORS} must be an object", self.path.display())));
         }
@@ -161,8 +176,50 @@ impl SourceModel {
             .as_str()
             .map_or_else(|| own.map_or("default".into(), |own| own.to_string()), str::to_owned);
         material["name"] = format!("{actor}: {name}").into();
+        let mut baked = None;
+        if used.glows() {
+            glow::prepare(&mut material, &used.surface.unwrap_or_default());
+            let own = own_emission(&material);
+            if let Some(texture) = material.get_mut("emissiveTexture").and_then(Value::as_object_mut) {
+                // The index stays out until the other textures have been copied, so that the original is not.
+                let reference = texture.shift_remove("index").unwrap_or_default();
+                baked = Some(self.glowing_texture(&reference, own, used.glow, document)?);
+            }
+        }
         self.follow_textures(&mut material, document)?;
+        if let Some(texture) = baked {
+            material["emissiveTexture"]["index"] = texture.into();
+        }
         Ok(material)
+    }
+
+    /// Adds a copy of an emissive texture with a glow baked into it, unless there is one already. Returns its index.
+    fn glowing_texture(
+        &mut self,
+        reference: &Value,
+        own: [f64; 3],
+        glow: [f64; 3],
+        document: &mut Document,
+    ) -> Result<usize, Error> {
+        let key = (index(reference).unwrap_or(usize::MAX), [own, glow].map(|light| light.map(f64::to_bits)));
+        if let Some(&texture) = self.glowing.get(&key) {
+            return Ok(texture);
+        }
+        let original = self.item("textures", reference)?;
+        let image = self.item("images", &original["source"])?;
+        let bytes = match image["uri"].as_str() {
+            Some(uri) => self.file.resource(uri)?,
+            None => self.file.view(index(&image["bufferView"]).unwrap_or(usize::MAX))?.to_vec(),
+        };
+        let baked = glow::bake(&bytes, own, glow)
+            .map_err(|cause| Error(format!("{}: images[{}]: {cause}", self.path.display(), original["source"])))?;
+        let mut texture = pick(&original, &["sampler"]);
+        if let Some(sampler) = texture.get_mut("sampler") {
+            self.follow("samplers", sampler, document)?;
+        }
+        let view = document.view(baked, json!({}));
+        texture["source"] = document.push("/images", json!({ "mimeType": "image/png", "bufferView": view })).into();
+        Ok(*self.glowing.entry(key).insert_entry(document.push("/textures", texture)).get())
     }
 
     /// Copies the textures that any part of a material names, and declares its extensions.

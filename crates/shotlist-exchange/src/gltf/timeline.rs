@@ -6,7 +6,7 @@
 use super::{ROWS, is_near_frame};
 use crate::Error;
 use glam::DVec2;
-use shotlist::{Frame, Stage, Time};
+use shotlist::{ActorState, Film, Frame, Shape, Stage, Time};
 use std::ops::Range;
 
 /// A frame is halved this many times at most.
@@ -108,7 +108,7 @@ impl Planner<'_> {
     /// Adds what instants are needed strictly between two samples of one shot.
     fn refine(&mut self, from: &Frame, to: &Frame, halvings: u32) {
         let middle = self.middle(from, to);
-        if !switches(from, to) && miss(from, to, &middle) <= MISS {
+        if !switches(self.stage.film(), from, to) && miss(from, to, &middle) <= MISS {
             return;
         }
         if halvings > 0 {
@@ -117,7 +117,8 @@ impl Planner<'_> {
             return self.refine(&middle, to, halvings - 1);
         }
         // It is either very quick or a jump. Close in on the larger change, and see whether any is left.
-        let change = |a: &Frame, b: &Frame| if switches(a, b) { f64::INFINITY } else { miss(a, a, b) };
+        let film = self.stage.film();
+        let change = |a: &Frame, b: &Frame| if switches(film, a, b) { f64::INFINITY } else { miss(a, a, b) };
         let (mut from, mut to) = (from.clone(), to.clone());
         while change(&from, &to) > 2.0 * MISS {
             if to.time - from.time <= Time::TICK {
@@ -130,8 +131,13 @@ impl Planner<'_> {
 }
 
 /// Whether anything is switched on or off between two frames.
-fn switches(a: &Frame, b: &Frame) -> bool {
-    a.actors.iter().zip(&b.actors).any(|(a, b)| a.visible != b.visible)
+fn switches(film: &Film, a: &Frame, b: &Frame) -> bool {
+    // A model may be swapped for a second copy when its glow starts.
+    let is_model =
+        |actor: &ActorState| actor.body.is_some_and(|body| matches!(film.bodies()[body].shape, Shape::Model { .. }));
+    let state =
+        |actor: &ActorState| (actor.visible, actor.visible && actor.surface.emission != [0.0; 3] && is_model(actor));
+    a.actors.iter().zip(&b.actors).any(|(a, b)| state(a) != state(b))
 }
 
 /// The most pixels by which the mean of two frames misses a third, over the actors in view and the far background.

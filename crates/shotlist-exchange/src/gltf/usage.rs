@@ -33,11 +33,19 @@ pub(super) struct ActorUsage {
     /// Whether its colour or opacity is among what changes.
     pub tint_changes: bool,
     pub translucent: bool,
-    /// The brightest that any channel of its emission gets.
-    pub glow: f64,
+    /// The brightest that each channel of its emission gets.
+    pub glow: [f64; 3],
+    /// Whether its emission is ever nothing at all.
+    pub is_ever_dark: bool,
+    /// Whether its emission has more than one value besides nothing.
+    pub glow_varies: bool,
 }
 
 impl ActorUsage {
+    pub fn glows(&self) -> bool {
+        self.glow != [0.0; 3]
+    }
+
     pub fn is_textured(&self, film: &Film) -> bool {
         let finish = self.surface.and_then(|surface| surface.finish);
         finish.is_some_and(|finish| !film.finishes()[finish].patterns.is_empty())
@@ -67,7 +75,10 @@ impl Usage {
                     *surface = actor.surface;
                 }
                 used.translucent |= actor.surface.opacity < 1.0;
-                used.glow = actor.surface.emission.into_iter().fold(used.glow, f64::max);
+                let emission = actor.surface.emission;
+                used.is_ever_dark |= emission == [0.0; 3];
+                used.glow_varies |= used.glows() && emission != [0.0; 3] && emission != used.glow;
+                used.glow = [0, 1, 2].map(|i| used.glow[i].max(emission[i]));
             }
             for clip in &frame.clips {
                 usage.actors[clip.actor].plays_clips = true;

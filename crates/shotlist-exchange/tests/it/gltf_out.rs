@@ -23,7 +23,7 @@ fn position(list: &Value, is_wanted: impl Fn(&Value) -> bool) -> Option<usize> {
 }
 
 /// A node's translation or scale at a time, as a player would find it.
-fn play(file: &GltfFile, name: &str, path: &str) -> impl Fn(f64) -> DVec3 + use<> {
+pub fn play(file: &GltfFile, name: &str, path: &str) -> impl Fn(f64) -> DVec3 + use<> {
     let node = position(&file.json()["nodes"], |node| node["name"] == name).unwrap();
     let channel = position(&file.json()["animations"][0]["channels"], |c| {
         c["target"]["node"] == node && c["target"]["path"] == path
