@@ -3,10 +3,12 @@
 use crate::thin::thin;
 use crate::{Error, RotationOrder};
 use shotlist::build::{self, Table, Value};
-use shotlist::{Pose, Rate, Time};
+use shotlist::{Document, Film, Pose, Rate, Time, limits};
 
 /// The most samples in one import, or lines in one `.chan`.
 pub(crate) const MOST_SAMPLES: usize = 1_000_000;
+/// More keys than this cannot fit in a film's file, since none is written in fewer than 24 bytes.
+const MOST_KEYS: usize = limits::FILE_BYTES / 24;
 /// How far leaving out a key may move the camera, as a share of how far it moves in all.
 const POSITION_TOLERANCE: f64 = 1e-6;
 /// How far it may turn the camera or change its lens, as a share of the field of view: 0.02 px at 1080p.
@@ -48,8 +50,13 @@ impl FilmHeader<'_> {
                 .find(|&(w, h)| (aspect - f64::from(w) / f64::from(h)).abs() < 1e-5);
             film = film.set("aspect", ratio.map_or(Value::from(tidy(aspect, 6)), |(w, h)| format!("{w}:{h}").into()));
         }
-        film = shots.iter().fold(film, |film, shot| film.shot(self.shot(shot)));
-        if let Err(errors) = film.compile() {
+        let mut keys = 0;
+        for shot in shots {
+            film = film.shot(self.shot(shot, &mut keys)?);
+        }
+        // The text is sound TOML, so it can only be refused for its size.
+        let document = Document::parse("<imported>", &film.to_toml()).map_err(|_| too_many_keys())?;
+        if let Err(errors) = Film::compile(&document) {
             let cause = errors.list().first().map(|error| error.message.clone()).unwrap_or_default();
             return Err(Error(format!("its camera does not make a film: {cause}")));
         }
@@ -59,7 +66,8 @@ impl FilmHeader<'_> {
         Ok(film.to_toml())
     }
 
-    fn shot(&self, shot: &SampledShot) -> Table {
+    /// `keys` counts the keys that the whole film has so far.
+    fn shot(&self, shot: &SampledShot, keys: &mut usize) -> Result<Table, Error> {
         let samples = &shot.samples;
         let positions: Vec<[f64; 3]> = samples.iter().map(|sample| sample.pose.position).collect();
         let travel = positions
@@ -73,16 +81,23 @@ impl FilmHeader<'_> {
             .iter()
             .map(|sample| *before.insert(RotationOrder::default().angles(sample.pose.rotation, before)))
             .collect();
-        let scalar = |values: Vec<[f64; 1]>| self.track(samples, &values, degrees);
+        let position = self.track(samples, &positions, metres, keys)?;
+        let mut scalar = |values: Vec<[f64; 1]>| self.track(samples, &values, degrees, keys);
         let [pitch, yaw, roll] = [0, 1, 2].map(|axis| scalar(angles.iter().map(|angles| [angles[axis]]).collect()));
-        build::shot(&shot.name, self.time(shot.length))
-            .set("lens.fov", scalar(samples.iter().map(|sample| [sample.fov]).collect()))
-            .set("camera.position", self.track(samples, &positions, metres))
-            .set("camera.aim", Table::new().set("yaw", yaw).set("pitch", pitch).set("roll", roll))
+        Ok(build::shot(&shot.name, self.time(shot.length))
+            .set("lens.fov", scalar(samples.iter().map(|sample| [sample.fov]).collect())?)
+            .set("camera.position", position)
+            .set("camera.aim", Table::new().set("yaw", yaw?).set("pitch", pitch?).set("roll", roll?)))
     }
 
     /// Writes values as a constant if they never change, or else as the fewest linear keys that stay within `tolerance`.
-    fn track<const N: usize>(&self, samples: &[CameraSample], values: &[[f64; N]], tolerance: f64) -> Value {
+    fn track<const N: usize>(
+        &self,
+        samples: &[CameraSample],
+        values: &[[f64; N]],
+        tolerance: f64,
+        keys: &mut usize,
+    ) -> Result<Value, Error> {
         let decimals = (1.0 - libm::log10(tolerance)).ceil() as usize;
         let written = |index: usize| -> Value {
             let numbers = values[index].map(|value| tidy(value, decimals));
@@ -95,10 +110,15 @@ impl FilmHeader<'_> {
             (0..N).map(off).fold(0.0, f64::max) / tolerance
         };
         if (0..values.len()).all(|index| miss(0, 0, index) <= 1.0) {
-            return written(0);
+            return Ok(written(0));
         }
-        let keys = thin(values.len(), miss).into_iter().map(|index| (self.time(samples[index].at), written(index)));
-        build::keys(keys).set("spline", "linear").into()
+        let kept = thin(values.len(), miss);
+        *keys += kept.len();
+        if *keys > MOST_KEYS {
+            return Err(too_many_keys());
+        }
+        let kept = kept.into_iter().map(|index| (self.time(samples[index].at), written(index)));
+        Ok(build::keys(kept).set("spline", "linear").into())
     }
 
     /// Writes a time in frames if it falls on a frame, or else in seconds.
@@ -106,6 +126,14 @@ impl FilmHeader<'_> {
         let frame = self.rate.frame_containing(time);
         if self.rate.time_of(frame) == time { format!("{frame}f").into() } else { tidy(time.seconds(), 10).into() }
     }
+}
+
+fn too_many_keys() -> Error {
+    Error(format!(
+        "its camera needs more keys than fit in a film's file of {} MiB. A camera that never moves in a straight line \
+         needs keys on every frame, and about 100,000 such frames fit: split the move into shorter files",
+        limits::FILE_BYTES >> 20
+    ))
 }
 
 /// Rounds a number to so many decimal places. The result is never −0.

@@ -9,6 +9,8 @@ use shotlist_math::lens::FOV_RANGE;
 use shotlist_math::rotation;
 
 const COLUMNS: [&str; 8] = ["frame", "tx", "ty", "tz", "rx", "ry", "rz", "the field of view"];
+/// No more of a line than this is split up, so that one endless line cannot fill the memory.
+const MOST_WORDS: usize = 10_000;
 /// A step this many times the size of the steps on both sides of it is a cut.
 const LEAP: f64 = 10.0;
 
@@ -125,12 +127,11 @@ fn parse(text: &str) -> Result<Vec<Vec<f64>>, Error> {
         if let Some(before) = lines.last().filter(|before| before[0] >= numbers[0]) {
             return fail(format!("frame {} follows frame {}: frames must rise", numbers[0], before[0]));
         }
-        if lines.len() >= baked::MOST_SAMPLES || lines.first().is_some_and(|first| numbers[0] - first[0] > 1e7) {
-            return fail(format!(
-                "frame {} is too far from the first; a move may have {} frames",
-                numbers[0],
-                baked::MOST_SAMPLES
-            ));
+        if lines.len() >= baked::MOST_SAMPLES {
+            return fail(format!("a move may have {} frames at most", baked::MOST_SAMPLES));
+        }
+        if lines.first().is_some_and(|first| numbers[0] - first[0] > 1e7) {
+            return fail(format!("frame {} is too far from the first; a move may span 10000000 frames", numbers[0]));
         }
         lines.push(numbers);
     }
@@ -141,7 +142,7 @@ fn parse(text: &str) -> Result<Vec<Vec<f64>>, Error> {
 fn words(line: &str) -> Vec<&str> {
     let split = |commas: bool| -> Vec<&str> {
         let words = line.split(|c: char| c.is_whitespace() || c == ';' || (commas && c == ','));
-        words.map(|word| word.trim_matches([',', '"'])).filter(|word| !word.is_empty()).collect()
+        words.map(|word| word.trim_matches([',', '"'])).filter(|word| !word.is_empty()).take(MOST_WORDS).collect()
     };
     Some(split(false)).filter(|words| words.len() > 1).unwrap_or_else(|| split(true))
 }

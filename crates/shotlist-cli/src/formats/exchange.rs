@@ -1,9 +1,9 @@
 //! Importing and exporting glTF, OpenTimelineIO, EDL and `.chan`.
 
 use super::converter::{Converter, ExportJob, Format, ImportJob, Scope};
-use crate::{load, parse, print};
+use crate::{files, load, parse, print};
 use anyhow::{Context, Result, bail};
-use shotlist::{Disk, Rate, Source, Timecode};
+use shotlist::{Rate, Timecode};
 use shotlist_exchange::{Export, Exported, Import, RotationOrder, chan, edl, gltf, otio};
 use std::path::{Component, Path};
 
@@ -72,13 +72,9 @@ fn import_gltf(job: &ImportJob, options: &ImportOptions) -> Result<()> {
 
 fn import_chan(job: &ImportJob, options: &ImportOptions) -> Result<()> {
     let (file, import) = (&job.file, options.settings());
-    let name = || file.display().to_string();
-    let bytes = Disk.read(file).with_context(name)?;
-    if bytes.len() > shotlist::limits::FILE_BYTES {
-        bail!("{}: it is larger than the limit of {} MiB", name(), shotlist::limits::FILE_BYTES >> 20);
-    }
+    let bytes = files::read(file)?;
     let title = file.file_stem().unwrap_or_default().to_string_lossy();
-    let imported = chan::import(&title, &bytes, &import).with_context(name)?;
+    let imported = chan::import(&title, &bytes, &import).with_context(|| files::name(file))?;
     let rate = import.rate.unwrap_or_default();
     print::message(format_args!("read at {rate} fps, in the rotation order {}", import.order));
     warn(&imported.warnings);

@@ -109,3 +109,14 @@ fn a_set_is_found_from_a_folder_that_is_new_or_under_a_link() {
         assert!(text.contains(&format!("\"{expected}\"")), "{film}: {text}");
     }
 }
+
+#[test]
+fn a_chan_file_may_be_larger_than_a_film() {
+    let folder = Folder::with_film(FILM);
+    let line = |frame: u32| format!("{frame} {} 0 0 0 0 0 45 #{}\n", f64::from(frame) / 8.0, " ".repeat(4000));
+    folder.write("long.chan", (0..9000).map(line).collect::<String>());
+    assert!(folder.path("long.chan").metadata().unwrap().len() > shotlist::limits::FILE_BYTES as u64);
+    folder.ok(&["import", "long.chan", "-o", "long.toml"]);
+    let last = &folder.ok(&["sample", "long.toml", "--at", "8999f", "--json"]).json_lines()[0];
+    assert_eq!(last["camera"]["position"][0], 8999.0 / 8.0);
+}

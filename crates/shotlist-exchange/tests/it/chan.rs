@@ -79,3 +79,11 @@ fn errors_name_the_line_and_the_cause() {
     }
     assert_eq!(chan::import("t", b"", &Import::default()).unwrap_err().to_string(), "it has no frames");
 }
+
+#[test]
+fn a_move_with_more_keys_than_a_film_holds_is_refused_for_that() {
+    // Every column swings to and fro, so no key can be left out.
+    let lines: String = (0..400_000).map(|frame| format!("{frame} {0} 0 0 {0} {0} {0} 4{0}\n", frame % 2)).collect();
+    let error = chan::import("t", lines.as_bytes(), &Import::default()).unwrap_err().to_string();
+    assert!(error.starts_with("its camera needs more keys than fit in a film") && error.contains("split"), "{error}");
+}
