@@ -6,6 +6,7 @@ use crate::{load, output, print};
 use anyhow::{Context, Result, bail};
 use shotlist::{Disk, Document, Film, Frame, Rate, Source, Stage, Time};
 use shotlist_match::{Placement, Residuals, Sighting, Timing, Track, View};
+use shotlist_text::encode_like;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
@@ -110,8 +111,7 @@ impl Destination {
             "in the film: rms {:.4}, worst {:.4} on frame {}",
             played.rms, played.worst, played.worst_frame
         ));
-        let had_mark = std::fs::read(file.path())?.starts_with("\u{feff}".as_bytes());
-        output::update(file.path(), [if had_mark { "\u{feff}" } else { "" }, &text].concat().as_bytes())?;
+        output::update(file.path(), &encode_like(&std::fs::read(file.path())?, &text))?;
         Ok(file.path().into())
     }
 }

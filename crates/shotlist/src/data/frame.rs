@@ -142,9 +142,9 @@ impl Lens {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct ActorState {
-    /// In the world, with lens compensation applied.
+    /// Its pose in the world, with lens compensation applied.
     pub pose: Pose,
-    /// Along its own axes.
+    /// Its scale along its own axes.
     pub scale: [f64; 3],
     /// Exact lens compensation: a further scale about its origin along the camera's X and Y. See [`Frame::basis`].
     pub squeeze: f64,
@@ -237,7 +237,7 @@ pub enum LightKind {
     },
     /// Light that falls off with the square of distance.
     Point {
-        /// In the world.
+        /// Where it is in the world.
         position: [f64; 3],
     },
 }
@@ -301,9 +301,9 @@ pub enum VisorShape {
     },
     /// A circle's outline.
     Ring {
-        /// To the middle of the line.
+        /// The distance from its centre to the middle of its line.
         radius: f64,
-        /// Of the line.
+        /// How thick its line is.
         thickness: f64,
     },
 }

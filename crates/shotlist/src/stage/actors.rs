@@ -2,7 +2,7 @@
 
 use super::placing::Shown;
 use super::sampler::ShotSampler;
-use super::shortcuts::actor_passes::{ChangingMaterial, SimpleEntry};
+use super::shortcuts::actor_passes::{ChangingMaterial, Siblings, SimpleEntry};
 use super::shortcuts::simple_actor::{axes_of, has_even_scale};
 use crate::actors::appearance::Look;
 use crate::data::{ActorState, Frame, Placed, RoleId};
@@ -15,8 +15,9 @@ pub(super) fn fill(cx: &mut ShotSampler, frame: &mut Frame) {
     for (actor, look) in &passes.general {
         write_pose(cx, &cx.work.placed[RoleId::actor(*actor).slot()].1, look, &mut frame.actors[*actor]);
     }
-    for siblings in &passes.siblings {
-        write_siblings(cx, &passes.simple[siblings.clone()], &mut frame.actors);
+    passes.fixed.iter().for_each(|(actor, state)| frame.actors[*actor] = *state);
+    for Siblings { range, rigid_leaves } in &passes.siblings {
+        write_siblings(cx, &passes.simple[range.clone()], *rigid_leaves, &mut frame.actors);
     }
     for ChangingMaterial { actor, look, on_model, material } in &passes.changing_materials {
         Look { surface: material.eval(cx, *on_model), ..*look }.write(&mut frame.actors[*actor]);
@@ -53,7 +54,7 @@ fn write_pose(cx: &ShotSampler, placed: &Placed, look: &Option<Look>, state: &mu
 }
 
 #[inline(never)]
-fn write_siblings(cx: &mut ShotSampler, siblings: &[SimpleEntry], states: &mut [ActorState]) {
+fn write_siblings(cx: &mut ShotSampler, siblings: &[SimpleEntry], rigid_leaves: usize, states: &mut [ActorState]) {
     let parent = cx.parent_of(&siblings[0].motion);
     if !has_even_scale(&parent) {
         for entry in siblings {
@@ -62,16 +63,25 @@ fn write_siblings(cx: &mut ShotSampler, siblings: &[SimpleEntry], states: &mut [
         }
     } else if parent.warp.is_none() && parent.scale == DVec3::ONE {
         // Spelling those two out as constants gives the commonest case a loop of its own, with no scaling or warping.
-        write_on(cx, &Placed { warp: None, scale: DVec3::ONE, ..parent }, siblings, states);
+        write_on(cx, &Placed { warp: None, scale: DVec3::ONE, ..parent }, siblings.split_at(rigid_leaves), states);
     } else {
-        write_on(cx, &parent, siblings, states);
+        write_on(cx, &parent, siblings.split_at(rigid_leaves), states);
     }
 }
 
 #[inline(always)]
-fn write_on(cx: &mut ShotSampler, parent: &Placed, siblings: &[SimpleEntry], states: &mut [ActorState]) {
+fn write_on(
+    cx: &mut ShotSampler,
+    parent: &Placed,
+    (rigid_leaves, others): (&[SimpleEntry], &[SimpleEntry]),
+    states: &mut [ActorState],
+) {
     let axes = axes_of(parent);
-    for SimpleEntry { actor, motion, is_parent, look } in siblings {
+    // This loop calls nothing, so the parent can stay in registers.
+    for SimpleEntry { actor, motion, look, .. } in rigid_leaves {
+        write_pose(cx, &motion.rest().on(parent, &axes), look, &mut states[*actor]);
+    }
+    for SimpleEntry { actor, motion, is_parent, look } in others {
         let (id, room) = (RoleId::actor(*actor), &mut None);
         let placed = motion.placement(id, cx, room).on(parent, &axes);
         write_pose(cx, &placed, look, &mut states[*actor]);

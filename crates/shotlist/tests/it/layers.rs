@@ -3,11 +3,20 @@
 use std::path::{Path, PathBuf};
 
 const CORE: &str = "limits data kit timing motion camera actors staging film build take stage inspect player";
+const CHECK: &str = "words code finding report title_layouts title_stats film_context shot_context sample shot_check \
+                     checks sweep";
+const COMMAND: &str = "print parse files output load picture formats measure \
+                       asset check compare completions export fit import new play probe render sample schema sheet studio track";
+const BEVY: &str = "preferences asset event cutscene placement scene surface clips body cast lights sky overlay sound \
+                    camera playback director";
 
 /// Folders by their paths from the repository's root, each with the order of its modules.
 const ORDERS: &[(&str, &str)] = &[
     ("crates/shotlist/src", CORE),
     ("crates/shotlist-text/src", "limits quote place diagnostic file encoding source node document edit schema"),
+    ("crates/shotlist-check/src", CHECK),
+    ("crates/shotlist-cli/src", COMMAND),
+    ("bevy_shotlist/src", BEVY),
 ];
 
 /// A method is found without an import, so adding one to a type of another layer could hide a call upwards. These are

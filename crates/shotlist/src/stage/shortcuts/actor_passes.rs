@@ -1,10 +1,12 @@
 //! The actors, sorted ahead of time by the work that a frame takes for each.
 
-use super::simple_actor::SimpleActor;
+use super::simple_actor::{SimpleActor, axes_of, has_even_scale};
 use crate::actors::appearance::{KnownLook, Look};
 use crate::actors::material::Material;
-use crate::data::RoleId;
+use crate::data::{ActorState, Placed, RoleId};
 use crate::film::Plan;
+use glam::DVec3;
+use shotlist_math::Pose;
 use std::collections::HashSet;
 use std::ops::Range;
 
@@ -14,8 +16,10 @@ use std::ops::Range;
 pub(crate) struct ActorPasses {
     /// The actors that take the shortcut for their poses, sorted by parent.
     pub simple: Vec<SimpleEntry>,
-    /// The runs of `simple` that share a parent.
-    pub siblings: Vec<Range<usize>>,
+    /// Those of them that never move, each with its state worked out in advance.
+    pub fixed: Vec<(usize, ActorState)>,
+    /// The rest of them, in runs that share a parent.
+    pub siblings: Vec<Siblings>,
     /// For each role's slot, its index in `simple` if it is there.
     simple_index: Vec<Option<u32>>,
     /// The actors whose poses take the general path, each with its look if that is constant.
@@ -35,6 +39,28 @@ pub(crate) struct SimpleEntry {
     /// Whether anything is parented to it, and so will ask for its pose.
     pub is_parent: bool,
     pub look: Option<Look>,
+}
+
+impl SimpleEntry {
+    /// Whether it only rides its parent, and carries nothing. Most parts of a set or a prop are like that.
+    fn is_rigid_leaf(&self) -> bool {
+        self.motion.is_rigid() && !self.is_parent
+    }
+
+    /// Its state, if it is rigid, on a parent that never moves.
+    fn state_on(&self, parent: &Placed) -> ActorState {
+        let Placed { pose, scale, visible, rig, .. } = self.motion.rest().on(parent, &axes_of(parent));
+        let mut state = ActorState { pose, scale: scale.into(), visible, rig, ..ActorState::default() };
+        self.look.iter().for_each(|look| look.write(&mut state));
+        state
+    }
+}
+
+pub(crate) struct Siblings {
+    /// Their indices in `simple`.
+    pub range: Range<usize>,
+    /// How many of them, from the first, are rigid and carry nothing.
+    pub rigid_leaves: usize,
 }
 
 pub(crate) struct ChangingMaterial {
@@ -81,15 +107,38 @@ impl ActorPasses {
                 None => passes.general.push((actor, constant_look)),
             }
         }
-        passes.simple.sort_by_key(|entry| entry.motion.parent);
-        for siblings in passes.simple.chunk_by(|a, b| a.motion.parent == b.motion.parent) {
-            let start = passes.siblings.last().map_or(0, |last| last.end);
-            passes.siblings.push(start..start + siblings.len());
-        }
-        for (index, entry) in (0..).zip(&passes.simple) {
-            passes.simple_index[RoleId::actor(entry.actor).slot()] = Some(index);
-        }
+        passes.sort_simple();
         passes
+    }
+
+    /// Sorts the simple actors into those that never move and runs of siblings.
+    fn sort_simple(&mut self) {
+        self.simple.sort_by_key(|entry| (entry.motion.parent, !entry.is_rigid_leaf()));
+        for (index, entry) in (0..).zip(&self.simple) {
+            self.simple_index[RoleId::actor(entry.actor).slot()] = Some(index);
+        }
+        let mut start = 0;
+        for run in self.simple.chunk_by(|a, b| a.motion.parent == b.motion.parent) {
+            let (mut range, mut rigid_leaves) =
+                (start..start + run.len(), run.partition_point(SimpleEntry::is_rigid_leaf));
+            start = range.end;
+            if let Some(parent) = self.fixed_placing(run[0].motion.parent).filter(has_even_scale) {
+                // The rigid parents are left among the siblings, which record where they are for their children.
+                self.fixed.extend(run[..rigid_leaves].iter().map(|entry| (entry.actor, entry.state_on(&parent))));
+                range.start += std::mem::take(&mut rigid_leaves);
+            }
+            if !range.is_empty() {
+                self.siblings.push(Siblings { range, rigid_leaves });
+            }
+        }
+    }
+
+    /// Where an actor or the world is, if neither it nor anything that carries it ever moves.
+    fn fixed_placing(&self, id: Option<RoleId>) -> Option<Placed> {
+        let Some(id) = id else { return Some(Placed::alone(Pose::IDENTITY, DVec3::ONE)) };
+        let actor = self.simple_actor(id).filter(|actor| actor.is_rigid())?;
+        let parent = self.fixed_placing(actor.parent).filter(has_even_scale)?;
+        Some(actor.rest().on(&parent, &axes_of(&parent)))
     }
 
     #[inline]

@@ -127,6 +127,17 @@ impl SimpleActor {
         Some(Self { parent, rest, motion: (!is_rigid).then(motion).map(Box::new) })
     }
 
+    /// Whether nothing moves, scales or hides it but its parent.
+    pub fn is_rigid(&self) -> bool {
+        self.motion.is_none()
+    }
+
+    /// Its placement at all times, if it is rigid.
+    #[inline(always)]
+    pub fn rest(&self) -> &LocalPlacement {
+        &self.rest
+    }
+
     /// Its placement now. `room` holds that if it had to be worked out, so that a rigid actor's is never copied.
     #[inline(always)]
     pub fn placement<'a>(
