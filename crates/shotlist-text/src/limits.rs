@@ -6,6 +6,8 @@ pub const FILE_BYTES: usize = 32 << 20;
 pub const FILE_VALUES: usize = 4_000_000;
 /// Tables in one TOML file, counted by its braces, headers and dotted keys before it is parsed.
 pub const FILE_TABLES: usize = 1_000_000;
+/// Lists in one TOML file.
+pub const FILE_LISTS: usize = 2_000_000;
 /// Bytes in all the text files of one film.
 pub const FILM_BYTES: usize = 64 << 20;
 /// Text files in one film.

@@ -62,6 +62,12 @@ fn too_many_tables_are_refused_however_they_are_written() {
 }
 
 #[test]
+fn lists_count_even_with_no_values_in_them() {
+    let text = format!("a = [{}]", "[[[[]]]],".repeat(limits::FILE_LISTS / 4));
+    assert_eq!(first_error(&text), "it has more than the limit of 2000000 lists");
+}
+
+#[test]
 fn includes_count_towards_the_limit_on_a_whole_film() {
     struct LargeIncludes(&'static str);
     impl Source for LargeIncludes {

@@ -8,6 +8,8 @@ pub const FILE_BYTES: usize = text::FILE_BYTES;
 pub const FILE_VALUES: usize = text::FILE_VALUES;
 /// Tables in one TOML file, counted by its braces, headers and dotted keys before it is parsed.
 pub const FILE_TABLES: usize = text::FILE_TABLES;
+/// Lists in one TOML file.
+pub const FILE_LISTS: usize = text::FILE_LISTS;
 /// Bytes in one title, subtitle or name.
 pub const TEXT_BYTES: usize = 16 << 10;
 /// Bytes in all the text files of one film.
