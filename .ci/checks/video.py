@@ -99,7 +99,7 @@ def check_levels() -> None:
         Path("fast.toml").write_text(f"format = 1\nfps = {fps}\nshots = [{{ name = 'a', length = '2f' }}]")
         levels = []
         for options in ["--ffmpeg ffmpeg", "--no-ffmpeg"]:
-            run(f"{SHOTLIST} render fast.toml -o fast.mp4 --size {size} {options}")
+            run(f"{SHOTLIST} render fast.toml -o fast.mp4 --size {size} --no-antialias {options}")
             run("ffmpeg -v error -xerror -i fast.mp4 -f null -")
             levels.append(json.loads(run("ffprobe -v error -show_streams -of json fast.mp4"))["streams"][0]["level"])
         expect(levels[0] == levels[1], f"{size} at {fps} fps: x264 and the built-in encoder declare levels {levels}")

@@ -71,6 +71,7 @@ for order in ("XYZ", "XZY", "YXZ", "YZX", "ZXY", "ZYX"):
     chan.write_text("".join("\t".join(map(str, row)) + "\n" for row in rows))
     shotlist("import", chan, "-o", film, "--rotation-order", order, "--fps", 30)
     check(film, move)
+    chan = folder / f"{order} out.chan"
     shotlist("export", folder / "crane.toml", "-o", chan, "--rotation-order", order)
     for line, (matrix, _) in zip(chan.read_text().splitlines(), move, strict=True):
         turned = Euler([math.radians(float(angle)) for angle in line.split()[4:7]], order).to_quaternion()
