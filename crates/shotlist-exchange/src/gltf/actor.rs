@@ -118,6 +118,12 @@ impl ActorNodes {
         Ok(Self(actor_nodes))
     }
 
+    /// The actors whose nodes hang from the camera's. They may need a key whenever the camera moves,
+    /// even while they hold still in the world.
+    pub fn on_camera(&self) -> Vec<usize> {
+        (0..self.0.len()).filter(|&actor| matches!(self.0[actor].parent, Parent::Camera)).collect()
+    }
+
     /// The first actor whose glow is baked into a texture, though it changes.
     pub fn first_with_inexact_glow(&self, usage: &Usage) -> Option<usize> {
         let is_baked = |node: &ActorNode| node.bodies.iter().any(|body| body.shown == Shown::Glowing);
@@ -135,7 +141,8 @@ impl ActorNodes {
                 Pose::new(frame.camera.to_world([x / squeeze, y / squeeze, z]), pose.rotation)
             }
         };
-        for (index, (node, actor)) in self.0.iter().zip(&frame.actors).enumerate() {
+        for &index in sample.actors {
+            let (node, actor) = (&self.0[index], &frame.actors[index]);
             let (tolerance, parent) = (
                 sample.tolerances[index],
                 match node.parent {

@@ -74,7 +74,12 @@ impl Lights {
 
     pub fn record(&self, sample: &Sample, animation: &mut Animation) {
         let lights = slots(sample.frame);
-        for light_node in &self.0 {
+        // The nodes are in order of their actors, and the lights that no actor carries come first.
+        let carried_by = |actor: Option<usize>| {
+            let first = self.0.partition_point(|node| node.slot.0 < actor);
+            self.0[first..].iter().take_while(move |node| node.slot.0 == actor)
+        };
+        for light_node in std::iter::once(None).chain(sample.actors.iter().copied().map(Some)).flat_map(carried_by) {
             let Some(light) = lights.get(&light_node.slot) else {
                 animation.set(light_node.intensity, &[0.0], 0.0);
                 continue;

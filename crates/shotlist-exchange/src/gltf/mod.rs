@@ -10,6 +10,7 @@ mod json;
 mod light;
 mod material;
 mod model;
+mod on_stage;
 mod origin;
 mod timeline;
 mod tolerance;
@@ -23,6 +24,7 @@ use animation::Animation;
 use camera::Cameras;
 use document::Document;
 use light::Lights;
+use on_stage::OnStage;
 use origin::Origin;
 use serde_json::json;
 use shotlist::{Frame, Pose, Stage};
@@ -49,10 +51,16 @@ pub fn export(stage: &Stage, assets: &Assets, export: &Export) -> Result<Exporte
     let actors = ActorNodes::new(film, assets, &usage, cameras.mount(), &mut document, &mut animation)?;
     let lights = Lights::new(film, &usage, &mut document, &mut animation);
 
-    let mut frame = stage.frame();
-    for instant in &timeline.instants {
-        stage.sample_shot(instant.shot, instant.time, &mut frame);
-        let sample = Sample::new(&frame, stage, origins[&instant.shot]);
+    let (mut on_stage, mut tolerances, on_camera) = (OnStage::new(stage), Vec::new(), actors.on_camera());
+    for (index, instant) in timeline.instants.iter().enumerate() {
+        timeline.visit(index, &on_camera, &mut on_stage);
+        // When the origin moves, so does every actor in the file, even one that holds still in the film.
+        let origin = origins[&instant.shot];
+        let mut around = timeline.instants[index.saturating_sub(1)..].iter().take(3);
+        if origin == Origin::Riding || around.any(|near| origins[&near.shot] != origin) {
+            on_stage.select_all();
+        }
+        let sample = Sample::new(&on_stage, stage, origin, &mut tolerances);
         animation.advance(instant.key)?;
         cameras.record(&sample, instant, &mut animation);
         actors.record(&sample, &mut animation);
@@ -88,19 +96,24 @@ struct Sample<'a> {
     frame: &'a Frame,
     /// The place in the film's world that is the file's origin.
     origin: Pose,
-    /// The camera's tolerance. Those of the actors follow, in the film's order.
+    /// The actors to key, in rising order.
+    actors: &'a [usize],
+    /// The camera's tolerance.
     tolerance: Tolerance,
-    tolerances: Vec<Tolerance>,
+    /// The actors' tolerances, in the film's order. Only those of `actors` are up to date.
+    tolerances: &'a [Tolerance],
 }
 
 impl<'a> Sample<'a> {
-    fn new(frame: &'a Frame, stage: &Stage, origin: Origin) -> Self {
+    fn new(on_stage: &'a OnStage, stage: &Stage, origin: Origin, tolerances: &'a mut Vec<Tolerance>) -> Self {
+        let frame = on_stage.frame();
         let origin = match origin {
             Origin::Fixed(origin) => origin,
             Origin::Riding => frame.camera.position,
         };
-        let tolerance = Tolerance::of_camera(frame, stage);
-        Self { frame, origin: Pose::at(origin), tolerance, tolerances: tolerance.of_actors(frame, stage) }
+        let tolerance = Tolerance::of_camera(on_stage, stage);
+        tolerance.of_actors(on_stage, stage, tolerances);
+        Self { frame, origin: Pose::at(origin), actors: on_stage.actors(), tolerance, tolerances }
     }
 }
 
@@ -114,7 +127,9 @@ fn is_near_frame(mark: &[f64; 2]) -> bool {
 }
 
 /// The range of the nearest actor in view, which is the one on which an error in metres shows most.
-fn nearest(frame: &Frame) -> f64 {
-    let in_view = (0..frame.actors.len()).filter(|&actor| frame.screen(actor).is_some_and(|mark| is_near_frame(&mark)));
+fn nearest(on_stage: &OnStage) -> f64 {
+    let frame = on_stage.frame();
+    let in_view =
+        on_stage.actors().iter().copied().filter(|&actor| frame.screen(actor).is_some_and(|mark| is_near_frame(&mark)));
     in_view.map(|actor| frame.range(actor)).reduce(f64::min).unwrap_or(100.0).max(frame.lens.near)
 }

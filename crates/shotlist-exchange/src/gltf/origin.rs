@@ -1,5 +1,6 @@
 //! Where the file's origin is in the film's world, shot by shot.
 
+use super::on_stage::OnStage;
 use super::timeline::Timeline;
 use super::{nearest, pixels_per_radian};
 use glam::DVec3;
@@ -20,18 +21,20 @@ pub(super) enum Origin {
 
 /// Each shot's origin. It is kept from the shot before for as long as it serves.
 pub(super) fn choose(stage: &Stage, timeline: &Timeline) -> BTreeMap<usize, Origin> {
-    let (mut origins, mut kept, mut frame) = (BTreeMap::new(), DVec3::ZERO, stage.frame());
+    let (mut origins, mut kept, mut on_stage) = (BTreeMap::new(), DVec3::ZERO, OnStage::new(stage));
     for instants in timeline.instants.chunk_by(|a, b| a.shot == b.shot) {
         // Each place of the camera, and how large a number may be there before its rounding shows.
         let mut places: Vec<(DVec3, f64)> = Vec::new();
         for (index, instant) in instants.iter().enumerate() {
-            stage.sample_shot(instant.shot, instant.time, &mut frame);
+            on_stage.sample(instant.shot, instant.time);
+            on_stage.select([instant.time; 2], &[]);
+            let frame = on_stage.frame();
             let place = DVec3::from(frame.camera.position);
             // Times are rounded too, which costs as much as having travelled at this speed from time 0.
             let seconds = (instant.time - instants[index.saturating_sub(1)].time).seconds();
             let is_run = seconds * stage.film().rate().fps() > 0.1;
             let speed = places.last().filter(|_| is_run).map_or(0.0, |(before, _)| before.distance(place) / seconds);
-            let largest = BLUR * nearest(&frame) / (pixels_per_radian(&frame) * f64::from(f32::EPSILON));
+            let largest = BLUR * nearest(&on_stage) / (pixels_per_radian(frame) * f64::from(f32::EPSILON));
             places.push((place, largest - speed * f64::from(instant.key)));
         }
         let serves = |origin: &DVec3| {

@@ -3,6 +3,7 @@
 //! There is one on every frame, and more between frames where a straight run would miss. glTF has no way to step in
 //! the middle of a linear channel, so a jump is two keys on neighbouring 32-bit times, with no time between them.
 
+use super::on_stage::OnStage;
 use super::{ROWS, is_near_frame};
 use crate::Error;
 use glam::DVec2;
@@ -33,10 +34,26 @@ pub(super) struct Timeline {
     pub instants: Vec<Instant>,
 }
 
+impl Timeline {
+    /// Samples one of the instants, and selects the actors that need a key there, with those in `also`.
+    ///
+    /// The first instant keys every actor. After it, an actor that changes is keyed from the instant before its change
+    /// to the instant after, so that it holds still in between.
+    pub fn visit(&self, index: usize, also: &[usize], on_stage: &mut OnStage) {
+        let Instant { shot, time, .. } = self.instants[index];
+        on_stage.sample(shot, time);
+        if index == 0 {
+            return on_stage.select_all();
+        }
+        let around = self.instants[index - 1..].iter().take(3);
+        on_stage
+            .select(around.fold([time; 2], |[first, last], near| [first.min(near.time), last.max(near.time)]), also);
+    }
+}
+
 struct Planner<'a> {
     stage: &'a Stage,
-    /// Copying a frame costs less than making one.
-    blank: Frame,
+    on_stage: OnStage<'a>,
     timeline: Timeline,
 }
 
@@ -46,11 +63,14 @@ pub(super) fn plan(stage: &Stage, shots: Range<usize>) -> Result<Timeline, Error
     if rate.frames_before(all[shots.end - 1].end) - first > MOST_FRAMES {
         return Err(Error(format!("glTF export takes {MOST_FRAMES} frames at most: export a shot at a time")));
     }
-    let mut planner =
-        Planner { stage, blank: stage.frame(), timeline: Timeline { zero: rate.time_of(first), instants: Vec::new() } };
+    let mut planner = Planner {
+        stage,
+        on_stage: OnStage::new(stage),
+        timeline: Timeline { zero: rate.time_of(first), instants: Vec::new() },
+    };
     for index in shots.clone() {
         let shot = &all[index];
-        let mut before = planner.sample(index, shot.start);
+        let mut before = shot.start;
         if index == shots.start {
             planner.push(index, shot.start);
         } else {
@@ -60,25 +80,41 @@ pub(super) fn plan(stage: &Stage, shots: Range<usize>) -> Result<Timeline, Error
         for time in frames.map(|frame| rate.time_of(frame)).chain([shot.end]) {
             // What happens at the very end of a shot is never seen: the next one has begun.
             let is_cut = time == shot.end && index + 1 < shots.end;
-            let next = planner.sample(index, if is_cut { (time - Time::TICK).max(shot.start) } else { time });
-            planner.refine(&before, &next, HALVINGS);
+            let end = if is_cut { (time - Time::TICK).max(shot.start) } else { time };
+            let (from, to) = (planner.start_step(index, [before, end]), planner.sample(index, end));
+            planner.refine(&from, &to, HALVINGS);
             if !is_cut {
                 planner.push(index, time);
             }
-            before = next;
+            before = end;
         }
     }
     Ok(planner.timeline)
 }
 
 impl Planner<'_> {
-    fn sample(&self, shot: usize, time: Time) -> Frame {
-        let mut frame = self.blank.clone();
-        self.stage.sample_shot(shot, time, &mut frame);
+    /// Selects the actors that matter between two times in a shot, and samples the first of those times.
+    fn start_step(&mut self, shot: usize, span: [Time; 2]) -> Frame {
+        self.on_stage.sample(shot, span[0]);
+        self.on_stage.select(span, &[]);
+        self.copy_of_selected()
+    }
+
+    fn sample(&mut self, shot: usize, time: Time) -> Frame {
+        self.on_stage.sample(shot, time);
+        self.copy_of_selected()
+    }
+
+    /// A frame with only the camera and the selected actors, so its actors are not in the film's numbering. Two such
+    /// frames can be compared if the selection has not changed between them.
+    fn copy_of_selected(&self) -> Frame {
+        let (whole, mut frame) = (self.on_stage.frame(), Frame::default());
+        (frame.time, frame.shot, frame.camera, frame.lens) = (whole.time, whole.shot, whole.camera, whole.lens);
+        frame.actors = self.on_stage.actors().iter().map(|&actor| whole.actors[actor]).collect();
         frame
     }
 
-    fn middle(&self, from: &Frame, to: &Frame) -> Frame {
+    fn middle(&mut self, from: &Frame, to: &Frame) -> Frame {
         self.sample(from.shot, Time::from_ticks(from.time.ticks().midpoint(to.time.ticks())))
     }
 

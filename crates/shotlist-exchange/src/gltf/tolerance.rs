@@ -1,5 +1,6 @@
 //! How far a pose may be out before it shows, which decides how many keys it needs.
 
+use super::on_stage::OnStage;
 use super::{is_near_frame, nearest, pixels_per_radian};
 use glam::DVec3;
 use shotlist::{Frame, Stage};
@@ -19,18 +20,21 @@ pub(super) struct Tolerance {
 }
 
 impl Tolerance {
-    pub fn of_camera(frame: &Frame, stage: &Stage) -> Self {
-        let rate = stage.film().rate();
+    pub fn of_camera(on_stage: &OnStage, stage: &Stage) -> Self {
+        let (frame, rate) = (on_stage.frame(), stage.film().rate());
         let is_on_frame = rate.time_of(rate.frame_containing(frame.time)) == frame.time;
         let radians = PIXELS * if is_on_frame { 1.0 } else { UNSEEN } / pixels_per_radian(frame);
-        Self { metres: radians * nearest(frame), radians }
+        Self { metres: radians * nearest(on_stage), radians }
     }
 
-    /// Works out each actor's tolerance from the camera's. An error in an owner moves all of its parts, so an owner's
-    /// tolerance is the tightest that any of them needs.
-    pub fn of_actors(self, frame: &Frame, stage: &Stage) -> Vec<Self> {
-        let mut tolerances = vec![Self { metres: f64::MAX, radians: LOOSEST_TURN }; frame.actors.len()];
-        for (index, actor) in frame.actors.iter().enumerate() {
+    /// Works out each selected actor's tolerance from the camera's, and puts it at that actor's index in `tolerances`.
+    /// An error in an owner moves all of its parts, so an owner's tolerance is the tightest that any of them needs.
+    pub fn of_actors(self, on_stage: &OnStage, stage: &Stage, tolerances: &mut Vec<Self>) {
+        let (frame, loosest) = (on_stage.frame(), Self { metres: f64::MAX, radians: LOOSEST_TURN });
+        tolerances.resize(frame.actors.len(), loosest);
+        on_stage.actors().iter().for_each(|&actor| tolerances[actor] = loosest);
+        for &index in on_stage.actors() {
+            let actor = &frame.actors[index];
             let (range, reach) = (frame.range(index), reach(frame, stage, index));
             let is_seen = frame.screen(index).is_some_and(|mark| is_near_frame(&mark));
             // The near side of a large body moves more than its middle does.
@@ -44,7 +48,6 @@ impl Tolerance {
                     (tolerance.metres.min(metres), tolerance.radians.min(metres / lever));
             }
         }
-        tolerances
     }
 }
 

@@ -1,6 +1,7 @@
 //! A first pass over the film, which finds the bodies, lights and changes of surface that the file must provide for.
 
 use super::light::{self, LightId};
+use super::on_stage::OnStage;
 use super::timeline::Timeline;
 use super::tolerance::reach;
 use shotlist::{Film, Shape, Stage, Surface};
@@ -55,15 +56,17 @@ impl ActorUsage {
 
 impl Usage {
     pub fn new(stage: &Stage, timeline: &Timeline) -> Self {
-        let mut frame = stage.frame();
+        let mut on_stage = OnStage::new(stage);
         let mut usage = Self { actors: vec![ActorUsage::default(); stage.film().actors().len()], ..Self::default() };
-        for instant in &timeline.instants {
-            stage.sample_shot(instant.shot, instant.time, &mut frame);
-            let pixels_per_radian = super::pixels_per_radian(&frame);
-            for (index, (used, actor)) in usage.actors.iter_mut().zip(&frame.actors).enumerate() {
+        for instant in 0..timeline.instants.len() {
+            timeline.visit(instant, &[], &mut on_stage);
+            let frame = on_stage.frame();
+            let pixels_per_radian = super::pixels_per_radian(frame);
+            for &index in on_stage.actors() {
+                let (used, actor) = (&mut usage.actors[index], &frame.actors[index]);
                 let owner = stage.film().actors()[index].owner;
                 used.squeezed_apart |= owner.is_some_and(|owner| frame.actors[owner].squeeze != actor.squeeze);
-                let angle = 2.0 * reach(&frame, stage, index) / frame.range(index).max(frame.lens.near);
+                let angle = 2.0 * reach(frame, stage, index) / frame.range(index).max(frame.lens.near);
                 used.pixels = used.pixels.max(if actor.visible { angle * pixels_per_radian } else { 0.0 });
                 used.bodies.extend(actor.body);
                 used.leaves_rig |= !actor.rig;
@@ -83,7 +86,7 @@ impl Usage {
             for clip in &frame.clips {
                 usage.actors[clip.actor].plays_clips = true;
             }
-            usage.lights.extend(light::slots(&frame).into_keys());
+            usage.lights.extend(light::slots(frame).into_keys());
             usage.rig_suns |= frame.lights.iter().any(light::is_rig_sun);
         }
         let mut largest = vec![0.0; stage.film().bodies().len()];

@@ -161,3 +161,60 @@ fn the_animation_lasts_as_long_as_the_film_though_only_one_shot_moves() {
     }
     assert_same_camera(&stage(&import(bytes, &Import::default()).unwrap().film), &stage(film));
 }
+
+#[test]
+fn an_actor_holds_still_between_the_times_that_it_is_on_stage() {
+    // Actor n waits hidden at x = n. In shots n and n + 12 it is shown, with its lamp, rising at a metre a second.
+    // The camera leaps far away for shot 18, so from there the file has another origin.
+    let actor = |n| {
+        format!("actors.a{n} = {{ shape.sphere = 1, position = [{n}, 0, -9], visible = false, light.intensity = 1 }}\n")
+    };
+    let shot = |shot: i32| {
+        let (n, far) = (shot % 12, if shot == 18 { 50_000 } else { 0 });
+        let keys = format!("[{{ at = 0, value = [{n}, 1, -9] }}, {{ at = 1, value = [{n}, 2, -9] }}]");
+        let shown = format!("actors.a{n} = {{ visible = true, position = {{ spline = 'linear', keys = {keys} }} }}");
+        format!("[[shots]]\nname = 's{shot}'\nlength = 1\ncamera.position = [0, 0, {far}]\n{shown}\n")
+    };
+    let film: String = (0..12).map(actor).chain((0..24).map(shot)).collect();
+    let file = open(&export(&stage(&format!("format = 1\n{film}")), false, false));
+    let channels = file.json()["animations"][0]["channels"].clone();
+    for n in 0..12 {
+        let [place, scale] = ["translation", "scale"].map(|path| play(&file, &format!("a{n}"), path));
+        let lights = &file.json()["extensions"]["KHR_lights_punctual"]["lights"];
+        let light = position(lights, |light| light["name"] == format!("a{n} light")).unwrap();
+        let pointer = format!("/extensions/KHR_lights_punctual/lights/{light}/intensity");
+        let channel = position(&channels, |c| c["target"]["extensions"]["KHR_animation_pointer"]["pointer"] == pointer);
+        let intensity = file.sampler(0, channel.unwrap(), 1).unwrap();
+        for (shot, share) in (0..24).flat_map(|shot| [0.0, 0.5, 0.99].map(|share| (shot, share))) {
+            let (time, is_shown) = (f64::from(shot) + share, shot % 12 == n);
+            let z = if shot == 18 { -50_009.0 } else { -9.0 };
+            let expected = DVec3::new(n.into(), if is_shown { 1.0 + share } else { 0.0 }, z);
+            // From 50 km away, 0.03 px is over a metre.
+            assert!(place(time).distance(expected) < if shot == 18 { 1.5 } else { 1e-3 }, "a{n} at {time} s");
+            assert_eq!((scale(time).x == 1.0, scale(time).x == 0.0), (is_shown, !is_shown), "a{n} at {time} s");
+            assert_eq!(intensity.eval::<1>(time, 0)[0] > 0.0, is_shown, "the lamp of a{n} at {time} s");
+        }
+    }
+}
+
+#[test]
+fn each_of_many_spawns_flies_only_during_its_life() {
+    let times: Vec<i32> = (0..20).collect();
+    let film = format!(
+        "format = 1\ncues.fire.at = {times:?}\nactors.gun.position = [0, 0, -9]\nshots = [{{ name = 'a', length = 21 }}]\n\
+         actors.spark = {{ shape.sphere = 0.1, spawn = {{ on = 'fire', from = 'gun', velocity = [0, 2, 0], life = 0.7 }} }}"
+    );
+    let stage = stage(&film);
+    let file = open(&export(&stage, false, false));
+    let sparks = stage.film().actors().iter().filter(|actor| actor.name.ends_with(|last: char| last.is_ascii_digit()));
+    let sparks: Vec<_> = sparks.collect();
+    assert_eq!(sparks.len(), 20);
+    for (born, spark) in (0..20).map(f64::from).zip(sparks) {
+        let [place, scale] = ["translation", "scale"].map(|path| play(&file, &spark.name, path));
+        for age in [0.0, 0.3, 0.69] {
+            assert!(place(born + age).distance(DVec3::new(0.0, 2.0 * age, -9.0)) < 2e-3 && scale(born + age).x == 1.0);
+        }
+        let mut outside = [0.0, born - 0.01, born + 0.71, 21.0].into_iter().filter(|&time| born > 0.0 || time > 0.0);
+        assert!(outside.all(|time| scale(time).x == 0.0), "{}", spark.name);
+    }
+}
