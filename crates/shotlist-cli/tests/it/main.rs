@@ -7,6 +7,7 @@ mod games;
 mod manual;
 mod matching;
 mod overwriting;
+mod released;
 mod render;
 mod run;
 mod studio;
