@@ -3,17 +3,15 @@
 set -euo pipefail
 source .ci/install.sh
 debian valgrind
+c_library
 
-# Asked for with the tests, the libraries are already built.
-cargo build --locked --workspace --lib --tests
-libraries="${CARGO_TARGET_DIR:-$PWD/target}/debug"
 examples=crates/shotlist-c/examples
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 
 strict=(-Wall -Wextra -Wpedantic -Werror -Icrates/shotlist-c/include)
-cc -std=c99 "${strict[@]}" $examples/sample.c "$libraries/libshotlist_c.a" -lm -lpthread -ldl -o "$work/sample"
-cc -std=c99 "${strict[@]}" $examples/play.c -L"$libraries" -lshotlist_c -Wl,-rpath,"$libraries" -o "$work/play"
+cc -std=c99 "${strict[@]}" $examples/sample.c "$C_LIBRARIES/libshotlist_c.a" -lm -lpthread -ldl -o "$work/sample"
+cc -std=c99 "${strict[@]}" $examples/play.c -L"$C_LIBRARIES" -lshotlist_c -Wl,-rpath,"$C_LIBRARIES" -o "$work/play"
 c++ -std=c++11 "${strict[@]}" -fsyntax-only -x c++ $examples/play.c
 
 for film in $examples/film.toml examples/*/film.toml; do
@@ -33,7 +31,7 @@ diff - "$work/played" <<'END'
 camera back at -300 0 170
 END
 
-python3 $examples/play.py "$libraries/libshotlist_c.so" $examples/film.toml >"$work/played"
+python3 $examples/play.py "$C_LIBRARIES/libshotlist_c.so" $examples/film.toml >"$work/played"
 diff - "$work/played" <<'END'
 lens 35 at [0.0, 2.0, 0.0]
 0.00 cut arrival

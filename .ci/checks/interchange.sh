@@ -7,7 +7,7 @@ here=.ci/checks/interchange
 blender
 command -v npm >/dev/null || debian nodejs npm
 python_with 'opentimelineio==0.18.*' 'otio-cmx3600-adapter==1.*'
-modules="${XDG_CACHE_HOME:-$HOME/.cache}/shotlist-ci/node"
+modules="$CI_CACHE/node"
 npm install --silent --no-audit --no-fund --prefix "$modules" gltf-validator@2.0.0-dev.3.10
 
 out=$(mktemp -d)
