@@ -1,14 +1,14 @@
 //! A film as a Bevy asset.
 
-mod coat;
 mod files;
-mod props;
+mod shapes;
+mod textures;
 
-pub(crate) use coat::Coat;
-pub(crate) use props::Props;
+pub(crate) use shapes::GeneratedShapes;
+pub(crate) use textures::BakedTextures;
 
 use bevy::asset::io::Reader;
-use bevy::asset::{AssetLoader, LoadContext};
+use bevy::asset::{AssetLoader, LoadContext, RecursiveDependencyLoadState};
 use bevy::prelude::*;
 use bevy::render::renderer::RenderAdapterInfo;
 use files::Files;
@@ -37,23 +37,34 @@ impl Plugin for FilmAssetPlugin {
 /// A film with everything that it names. It reloads when any of those files changes, if Bevy is watching them.
 #[derive(Asset, TypePath, Clone)]
 pub struct FilmAsset {
-    pub(crate) kit: Arc<Kit>,
+    pub(crate) loaded: Arc<LoadedFilm>,
 }
 
 impl FilmAsset {
     /// The film.
     pub fn film(&self) -> &Film {
-        &self.kit.film
+        &self.loaded.film
     }
 }
 
-/// All that can be made ready away from the main thread.
-pub(crate) struct Kit {
+/// A compiled film, with its meshes, textures and text layouts: all that can be made ready off the main thread.
+pub(crate) struct LoadedFilm {
     pub film: Film,
     pub files: Arc<shotlist_scene::Assets>,
-    pub props: Props,
+    pub shapes: GeneratedShapes,
     pub models: HashMap<PathBuf, Handle<Gltf>>,
     pub titles: Vec<TextBlock>,
+}
+
+/// A film once it has loaded, or the reason why it cannot load. `None` while it, or any model in it, is still loading.
+pub(crate) fn when_loaded(world: &World, film: &Handle<FilmAsset>) -> Option<Result<Arc<LoadedFilm>, String>> {
+    let loaded = world.resource::<Assets<FilmAsset>>().get(film).map(|asset| asset.loaded.clone());
+    match world.resource::<AssetServer>().get_recursive_dependency_load_state(film) {
+        Some(RecursiveDependencyLoadState::Failed(error)) => Some(Err(error.to_string())),
+        Some(RecursiveDependencyLoadState::Loaded) => loaded.map(Ok),
+        Some(_) => None,
+        None => Some(loaded.ok_or_else(|| "its handle leads to no film".to_owned())),
+    }
 }
 
 #[derive(TypePath)]
@@ -87,8 +98,8 @@ impl AssetLoader for FilmLoader {
                 models.insert(file.clone(), cx.load(files::asset_path(file, cx)));
             }
         }
-        let props = Props::make(&stage, self.anisotropy, cx);
-        Ok(FilmAsset { kit: Arc::new(Kit { film, files: Arc::new(files), props, models, titles }) })
+        let shapes = GeneratedShapes::make(&stage, self.anisotropy, cx);
+        Ok(FilmAsset { loaded: Arc::new(LoadedFilm { film, files: Arc::new(files), shapes, models, titles }) })
     }
 
     fn extensions(&self) -> &[&str] {

@@ -1,8 +1,8 @@
 //! The meshes of an actor that is spawned from the film.
 
-use crate::asset::Coat;
+use crate::asset::BakedTextures;
 use crate::clips::Skeleton;
-use crate::placement::{family, quat};
+use crate::placement::{quat, with_descendants};
 use crate::scene::{Scene, insert, linear, narrow};
 use crate::surface::{Lighting, SurfaceMaterial};
 use bevy::ecs::entity::EntityHashMap;
@@ -12,7 +12,7 @@ use bevy::prelude::*;
 use bevy::render::render_resource::Face;
 use shotlist::{ActorState, Shape, Surface};
 
-/// The preview's metal scatters a little light, having so little to reflect.
+/// Metals are made only this metallic, as in the preview, because a film gives them so little to reflect.
 const METAL: f32 = 0.75;
 
 pub(crate) struct Body {
@@ -21,24 +21,25 @@ pub(crate) struct Body {
     pub skeleton: Option<Skeleton>,
     /// Each mesh, with its model's own material if it has one.
     meshes: Vec<(Entity, Option<StandardMaterial>, Handle<SurfaceMaterial>)>,
+    /// What the materials were last made from, so that they are rebuilt only when that changes.
     painted: Option<(Surface, Lighting)>,
 }
 
 impl Body {
     pub fn spawn(world: &mut World, scene: &Scene, index: usize, actor: Entity) -> Self {
-        let body = &scene.kit.film.bodies()[index];
+        let body = &scene.loaded.film.bodies()[index];
         let entity =
             world.spawn((Transform::from_rotation(quat(body.turn)), Visibility::Inherited, ChildOf(actor))).id();
-        if let Some(prop) = &scene.kit.props.shapes[index] {
-            world.entity_mut(entity).insert(Mesh3d(prop.mesh.clone()));
+        if let Some(shape_mesh) = &scene.loaded.shapes.meshes[index] {
+            world.entity_mut(entity).insert(Mesh3d(shape_mesh.mesh.clone()));
         } else if let Shape::Model { file } = &body.shape
-            && let Err(cause) = spawn_model(world, &scene.kit.models[file], entity)
+            && let Err(cause) = spawn_model(world, &scene.loaded.models[file], entity)
         {
             error!("cannot spawn {}: {cause}", file.display());
         }
 
         let mut meshes = Vec::new();
-        for part in family(world, entity) {
+        for part in with_descendants(world, entity) {
             let handle = world.resource::<Assets<SurfaceMaterial>>().reserve_handle();
             let mut part = world.entity_mut(part);
             part.get_mut::<Camera>().into_iter().for_each(|mut camera| camera.is_active = false);
@@ -49,13 +50,13 @@ impl Body {
                 meshes.push((part, own, handle));
             }
         }
-        Self { index, entity, skeleton: Skeleton::find(world, entity, scene.kit, index), meshes, painted: None }
+        Self { index, entity, skeleton: Skeleton::find(world, entity, scene.loaded, index), meshes, painted: None }
     }
 
     pub fn paint(&mut self, world: &mut World, scene: &Scene, state: &ActorState, lighting: &Lighting) {
         let (surface, mut lighting) = (state.surface, lighting.on(state));
-        let vast = scene.kit.props.shapes[self.index].as_ref().is_some_and(|prop| prop.vast);
-        if vast && self.coat(scene, &surface).is_some_and(|coat| coat.has_gaps) {
+        let vast = scene.loaded.shapes.meshes[self.index].as_ref().is_some_and(|shape_mesh| shape_mesh.vast);
+        if vast && self.baked(scene, &surface).is_some_and(|baked| baked.has_gaps) {
             lighting = lighting.on_rings(scene, state);
         }
         if self.painted.replace((surface, lighting)) == Some((surface, lighting)) {
@@ -83,13 +84,14 @@ impl Body {
         }
     }
 
-    fn coat<'a>(&self, scene: &Scene<'a>, surface: &Surface) -> Option<&'a Coat> {
-        scene.kit.props.coats.get(&(self.index, surface.finish?))
+    fn baked<'a>(&self, scene: &Scene<'a>, surface: &Surface) -> Option<&'a BakedTextures> {
+        scene.loaded.shapes.textures.get(&(self.index, surface.finish?))
     }
 
     /// A generated shape's material, before the actor's colour, opacity and emission.
     fn generated(&self, scene: &Scene, surface: &Surface) -> StandardMaterial {
-        let double_sided = scene.kit.props.shapes[self.index].as_ref().is_some_and(|prop| prop.double_sided);
+        let double_sided =
+            scene.loaded.shapes.meshes[self.index].as_ref().is_some_and(|shape_mesh| shape_mesh.double_sided);
         let mut material = StandardMaterial {
             metallic: surface.metallic as f32,
             perceptual_roughness: surface.roughness as f32,
@@ -97,15 +99,15 @@ impl Body {
             cull_mode: (!double_sided).then_some(Face::Back),
             ..default()
         };
-        if let Some(coat) = self.coat(scene, surface) {
-            // The texture already holds one colour of the actor's, which must not count twice.
-            material.base_color = linear(narrow(coat.base).max(Vec3::splat(1e-6)).recip()).into();
-            material.base_color_texture = Some(coat.color.clone());
-            if let Some(roughness) = &coat.roughness {
+        if let Some(baked) = self.baked(scene, surface) {
+            // The actor's colour is baked into the texture, and `paint` multiplies by it again, so divide it out.
+            material.base_color = linear(narrow(baked.base).max(Vec3::splat(1e-6)).recip()).into();
+            material.base_color_texture = Some(baked.color.clone());
+            if let Some(roughness) = &baked.roughness {
                 (material.metallic_roughness_texture, material.perceptual_roughness) = (Some(roughness.clone()), 1.0);
             }
-            if coat.has_gaps {
-                // A ring with gaps is grit: it has no shine, and light comes through it.
+            if baked.has_gaps {
+                // A surface with gaps is a planet's rings. They are dust, so they have no shine and let light through.
                 (material.alpha_mode, material.reflectance, material.diffuse_transmission) =
                     (AlphaMode::Blend, 0.0, 0.3);
             }

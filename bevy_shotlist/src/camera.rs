@@ -1,10 +1,10 @@
 //! Borrowing the game's camera, driving it, and giving it back as it was.
 
-use crate::Cutscene;
+use crate::cutscene::Cutscene;
 use crate::overlay::Finishing;
 use crate::placement::{Placement, put, world_pose};
-use crate::scene::{Scene, linear};
-use crate::surface::Wash;
+use crate::scene::{Display, Scene, linear};
+use crate::surface::SkyLight;
 use bevy::anti_alias::taa::TemporalAntiAliasing;
 use bevy::camera::visibility::RenderLayers;
 use bevy::camera::{Exposure, Hdr};
@@ -15,42 +15,27 @@ use bevy::post_process::bloom::{Bloom, BloomPrefilter};
 use bevy::post_process::dof::{DepthOfField, DepthOfFieldMode};
 use bevy::post_process::motion_blur::MotionBlur;
 use bevy::prelude::*;
-use shotlist::{Film, Lens, Pose, View, Viewport};
+use shotlist::{Film, Lens, Pose, View};
+use shotlist_math::lens::GAUGE;
 
 /// The render layer that a standalone film has to itself.
 const OWN_LAYER: usize = 29;
 /// Depth is reversed and unbounded, so this limits only culling.
 const FAR: f32 = 1e15;
-/// The height of the gauge that a film's focal lengths are for, in metres.
-const GAUGE: f64 = 0.024;
-/// How much of its glow each level of Bevy's bloom hands on from the next wider one. The preview's levels are as even.
+/// The share of each level of Bevy's bloom that is taken from the next wider one. It is set to match the preview's
+/// bloom.
 const BLOOM_SPREAD: f32 = 0.9;
-
-/// The camera's viewport in pixels, and where the film lands on it.
-#[derive(Clone, Copy)]
-pub(crate) struct Display {
-    pub size: UVec2,
-    pub viewport: Viewport,
-    aspect: f64,
-}
-
-impl Display {
-    /// The viewport's height in heights of the film's frame. The scene fills it all, and bars are painted over it.
-    fn spread(&self) -> f64 {
-        f64::from(self.size.y) / self.viewport.frame[3]
-    }
-}
 
 /// A view in the game's world, with a field of view that spans the whole viewport.
 #[derive(Clone, Copy)]
-pub(crate) struct Glimpse {
+pub(crate) struct WorldView {
     pose: Pose,
-    /// Of half the vertical field of view.
+    /// The tangent of half the vertical field of view.
     tangent: f64,
     lens: Lens,
 }
 
-impl Glimpse {
+impl WorldView {
     /// The same picture, as a film would describe it.
     pub fn view(&self, placement: &Placement, display: &Display) -> View {
         let framing = Lens::new(2.0 * (self.tangent / display.spread()).atan().to_degrees(), display.aspect);
@@ -60,9 +45,11 @@ impl Glimpse {
     }
 }
 
+/// Puts one component of the camera back as it was.
 type Undo = Box<dyn FnOnce(&mut EntityWorldMut) + Send + Sync>;
 
-pub(crate) struct Loan {
+/// The game's camera while a film drives it, with the game's own settings to restore afterwards.
+pub(crate) struct BorrowedCamera {
     entity: Entity,
     /// The game's own view, while the film's is on the camera.
     view: Option<(Transform, Projection)>,
@@ -74,6 +61,7 @@ pub(crate) struct Loan {
     layers: RenderLayers,
 }
 
+/// Notes a component's value, or its absence, and returns the function that restores it.
 fn save<C: Component + Clone>(camera: &EntityWorldMut) -> Undo {
     let before = camera.get::<C>().cloned();
     Box::new(move |camera| match before {
@@ -82,7 +70,7 @@ fn save<C: Component + Clone>(camera: &EntityWorldMut) -> Undo {
     })
 }
 
-impl Loan {
+impl BorrowedCamera {
     pub fn take(world: &mut World, cutscene: &Cutscene) -> Result<Self, &'static str> {
         let mut cameras = world.query_filtered::<(Entity, &Camera), With<Camera3d>>();
         let chosen =
@@ -110,6 +98,7 @@ impl Loan {
         })
     }
 
+    /// The luminance that the game's camera shows as white.
     pub fn unit(&self) -> f32 {
         self.exposure.exposure().recip()
     }
@@ -126,7 +115,7 @@ impl Loan {
     }
 
     /// Where the game has put its camera; `None` if it has despawned it.
-    pub fn game_view(&self, world: &World) -> Option<Glimpse> {
+    pub fn game_view(&self, world: &World) -> Option<WorldView> {
         let perspective = match world.get::<Projection>(self.entity)? {
             Projection::Perspective(perspective) => perspective.clone(),
             _ => default(),
@@ -136,10 +125,14 @@ impl Loan {
         if let Some(focus) = self.focus {
             (lens.focus, lens.f_number) = (Some(focus.focal_distance.into()), focus.aperture_f_stops.into());
         }
-        Some(Glimpse { pose: world_pose(world, self.entity)?, tangent: (0.5 * f64::from(perspective.fov)).tan(), lens })
+        Some(WorldView {
+            pose: world_pose(world, self.entity)?,
+            tangent: (0.5 * f64::from(perspective.fov)).tan(),
+            lens,
+        })
     }
 
-    pub fn show(&mut self, world: &mut World, scene: &Scene, finishing: Finishing) -> Glimpse {
+    pub fn show(&mut self, world: &mut World, scene: &Scene, finishing: Finishing) -> WorldView {
         let (lens, spread) = (scene.view.lens, scene.display.spread());
         let tangent = (0.5 * lens.fov.to_radians()).tan() * spread;
         self.view = world.get(self.entity).copied().zip(world.get(self.entity).cloned());
@@ -163,7 +156,7 @@ impl Loan {
             Some(focus) => camera.insert(DepthOfField {
                 mode: self.focus.map_or(DepthOfFieldMode::Gaussian, |own| own.mode),
                 focal_distance: focus as f32,
-                sensor_height: (GAUGE * spread) as f32,
+                sensor_height: (GAUGE / 1000.0 * spread) as f32,
                 aperture_f_stops: lens.f_number as f32,
                 max_circle_of_confusion_diameter: 0.04 * scene.display.size.y as f32,
                 max_depth: (1000.0 * focus) as f32,
@@ -183,13 +176,13 @@ impl Loan {
         if scene.cut {
             forget_history(camera);
         }
-        Glimpse { pose: scene.placement.to_game(&scene.view.camera), tangent, lens }
+        WorldView { pose: scene.placement.to_game(&scene.view.camera), tangent, lens }
     }
 
     fn ambient(&self, scene: &Scene) -> AmbientLight {
         let Some(sky) = scene.sky() else { return self.ambient.clone() };
         let own = self.ambient.color.to_linear().to_vec3() * self.ambient.brightness;
-        let light = own.lerp(Wash::of(sky).level * scene.unit, scene.presence as f32);
+        let light = own.lerp(SkyLight::of(sky).level * scene.unit, scene.presence as f32);
         AmbientLight { color: linear(light).into(), brightness: 1.0, ..self.ambient.clone() }
     }
 

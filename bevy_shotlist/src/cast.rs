@@ -1,9 +1,9 @@
-//! Who plays each actor: one of the game's entities, or one spawned from the film.
+//! Gives each actor an entity: one of the game's, or one spawned from the film.
 
-use crate::Cutscene;
 use crate::body::Body;
-use crate::clips::{Mixer, Skeleton};
-use crate::placement::{Placement, family, fresh_transform, put, quat, world_pose};
+use crate::clips::{GraphOverride, Skeleton};
+use crate::cutscene::Cutscene;
+use crate::placement::{Placement, fresh_transform, put, quat, with_descendants, world_pose};
 use crate::scene::{Scene, narrow, set, shown};
 use crate::surface::Lighting;
 use bevy::camera::primitives::Aabb;
@@ -36,14 +36,14 @@ impl Names {
 }
 
 /// The game's world, as a film sees it when it is prepared.
-pub(crate) struct Surroundings<'a> {
+pub(crate) struct GameWorld<'a> {
     pub world: &'a World,
     pub names: Names,
     pub placement: Placement,
     pub files: &'a shotlist_scene::Assets,
 }
 
-impl shotlist::World for Surroundings<'_> {
+impl shotlist::World for GameWorld<'_> {
     fn landmark(&self, name: &str) -> Option<Landmark> {
         let entity = *self.names.0.get(name)?;
         let pose = self.placement.to_film(&world_pose(self.world, entity)?);
@@ -51,7 +51,11 @@ impl shotlist::World for Surroundings<'_> {
             let scale = fresh_transform(self.world, part)?.scale().abs();
             Some(2.0 * f64::from((Vec3::from(self.world.get::<Aabb>(part)?.half_extents) * scale).max_element()))
         };
-        let size = family(self.world, entity).into_iter().filter_map(side).reduce(f64::max).filter(|&size| size > 0.0);
+        let size = with_descendants(self.world, entity)
+            .into_iter()
+            .filter_map(side)
+            .reduce(f64::max)
+            .filter(|&size| size > 0.0);
         Some(size.into_iter().fold(Landmark::at(pose.position).turned(pose.rotation), Landmark::sized))
     }
 
@@ -69,14 +73,16 @@ pub(crate) struct Cast(Vec<Member>);
 struct Member {
     entity: Entity,
     role: Role,
-    /// Whether the game draws it: it is the game's, or a part of what is.
-    covered: bool,
+    /// Whether the entity is the game's, or the actor is a part of one that is. Then the film draws no body for it.
+    drawn_by_game: bool,
 }
 
 enum Role {
-    Player(Borrowed),
+    /// The film moves one of the game's entities.
+    Borrowed(Borrowed),
     /// The game's entity gave the actor its place, and is never moved.
     Landmark,
+    /// The film spawned the entity, and despawns it at the end.
     Spawned(Box<Spawned>),
 }
 
@@ -86,7 +92,7 @@ struct Borrowed {
     /// From the entity's axes to the actor's, if the entity is the root of a model that faces another way.
     turn: DQuat,
     skeleton: Option<Skeleton>,
-    mixer: Mixer,
+    graph: GraphOverride,
 }
 
 struct Spawned {
@@ -101,26 +107,27 @@ impl Cast {
         let mut members: Vec<Member> = Vec::with_capacity(film.actors().len());
         for (actor, state) in film.actors().iter().zip(&frame.actors) {
             let landmark = actor.world.as_deref().and_then(|name| names.get(name));
-            let player =
+            let named =
                 names.get(&actor.name).and_then(|&entity| Some((entity, world.get::<Transform>(entity)?.scale)));
             members.push(if let Some(&entity) = landmark {
-                Member { entity, role: Role::Landmark, covered: true }
-            } else if let Some((entity, scale)) = player {
+                Member { entity, role: Role::Landmark, drawn_by_game: true }
+            } else if let Some((entity, scale)) = named {
                 let body = state.body.map(|body| &film.bodies()[body]);
                 let model = body.filter(|body| matches!(body.shape, Shape::Model { .. }));
                 let turn = model.filter(|_| world.get::<WorldAssetRoot>(entity).is_some());
                 let turn = turn.map_or(DQuat::IDENTITY, |body| DQuat::from_array(body.turn));
                 let visibility = world.get(entity).copied();
-                let borrowed = Borrowed { scale, visibility, turn, skeleton: None, mixer: default() };
-                Member { entity, role: Role::Player(borrowed), covered: true }
+                let borrowed = Borrowed { scale, visibility, turn, skeleton: None, graph: default() };
+                Member { entity, role: Role::Borrowed(borrowed), drawn_by_game: true }
             } else {
                 let mount = world.spawn((Transform::IDENTITY, Visibility::Inherited, ChildOf(root))).id();
                 let parts = (Name::new(actor.name.clone()), Transform::IDENTITY, Visibility::Inherited, ChildOf(mount));
-                let covered = actor.owner.and_then(|owner| members.get(owner)).is_some_and(|owner| owner.covered);
+                let drawn_by_game =
+                    actor.owner.and_then(|owner| members.get(owner)).is_some_and(|owner| owner.drawn_by_game);
                 Member {
                     entity: world.spawn(parts).id(),
                     role: Role::Spawned(Box::new(Spawned { mount, body: None })),
-                    covered,
+                    drawn_by_game,
                 }
             });
         }
@@ -134,7 +141,7 @@ impl Cast {
     /// Tells the player where the game has its live actors.
     pub fn report(&self, world: &World, film: &Film, placement: &Placement, now: shotlist::Time, player: &mut Player) {
         for (actor, member) in film.actors().iter().zip(&self.0).filter(|(actor, _)| actor.live) {
-            let Role::Player(borrowed) = &member.role else { continue };
+            let Role::Borrowed(borrowed) = &member.role else { continue };
             let pose =
                 world_pose(world, member.entity).map(|pose| placement.to_film(&turned(&pose, borrowed.turn.inverse())));
             if pose.is_none_or(|pose| player.report(&actor.name, now, pose).is_err()) {
@@ -144,7 +151,7 @@ impl Cast {
     }
 
     /// Moves, shows and holds the game's own entities. Once the film has finished they are placed one last time.
-    pub fn place_players(&mut self, world: &mut World, frame: &Frame, placement: &Placement, running: bool) {
+    pub fn place_borrowed(&mut self, world: &mut World, frame: &Frame, placement: &Placement, running: bool) {
         for (member, state) in self.0.iter().zip(&frame.actors) {
             let Ok(mut entity) = world.get_entity_mut(member.entity) else { continue };
             match (state.held, entity.contains::<Held>()) {
@@ -152,7 +159,7 @@ impl Cast {
                 (false, true) => _ = entity.remove::<Held>(),
                 _ => {}
             }
-            let Role::Player(borrowed) = &member.role else { continue };
+            let Role::Borrowed(borrowed) = &member.role else { continue };
             if let Some(own) = borrowed.visibility {
                 set(world, member.entity, if state.visible { own } else { Visibility::Hidden });
             }
@@ -174,16 +181,16 @@ impl Cast {
             match &mut member.role {
                 Role::Spawned(spawned) => {
                     spawned.place(world, member.entity, state, scene);
-                    if !member.covered {
-                        spawned.dress(world, member.entity, state, scene, &lighting);
+                    if !member.drawn_by_game {
+                        spawned.show_body(world, member.entity, state, scene, &lighting);
                     }
                 }
-                Role::Player(borrowed) if running => {
+                Role::Borrowed(borrowed) if running => {
                     let clips = clips_of(scene.frame, actor);
-                    let mixed = borrowed.mixer.play(world, member.entity, &scene.kit.film, clips);
+                    let mixed = borrowed.graph.play(world, member.entity, &scene.loaded.film, clips);
                     if !mixed && !clips.is_empty() && borrowed.skeleton.is_none() {
                         borrowed.skeleton =
-                            state.body.and_then(|body| Skeleton::find(world, member.entity, scene.kit, body));
+                            state.body.and_then(|body| Skeleton::find(world, member.entity, scene.loaded, body));
                     }
                 }
                 _ => {}
@@ -196,7 +203,7 @@ impl Cast {
             let clips = clips_of(frame, actor);
             let skeleton = match &member.role {
                 Role::Spawned(spawned) => spawned.body.as_ref().and_then(|body| body.skeleton.as_ref()),
-                Role::Player(borrowed) if running && !clips.is_empty() => borrowed.skeleton.as_ref(),
+                Role::Borrowed(borrowed) if running && !clips.is_empty() => borrowed.skeleton.as_ref(),
                 _ => None,
             };
             skeleton.into_iter().for_each(|skeleton| skeleton.pose(world, clips));
@@ -208,10 +215,10 @@ impl Cast {
         for member in &mut self.0 {
             let Ok(mut entity) = world.get_entity_mut(member.entity) else { continue };
             entity.remove::<Held>();
-            if let Role::Player(borrowed) = &mut member.role {
+            if let Role::Borrowed(borrowed) = &mut member.role {
                 entity.get_mut::<Transform>().into_iter().for_each(|mut transform| transform.scale = borrowed.scale);
                 borrowed.visibility.into_iter().for_each(|visibility| _ = entity.insert(visibility));
-                borrowed.mixer.release(world);
+                borrowed.graph.release(world);
                 member.role = Role::Landmark;
             }
         }
@@ -234,7 +241,7 @@ impl Spawned {
         set(world, entity, own);
     }
 
-    fn dress(&mut self, world: &mut World, entity: Entity, state: &ActorState, scene: &Scene, lighting: &Lighting) {
+    fn show_body(&mut self, world: &mut World, entity: Entity, state: &ActorState, scene: &Scene, lighting: &Lighting) {
         if !state.visible || world.get_entity(entity).is_err() {
             return;
         }

@@ -1,7 +1,7 @@
 //! Animation clips: played from the film's own model, or through the game's animation graph.
 
-use crate::asset::Kit;
-use crate::placement::{family, quat};
+use crate::asset::LoadedFilm;
+use crate::placement::{quat, with_descendants};
 use crate::scene::{narrow, set};
 use bevy::gltf::GltfNode;
 use bevy::mesh::morph::MorphWeights;
@@ -26,10 +26,10 @@ impl<Name: Into<String>> FromIterator<(Name, AnimationNodeIndex)> for Clips {
 
 /// Holds the game's `AnimationPlayer` while the film has put its own in its place.
 #[derive(Default)]
-pub(crate) struct Mixer(Option<(Entity, AnimationPlayer)>);
+pub(crate) struct GraphOverride(Option<(Entity, AnimationPlayer)>);
 
-impl Mixer {
-    /// Says whether the actor has [`Clips`] to play.
+impl GraphOverride {
+    /// Holds the actor's animation graph at the times and weights of `clips`. Returns false if it has no [`Clips`].
     pub fn play(&mut self, world: &mut World, actor: Entity, film: &Film, clips: &[ClipState]) -> bool {
         let Some(Clips(nodes)) = world.get(actor) else { return false };
         if clips.is_empty() {
@@ -37,7 +37,9 @@ impl Mixer {
             return true;
         }
         let find = || {
-            family(world, actor).into_iter().find_map(|part| Some((part, world.get::<AnimationPlayer>(part)?.clone())))
+            with_descendants(world, actor)
+                .into_iter()
+                .find_map(|part| Some((part, world.get::<AnimationPlayer>(part)?.clone())))
         };
         self.0 = self.0.take().or_else(find);
         let Some((entity, _)) = self.0 else { return true };
@@ -72,11 +74,11 @@ pub(crate) struct Skeleton {
 
 impl Skeleton {
     /// `None` unless the body is a model with clips, and its nodes are below `root`.
-    pub fn find(world: &World, root: Entity, kit: &Kit, body: usize) -> Option<Self> {
-        let Shape::Model { file } = &kit.film.bodies()[body].shape else { return None };
-        let loaded =
-            world.resource::<Assets<Gltf>>().get(&kit.models[file]).filter(|model| !model.animations.is_empty())?;
-        let mut unclaimed = family(world, root).split_off(1);
+    pub fn find(world: &World, root: Entity, loaded: &LoadedFilm, body: usize) -> Option<Self> {
+        let Shape::Model { file } = &loaded.film.bodies()[body].shape else { return None };
+        let gltf =
+            world.resource::<Assets<Gltf>>().get(&loaded.models[file]).filter(|model| !model.animations.is_empty())?;
+        let mut unclaimed = with_descendants(world, root).split_off(1);
         // The scene's own entity may share a node's name, and comes before it.
         unclaimed.reverse();
         let mut claim = |node: &GltfNode| {
@@ -91,8 +93,8 @@ impl Skeleton {
             Some((node.index, entity, weights))
         };
         let described = world.resource::<Assets<GltfNode>>();
-        let mut nodes: Vec<_> = loaded.nodes.iter().filter_map(|node| claim(described.get(node)?)).collect();
-        let model = kit.files.gltf(file).ok()?;
+        let mut nodes: Vec<_> = gltf.nodes.iter().filter_map(|node| claim(described.get(node)?)).collect();
+        let model = loaded.files.gltf(file).ok()?;
         nodes.retain(|&(index, ..)| index < shotlist::Model::bones(&*model).len());
         (!nodes.is_empty()).then_some(Self { model, nodes })
     }

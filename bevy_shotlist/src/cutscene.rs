@@ -1,6 +1,6 @@
 //! Where and how to play a film.
 
-use crate::FilmAsset;
+use crate::asset::FilmAsset;
 use bevy::prelude::*;
 use shotlist::{AtEnd, Blend};
 use std::sync::Arc;

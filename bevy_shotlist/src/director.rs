@@ -1,47 +1,22 @@
 //! The queue of cutscenes, and the systems that work through it.
 
-use crate::asset::Kit;
-use crate::camera::Glimpse;
-use crate::performance::Performance;
-use crate::{Cutscene, CutsceneEvent, FilmAsset};
-use bevy::asset::RecursiveDependencyLoadState;
+use crate::asset::when_loaded;
+use crate::camera::WorldView;
+use crate::cutscene::Cutscene;
+use crate::event::CutsceneEvent;
+use crate::playback::Playback;
 use bevy::prelude::*;
 use shotlist::{Frame, Outcome, Player, Stage};
 use std::collections::VecDeque;
-use std::sync::Arc;
 
 /// Plays cutscenes, one at a time, by the clock of `Time<Virtual>`.
 #[derive(Resource, Default)]
 pub struct Director {
     waiting: VecDeque<Cutscene>,
-    current: Option<Performance>,
+    current: Option<Playback>,
     /// The last picture that a film showed, for the next to blend from.
-    glimpse: Option<Glimpse>,
+    last_view: Option<WorldView>,
     events: Vec<CutsceneEvent>,
-}
-
-/// What a player may choose in an options menu.
-#[derive(Resource, Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Preferences {
-    /// Whether to draw subtitles. Default true.
-    pub subtitles: bool,
-    /// Their language. A film that lacks it uses its first.
-    pub language: Option<String>,
-    /// Whether to draw titles. Default true.
-    pub titles: bool,
-    /// The linear gain of music. Default 1.
-    pub music: f32,
-    /// The linear gain of speech. Default 1.
-    pub voice: f32,
-    /// The linear gain of other sounds. Default 1.
-    pub effects: f32,
-}
-
-impl Default for Preferences {
-    fn default() -> Self {
-        Self { subtitles: true, language: None, titles: true, music: 1.0, voice: 1.0, effects: 1.0 }
-    }
 }
 
 /// A run condition: whether a cutscene is loading or playing. The blend back to the game does not count.
@@ -150,28 +125,28 @@ impl Director {
         }
     }
 
-    /// Shows the current film, or strikes it if it is over.
+    /// Shows the current film, or closes it if it is over.
     fn show(&mut self, world: &mut World) {
         let Some(mut current) = self.current.take() else { return };
         current.follow_edits(world);
         match current.update(world, &mut self.events) {
-            Some(glimpse) => (self.current, self.glimpse) = (Some(current), Some(glimpse)),
-            None => current.strike(world),
+            Some(last_view) => (self.current, self.last_view) = (Some(current), Some(last_view)),
+            None => current.close(world),
         }
     }
 
     /// Hands over to the next film, if its turn has come and it has loaded. Says whether the queue moved.
     fn open_next(&mut self, world: &mut World) -> bool {
         let free = !self.player().is_some_and(Player::is_busy);
-        let Some(kit) = self.waiting.front().filter(|_| free).and_then(|next| loaded(world, &next.film)) else {
+        let Some(loaded) = self.waiting.front().filter(|_| free).and_then(|next| when_loaded(world, &next.film)) else {
             return false;
         };
         let Some(next) = self.waiting.pop_front() else { return false };
         if let Some(current) = self.current.take() {
-            current.strike(world);
+            current.close(world);
         }
         let film = next.film.clone();
-        match kit.and_then(|kit| Performance::open(world, next, kit, self.glimpse)) {
+        match loaded.and_then(|loaded| Playback::open(world, next, loaded, self.last_view)) {
             Ok(opened) => self.current = Some(opened),
             Err(cause) => {
                 error!("cannot play {}: {cause}", film.path().map_or("a film".into(), ToString::to_string));
@@ -182,19 +157,9 @@ impl Director {
     }
 }
 
-/// `None` while a film or any model in it is still loading.
-pub(crate) fn loaded(world: &World, film: &Handle<FilmAsset>) -> Option<Result<Arc<Kit>, String>> {
-    let kit = world.resource::<Assets<FilmAsset>>().get(film).map(|asset| asset.kit.clone());
-    match world.resource::<AssetServer>().get_recursive_dependency_load_state(film) {
-        Some(RecursiveDependencyLoadState::Failed(error)) => Some(Err(error.to_string())),
-        Some(RecursiveDependencyLoadState::Loaded) => kit.map(Ok),
-        Some(_) => None,
-        None => Some(kit.ok_or_else(|| "its handle leads to no film".to_owned())),
-    }
-}
-
-/// The most films that may begin in one frame, lest a game that replays whatever fails never get past it.
-const OPENINGS: usize = 64;
+/// The most films that may begin in one frame. Without a limit, a game that replays a film whenever it fails would
+/// hang.
+const MOST_STARTS: usize = 64;
 
 pub(crate) fn direct(world: &mut World) {
     let director = world.resource::<Director>();
@@ -202,21 +167,21 @@ pub(crate) fn direct(world: &mut World) {
         return;
     }
     // Observers run between one film and the next, so that one started by an ending follows it with no gap.
-    for _ in 0..OPENINGS {
+    for _ in 0..MOST_STARTS {
         world.resource_scope(|world, mut director: Mut<Director>| director.show(world));
         for event in std::mem::take(&mut world.resource_mut::<Director>().events) {
             world.write_message(event.clone());
             world.trigger(event);
         }
         world.flush();
-        let stopped = world.resource::<Director>().current.as_ref().is_some_and(Performance::owes_an_ending);
+        let stopped = world.resource::<Director>().current.as_ref().is_some_and(Playback::has_unreported_ending);
         if !stopped && !world.resource_scope(|world, mut director: Mut<Director>| director.open_next(world)) {
             break;
         }
     }
     let mut director = world.resource_mut::<Director>();
     if director.current.is_none() {
-        director.glimpse = None;
+        director.last_view = None;
     }
 }
 
@@ -238,11 +203,11 @@ pub(crate) fn pose_models(world: &mut World) {
     }
 }
 
-/// Bevy may finish reloading a model after the film that names it.
+/// Marks the playing film as stale when one of its models changes, since Bevy may reload a model after the film.
 pub(crate) fn notice_models(mut changes: MessageReader<AssetEvent<Gltf>>, mut director: ResMut<Director>) {
     for change in changes.read() {
         if let (AssetEvent::Modified { id }, Some(current)) = (change, &mut director.current) {
-            current.stale |= current.kit.models.values().any(|model| model.id() == *id);
+            current.stale |= current.loaded.models.values().any(|model| model.id() == *id);
         }
     }
 }

@@ -1,6 +1,6 @@
 //! What a film tells the game.
 
-use crate::FilmAsset;
+use crate::asset::FilmAsset;
 use bevy::prelude::*;
 use shotlist::{EventKind, Outcome};
 use std::sync::Arc;

@@ -17,6 +17,8 @@
 //! An actor is played by the entity with its `Name`, or else is spawned from the film. A [`Cutscene`] says where and
 //! how a film plays, and [`CutsceneEvent`]s say what happens in it.
 
+// Modules import one way. From the bottom: preferences, asset, cutscene, event, placement, scene, surface, sky, lights,
+// sound, overlay, clips, body, cast, camera, playback, director.
 mod asset;
 mod body;
 mod camera;
@@ -27,8 +29,9 @@ mod director;
 mod event;
 mod lights;
 mod overlay;
-mod performance;
 mod placement;
+mod playback;
+mod preferences;
 mod scene;
 mod sky;
 mod sound;
@@ -38,8 +41,9 @@ pub use asset::FilmAsset;
 pub use cast::Held;
 pub use clips::Clips;
 pub use cutscene::Cutscene;
-pub use director::{Director, Preferences, accepts_input, in_cutscene};
+pub use director::{Director, accepts_input, in_cutscene};
 pub use event::CutsceneEvent;
+pub use preferences::Preferences;
 pub use shotlist;
 pub use shotlist::{AtEnd, Blend, EventKind, Outcome};
 

@@ -14,13 +14,14 @@ const FAINTEST: f32 = 2e-4;
 /// How far shadows reach, at the least, in a game's world.
 const GAME_SHADOWS: f64 = 150.0;
 
-/// The key of a film that says nothing about light.
+/// The key light of a film that says nothing about light. A film that has this one is lit by the game instead.
 static USUAL_KEY: LazyLock<Option<Light>> = LazyLock::new(|| {
     let film = Film::parse("format = 1\nshots = [{ name = 'any', length = 1 }]").ok()?;
     film.prepare(&()).ok()?.frame().lights.first().copied()
 });
 
-/// A light's carrier, or its place in the frame's list if it has none, and whether it is a sun.
+/// Identifies a light from one frame to the next: the actor that carries it (`Ok`) or else its index in the frame's
+/// list (`Err`), and whether it is a sun.
 type Identity = (Result<usize, usize>, bool);
 
 #[derive(Default)]
@@ -64,7 +65,7 @@ impl Lights {
     }
 }
 
-/// Spreads shadow maps over the depths at which this frame has something to see: a hand, or a ship miles off.
+/// Fits the shadow cascades to the depths at which this frame has something to see, whether a hand or a distant ship.
 fn cascades(scene: &Scene) -> CascadeShadowConfig {
     /// Sharp shadows cannot be had over a greater ratio of depths than this.
     const SPAN: f64 = 2000.0;

@@ -1,7 +1,7 @@
 //! What is laid over the rendered scene: flares, fades, the visor, bars, dissolves and text.
 
-mod lettering;
 mod pass;
+mod text;
 
 use crate::placement::quat;
 use crate::scene::{Scene, linear, narrow};
@@ -11,8 +11,8 @@ use bevy::prelude::*;
 use bevy::render::extract_component::{ExtractComponent, ExtractComponentPlugin};
 use bevy::render::render_resource::ShaderType;
 use bevy::shader::load_shader_library;
-use lettering::Lettering;
 use shotlist::{EffectState, VisorShape};
+use text::TextAtlas;
 
 /// The most visor marks and pieces of text in one picture. The shader has the same number.
 const MARKS: usize = 256;
@@ -22,7 +22,8 @@ pub(crate) fn plugin(app: &mut App) {
     app.add_plugins((ExtractComponentPlugin::<Finishing>::default(), pass::plugin));
 }
 
-/// On a camera while it shows a film.
+/// The overlays for one picture. It is on a camera while that shows a film, and tells the final render pass what to
+/// draw.
 #[derive(Component, ExtractComponent, Clone)]
 pub(crate) struct Finishing {
     finish: Box<Finish>,
@@ -34,7 +35,7 @@ pub(crate) struct Finishing {
 /// Places are in pixels from the corner of the camera's viewport. Colours with an opacity are sRGB; lights are linear.
 #[derive(ShaderType, Clone)]
 struct Finish {
-    /// Left, top, right and bottom of what the bars leave.
+    /// The left, top, right and bottom of the area inside the black bars.
     picture: Vec4,
     /// Each flare's centre, its drive, and whether it was given a mark.
     flash: Vec4,
@@ -55,7 +56,7 @@ struct Finish {
     dissolve: f32,
     /// Whether the scene is still linear light, in need of the preview's tone curve.
     raw: u32,
-    /// Marks up to here are the visor's, and from here to `lettering` are text.
+    /// The first `visor` marks are the visor's. The rest, up to `lettering`, are text.
     visor: u32,
     lettering: u32,
     marks: [Mark; MARKS],
@@ -70,12 +71,12 @@ struct Mark {
     color: Vec4,
 }
 
-fn ink(color: shotlist::Color, opacity: f64) -> Vec4 {
+fn srgb_with_opacity(color: shotlist::Color, opacity: f64) -> Vec4 {
     Srgba::from(linear(narrow(color))).to_vec3().extend(opacity as f32).clamp(Vec4::ZERO, Vec4::ONE)
 }
 
 #[derive(Default)]
-pub(crate) struct Overlay(Lettering);
+pub(crate) struct Overlay(TextAtlas);
 
 impl Overlay {
     pub fn lay_out(&mut self, world: &mut World, scene: &Scene) -> Finishing {
@@ -89,12 +90,13 @@ impl Overlay {
             (place, narrow(effect.color.unwrap_or(usual)) * drive)
         };
         let fade = |name, usual| {
-            Some(scene.effect(name)).map_or(Vec4::ZERO, |fade| ink(fade.color.unwrap_or(usual), fade.value))
+            Some(scene.effect(name))
+                .map_or(Vec4::ZERO, |fade| srgb_with_opacity(fade.color.unwrap_or(usual), fade.value))
         };
         let (flash, flash_light) = flare(scene.effect("flash"), [1.0, 0.93, 0.82]);
         let (spike, spike_light) = flare(scene.effect("spike"), [0.55, 0.72, 1.0]);
         // A halo around a sphere belongs to the sky.
-        let halo = Some(scene.effect("halo")).filter(|halo| halo.actor.and_then(|actor| scene.ball(actor)).is_none());
+        let halo = Some(scene.effect("halo")).filter(|halo| halo.actor.and_then(|actor| scene.sphere(actor)).is_none());
         let (halo, halo_light) = flare(halo.unwrap_or_default(), HALO_COLOR);
         let tangent = (0.5 * scene.view.lens.fov.to_radians()).tan() as f32;
         let (centre, focal) = (pixel([0.5; 2]), 0.5 * viewport.frame[3] as f32 / tangent);
@@ -131,7 +133,7 @@ impl Overlay {
             lettering: marks.len() as u32,
             marks: std::array::from_fn(|index| marks.get(index).copied().unwrap_or_default()),
         };
-        let next = scene.kit.film.shots().get(frame.shot + 1);
+        let next = scene.loaded.film.shots().get(frame.shot + 1);
         let keep = frame.dissolve == 0.0 && next.is_some_and(|next| next.dissolve > shotlist::Time::ZERO);
         Finishing { finish: Box::new(finish), letters: self.0.atlas(), keep }
     }
@@ -149,7 +151,7 @@ fn visor(scene: &Scene) -> Vec<Mark> {
         Some(Mark {
             place: DVec4::new(x, y, along.x, along.y).as_vec4(),
             shape: (DVec2::from(size) * viewport.frame[3]).as_vec2().extend(ring).extend(0.0),
-            color: ink(mark.color, mark.opacity * scene.presence),
+            color: srgb_with_opacity(mark.color, mark.opacity * scene.presence),
         })
     };
     scene.frame.visor.iter().filter_map(mark).collect()

@@ -1,6 +1,6 @@
-//! Between the film's axes, in `f64`, and the game's, in `f32`.
+//! Converts between the film's axes, in `f64`, and the game's, in `f32`.
 
-use crate::Cutscene;
+use crate::cutscene::Cutscene;
 use bevy::math::{DQuat, DVec3};
 use bevy::prelude::*;
 use shotlist::Pose;
@@ -15,6 +15,7 @@ pub(crate) struct Placement {
     pose: Pose,
     /// The point of the film that is at the anchor.
     origin: DVec3,
+    /// Whether `origin` follows the camera, as it does in a standalone film.
     floating: bool,
 }
 
@@ -95,7 +96,7 @@ pub(crate) fn put(world: &mut World, entity: Entity, place: Transform) {
 }
 
 /// An entity and all below it.
-pub(crate) fn family(world: &World, root: Entity) -> Vec<Entity> {
+pub(crate) fn with_descendants(world: &World, root: Entity) -> Vec<Entity> {
     let (mut found, mut next) = (vec![root], 0);
     while let Some(&entity) = found.get(next) {
         found.extend(world.get::<Children>(entity).into_iter().flatten());

@@ -1,15 +1,29 @@
 //! One instant of a film, with all that is needed to show it in the game's world.
 
-use crate::asset::Kit;
-use crate::camera::Display;
+use crate::asset::LoadedFilm;
 use crate::placement::Placement;
 use bevy::camera::visibility::RenderLayers;
 use bevy::math::DVec3;
 use bevy::prelude::*;
-use shotlist::{EffectState, Frame, Shape, Sky, Stage, View};
+use shotlist::{EffectState, Frame, Shape, Sky, Stage, View, Viewport};
+
+/// The camera's viewport in pixels, and where the film lands on it.
+#[derive(Clone, Copy)]
+pub(crate) struct Display {
+    pub size: UVec2,
+    pub viewport: Viewport,
+    pub aspect: f64,
+}
+
+impl Display {
+    /// The viewport's height in heights of the film's frame. The scene fills it all, and bars are painted over it.
+    pub fn spread(&self) -> f64 {
+        f64::from(self.size.y) / self.viewport.frame[3]
+    }
+}
 
 pub(crate) struct Scene<'a> {
-    pub kit: &'a Kit,
+    pub loaded: &'a LoadedFilm,
     pub stage: &'a Stage,
     pub frame: &'a Frame,
     pub view: View,
@@ -29,9 +43,9 @@ pub(crate) struct Scene<'a> {
 }
 
 impl Scene<'_> {
-    /// An effect, which comes and goes with the film.
+    /// The state of an effect. Its value fades in and out as the film blends with the game.
     pub fn effect(&self, name: &str) -> EffectState {
-        let index = self.kit.film.effects().iter().position(|effect| effect == name);
+        let index = self.loaded.film.effects().iter().position(|effect| effect == name);
         let mut effect = index.map(|index| self.frame.effects[index]).unwrap_or_default();
         effect.value *= self.presence;
         effect
@@ -50,10 +64,11 @@ impl Scene<'_> {
         (self.standalone || *sky != usual).then_some(sky)
     }
 
-    /// From the eye to the centre of an actor that is a visible sphere, in radii, and its radius.
-    pub fn ball(&self, actor: usize) -> Option<(DVec3, f64)> {
+    /// If an actor is a visible sphere, returns the vector from the eye to its centre, measured in its own radii, and
+    /// its radius in metres.
+    pub fn sphere(&self, actor: usize) -> Option<(DVec3, f64)> {
         let state = Some(&self.frame.actors[actor]).filter(|state| state.visible)?;
-        let Shape::Sphere { radius } = self.kit.film.bodies()[state.body?].shape else { return None };
+        let Shape::Sphere { radius } = self.loaded.film.bodies()[state.body?].shape else { return None };
         let radius = radius * DVec3::from(state.scale).abs().max_element();
         let offset = DVec3::from(state.pose.position) - DVec3::from(self.view.camera.position);
         (radius > 0.0).then(|| (self.placement.turn() * offset / radius, radius))
@@ -65,6 +80,7 @@ impl Scene<'_> {
     }
 }
 
+/// Converts the film's `f64` to Bevy's `f32`.
 pub(crate) fn narrow(wide: [f64; 3]) -> Vec3 {
     DVec3::from(wide).as_vec3()
 }

@@ -24,7 +24,7 @@ pub(crate) fn plugin(app: &mut App) {
 }
 
 /// Declares a see-through material that covers the screen, and is sorted as if `bias` metres nearer than it is.
-macro_rules! veil {
+macro_rules! screen_material {
     ($name:ident, $uniform:ty, $shader:literal) => {
         #[derive(Asset, AsBindGroup, TypePath, Clone)]
         struct $name {
@@ -56,8 +56,8 @@ macro_rules! veil {
     };
 }
 
-veil!(SkyMaterial, Sky, "embedded://bevy_shotlist/shaders/sky.wgsl");
-veil!(AirMaterial, Air, "embedded://bevy_shotlist/shaders/air.wgsl");
+screen_material!(SkyMaterial, Sky, "embedded://bevy_shotlist/shaders/sky.wgsl");
+screen_material!(AirMaterial, Air, "embedded://bevy_shotlist/shaders/air.wgsl");
 
 /// Directions are in the game's axes.
 #[derive(ShaderType, Clone, Default)]
@@ -71,7 +71,7 @@ struct Suns {
 struct Sky {
     suns: Suns,
     film_from_world: Mat3,
-    /// To axes whose Z points at the haloed sphere.
+    /// Turns the game's axes into axes whose Z points at the sphere that has the halo.
     halo_from_world: Mat3,
     /// Its angular radius, the angle over which the halo fades, and the side that is brighter.
     halo_shape: Vec4,
@@ -106,13 +106,13 @@ struct Air {
 }
 
 #[derive(Default)]
-pub(crate) struct Backdrop {
+pub(crate) struct SkyEntities {
     sky: Option<Entity>,
-    /// By actor.
+    /// The entity that draws each actor's atmosphere.
     airs: HashMap<usize, Entity>,
 }
 
-impl Backdrop {
+impl SkyEntities {
     pub fn show(&mut self, world: &mut World, scene: &Scene) {
         let mut suns = Suns::default();
         let distant = scene.frame.lights.iter().filter_map(|light| match light.kind {
@@ -129,7 +129,7 @@ impl Backdrop {
             let Some(air) = air(scene, actor, &suns) else { continue };
             // It is drawn before the planet's rings, which share its centre.
             let material = AirMaterial { bias: -air.radius, uniform: air };
-            let entity = hang(world, scene, gone.remove(&actor), material);
+            let entity = show_material(world, scene, gone.remove(&actor), material);
             set(
                 world,
                 entity,
@@ -138,13 +138,14 @@ impl Backdrop {
             self.airs.insert(actor, entity);
         }
         gone.into_values().for_each(|entity| _ = world.try_despawn(entity));
-        self.sky = Some(hang(world, scene, self.sky, SkyMaterial { uniform: sky(scene, suns), bias: -1e30 }));
+        self.sky = Some(show_material(world, scene, self.sky, SkyMaterial { uniform: sky(scene, suns), bias: -1e30 }));
     }
 }
 
-/// Gives a veil its new material, spawning it if need be.
-fn hang<M: Material>(world: &mut World, scene: &Scene, veil: Option<Entity>, material: M) -> Entity {
-    if let Some((entity, handle)) = veil.and_then(|entity| Some((entity, world.get::<MeshMaterial3d<M>>(entity)?.id())))
+/// Replaces the material of an entity that covers the screen, or spawns one if there is none. Returns the entity.
+fn show_material<M: Material>(world: &mut World, scene: &Scene, existing: Option<Entity>, material: M) -> Entity {
+    if let Some((entity, handle)) =
+        existing.and_then(|entity| Some((entity, world.get::<MeshMaterial3d<M>>(entity)?.id())))
     {
         world.resource_mut::<Assets<M>>().insert(handle, material).ok();
         return entity;
@@ -175,7 +176,7 @@ fn sky(scene: &Scene, suns: Suns) -> Sky {
     }
     let halo = scene.effect("halo");
     if let Some((centre, _)) =
-        halo.actor.and_then(|actor| scene.ball(actor)).filter(|(centre, _)| centre.length() > 1.0)
+        halo.actor.and_then(|actor| scene.sphere(actor)).filter(|(centre, _)| centre.length() > 1.0)
     {
         let (ahead, stand_off) = (centre.normalize().as_vec3(), centre.length() as f32);
         uniform.halo_from_world = halo_axes(ahead, scene.placement.direction([0.0, 1.0, 0.0]));
@@ -188,7 +189,7 @@ fn sky(scene: &Scene, suns: Suns) -> Sky {
     uniform
 }
 
-/// To axes whose Z is `ahead`. They keep the world's up, so that streamers do not spin.
+/// A rotation into axes whose Z is `ahead`. They keep the world's up, so that the halo's streamers do not spin.
 pub(crate) fn halo_axes(ahead: Vec3, up: Vec3) -> Mat3 {
     let across = up.cross(ahead).normalize_or(ahead.any_orthonormal_vector());
     Mat3::from_cols(across, ahead.cross(across), ahead).transpose()
@@ -196,8 +197,8 @@ pub(crate) fn halo_axes(ahead: Vec3, up: Vec3) -> Mat3 {
 
 fn air(scene: &Scene, actor: usize, suns: &Suns) -> Option<Air> {
     let (surface, sky) = (&scene.frame.actors[actor].surface, &scene.frame.sky);
-    let atmosphere = scene.kit.film.finishes()[surface.finish?].atmosphere?;
-    let (centre, radius) = scene.ball(actor)?;
+    let atmosphere = scene.loaded.film.finishes()[surface.finish?].atmosphere?;
+    let (centre, radius) = scene.sphere(actor)?;
     (atmosphere.height > 0.0 && atmosphere.color != [0.0; 3]).then(|| Air {
         suns: suns.clone(),
         towards: centre.normalize_or_zero().as_vec3(),

@@ -1,6 +1,6 @@
 //! The film's sounds, through Bevy's audio, kept in step with the playhead.
 
-use crate::Preferences;
+use crate::preferences::Preferences;
 use crate::scene::Scene;
 use bevy::audio::{AddAudioSource, AudioPlugin, ChannelCount, SampleRate, Source, Volume};
 use bevy::prelude::*;
@@ -34,7 +34,7 @@ struct Samples {
     file: Option<SoundFile>,
     rate: SampleRate,
     packet: Vec<[f32; 2]>,
-    /// Counts left and right apart, and may be beyond the packet.
+    /// The index of the next sample, counting left and right separately. It may be past the end of `packet`.
     next: usize,
 }
 
@@ -46,7 +46,7 @@ impl Decodable for Excerpt {
         let rate = file.as_ref().and_then(|file| SampleRate::new(file.rate())).unwrap_or(SampleRate::MIN);
         let next = 2 * (self.from * f64::from(rate.get())).round() as usize;
         let mut samples = Samples { excerpt: self.clone(), file, rate, packet: Vec::new(), next };
-        // Winding on is done here, where it cannot starve the audio thread.
+        // Decode up to the starting point now, so that the audio thread does not have to.
         samples.fill();
         samples
     }
@@ -98,13 +98,13 @@ impl Source for Samples {
 }
 
 #[derive(Default)]
-pub(crate) struct Speakers {
-    /// By sound: its entity, and the film time that it has reached by the wall clock.
+pub(crate) struct Sounds {
+    /// For each sound that is playing: its entity, and the film time that it has reached by the wall clock.
     playing: HashMap<usize, (Entity, f64)>,
     wall: Duration,
 }
 
-impl Speakers {
+impl Sounds {
     pub fn play(&mut self, world: &mut World, scene: &Scene, player: &Player) {
         if !world.contains_resource::<Assets<Excerpt>>() {
             return;
@@ -140,11 +140,11 @@ impl Speakers {
                     }
                 }
             } else if speed > 0.0 {
-                // A sound that fell due during this frame keeps its attack.
+                // A sound that is only just due plays from its beginning, so that its attack is not cut off.
                 let late = Some(now - sound.start.seconds()).filter(|&late| late < 0.4 * DRIFT);
                 let from = late.map_or(state.position, |_| sound.offset);
                 let excerpt =
-                    Excerpt { files: scene.kit.files.clone(), file: sound.file.clone(), from, looped: sound.looped };
+                    Excerpt { files: scene.loaded.files.clone(), file: sound.file.clone(), from, looped: sound.looped };
                 let source = AudioPlayer::<Excerpt>(world.add_asset(excerpt));
                 let settings = PlaybackSettings { volume, speed: speed as f32, ..PlaybackSettings::ONCE };
                 let entity = scene.spawn(world, (Name::new(sound.name.clone()), source, settings));

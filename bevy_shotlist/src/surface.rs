@@ -39,13 +39,13 @@ impl MaterialExtension for Extension {
 
 /// The sky's light on a surface, as a quadratic in the upward part of its normal.
 #[derive(Default)]
-pub(crate) struct Wash {
+pub(crate) struct SkyLight {
     pub level: Vec3,
     slope: Vec3,
     curve: Vec3,
 }
 
-impl Wash {
+impl SkyLight {
     pub fn of(sky: &Sky) -> Self {
         let [zenith, horizon, ground] =
             [sky.zenith, sky.horizon, sky.ground].map(|color| narrow(color) * sky.ambient as f32);
@@ -60,7 +60,7 @@ pub(crate) struct Lighting {
     /// In the camera's axes: a position with `w` 1, or the way to a sun with `w` 0.
     places: [Vec4; RIG_LIGHTS],
     colors: [Vec4; RIG_LIGHTS],
-    /// The camera's ambient light supplies the level part of the sky's.
+    /// The `slope` and `curve` of the sky's light. Its `level` is supplied by the camera's ambient light.
     slope: Vec3,
     curve: Vec3,
     up: Vec3,
@@ -72,9 +72,9 @@ pub(crate) struct Lighting {
 
 impl Lighting {
     pub fn of(scene: &Scene) -> Self {
-        let (wash, gain) = (scene.sky().map(Wash::of).unwrap_or_default(), scene.unit * scene.presence as f32);
+        let (sky_light, gain) = (scene.sky().map(SkyLight::of).unwrap_or_default(), scene.unit * scene.presence as f32);
         let up = scene.placement.direction([0.0, 1.0, 0.0]);
-        let mut lighting = Self { slope: wash.slope * gain, curve: wash.curve * gain, up, ..default() };
+        let mut lighting = Self { slope: sky_light.slope * gain, curve: sky_light.curve * gain, up, ..default() };
         let camera = scene.view.camera;
         for (slot, light) in scene.frame.lights.iter().filter(|light| light.rig_only).take(RIG_LIGHTS).enumerate() {
             lighting.places[slot] = match light.kind {
@@ -90,7 +90,7 @@ impl Lighting {
         lighting
     }
 
-    /// The part of it that reaches an actor.
+    /// The part of this lighting that reaches an actor. Rig lights reach only what rides the camera.
     pub fn on(&self, actor: &ActorState) -> Self {
         if actor.rig { *self } else { Self { slope: self.slope, curve: self.curve, up: self.up, ..default() } }
     }
@@ -99,9 +99,9 @@ impl Lighting {
     pub fn on_rings(self, scene: &Scene, rings: &ActorState) -> Self {
         let eye = DVec3::from(scene.view.camera.position);
         let centre = scene.placement.turn() * (DVec3::from(rings.pose.position) - eye);
-        let balls = (0..scene.frame.actors.len()).filter_map(|actor| scene.ball(actor));
+        let spheres = (0..scene.frame.actors.len()).filter_map(|actor| scene.sphere(actor));
         let clearance = |&(offset, radius): &(DVec3, f64)| offset.distance(centre / radius);
-        let planet = balls.min_by(|a, b| clearance(a).total_cmp(&clearance(b)));
+        let planet = spheres.min_by(|a, b| clearance(a).total_cmp(&clearance(b)));
         let planet = planet.map_or(Vec4::ZERO, |(offset, radius)| (offset.extend(1.0) * radius).as_vec4());
         Self { planet, rings: 1, ..self }
     }

@@ -35,7 +35,8 @@ fn layout() -> BindGroupLayoutDescriptor {
     )
 }
 
-/// Compiles ahead of any film, so that one that opens from black does not open on a flash of the scene.
+/// Compiles the pipeline before any film plays. Otherwise a film that opens from black would show the scene for a
+/// moment.
 fn prepare(
     views: Query<&ExtractedView, With<Camera3d>>,
     (cache, screen, assets): (Res<PipelineCache>, Res<FullscreenShader>, Res<AssetServer>),

@@ -1,79 +1,87 @@
 //! One playing of one film: from taking the camera to giving it back.
 
-use crate::asset::Kit;
-use crate::camera::{Glimpse, Loan};
-use crate::cast::{Cast, Names, Surroundings};
+use crate::asset::{LoadedFilm, when_loaded};
+use crate::camera::{BorrowedCamera, WorldView};
+use crate::cast::{Cast, GameWorld, Names};
+use crate::cutscene::Cutscene;
+use crate::event::CutsceneEvent;
 use crate::lights::Lights;
 use crate::overlay::Overlay;
 use crate::placement::Placement;
 use crate::scene::Scene;
-use crate::sky::Backdrop;
-use crate::sound::Speakers;
-use crate::{Cutscene, CutsceneEvent};
+use crate::sky::SkyEntities;
+use crate::sound::Sounds;
 use bevy::math::DVec3;
 use bevy::prelude::*;
 use shotlist::{Blend, EventKind, Frame, Player, Reel, Sightline, Stage};
 use shotlist_scene::Obstacles;
 use std::sync::Arc;
 
-pub(crate) struct Performance {
+pub(crate) struct Playback {
     pub cutscene: Cutscene,
-    pub kit: Arc<Kit>,
+    pub loaded: Arc<LoadedFilm>,
     pub stage: Stage,
     pub player: Player,
-    pub camera: Loan,
+    pub camera: BorrowedCamera,
     pub cast: Cast,
     /// Whether a model has been reloaded since it was spawned.
     pub stale: bool,
-    /// The newest version of the film that has been tried. It is not `kit` if it could not be played here.
-    tried: Arc<Kit>,
+    /// The newest version of the film that has been tried. It is not `loaded` if it could not be played here.
+    tried: Arc<LoadedFilm>,
     /// Whether the game has yet to be told that it has finished.
     running: bool,
     /// The parent of everything spawned.
     root: Entity,
     placement: Placement,
-    /// What was shown last, and when by the game's clock.
+    /// The frame that was shown last.
     frame: Frame,
+    /// The time on the game's clock at which it was shown.
     clock: Option<shotlist::Time>,
     obstacles: Obstacles,
     lights: Lights,
-    backdrop: Backdrop,
+    sky: SkyEntities,
     overlay: Overlay,
-    speakers: Speakers,
+    sounds: Sounds,
 }
 
-impl Performance {
-    /// `from` is the picture of an earlier film that it takes over from.
-    pub fn open(world: &mut World, cutscene: Cutscene, kit: Arc<Kit>, from: Option<Glimpse>) -> Result<Self, String> {
-        let (stage, reel) = prepare(world, &cutscene, &kit)?;
-        let obstacles = Obstacles::new(&kit.film, &kit.files).map_err(|error| error.to_string())?;
-        let camera = Loan::take(world, &cutscene)?;
+impl Playback {
+    /// Prepares a film for the game's world, borrows the camera and starts to play. `from` is the last view of an
+    /// earlier film to blend from, if this one takes over from it.
+    pub fn open(
+        world: &mut World,
+        cutscene: Cutscene,
+        loaded: Arc<LoadedFilm>,
+        from: Option<WorldView>,
+    ) -> Result<Self, String> {
+        let (stage, reel) = prepare(world, &cutscene, &loaded)?;
+        let obstacles = Obstacles::new(&loaded.film, &loaded.files).map_err(|error| error.to_string())?;
+        let camera = BorrowedCamera::take(world, &cutscene)?;
         let (placement, mut player) = (Placement::new(world, &cutscene), Player::new());
         if !cutscene.standalone
             && let Some(from) = from.or_else(|| camera.game_view(world))
         {
-            player.set_gameplay(from.view(&placement, &camera.display(world, &kit.film)));
+            player.set_gameplay(from.view(&placement, &camera.display(world, &loaded.film)));
         }
         player.start(reel);
         if cutscene.skipped {
             player.skip();
         }
         let root = world
-            .spawn((Name::new(format!("Film: {}", kit.film.title())), Transform::IDENTITY, Visibility::Visible))
+            .spawn((Name::new(format!("Film: {}", loaded.film.title())), Transform::IDENTITY, Visibility::Visible))
             .id();
         Ok(Self {
             cast: Cast::assemble(world, &cutscene, &stage, root),
             frame: stage.frame(),
             stale: false,
-            tried: kit.clone(),
+            tried: loaded.clone(),
             running: true,
             clock: None,
             lights: default(),
-            backdrop: default(),
+            sky: default(),
             overlay: default(),
-            speakers: default(),
+            sounds: default(),
             cutscene,
-            kit,
+            loaded,
             stage,
             player,
             camera,
@@ -86,14 +94,15 @@ impl Performance {
     /// If the film's files have changed, carries on from the same moment of the new film.
     pub fn follow_edits(&mut self, world: &mut World) {
         let (Some(time), Some(clock)) = (self.player.time(), self.clock) else { return };
-        let Some(Ok(kit)) = crate::director::loaded(world, &self.cutscene.film) else { return };
-        if Arc::ptr_eq(&kit, &self.tried) && !self.stale {
+        let Some(Ok(loaded)) = when_loaded(world, &self.cutscene.film) else { return };
+        if Arc::ptr_eq(&loaded, &self.tried) && !self.stale {
             return;
         }
         self.clear(world);
+        // Try the new version first. If it cannot be played, open the old one again.
         let mut edited = None;
-        for kit in [kit.clone(), self.kit.clone()] {
-            match Self::open(world, self.cutscene.clone(), kit, None) {
+        for loaded in [loaded.clone(), self.loaded.clone()] {
+            match Self::open(world, self.cutscene.clone(), loaded, None) {
                 Ok(opened) => edited = Some(opened),
                 Err(cause) => error!("cannot play the edited film: {cause}"),
             }
@@ -110,27 +119,27 @@ impl Performance {
         // The game has already heard all that happened up to here.
         edited.player.update(clock);
         while edited.player.poll().is_some() {}
-        (edited.clock, edited.tried) = (Some(clock), kit);
+        (edited.clock, edited.tried) = (Some(clock), loaded);
         *self = edited;
     }
 
     /// Whether it has been stopped or skipped since its last update.
-    pub fn owes_an_ending(&self) -> bool {
+    pub fn has_unreported_ending(&self) -> bool {
         self.running && !self.player.is_busy()
     }
 
     /// Plays up to the game's clock, and shows the result. `None` once it has no more use for the camera.
-    pub fn update(&mut self, world: &mut World, events: &mut Vec<CutsceneEvent>) -> Option<Glimpse> {
+    pub fn update(&mut self, world: &mut World, events: &mut Vec<CutsceneEvent>) -> Option<WorldView> {
         self.camera.give_back_view(world);
         let now = shotlist::Time::from_seconds(world.resource::<Time<Virtual>>().elapsed_secs_f64());
-        let display = self.camera.display(world, &self.kit.film);
+        let display = self.camera.display(world, &self.loaded.film);
         self.placement.follow(world);
         match self.camera.game_view(world).filter(|_| world.get_entity(self.root).is_ok()) {
             None => self.player.abandon(),
             Some(_) if self.cutscene.standalone => {}
             Some(game) => self.player.set_gameplay(game.view(&self.placement, &display)),
         }
-        self.cast.report(world, &self.kit.film, &self.placement, now, &mut self.player);
+        self.cast.report(world, &self.loaded.film, &self.placement, now, &mut self.player);
         let (cutscene, placement, frame) = (&self.cutscene, &self.placement, &self.frame);
         let showing = self.player.update_with_rays(now, |line| {
             let own = self.obstacles.first(frame, line);
@@ -155,11 +164,11 @@ impl Performance {
         self.frame.clone_from(frame);
         self.placement.centre_on(frame.camera.position);
         if acting {
-            self.cast.place_players(world, frame, &self.placement, self.running);
+            self.cast.place_borrowed(world, frame, &self.placement, self.running);
         }
         let view = showing.view.filter(|_| self.running || showing.share > 0.0)?;
         let scene = Scene {
-            kit: &self.kit,
+            loaded: &self.loaded,
             stage: &self.stage,
             frame,
             view,
@@ -175,8 +184,8 @@ impl Performance {
         };
         self.cast.show(world, &scene, self.running);
         self.lights.show(world, &scene);
-        self.backdrop.show(world, &scene);
-        self.speakers.play(world, &scene, &self.player);
+        self.sky.show(world, &scene);
+        self.sounds.play(world, &scene, &self.player);
         let overlay = self.overlay.lay_out(world, &scene);
         Some(self.camera.show(world, &scene, overlay))
     }
@@ -186,7 +195,7 @@ impl Performance {
     }
 
     /// Gives back all that was borrowed, and despawns all that was spawned.
-    pub fn strike(mut self, world: &mut World) {
+    pub fn close(mut self, world: &mut World) {
         self.clear(world);
     }
 
@@ -197,10 +206,10 @@ impl Performance {
     }
 }
 
-fn prepare(world: &mut World, cutscene: &Cutscene, kit: &Kit) -> Result<(Stage, Reel), String> {
+fn prepare(world: &mut World, cutscene: &Cutscene, loaded: &LoadedFilm) -> Result<(Stage, Reel), String> {
     let (names, placement) = (Names::gather(world, cutscene), Placement::new(world, cutscene));
-    let surroundings = Surroundings { world, names, placement, files: &kit.files };
-    let stage = kit.film.prepare(&surroundings).map_err(|errors| errors.to_string())?;
+    let game = GameWorld { world, names, placement, files: &loaded.files };
+    let stage = loaded.film.prepare(&game).map_err(|errors| errors.to_string())?;
     let mut reel = match &cutscene.shot {
         Some(name) => Reel::shot(&stage, name).ok_or_else(|| format!("it has no shot named `{name}`"))?,
         None => Reel::film(&stage),

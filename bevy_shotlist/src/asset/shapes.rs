@@ -1,52 +1,53 @@
-//! Meshes for a film's generated shapes, and the coats that they wear.
+//! Makes the meshes and textures of a film's generated shapes.
 
-use super::coat::{Canvas, Coat};
+use super::textures::{BakedTextures, Baker};
 use bevy::asset::{LoadContext, RenderAssetUsages};
 use bevy::mesh::{Indices, PrimitiveTopology};
 use bevy::prelude::*;
 use shotlist::{Shape, Stage};
 use std::collections::HashMap;
 
-/// A body larger than this many metres is a world, whose limb may fill the frame.
+/// A body larger than this many metres is taken for a planet. Its edge may fill the frame, so it gets more detail.
 const VAST: f64 = 2000.0;
 
-pub(crate) struct Props {
-    /// By body; `None` for a model.
-    pub shapes: Vec<Option<Prop>>,
-    /// By body and finish.
-    pub coats: HashMap<(usize, usize), Coat>,
+pub(crate) struct GeneratedShapes {
+    /// The mesh of each body, or `None` for one that is a model.
+    pub meshes: Vec<Option<ShapeMesh>>,
+    /// The textures for each pair of body and finish that the film shows.
+    pub textures: HashMap<(usize, usize), BakedTextures>,
 }
 
-pub(crate) struct Prop {
+pub(crate) struct ShapeMesh {
     pub mesh: Handle<Mesh>,
     pub double_sided: bool,
     pub vast: bool,
 }
 
-impl Props {
+impl GeneratedShapes {
     pub(super) fn make(stage: &Stage, anisotropy: u16, cx: &mut LoadContext) -> Self {
         let film = stage.film();
         let mesh = |shape| shotlist_scene::Mesh::with_sides(shape, if is_vast(shape) { 256 } else { 40 });
         let meshes: Vec<_> = film.bodies().iter().map(|body| mesh(&body.shape)).collect();
 
-        let (mut coats, mut frame) = (HashMap::new(), stage.frame());
+        // A shot may change an actor's finish, so sample each shot's start to find every pair that is used.
+        let (mut textures, mut frame) = (HashMap::new(), stage.frame());
         for (index, shot) in film.shots().iter().enumerate() {
             stage.sample_shot(index, shot.start, &mut frame);
             for actor in &frame.actors {
                 let Some(key @ (body, finish)) = actor.body.zip(actor.surface.finish) else { continue };
-                let Some(mesh) = meshes[body].as_ref().filter(|_| !coats.contains_key(&key)) else { continue };
+                let Some(mesh) = meshes[body].as_ref().filter(|_| !textures.contains_key(&key)) else { continue };
                 let shape = &film.bodies()[body].shape;
                 let size = if is_vast(shape) { [2048, 1024] } else { [512, 512] };
-                let canvas = Canvas { label: format!("{body}.{finish}"), shape, mesh, size, anisotropy };
-                coats.extend(canvas.paint(&film.finishes()[finish], &actor.surface, cx).map(|coat| (key, coat)));
+                let baker = Baker { label: format!("{body}.{finish}"), shape, mesh, size, anisotropy };
+                textures.extend(baker.paint(&film.finishes()[finish], &actor.surface, cx).map(|baked| (key, baked)));
             }
         }
 
-        let prop = |(body, mesh): (usize, Option<shotlist_scene::Mesh>)| {
+        let shape_mesh = |(body, mesh): (usize, Option<shotlist_scene::Mesh>)| {
             let (double_sided, vast) = (mesh.as_ref()?.double_sided, is_vast(&film.bodies()[body].shape));
-            Some(Prop { mesh: cx.add_labeled_asset(format!("Mesh{body}"), convert(mesh?)), double_sided, vast })
+            Some(ShapeMesh { mesh: cx.add_labeled_asset(format!("Mesh{body}"), convert(mesh?)), double_sided, vast })
         };
-        Self { shapes: meshes.into_iter().enumerate().map(prop).collect(), coats }
+        Self { meshes: meshes.into_iter().enumerate().map(shape_mesh).collect(), textures }
     }
 }
 

@@ -1,4 +1,4 @@
-//! A finish's patterns, baked into textures for one shape.
+//! Bakes the patterns of a finish into textures for one shape.
 
 use bevy::asset::{LoadContext, RenderAssetUsages};
 use bevy::image::{ImageSampler, ImageSamplerDescriptor};
@@ -7,27 +7,27 @@ use bevy::render::render_resource::{Extent3d, TextureDimension, TextureFormat};
 use shotlist::{Color, Finish, PatternKind, Shape, Surface};
 use shotlist_scene::{Mesh, Paint};
 
-pub(crate) struct Coat {
+pub(crate) struct BakedTextures {
     pub color: Handle<Image>,
-    /// Where land and clouds dull the shine of the sea.
+    /// A roughness map, for finishes whose land or clouds must be duller than the sea.
     pub roughness: Option<Handle<Image>>,
     /// The colour that the markings were painted over.
     pub base: Color,
     pub has_gaps: bool,
 }
 
-pub(super) struct Canvas<'a> {
+pub(super) struct Baker<'a> {
     pub label: String,
     pub shape: &'a Shape,
-    /// The mesh that will wear it: another of the same shape covers other texels near its poles.
+    /// The mesh that will use the textures. Another mesh of the same shape would cover other texels near its poles.
     pub mesh: &'a Mesh,
     pub size: [u32; 2],
     pub anisotropy: u16,
 }
 
-impl Canvas<'_> {
-    /// `None` if the finish has no patterns.
-    pub fn paint(&self, finish: &Finish, surface: &Surface, cx: &mut LoadContext) -> Option<Coat> {
+impl Baker<'_> {
+    /// Bakes the textures, and adds them to the film's assets. `None` if the finish has no patterns.
+    pub fn paint(&self, finish: &Finish, surface: &Surface, cx: &mut LoadContext) -> Option<BakedTextures> {
         let paint = Paint::new(finish, self.shape)?;
         let color =
             self.texture(self.size, TextureFormat::Rgba8UnormSrgb, |size| paint.bake(self.mesh, surface.color, size));
@@ -38,7 +38,7 @@ impl Canvas<'_> {
                 self.roughness(&paint, surface.roughness as f32, size)
             })
         });
-        Some(Coat {
+        Some(BakedTextures {
             color: cx.add_labeled_asset(format!("Color{}", self.label), color),
             roughness: roughness.map(|image| cx.add_labeled_asset(format!("Roughness{}", self.label), image)),
             base: surface.color,
@@ -46,14 +46,15 @@ impl Canvas<'_> {
         })
     }
 
-    /// The bare surface is wherever painting over grey and over black give different colours.
+    /// Makes a map that is rough wherever a pattern covers the surface. Coverage is found by painting once over grey
+    /// and once over black: the more the two differ, the more of the bare surface shows.
     fn roughness(&self, paint: &Paint, bare: f32, size: [u32; 2]) -> Vec<u8> {
         const GREY: f32 = 0.25;
         let [light, dark] = [GREY, 0.0].map(|level| paint.bake(self.mesh, [level.into(); 3], size));
         let level = |texel: &[u8]| Srgba::gamma_function(f32::from(texel[1]) / 255.0);
         let texel = |(light, dark)| {
-            let covered = 1.0 - (level(light) - level(dark)) / GREY;
-            [0, (255.0 * bare.lerp(1.0, (1.5 * covered).clamp(0.0, 1.0))) as u8, 255, 255]
+            let drawn_by_game = 1.0 - (level(light) - level(dark)) / GREY;
+            [0, (255.0 * bare.lerp(1.0, (1.5 * drawn_by_game).clamp(0.0, 1.0))) as u8, 255, 255]
         };
         light.chunks(4).zip(dark.chunks(4)).flat_map(texel).collect()
     }

@@ -1,7 +1,7 @@
 //! Titles and subtitles, drawn by the preview's own code into one texture.
 
-use super::{Mark, ink};
-use crate::Preferences;
+use super::{Mark, srgb_with_opacity};
+use crate::preferences::Preferences;
 use crate::scene::Scene;
 use bevy::asset::RenderAssetUsages;
 use bevy::prelude::*;
@@ -13,7 +13,7 @@ const EDGE: f64 = 0.003;
 /// The tallest texture that every desktop GPU takes.
 const TALLEST: u32 = 8192;
 
-/// All that decides which pixels the letters cover. Fading changes none of it.
+/// Everything that decides which pixels the letters cover. Opacity is left out, so a fade does not redraw the atlas.
 #[derive(Default, PartialEq)]
 struct Layout {
     display: UVec2,
@@ -23,20 +23,20 @@ struct Layout {
 }
 
 #[derive(Default)]
-pub(super) struct Lettering {
+pub(super) struct TextAtlas {
     layout: Layout,
     /// The titles, then the subtitle's edge and its letters.
     marks: Vec<Mark>,
     atlas: Option<Handle<Image>>,
 }
 
-impl Lettering {
+impl TextAtlas {
     pub fn atlas(&self) -> Option<Handle<Image>> {
         self.atlas.clone()
     }
 
     pub fn lay_out(&mut self, world: &mut World, scene: &Scene) -> Vec<Mark> {
-        let (film, frame, preferences) = (&scene.kit.film, scene.frame, world.resource::<Preferences>());
+        let (film, frame, preferences) = (&scene.loaded.film, scene.frame, world.resource::<Preferences>());
         let showing = frame.titles.iter().enumerate().filter(|(_, title)| preferences.titles && title.opacity > 0.0);
         let asked =
             |known: &String| preferences.language.as_ref().is_some_and(|asked| asked.eq_ignore_ascii_case(known));
@@ -54,20 +54,25 @@ impl Lettering {
         }
 
         let title = |&(index, ..): &(usize, _, _)| {
-            ink(film.titles()[index].color, frame.titles[index].opacity * scene.presence)
+            srgb_with_opacity(film.titles()[index].color, frame.titles[index].opacity * scene.presence)
         };
-        let colors = self.layout.titles.iter().map(title).chain([ink([0.0; 3], 0.85), ink([0.913; 3], 1.0)]);
+        let colors = self
+            .layout
+            .titles
+            .iter()
+            .map(title)
+            .chain([srgb_with_opacity([0.0; 3], 0.85), srgb_with_opacity([0.913; 3], 1.0)]);
         self.marks.iter().zip(colors).map(|(&mark, color)| Mark { color, ..mark }).collect()
     }
 
     fn draw(&self, scene: &Scene) -> Vec<Mask> {
         let (viewport, display) = (scene.display.viewport, scene.display.size.to_array());
         let title = |&(index, mark, scale): &(usize, _, f64)| {
-            scene.kit.titles[index].fill(viewport.pixel(mark), viewport.frame[3] * scale, display)
+            scene.loaded.titles[index].fill(viewport.pixel(mark), viewport.frame[3] * scale, display)
         };
         let mut masks: Vec<_> = self.layout.titles.iter().map(title).collect();
         if !self.layout.subtitle.is_empty()
-            && let Ok(font) = scene.kit.files.font(None)
+            && let Ok(font) = scene.loaded.files.font(None)
         {
             let [left, top, width, height] = viewport.picture;
             let (text, origin) =
