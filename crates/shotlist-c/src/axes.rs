@@ -3,6 +3,7 @@
 use crate::call::{Result, call, choice, finite, read, write};
 use crate::view::field_of_view;
 use crate::{ShotlistPose, ShotlistStatus};
+use shotlist_math::lens;
 
 /// Engines whose axes and units Shotlist can convert to. In each, a converted camera or actor faces the engine's own
 /// forward.
@@ -102,14 +103,15 @@ pub unsafe extern "C" fn shotlist_length_to_engine(engine: u32, metres: f64, out
     unsafe { convert(engine, &metres, out, |engine, metres| metres * engine.units_per_metre()) }
 }
 
-unsafe fn convert_fov(engine: u32, fov: f64, aspect: f64, out: *mut f64, widen: fn(f64, f64) -> f64) -> ShotlistStatus {
+/// Checks the arguments and writes the field of view. Only Unreal measures it across, so only Unreal needs `map`.
+unsafe fn write_fov(engine: u32, fov: f64, aspect: f64, out: *mut f64, map: fn(f64, f64) -> f64) -> ShotlistStatus {
     call(|| {
         if finite(aspect, "aspect")? <= 0.0 {
             return Err(
                 ShotlistStatus::BadArgument.because(format!("`aspect` is {aspect}; expected width over height"))
             );
         }
-        let turned = 2.0 * widen((0.5 * field_of_view(fov)?.to_radians()).tan(), aspect).atan().to_degrees();
+        let turned = map(field_of_view(fov)?, aspect);
         unsafe { write(out, if ShotlistEngine::numbered(engine)? == ShotlistEngine::Unreal { turned } else { fov }) }
     })
 }
@@ -117,11 +119,11 @@ unsafe fn convert_fov(engine: u32, fov: f64, aspect: f64, out: *mut f64, widen: 
 /// A vertical field of view as an engine's camera takes it, for a picture of the given aspect.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn shotlist_fov_to_engine(engine: u32, fov: f64, aspect: f64, out: *mut f64) -> ShotlistStatus {
-    unsafe { convert_fov(engine, fov, aspect, out, |tangent, aspect| tangent * aspect) }
+    unsafe { write_fov(engine, fov, aspect, out, lens::horizontal_fov) }
 }
 
 /// An engine's field of view as a vertical one.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn shotlist_fov_from_engine(engine: u32, fov: f64, aspect: f64, out: *mut f64) -> ShotlistStatus {
-    unsafe { convert_fov(engine, fov, aspect, out, |tangent, aspect| tangent / aspect) }
+    unsafe { write_fov(engine, fov, aspect, out, |fov, aspect| lens::fov_of_tangent(lens::tangent(fov) / aspect)) }
 }
