@@ -7,7 +7,7 @@ const CHECK: &str = "words code finding report title_layouts title_stats film_co
                      checks sweep";
 const COMMAND: &str = "print parse files output load picture formats measure \
                        asset check compare completions export fit import new play probe render sample schema sheet studio track";
-const BEVY: &str = "preferences asset event cutscene placement scene surface clips body cast lights sky overlay sound \
+const BEVY: &str = "preferences asset cutscene event placement scene surface sky lights sound overlay clips body cast \
                     camera playback director";
 
 /// Folders by their paths from the repository's root, each with the order of its modules.
