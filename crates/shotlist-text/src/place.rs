@@ -22,7 +22,7 @@ impl Place {
         self.file as usize
     }
 
-    /// Its bytes in that file's [text](TextFile::text).
+    /// Its bytes in that file's [text](crate::TextFile::text).
     pub fn bytes(self) -> Range<usize> {
         self.start as usize..self.end as usize
     }
