@@ -47,6 +47,12 @@ pub(crate) enum KnownLook {
 }
 
 impl Appearance {
+    /// That of a part which Shotlist makes, such as a finger or a counter's digit. It takes only its material from its
+    /// owner, so a property that should reach such parts belongs in `Material`.
+    pub fn of_part(body: Option<usize>, material: Material, material_of: Option<RoleId>) -> Self {
+        Self { body, material, material_of, lamp: None, clips: None }
+    }
+
     /// Reads whichever keys are there, and keeps what the others had.
     pub fn read(&mut self, c: &mut Reader, fields: Fields) {
         let Self { body, material, material_of, lamp, clips } = self;
@@ -65,7 +71,8 @@ impl Appearance {
         Look { body: self.body, surface: material.eval(cx, cx.outline().is_model(self.body)) }
     }
 
-    /// What sampling need not work out again. It is `None` if anything but the material changes.
+    /// What sampling need not work out again. It is `None` if there is a light, clips, or any other property besides the
+    /// material that is not constant. The whole look is then worked out for each frame.
     pub fn known_look(&self, outline: &Outline) -> Option<KnownLook> {
         // Every field is named, so that a new one cannot be overlooked.
         let Self { body, material, material_of, lamp: None, clips: None } = self else { return None };

@@ -48,9 +48,11 @@ pub enum PositionKind {
         track: usize,
     },
     Path,
+    /// The checks take `subject` to be what the shot is about, unless its aim says otherwise.
     Follow {
         subject: Option<usize>,
     },
+    /// The checks take `subjects` to be what the shot is about, and allow the camera to turn as it goes round.
     Orbit {
         subjects: Vec<usize>,
     },
@@ -61,8 +63,8 @@ pub enum PositionKind {
     Stations {
         stations: Vec<(Time, Option<usize>)>,
     },
-    /// Any other kind, such as that of a forearm, a spawned thing or a participant.
-    Generated,
+    /// Any other kind, such as that of a forearm, a spawned thing or a participant. The checks assume nothing about it.
+    Other,
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -9,7 +9,8 @@ use shotlist_math::lens::{self, FOV_RANGE, GAUGE};
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Positioned {
     pub position: DVec3,
-    /// The way that the move itself faces, such as along its path. It is the aim where none is written.
+    /// The way that the move itself faces, such as along its path. If its form's `has_facing` is true,
+    /// it is the aim where none is written.
     pub facing: Option<[f64; 4]>,
     /// Replaces the usual [pivot](Placed::pivot).
     pub pivot: Option<DVec3>,

@@ -39,7 +39,7 @@ impl Walk<'_> {
             Channel::Aim(id) => match &role(id).aim {
                 // An aim that finds its target at the eye falls back on the parent's, so any aim may need it.
                 Some(aim) => aim.source.needs.iter().copied().chain(parent(id, true)).collect(),
-                None if role(id).position.form.has_heading() => vec![Channel::Position(id)],
+                None if role(id).position.form.has_facing() => vec![Channel::Position(id)],
                 None => parent(id, true).into_iter().collect(),
             },
             Channel::Pose(id) => {

@@ -108,7 +108,7 @@ impl PositionForm for Owned {
         true
     }
 
-    fn has_heading(&self) -> bool {
+    fn has_facing(&self) -> bool {
         true
     }
 }

@@ -151,6 +151,7 @@ impl<'a> ShotSampler<'a> {
             return Positioned::facing(landmark.position, rotation::IDENTITY);
         }
         let mut found = position.form.eval(self, id);
+        debug_assert!(found.facing.is_none() || position.form.has_facing(), "a facing is ignored without `has_facing`");
         if (role.parent.is_some() || role.mount.is_some())
             && position.form.is_carried()
             && let Some((pose, scale)) = self.carrier(id)
@@ -308,7 +309,7 @@ impl Sampler for ShotSampler<'_> {
     }
 
     fn default_aim(&mut self, id: RoleId) -> [f64; 4] {
-        let facing = if self.role(id).position.form.has_heading() { self.positioned(id).facing } else { None };
+        let facing = if self.role(id).position.form.has_facing() { self.positioned(id).facing } else { None };
         facing.or_else(|| Some(self.carrier(id)?.0.rotation)).unwrap_or(rotation::IDENTITY)
     }
 

@@ -142,7 +142,7 @@ pub(super) fn read_counter(c: &mut Reader, node: &Node, role: &mut Role, roles: 
         };
         let part = find_part(c, &format!("{}{letter}", place + 1))?;
         roles[part.slot()] = Role {
-            appearance: Appearance { body: Some(body), material, ..Appearance::default() },
+            appearance: Appearance::of_part(Some(body), material, None),
             ..fixed_to(id, [across * height, y * height, face + 0.02 * height], node.place)
         };
     }

@@ -6,6 +6,7 @@ use super::{find_part, fixed_to};
 use crate::actors::appearance::Appearance;
 use crate::actors::body::intern_body;
 use crate::actors::curls::Curls;
+use crate::actors::material::Material;
 use crate::actors::material::read_named_material;
 use crate::actors::role::Role;
 use crate::data::{Body, Forearm, Positioned, RoleId, Section, Shape};
@@ -194,8 +195,7 @@ pub(super) fn read_hand(c: &mut Reader, node: &Node, actor: Fields, role: &mut R
     }
     for (name, part, body) in parts {
         let (id, body) = (find_part(c, &name)?, body.map(|body| intern_body(c, body)));
-        roles[id.slot()] =
-            Role { appearance: Appearance { body, material_of: Some(hand), ..Appearance::default() }, ..part };
+        roles[id.slot()] = Role { appearance: Appearance::of_part(body, Material::default(), Some(hand)), ..part };
     }
     read_forearm(c, fields, side, roles)
 }
@@ -268,7 +268,7 @@ impl PositionForm for TrailingForearm {
         }
     }
 
-    fn has_heading(&self) -> bool {
+    fn has_facing(&self) -> bool {
         true
     }
 }
@@ -289,7 +289,7 @@ impl PositionForm for Mirrored {
         }
     }
 
-    fn has_heading(&self) -> bool {
+    fn has_facing(&self) -> bool {
         true
     }
 }

@@ -103,7 +103,7 @@ impl PositionForm for Flight {
         changes.during(self.span);
     }
 
-    fn has_heading(&self) -> bool {
+    fn has_facing(&self) -> bool {
         true
     }
 }

@@ -121,7 +121,7 @@ impl PositionForm for Coverage {
         PositionKind::Coverage { on: self.on.index(), with: self.with.and_then(RoleId::index) }
     }
 
-    fn has_heading(&self) -> bool {
+    fn has_facing(&self) -> bool {
         true
     }
 }

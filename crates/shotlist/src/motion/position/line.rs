@@ -119,7 +119,7 @@ impl PositionForm for Line {
         self.opening().is_none()
     }
 
-    fn has_heading(&self) -> bool {
+    fn has_facing(&self) -> bool {
         true
     }
 

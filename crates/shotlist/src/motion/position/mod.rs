@@ -47,14 +47,15 @@ form! { RIDE "Riding along", "Keys that carry a position along with a moving act
     "ride_from": Point => "Where that displacement is measured from. Default: where the film puts the actor at time 0.",
 }}
 
-/// One way to say where something is. Only `eval` is needed; the rest have defaults that suit a solver in the world.
+/// One way to say where something is. The defaults suit a position that is worked out in the world's axes and does not
+/// turn its owner. A camera rig will also want `has_facing`, and `kind` so that the checks know its subject.
 pub(crate) trait PositionForm: Any + Send + Sync {
     /// Where the role `id`, whose position this is, stands now.
     fn eval(&self, cx: &mut dyn Sampler, id: RoleId) -> Positioned;
 
     /// What the checker and the studio take it for.
     fn kind(&self) -> PositionKind {
-        PositionKind::Generated
+        PositionKind::Other
     }
 
     /// Notes when it may change, if its parent stands still. Sampling leaves an actor alone at other times.
@@ -67,12 +68,12 @@ pub(crate) trait PositionForm: Any + Send + Sync {
         false
     }
 
-    /// Whether it gives a facing, which is then the default aim.
-    fn has_heading(&self) -> bool {
+    /// Whether `eval` gives a facing, which is then the default aim. If not, aiming need not wait for the position.
+    fn has_facing(&self) -> bool {
         false
     }
 
-    /// The shot whose opening camera it is laid out from.
+    /// If it is measured from where the camera is at some shot's first instant, the index of that shot.
     fn opening(&self) -> Option<usize> {
         None
     }

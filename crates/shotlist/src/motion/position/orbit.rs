@@ -210,7 +210,7 @@ impl PositionForm for Orbit {
         PositionKind::Orbit { subjects: self.subject.actors() }
     }
 
-    fn has_heading(&self) -> bool {
+    fn has_facing(&self) -> bool {
         true
     }
 }

@@ -60,7 +60,7 @@ impl PositionForm for Pass {
         self.form.is_carried()
     }
 
-    fn has_heading(&self) -> bool {
+    fn has_facing(&self) -> bool {
         true
     }
 

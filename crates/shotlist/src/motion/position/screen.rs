@@ -172,7 +172,7 @@ impl PositionForm for Screen {
         PositionKind::Screen { track: self.listed }
     }
 
-    fn has_heading(&self) -> bool {
+    fn has_facing(&self) -> bool {
         true
     }
 }

@@ -97,7 +97,7 @@ impl PositionForm for Shoulder {
         PositionKind::Follow { subject: self.leader.index() }
     }
 
-    fn has_heading(&self) -> bool {
+    fn has_facing(&self) -> bool {
         true
     }
 }

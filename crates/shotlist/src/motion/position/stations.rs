@@ -40,7 +40,7 @@ impl PositionForm for Stations {
         PositionKind::Stations { stations: self.0.keys.iter().map(|key| (key.at, key.value.index())).collect() }
     }
 
-    fn has_heading(&self) -> bool {
+    fn has_facing(&self) -> bool {
         true
     }
 }

@@ -82,7 +82,7 @@ impl PositionForm for Travel {
         true
     }
 
-    fn has_heading(&self) -> bool {
+    fn has_facing(&self) -> bool {
         true
     }
 }
