@@ -88,6 +88,7 @@ def check_video() -> None:
             stated = {key: stream.get(key) for key in wanted}
             expect(stated == wanted, f"{file}: {stated}")
     expect_chirp("x264.mp4", 30 * 2002, "x264.mp4")
+    expect_chirp("own.mp4", 30 * 2002, "own.mp4")
     expect_chirp("own.wav", 30 * 2002, "own.wav")
     render("-o part.mp4 --frames 25..60", check=True)
     expect_chirp("part.mp4", 5 * 2002, "part.mp4")
@@ -115,8 +116,6 @@ def check_sound_formats() -> None:
         Path(sound).write_bytes(whole[: len(whole) * 9 // 10])
         said = render("-o mix.wav", sound, check=True).stderr
         expect(sound in said and "truncated" in said, f"{sound} cut short: {said.splitlines()[0]}")
-    run("ffmpeg -v error -i beep.wav -c:a libopus opus.ogg")
-    expect("Opus" in render("-o mix.wav", "opus.ogg", check=True).stderr, "Opus is refused by name")
 
 
 def check_subtitles() -> None:

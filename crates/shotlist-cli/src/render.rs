@@ -1,10 +1,10 @@
 //! `shotlist render`.
 
 use crate::load::{self, FilmArgs};
-use crate::output::{self, ForceArgs, Outputs};
+use crate::output::{self, ForceArgs};
 use crate::picture::{self, PictureArgs};
 use crate::{files, parse, print};
-use anyhow::{bail, ensure};
+use anyhow::{Context, bail, ensure};
 use shotlist::{Film, Stage, Time, World};
 use shotlist_render::{Draft, Encoder, Encoding, Ffmpeg, Format, Picture, Renderer, frame_name, mix_to_wav};
 use shotlist_scene::Assets;
@@ -102,12 +102,19 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
             Ok(shows(&unnamed[index], [width, height], picture.rgb()))
         })?;
     }
+    // Some editors and players cannot read the built-in encoder's Opus, so they get the mix beside the video too.
+    let sound_beside = encoding.ffmpeg.is_none().then(|| output.with_extension("wav"));
     let mut encoder = Encoder::create(output, encoding)?;
-    let mut sound_beside = None;
-    if format == Format::Mp4 && stage.sounds().iter().any(|sound| sound.start < span.end && sound.end > span.start) {
-        match encoder.soundtrack() {
-            Some(soundtrack) => mix(&stage, &assets, &span, &soundtrack)?,
-            None => check_mix(&outputs, &stage, &assets, &span, sound_beside.insert(output.with_extension("wav")))?,
+    let has_sound = stage.sounds().iter().any(|sound| sound.start < span.end && sound.end > span.start);
+    let mut copy = None;
+    if let Some(soundtrack) = encoder.soundtrack().filter(|_| has_sound) {
+        mix(&stage, &assets, &span, &soundtrack)?;
+        if let Some(file) = sound_beside {
+            let is_same = |_| Ok(output::holds(&file, &std::fs::read(&soundtrack)?));
+            outputs.check_unnamed(std::slice::from_ref(&file), is_same)?;
+            let draft = Draft::file(&file)?;
+            std::fs::copy(&soundtrack, draft.path()).with_context(|| format!("cannot write {}", file.display()))?;
+            copy = Some((draft, file));
         }
     }
 
@@ -126,9 +133,12 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         "wrote {}: {count} frame{plural} at {width}x{height}, in {seconds:.1} s",
         output.display()
     ));
-    if let Some(file) = sound_beside {
-        mix(&stage, &assets, &span, &file)?;
-        print::message(format_args!("note: without ffmpeg an MP4 is silent, so the sound is in {}", file.display()));
+    if let Some((draft, file)) = copy {
+        draft.commit()?;
+        print::message(format_args!(
+            "note: its sound is Opus; for programs that cannot read that, it is also in {}",
+            file.display()
+        ));
         output::remember(&[file]);
     }
     Ok(ExitCode::SUCCESS)
@@ -188,15 +198,6 @@ fn shows(file: &Path, size: [u32; 2], rgb: &[u8]) -> bool {
         && image::open(file).is_ok_and(|old| old.as_rgb8().is_some_and(|old| old.as_raw() == rgb))
 }
 
-/// Checks that the mix may be written to a file that the user did not name.
-fn check_mix(outputs: &Outputs, stage: &Stage, assets: &Assets, span: &Range<Time>, file: &Path) -> anyhow::Result<()> {
-    outputs.check_unnamed(&[file.to_owned()], |_| {
-        let trial = Draft::file(file)?;
-        mix_to_wav(stage, assets, span.clone(), trial.path())?;
-        Ok(output::holds(file, &std::fs::read(trial.path())?))
-    })
-}
-
 fn mix(stage: &Stage, assets: &Assets, span: &Range<Time>, file: &Path) -> anyhow::Result<()> {
     let report = mix_to_wav(stage, assets, span.clone(), file)?;
     // A file that could not even be measured has been warned of already.
@@ -206,7 +207,7 @@ fn mix(stage: &Stage, assets: &Assets, span: &Range<Time>, file: &Path) -> anyho
     if report.peak > 1.01 {
         let excess = 20.0 * report.peak.log10();
         print::message(format_args!(
-            "warning: the sound is {excess:.1} dB too loud at its peak, and clips; lower a `gain`"
+            "warning: the sound is {excess:.1} dB too loud at its peak, so it is turned down there; lower a `gain`"
         ));
     }
     if report.crowded_out > 0 {

@@ -4,6 +4,8 @@ mod ffmpeg;
 mod gif;
 mod h264;
 mod level;
+mod mp4;
+mod opus;
 mod png;
 mod yuv;
 
@@ -15,6 +17,8 @@ use shotlist::Rate;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver, SyncSender};
 use std::thread::JoinHandle;
+
+const SOUNDTRACK: &str = "soundtrack.wav";
 
 /// Kinds of file that an [`Encoder`] writes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,7 +46,7 @@ pub struct Encoding {
     pub rate: Rate,
     /// The number of the first frame, for [`Format::Frames`].
     pub first_frame: i64,
-    /// Encodes an MP4 better and faster than the built-in encoder, and can add sound.
+    /// Encodes an MP4 better and faster than the built-in encoder. Its sound is AAC, where the built-in one's is Opus.
     pub ffmpeg: Option<Ffmpeg>,
 }
 
@@ -59,11 +63,13 @@ trait Sink {
     fn finish(self: Box<Self>) -> Result<(), String>;
 }
 
-fn open_sink(path: PathBuf, encoding: &Encoding) -> Result<Box<dyn Sink>, String> {
+fn open_sink(path: PathBuf, soundtrack: PathBuf, encoding: &Encoding) -> Result<Box<dyn Sink>, String> {
     let Encoding { size, rate, .. } = *encoding;
     Ok(match (encoding.format, &encoding.ffmpeg) {
         (Format::Mp4, Some(ffmpeg)) if ffmpeg.has_x264() => Box::new(ffmpeg.encode(&path, size, rate)?),
-        (Format::Mp4, _) => Box::new(h264::Movie::create(&path, size, rate)?),
+        (Format::Mp4, ffmpeg) => {
+            Box::new(h264::Movie::create(&path, size, rate, ffmpeg.is_none().then_some(soundtrack))?)
+        }
         (Format::Gif, _) => Box::new(gif::Animation::create(&path, size, rate)?),
         (Format::Png, _) => Box::new(png::Stills { path, size, next: None }),
         (Format::Frames, _) => Box::new(png::Stills { path, size, next: Some(encoding.first_frame) }),
@@ -99,9 +105,9 @@ impl Encoder {
         let draft = if encoding.format == Format::Frames { Draft::folder(file) } else { Draft::file(file) }?;
         let (jobs, queue) = mpsc::sync_channel(2);
         let (give_back, spare_buffers) = mpsc::channel();
-        let (path, settings) = (draft.path().to_owned(), encoding.clone());
+        let (path, soundtrack, settings) = (draft.path().to_owned(), draft.working_file(SOUNDTRACK), encoding.clone());
         let work = move || {
-            let mut sink = open_sink(path, &settings)?;
+            let mut sink = open_sink(path, soundtrack, &settings)?;
             for job in queue {
                 let Job::Picture(rgb) = job else { return sink.finish() };
                 sink.write(&rgb)?;
@@ -134,11 +140,10 @@ impl Encoder {
         self.worker.send(Job::Picture(buffer)).map_err(|cause| self.draft.error(cause))
     }
 
-    /// Where to write a WAV file, before [`finish`](Self::finish), for it to become the soundtrack. `None` unless
-    /// this is an MP4 with ffmpeg.
+    /// Where to write a 48 kHz WAV file, before [`finish`](Self::finish), for it to become the soundtrack. `None`
+    /// unless this is an MP4.
     pub fn soundtrack(&self) -> Option<PathBuf> {
-        let takes_sound = self.encoding.format == Format::Mp4 && self.encoding.ffmpeg.is_some();
-        takes_sound.then(|| self.draft.working_file("soundtrack.wav"))
+        (self.encoding.format == Format::Mp4).then(|| self.draft.working_file(SOUNDTRACK))
     }
 
     /// Completes the file and gives it its name. If only that last step fails, the error says where the file was kept.

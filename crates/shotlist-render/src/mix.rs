@@ -1,8 +1,10 @@
 //! A film's sounds, mixed to a WAV file a block at a time.
 
+mod limiter;
 mod voice;
 
 use crate::{Draft, OutputError};
+use limiter::Limiter;
 use shotlist::{Stage, Time};
 use shotlist_scene::{AssetError, Assets};
 use std::collections::{HashMap, HashSet};
@@ -28,7 +30,7 @@ const MOST_VOICES: usize = 200;
 pub struct MixReport {
     /// Files that could not be read, each named once. They are silent from the fault on.
     pub faults: Vec<AssetError>,
-    /// The loudest sample. Above 1, the mix was clipped.
+    /// The loudest sample before the limiter. Above 1, the mix was turned down there so that it would not clip.
     pub peak: f64,
     /// Playings that were left out because 200 sounds were playing already.
     pub crowded_out: usize,
@@ -46,10 +48,13 @@ pub fn mix_to_wav(stage: &Stage, assets: &Assets, span: Range<Time>, file: &Path
     let mut write = || -> io::Result<()> {
         let mut wav = BufWriter::new(std::fs::File::create(draft.path())?);
         wav.write_all(&header(size))?;
-        let mut block = Vec::new();
+        let (mut block, mut limiter) = (Vec::new(), Limiter::default());
         for start in (0..samples).step_by(BLOCK as usize) {
             mixer.mix(start..samples.min(start + BLOCK), &mut block);
-            for &sample in block.as_flattened() {
+            // Silence after the last block brings out what the limiter still holds.
+            let silence = if start + BLOCK < samples { 0 } else { Limiter::DELAY };
+            block.extend((0..silence).map(|_| [0.0; 2]));
+            for sample in block.iter().filter_map(|&frame| limiter.push(frame)).flatten() {
                 wav.write_all(&((sample * 32768.0).round() as i16).to_le_bytes())?;
             }
         }

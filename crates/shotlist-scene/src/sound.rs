@@ -1,41 +1,89 @@
 //! Sound files, decoded a packet at a time.
 
+mod decoder;
+mod layout;
+mod opening;
+
 use crate::AssetError;
 use crate::assets::{Store, open_file};
-use std::io::{Cursor, ErrorKind, Read, Seek, SeekFrom};
-use std::ops::RangeInclusive;
+use decoder::Decoder;
+use layout::Layout;
+use opening::{Opened, Span};
+use std::io::{Cursor, ErrorKind};
+use std::ops::{Range, RangeInclusive};
 use std::path::{Path, PathBuf};
-use symphonia::core::codecs::audio::well_known::{CODEC_ID_MP3, CODEC_ID_OPUS};
-use symphonia::core::codecs::audio::{AudioCodecParameters, AudioDecoder, AudioDecoderOptions};
+use symphonia::core::codecs::audio::AudioCodecParameters;
 use symphonia::core::errors::Error;
-use symphonia::core::formats::probe::Hint;
 use symphonia::core::formats::{FormatReader, TrackType};
-use symphonia::core::io::{MediaSource, MediaSourceStream};
+use symphonia::core::io::MediaSource;
 use symphonia::core::packet::Packet;
 
 const RATES: RangeInclusive<u32> = 1_000..=768_000;
+const MOST_CHANNELS: usize = 32;
 /// Files up to this many bytes are read through, undecoded, to be measured. Longer ones are taken at their word.
 const QUICK_TO_WALK: u64 = 1 << 20;
-/// Some programs count a WAV's first eight bytes twice, or leave off a byte of padding.
-const WAV_SLACK: u64 = 9;
-/// The decoder's arithmetic overflows on a WAV that claims thousands.
-const MOST_CHANNELS: u16 = 32;
 
-/// A WAV, FLAC, Ogg Vorbis or MP3 file, being read from its start.
+/// A sound file, being read from its start: WAV, AIFF, FLAC, Ogg Vorbis, Opus, MP3, AAC or M4A.
 pub struct SoundFile {
     file: PathBuf,
     size: u64,
     format: Box<dyn FormatReader>,
-    codec: AudioCodecParameters,
-    /// Made at the first read: building Vorbis tables takes longer than measuring a short file.
-    decoder: Option<Box<dyn AudioDecoder>>,
+    stream: Stream,
+    /// Frames in the streams before this one. Only a chained Ogg file has more than one.
+    earlier: u64,
+    interleaved: Vec<f32>,
+}
+
+/// One run of sound in one codec.
+struct Stream {
     track: u32,
+    codec: AudioCodecParameters,
     rate: u32,
+    layout: Layout,
+    /// It is made at the first read, since building Vorbis tables takes longer than measuring a short file.
+    decoder: Option<Decoder>,
+    /// Frames to a unit of the packets' durations.
+    frames_per_tick: f64,
     /// The length that the header promises, in frames.
     promised: Option<u64>,
+    /// The frames that are meant to be heard. Those before and after are an encoder's padding.
+    wanted: Range<u64>,
     /// Frames in the packets read so far.
     passed: u64,
-    interleaved: Vec<f32>,
+}
+
+impl Stream {
+    /// `edit` is the span that the container says to play, if it says.
+    fn new(format: &dyn FormatReader, edit: Option<Span>) -> Result<Self, String> {
+        let track = format.default_track(TrackType::Audio).ok_or("it holds no sound")?;
+        let codec = track.codec_params.as_ref().and_then(|codec| codec.audio()).ok_or("it holds no sound")?;
+        let rate = codec.sample_rate.unwrap_or(0);
+        if !RATES.contains(&rate) {
+            return Err(format!("its sample rate is {rate} Hz; expected {} to {}", RATES.start(), RATES.end()));
+        }
+        let layout = Decoder::layout(codec)?;
+        if layout.channels() > MOST_CHANNELS {
+            return Err(too_many_channels(layout.channels()));
+        }
+        let tick = track.time_base.map(|base| f64::from(base.numer.get()) / f64::from(base.denom.get()));
+        let frames = |seconds: f64| (seconds * f64::from(rate)).round() as u64;
+        let wanted = edit.map_or(Decoder::lead_in(codec)..u64::MAX, |span| frames(span.start)..frames(span.end));
+        // A WAV written to a pipe has a placeholder for its length. An edit may ask for a little more than there is.
+        let promised = track.num_frames.filter(|&frames| frames < u64::from(u32::MAX) / 32);
+        let frames_per_tick = tick.map_or(1.0, |tick| tick * f64::from(rate));
+        let promised = promised.map(|ticks| (ticks as f64 * frames_per_tick).round() as u64);
+        let (track, codec) = (track.id, codec.clone());
+        Ok(Self { track, codec, rate, layout, decoder: None, frames_per_tick, promised, wanted, passed: 0 })
+    }
+
+    /// How many of its first `frames` are heard.
+    fn heard(&self, frames: u64) -> u64 {
+        frames.min(self.wanted.end).saturating_sub(self.wanted.start)
+    }
+}
+
+fn too_many_channels(channels: usize) -> String {
+    format!("it has {channels} channels; the limit is {MOST_CHANNELS}")
 }
 
 impl SoundFile {
@@ -53,140 +101,92 @@ impl SoundFile {
 
     /// A file's length in seconds, found without decoding it.
     pub(crate) fn measure(mut self) -> Result<f64, AssetError> {
-        let frames = match self.promised {
-            Some(frames) if self.size > QUICK_TO_WALK => frames,
-            _ => {
-                while self.next_packet()?.is_some() {}
-                self.passed
-            }
-        };
-        Ok(frames as f64 / f64::from(self.rate))
+        match self.stream.promised {
+            Some(frames) if self.size > QUICK_TO_WALK => self.stream.passed = frames,
+            _ => while self.next_packet()?.is_some() {},
+        }
+        Ok(self.seconds())
     }
 
     /// Frames to a second.
     pub fn rate(&self) -> u32 {
-        self.rate
+        self.stream.rate
+    }
+
+    /// Each channel's speaker, by its usual short name, such as `FL` or `LFE`.
+    #[doc(hidden)]
+    pub fn speakers(&self) -> Vec<&'static str> {
+        self.stream.layout.names()
     }
 
     /// Adds the next few frames to `frames` as left and right, and says whether there were any left. Mono plays on
     /// both sides, and surround is folded down.
     pub fn read(&mut self, frames: &mut Vec<[f32; 2]>) -> Result<bool, AssetError> {
-        let Some(packet) = self.next_packet()? else { return Ok(false) };
-        let seconds = self.passed as f64 / f64::from(self.rate);
+        let Some((packet, first)) = self.next_packet()? else { return Ok(false) };
+        let (seconds, stream) = (self.seconds(), &mut self.stream);
         let damaged = |error| AssetError::new(&self.file, format!("it is damaged at {seconds:.2} s: {error}"));
-        let make = || symphonia::default::get_codecs().make_audio_decoder(&self.codec, &AudioDecoderOptions::default());
-        let decoder = self.decoder.take().map_or_else(make, Ok).map_err(damaged)?;
-        let decoded = self.decoder.insert(decoder).decode(&packet).map_err(damaged)?;
-        let channels = decoded.spec().channels().count().max(1);
-        decoded.copy_to_vec_interleaved(&mut self.interleaved);
+        let decoder = stream.decoder.take().map_or_else(|| Decoder::new(&stream.codec), Ok).map_err(damaged)?;
+        let changed = stream.decoder.insert(decoder).decode(&packet, &mut self.interleaved).map_err(damaged)?;
+        if let Some(layout) = changed.filter(|layout| layout.channels() != stream.layout.channels()) {
+            stream.layout = layout;
+        }
         self.interleaved.iter_mut().for_each(|sample| *sample = if sample.abs() < 1e3 { *sample } else { 0.0 });
-        frames.extend(self.interleaved.chunks_exact(channels).map(stereo));
+        let decoded = (first..).zip(self.interleaved.chunks_exact(stream.layout.channels()));
+        frames.extend(decoded.filter(|(at, _)| stream.wanted.contains(at)).map(|(_, frame)| stream.layout.fold(frame)));
         Ok(true)
     }
 
-    fn start(file: &Path, mut opened: impl MediaSource + 'static, size: u64) -> Result<Self, String> {
-        let unreadable = |error| format!("it cannot be read: {error}");
-        if ogg_is_cut_short(&mut opened, size).map_err(unreadable)? {
-            return Err("it is truncated: its last Ogg page is not whole".into());
+    fn start(file: &Path, source: impl MediaSource + 'static, size: u64) -> Result<Self, String> {
+        let Opened { format, edit, states_layout } = opening::open(source, size)?;
+        let mut stream = Stream::new(&*format, edit)?;
+        if !states_layout {
+            stream.layout = Layout::usual(stream.layout.channels());
         }
-        let mut head = Vec::new();
-        opened.by_ref().take(16 << 10).read_to_end(&mut head).and_then(|_| opened.rewind()).map_err(unreadable)?;
-        if let Some(stated) = stated_wav_size(&head).filter(|&stated| stated > size + WAV_SLACK) {
-            return Err(format!("it is truncated: expected {stated} bytes, found {size}"));
-        }
-        if let Some(channels) = wav_channels(&head).filter(|&channels| channels > MOST_CHANNELS) {
-            return Err(format!("it has {channels} channels; the limit is {MOST_CHANNELS}"));
-        }
-        let stream = MediaSourceStream::new(Box::new(opened), Default::default());
-        let format = symphonia::default::get_probe()
-            .probe(&Hint::new(), stream, Default::default(), Default::default())
-            .map_err(|error| match error {
-                Error::Unsupported(what) if what.contains("probe") => "it is not WAV, FLAC, Ogg Vorbis or MP3".into(),
-                Error::Unsupported(what) => format!("it uses something that is not supported: {what}"),
-                Error::IoError(error) if error.kind() == ErrorKind::UnexpectedEof => "it is truncated".into(),
-                error => format!("it is damaged: {error}"),
-            })?;
-        let track = format.default_track(TrackType::Audio).ok_or("it holds no sound")?;
-        let codec = track.codec_params.as_ref().and_then(|codec| codec.audio()).ok_or("it holds no sound")?;
-        let rate = codec.sample_rate.unwrap_or(0);
-        if !RATES.contains(&rate) {
-            return Err(format!("its sample rate is {rate} Hz; expected {} to {}", RATES.start(), RATES.end()));
-        }
-        if symphonia::default::get_codecs().get_audio_decoder(codec.codec).is_none() {
-            let name = if codec.codec == CODEC_ID_OPUS { "Opus" } else { "its codec" };
-            return Err(format!("{name} is not supported; save it as PCM WAV, FLAC, Ogg Vorbis or MP3"));
-        }
-        // An MP3 with no gapless header has only an estimate, and a WAV written to a pipe has a placeholder.
-        let estimated = codec.codec == CODEC_ID_MP3 && track.delay.is_none();
-        let promised = track.num_frames.filter(|&frames| !estimated && frames < u64::from(u32::MAX) / 32);
-        let (file, track, codec) = (file.to_owned(), track.id, codec.clone());
-        Ok(Self { file, size, format, codec, decoder: None, track, rate, promised, passed: 0, interleaved: Vec::new() })
+        Ok(Self { file: file.to_owned(), size, format, stream, earlier: 0, interleaved: Vec::new() })
     }
 
-    fn next_packet(&mut self) -> Result<Option<Packet>, AssetError> {
-        let seconds = |frames: u64| frames as f64 / f64::from(self.rate);
+    /// How much has been heard so far.
+    fn seconds(&self) -> f64 {
+        self.earlier.saturating_add(self.stream.heard(self.stream.passed)) as f64 / f64::from(self.stream.rate)
+    }
+
+    /// The next packet, and the number of its first frame in its stream.
+    fn next_packet(&mut self) -> Result<Option<(Packet, u64)>, AssetError> {
         loop {
             match self.format.next_packet() {
-                Ok(Some(packet)) if packet.track_id == self.track => {
-                    self.passed = self.passed.saturating_add(packet.dur.get());
-                    return Ok(Some(packet));
+                Ok(Some(packet)) if packet.track_id == self.stream.track => {
+                    let (first, frames) = (self.stream.passed, packet.dur.get() as f64 * self.stream.frames_per_tick);
+                    self.stream.passed = first.saturating_add(frames.round() as u64);
+                    return Ok(Some((packet, first)));
                 }
                 Ok(Some(_)) => {}
-                Ok(None) | Err(Error::ResetRequired) => break,
+                Ok(None) => break,
+                Err(Error::ResetRequired) => self.next_stream().map_err(|cause| self.fault_here(&cause))?,
                 Err(Error::IoError(error)) if error.kind() == ErrorKind::UnexpectedEof => break,
-                Err(error) => {
-                    let cause = format!("it is damaged at {:.2} s: {error}", seconds(self.passed));
-                    return Err(AssetError::new(&self.file, cause));
-                }
+                Err(error) => return Err(self.fault_here(&error.to_string())),
             }
         }
-        match self.promised.map(seconds) {
-            Some(promised) if seconds(self.passed) < promised - 0.002 => {
-                let cause = format!("it is truncated: expected {promised:.3} s, found {:.3} s", seconds(self.passed));
-                Err(AssetError::new(&self.file, cause))
-            }
-            _ => Ok(None),
+        let [promised, found] = [self.stream.promised.unwrap_or(0), self.stream.passed]
+            .map(|frames| self.stream.heard(frames) as f64 / f64::from(self.stream.rate));
+        if found < promised - 0.002 {
+            let cause = format!("it is truncated: expected {promised:.3} s, found {found:.3} s");
+            return Err(AssetError::new(&self.file, cause));
         }
+        Ok(None)
     }
-}
 
-/// The size that a WAV file says it has; `None` for other files, and for the placeholder of one written to a pipe.
-fn stated_wav_size(head: &[u8]) -> Option<u64> {
-    let size = u32::from_le_bytes(*head.strip_prefix(b"RIFF")?.first_chunk()?);
-    (size < 0x7FFF_0000).then(|| u64::from(size) + 8)
-}
-
-/// The most channels that any format chunk near the start of a WAV file claims; `None` for other files.
-fn wav_channels(head: &[u8]) -> Option<u16> {
-    let chunks = head.windows(12).skip_while(|bytes| !bytes.starts_with(b"RIFF"));
-    chunks.filter(|chunk| chunk.starts_with(b"fmt ")).map(|chunk| u16::from_le_bytes([chunk[10], chunk[11]])).max()
-}
-
-/// Channels come in WAV's order: the front pair, centre, low frequencies, then pairs behind.
-fn stereo(frame: &[f32]) -> [f32; 2] {
-    const HALF_POWER: f32 = std::f32::consts::FRAC_1_SQRT_2;
-    let (centre, behind) = match *frame {
-        [only] => return [only; 2],
-        [_, _, centre] => (centre, &frame[3..]),
-        [_, _, centre, _, _] => (centre, &frame[3..]),
-        [_, _, centre, _, _, _, ..] => (centre, &frame[4..]),
-        _ => (0.0, &frame[2..]),
-    };
-    [0, 1].map(|side| frame[side] + HALF_POWER * (centre + behind.iter().skip(side).step_by(2).sum::<f32>()))
-}
-
-/// An Ogg file states no length, so only its last page shows whether it is all there.
-fn ogg_is_cut_short(file: &mut (impl Read + Seek), size: u64) -> std::io::Result<bool> {
-    const LONGEST_PAGE: u64 = 65_307;
-    let (mut head, mut tail) = (Vec::new(), Vec::new());
-    file.take(4).read_to_end(&mut head)?;
-    if head == b"OggS" {
-        file.seek(SeekFrom::Start(size.saturating_sub(LONGEST_PAGE)))?;
-        file.read_to_end(&mut tail)?;
+    /// Goes on to the next link of a chained Ogg file.
+    fn next_stream(&mut self) -> Result<(), String> {
+        let next = Stream::new(&*self.format, None)?;
+        if next.rate != self.stream.rate {
+            return Err(format!("its sample rate changes from {} to {} Hz", self.stream.rate, next.rate));
+        }
+        self.earlier = self.earlier.saturating_add(self.stream.heard(self.stream.passed));
+        self.stream = next;
+        Ok(())
     }
-    file.rewind()?;
-    let Some(start) = tail.windows(5).rposition(|bytes| bytes == b"OggS\0") else { return Ok(false) };
-    let page = &tail[start..];
-    let segments = page.get(26).and_then(|&count| page.get(27..27 + usize::from(count)));
-    Ok(segments.is_none_or(|sizes| 27 + sizes.iter().map(|&size| 1 + usize::from(size)).sum::<usize>() > page.len()))
+
+    fn fault_here(&self, cause: &str) -> AssetError {
+        AssetError::new(&self.file, format!("it is damaged at {:.2} s: {cause}", self.seconds()))
+    }
 }

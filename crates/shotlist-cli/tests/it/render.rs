@@ -118,17 +118,43 @@ fn a_missing_sound_is_a_warning_and_a_source_is_never_replaced() {
 }
 
 #[test]
-fn without_ffmpeg_the_sound_is_written_beside_the_video() {
+fn without_ffmpeg_the_sound_is_in_the_video_and_beside_it() {
     let folder = film("[sounds.hum]\nfile = 'hum.wav'");
     write_sound(&folder, "hum.wav", 48_000, [0.5; 100]);
     let args = ["render", "film.toml", "-o", "Take 1.MP4", "--size", "33x18", "--frames", "0..3"];
     let said = String::from_utf8(folder.command(&args).env("PATH", folder.path("")).output().unwrap().stderr).unwrap();
-    assert!(
-        said.contains("the sound is in Take 1.wav") && said.contains("34x18") && said.lines().count() == 3,
-        "{said}"
-    );
+    assert!(said.contains("also in Take 1.wav") && said.contains("34x18") && said.lines().count() == 3, "{said}");
     assert_eq!(&fs::read(folder.path("Take 1.MP4")).unwrap()[4..8], b"ftyp");
     assert_eq!(left_channel(&folder, "Take 1.wav").len(), 3 * 2002);
+    let length = shotlist::World::sound_length(&shotlist_scene::Assets::new(), &folder.path("Take 1.MP4"));
+    assert_eq!(length, Ok(Some(3.0 * 2002.0 / 48_000.0)));
+}
+
+#[test]
+fn a_loud_mix_is_turned_down_and_not_clipped() {
+    let folder =
+        film("[sounds]\nquiet.file = 'tone.wav'\nloud = { file = 'tone.wav', gain = 7, at = 1, length = 0.5 }");
+    let tone = |time: f64| 0.25 * (std::f64::consts::TAU * 1000.0 * time).sin();
+    write_sound(&folder, "tone.wav", 48_000, (0..144_000).map(|index| tone(f64::from(index) / 48_000.0)));
+    assert_eq!(render(&folder, "-o mix.wav").status, 0);
+    let heard = left_channel(&folder, "mix.wav");
+    // Together they peak at 2, so they are halved, and are still a sine. Well away from there nothing is changed.
+    assert_follows(&heard, 48_100..72_000, |time| 4.0 * tone(time));
+    assert_follows(&heard, 100..47_700, tone);
+    assert_follows(&heard, 110_000..140_000, tone);
+}
+
+#[test]
+fn music_ducks_under_voices_and_stays_down_between_them() {
+    let voices =
+        "[cues.line]\nat = [0.5, 1.5]\n[sounds.line]\nfile = 'line.wav'\non = 'line'\nkind = 'voice'\ngain = 0";
+    let folder = film(&format!("{voices}\n[sounds.music]\nfile = 'music.wav'\nduck = 0.2"));
+    write_sound(&folder, "music.wav", 48_000, vec![0.5; 144_000]);
+    write_sound(&folder, "line.wav", 48_000, vec![0.5; 24_000]);
+    assert_eq!(render(&folder, "-o mix.wav").status, 0);
+    // It goes down from 0.25 s to 0.5 s, and comes back from 2 s to 2.75 s.
+    let level = |time: f64| 0.1 + 0.4 * ((0.5 - time) / 0.25).max((time - 2.0) / 0.75).clamp(0.0, 1.0);
+    assert_follows(&left_channel(&folder, "mix.wav"), 100..140_000, level);
 }
 
 fn hue(folder: &Folder, name: &str, [x, y]: [u32; 2]) -> &'static str {

@@ -1,8 +1,9 @@
 //! The built-in MP4 writer, on OpenH264.
 
+use super::mp4::{Mp4File, Samples, Track};
 use super::yuv::Yuv;
-use super::{Sink, cause, key_interval, level};
-use mp4::{AvcConfig, MediaConfig, Mp4Config, Mp4Sample, Mp4Writer, TrackConfig, TrackType};
+use super::{Sink, cause, key_interval, level, opus};
+use mp4_atom::{Avc1, Avcc, Codec, Visual};
 use openh264::OpenH264API;
 use openh264::encoder::{
     Complexity, Encoder, EncoderConfig, FrameRate, FrameType, IntraFramePeriod, QpRange, RateControlMode,
@@ -10,24 +11,26 @@ use openh264::encoder::{
 };
 use openh264::formats::YUVSlices;
 use shotlist::Rate;
-use std::fs::File;
-use std::io::{BufWriter, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 /// The quantiser. Fixing it holds the quality steady. Only the buffer-based mode both obeys it and keeps quiet.
 const QUANTISER: u8 = 20;
 
 pub(super) struct Movie {
     encoder: Encoder,
-    writer: Mp4Writer<BufWriter<File>>,
+    file: Mp4File,
     yuv: Yuv,
     /// Clock ticks to a second and to a frame: the rate's own ratio, so it is exact.
     clock: (u32, u32),
-    frames: u64,
+    frames: Samples,
+    /// The sequence and picture parameter sets, which MP4 keeps apart from the frames.
+    parameters: [Vec<u8>; 2],
+    /// If there is a sound file here at the end, it becomes the soundtrack.
+    soundtrack: Option<PathBuf>,
 }
 
 impl Movie {
-    pub fn create(path: &Path, size: [u32; 2], rate: Rate) -> Result<Self, String> {
+    pub fn create(path: &Path, size: [u32; 2], rate: Rate, soundtrack: Option<PathBuf>) -> Result<Self, String> {
         let [short, long] = [size[0].min(size[1]), size[0].max(size[1])];
         if !(15..=2160).contains(&short) || long > 3840 {
             return Err("without ffmpeg, an MP4 must be from 16x16 to 3840x2160 pixels".into());
@@ -47,15 +50,8 @@ impl Movie {
         let (ticks, frame) = rate.ratio();
         let finer = if ticks < 1000 { 1000 } else { 1 };
         let clock = (ticks * finer, frame.saturating_mul(finer));
-        let config = Mp4Config {
-            major_brand: (*b"isom").into(),
-            minor_version: 512,
-            compatible_brands: [b"isom", b"iso2", b"avc1", b"mp41"].map(|&brand| brand.into()).to_vec(),
-            timescale: clock.0,
-        };
-        let file = BufWriter::new(File::create(path).map_err(cause)?);
-        let writer = Mp4Writer::write_start(file, &config).map_err(cause)?;
-        Ok(Self { encoder, writer, yuv: Yuv::new(size), clock, frames: 0 })
+        let (file, yuv) = (Mp4File::create(path)?, Yuv::new(size));
+        Ok(Self { encoder, file, yuv, clock, frames: Samples::default(), parameters: Default::default(), soundtrack })
     }
 }
 
@@ -66,15 +62,14 @@ impl Sink for Movie {
         let picture = YUVSlices::new(self.yuv.planes(), (width, height), (width, width / 2, width / 2));
         let stream = self.encoder.encode(&picture).map_err(cause)?;
 
-        let mut parameters = AvcConfig { width: width as u16, height: height as u16, ..AvcConfig::default() };
         let mut sample = Vec::new();
         for layer in (0..stream.num_layers()).filter_map(|index| stream.layer(index)) {
             for unit in (0..layer.nal_count()).filter_map(|index| layer.nal_unit(index)) {
                 // A unit comes after a start code of zeros and a one; MP4 wants its length there instead.
                 let unit = &unit[unit.iter().position(|&byte| byte == 1).map_or(0, |one| one + 1)..];
                 match unit.first().map(|header| header & 0x1F) {
-                    Some(7) => parameters.seq_param_set = unit.to_vec(),
-                    Some(8) => parameters.pic_param_set = unit.to_vec(),
+                    Some(7) => self.parameters[0] = unit.to_vec(),
+                    Some(8) => self.parameters[1] = unit.to_vec(),
                     _ => sample.extend((unit.len() as u32).to_be_bytes().iter().chain(unit)),
                 }
             }
@@ -82,26 +77,20 @@ impl Sink for Movie {
         if sample.is_empty() {
             return Err("the H.264 encoder dropped a frame".into());
         }
-        if self.frames == 0 {
-            let fps = f64::from(self.clock.0) / f64::from(self.clock.1);
-            level::raise(&mut parameters.seq_param_set, self.yuv.size, fps);
-            let (timescale, media_conf) = (self.clock.0, MediaConfig::AvcConfig(parameters));
-            let track = TrackConfig { track_type: TrackType::Video, timescale, language: "und".into(), media_conf };
-            self.writer.add_track(&track).map_err(cause)?;
-        }
-        let sample = Mp4Sample {
-            start_time: self.frames * u64::from(self.clock.1),
-            duration: self.clock.1,
-            rendering_offset: 0,
-            is_sync: stream.frame_type() == FrameType::IDR,
-            bytes: sample.into(),
-        };
-        self.frames += 1;
-        self.writer.write_sample(1, &sample).map_err(cause)
+        self.file.write(&mut self.frames, &sample, stream.frame_type() == FrameType::IDR)
     }
 
-    fn finish(mut self: Box<Self>) -> Result<(), String> {
-        self.writer.write_end().map_err(cause)?;
-        self.writer.into_writer().flush().map_err(cause)
+    fn finish(self: Box<Self>) -> Result<(), String> {
+        let Self { mut file, yuv, clock, frames, parameters: [mut sequence, picture], soundtrack, .. } = *self;
+        level::raise(&mut sequence, yuv.size, f64::from(clock.0) / f64::from(clock.1));
+        let [width, height] = yuv.size.map(|side| side as u16);
+        let visual = Visual { data_reference_index: 1, width, height, ..Visual::default() };
+        let codec =
+            Codec::Avc1(Avc1 { visual, avcc: Avcc::new(&sequence, &picture).map_err(cause)?, ..Avc1::default() });
+        let mut tracks = vec![Track { codec, clock, shown: 0..frames.count() * u64::from(clock.1), samples: frames }];
+        if let Some(sound) = soundtrack.filter(|sound| sound.exists()) {
+            tracks.push(opus::write(&sound, &mut file)?);
+        }
+        file.finish(tracks)
     }
 }

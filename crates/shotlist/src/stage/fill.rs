@@ -71,6 +71,10 @@ fn sounds(cx: &mut ShotSampler, frame: &mut Frame) {
         let position = cx.prepared.sound_lengths[index]
             .filter(|&length| sound.looped && length > 0.0)
             .map_or(played, |length| played % length);
-        frame.sounds.push(SoundState { sound: index, position, gain: cx.plan.sounds[index].gain(cx, sound.end) });
+        frame.sounds.push(SoundState {
+            sound: index,
+            position,
+            gain: cx.plan.sounds[index].gain(cx, sound.end, &cx.prepared.speech),
+        });
     }
 }

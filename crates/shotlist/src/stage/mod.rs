@@ -271,12 +271,12 @@ impl Stage {
         &self.prepared.sounds
     }
 
-    /// A sound's gain at a time, fades included. Panics if there is no such sound.
+    /// A sound's gain at a time, with its fades and ducking. Panics if there is no such sound.
     pub fn sound_gain(&self, sound: usize, time: Time) -> f64 {
         let (outline, plan) = (&self.film.plan.outline, &self.film.plan.sounds[sound]);
         // A mixer asks this very often, and an empty cache costs no allocation.
         let cache = &mut vec![(0, 0.0); if plan.gain.reads_signals() { outline.signals.len() } else { 0 }];
-        plan.gain(&mut Now::new(outline, time, cache, 1), self.prepared.sounds[sound].end)
+        plan.gain(&mut Now::new(outline, time, cache, 1), self.prepared.sounds[sound].end, &self.prepared.speech)
     }
 
     /// A body's least and greatest corner in its actor's axes; `None` for a model that the world did not open.

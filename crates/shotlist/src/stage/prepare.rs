@@ -10,6 +10,7 @@ use crate::limits;
 use crate::motion::path::Waypoint;
 use crate::motion::position::{BeatSplines, Beats};
 use crate::motion::route::{Route, Routes};
+use crate::staging::sound::Speech;
 use glam::DVec3;
 use shotlist_math::{Projection, Time};
 use shotlist_text::{Diagnostic, Errors, Place, Severity, path_hint, suggest};
@@ -221,6 +222,7 @@ impl Preparer<'_> {
             self.prepared.sounds.push(sound);
             self.prepared.sound_lengths.push(length.ok().flatten());
         }
+        self.prepared.speech = Speech::new(&self.prepared.sounds);
         self.prepared.sound_index = Intervals::new(self.prepared.sounds.iter().map(|sound| [sound.start, sound.end]));
     }
 }

@@ -6,6 +6,7 @@ use crate::data::{Extent, IndexedModel, Measurements, RoleId, Sound, Warning};
 use crate::film::{Plan, ShotPlan};
 use crate::kit::{Intervals, Now, Tables, Track};
 use crate::limits;
+use crate::staging::sound::Speech;
 use glam::DVec3;
 use shotlist_text::{Diagnostic, Document, Severity};
 use std::collections::HashMap;
@@ -26,6 +27,7 @@ pub(crate) struct Prepared {
     /// The length of each sound's file, where the host knows it.
     pub(super) sound_lengths: Vec<Option<f64>>,
     pub(super) sound_index: Intervals,
+    pub(super) speech: Speech,
     pub(super) warnings: Vec<Diagnostic>,
     /// There is one for each warning.
     pub warning_causes: Vec<Warning>,

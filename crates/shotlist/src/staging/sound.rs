@@ -7,10 +7,11 @@ use shotlist_math::Time;
 use shotlist_text::{Node, form};
 
 form! { SOUND "Sound" + SPAN, "A sound file, by default played to its end. A missing file is a warning, and plays silent." {
-    "file": Text => "A WAV, FLAC, Ogg Vorbis or MP3 file.",
+    "file": Text => "A WAV, AIFF, FLAC, Ogg Vorbis, Opus, MP3, AAC or M4A file.",
     "on": Text => "Instead of `at`: a cue. It plays at each entry, scaled by the entry's strength.",
     "kind": Choice(&["music", "voice", "effect"]) => "What it is, for a host's mixer. Default `\"effect\"`.",
     "gain": Track(&Number) => "Multiplies its amplitude. Default 1.",
+    "duck": Number => "Multiplies its amplitude while any sound of the kind `\"voice\"` plays, from 0 to 1. Default 1.",
     "fade_in": Duration => "How long it takes to reach full gain.",
     "fade_out": Duration => "How long before its end it starts to fade.",
     "offset": Duration => "How much of the file's start to skip.",
@@ -22,13 +23,15 @@ pub(crate) struct SoundPlan {
     /// Its end is the latest that the film allows. Preparing brings that forward to the end of the file.
     pub sound: Sound,
     pub gain: Track<1>,
+    /// Its share of that gain under a voice.
+    ducked: f64,
     strength: f64,
     fades: [f64; 2],
 }
 
 impl SoundPlan {
     /// The gain at this instant, for a playing that stops at `end`.
-    pub fn gain(&self, cx: &mut impl Timed, end: Time) -> f64 {
+    pub fn gain(&self, cx: &mut impl Timed, end: Time, speech: &Speech) -> f64 {
         let time = cx.clock(Clock::Screen);
         let fade =
             |elapsed: Time, length: f64| if length > 0.0 { (elapsed.seconds() / length).clamp(0.0, 1.0) } else { 1.0 };
@@ -36,6 +39,38 @@ impl SoundPlan {
             * self.strength
             * fade(time - self.sound.start, self.fades[0])
             * fade(end - time, self.fades[1])
+            * if self.ducked < 1.0 { 1.0 - (1.0 - self.ducked) * speech.presence(time) } else { 1.0 }
+    }
+}
+
+/// The spans in which any voice plays, in order.
+#[derive(Default)]
+pub(crate) struct Speech(Vec<[Time; 2]>);
+
+impl Speech {
+    /// A sound is ducked over these seconds before a voice starts, and comes back over these after it ends.
+    const DOWN: f64 = 0.25;
+    const UP: f64 = 0.75;
+
+    /// `sounds` are in order of their starts.
+    pub fn new(sounds: &[Sound]) -> Self {
+        let voices = sounds.iter().filter(|sound| sound.bus == Bus::Voice && sound.start < sound.end);
+        let mut spans: Vec<[Time; 2]> = voices.map(|sound| [sound.start, sound.end]).collect();
+        // Through a pause that is too short to come all the way back in, a sound stays down, so that it does not pump.
+        spans.dedup_by(|later, earlier| {
+            let is_near = (later[0] - earlier[1]).seconds() < Self::DOWN + Self::UP;
+            earlier[1] = if is_near { earlier[1].max(later[1]) } else { earlier[1] };
+            is_near
+        });
+        Self(spans)
+    }
+
+    /// How far down a ducked sound is, from 0 to 1.
+    fn presence(&self, time: Time) -> f64 {
+        let next = self.0.partition_point(|span| (time - span[1]).seconds() >= Self::UP);
+        self.0.get(next).map_or(0.0, |&[start, end]| {
+            1.0 - ((start - time).seconds() / Self::DOWN).max((time - end).seconds() / Self::UP).clamp(0.0, 1.0)
+        })
     }
 }
 
@@ -55,6 +90,7 @@ fn read_sound(c: &mut Reader, node: &Node, plans: &mut Vec<SoundPlan>) -> Option
     let last = if looped { c.scope.span[1] } else { c.outline.length() };
     let plan = SoundPlan {
         gain: c.track_or(fields, "gain", Quantity::ANY.within(0.0, 1e3), [1.0]),
+        ducked: c.scalar_or(fields, "duck", Quantity::SHARE, 1.0),
         strength: 1.0,
         fades: ["fade_in", "fade_out"].map(|key| c.scalar_or(fields, key, Quantity::SECONDS, 0.0)),
         sound: Sound {
