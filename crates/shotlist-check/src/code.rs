@@ -83,6 +83,7 @@ codes! {
     ForearmStretch "forearm-stretch"
 
     MissingFile "missing-file"
+    IgnoredExtension "ignored-extension"
     CoarseLag "coarse-lag"
     Unused "unused"
     UnknownAllow "unknown-code"

@@ -12,6 +12,7 @@ mod files;
 mod fit;
 mod formats;
 mod import;
+mod info;
 mod load;
 mod measure;
 mod new;
@@ -53,6 +54,7 @@ enum Command {
     Probe(probe::Args),
     Sample(sample::Args),
     Play(play::Args),
+    Info(info::Args),
     Import(import::Args),
     Export(export::Args),
     Asset(asset::Args),
@@ -79,6 +81,7 @@ fn main() -> ExitCode {
         Command::Probe(args) => probe::run(args),
         Command::Sample(args) => sample::run(args),
         Command::Play(args) => play::run(args),
+        Command::Info(args) => info::run(args),
         Command::Import(args) => import::run(args),
         Command::Export(args) => export::run(args),
         Command::Asset(args) => asset::run(args),

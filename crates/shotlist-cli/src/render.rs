@@ -108,7 +108,8 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let has_sound = stage.sounds().iter().any(|sound| sound.start < span.end && sound.end > span.start);
     let mut copy = None;
     if let Some(soundtrack) = encoder.soundtrack().filter(|_| has_sound) {
-        mix(&stage, &assets, &span, &soundtrack)?;
+        mix(&stage, &assets, &span, &soundtrack)
+            .with_context(|| format!("cannot give {} its sound", output.display()))?;
         if let Some(file) = sound_beside {
             let is_same = |_| Ok(output::holds(&file, &std::fs::read(&soundtrack)?));
             outputs.check_unnamed(std::slice::from_ref(&file), is_same)?;

@@ -5,10 +5,14 @@
 mod accessor;
 mod clip;
 mod container;
+mod draco;
 mod file;
 mod hulls;
+mod instancing;
 mod material;
+mod meshopt;
 mod part;
+mod schema;
 mod skeleton;
 mod texture;
 
@@ -33,6 +37,7 @@ use texture::LazyTexture;
 pub struct Gltf {
     file: PathBuf,
     other_files: Vec<PathBuf>,
+    ignored_extensions: Vec<String>,
     parts: Vec<Part>,
     bounds: [[f64; 3]; 2],
     hulls: Hulls,
@@ -54,8 +59,9 @@ impl Gltf {
     }
 
     fn read(store: &Store, file: &Path) -> Result<Self, String> {
-        let container = Container::open(store, file)?;
-        container.check_extensions()?;
+        let mut container = Container::open(store, file)?;
+        let ignored_extensions = schema::check_extensions(&container.root)?;
+        container.unpack_meshes()?;
         let skeleton = Skeleton::read(&container.root)?;
         let skins = each(&container.root.skins, "skin", |_, skin| Skin::read(&container, skin))?;
         let clips = each(&container.root.animations, "animation", |_, clip| Clip::read(&container, clip))?;
@@ -66,6 +72,7 @@ impl Gltf {
         let mut model = Self {
             file: file.to_owned(),
             other_files: container.files(),
+            ignored_extensions,
             parts: Vec::new(),
             bounds: [[0.0; 3]; 2],
             hulls: Hulls::default(),
@@ -158,6 +165,10 @@ impl Model for Gltf {
             position = DVec3::ZERO;
         }
         (Pose::new(position.to_array(), rotation.normalize().to_array()), mirrored)
+    }
+
+    fn ignored_extensions(&self) -> &[String] {
+        &self.ignored_extensions
     }
 
     fn posed_bounds(&self, clips: &[ClipState]) -> [[f64; 3]; 2] {

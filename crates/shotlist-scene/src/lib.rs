@@ -21,5 +21,7 @@ pub use pattern::{Coat, Paint, Spot};
 pub use query::{Clearance, Hit, Solids};
 #[doc(hidden)]
 pub use sightline::Obstacles;
+#[doc(hidden)]
+pub use sound::OpusEncoder;
 pub use sound::SoundFile;
 pub use text::{Font, Mask, TextBlock};

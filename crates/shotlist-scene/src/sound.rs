@@ -3,6 +3,9 @@
 mod decoder;
 mod layout;
 mod opening;
+mod opus;
+
+pub use opus::OpusEncoder;
 
 use crate::AssetError;
 use crate::assets::{Store, open_file};
@@ -137,10 +140,10 @@ impl SoundFile {
     }
 
     fn start(file: &Path, source: impl MediaSource + 'static, size: u64) -> Result<Self, String> {
-        let Opened { format, edit, states_layout } = opening::open(source, size)?;
+        let Opened { format, edit, channel_mask } = opening::open(source, size)?;
         let mut stream = Stream::new(&*format, edit)?;
-        if !states_layout {
-            stream.layout = Layout::usual(stream.layout.channels());
+        if let Some(mask) = channel_mask {
+            stream.layout = Layout::masked(mask.into(), stream.layout.channels());
         }
         Ok(Self { file: file.to_owned(), size, format, stream, earlier: 0, interleaved: Vec::new() })
     }

@@ -152,8 +152,14 @@ pub fn suggest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>, what: &
     };
     known.sort_unstable();
     known.dedup();
+    let holds_word = |name: &&&str| word.len() > 2 && clip(name).contains(&word);
     if distance <= word.len().div_ceil(3) {
         format!("did you mean `{nearest}`?")
+    } else if let holding @ 1.. = known.iter().filter(holds_word).count() {
+        // A stock asset's names are often the plain word with something added, such as `Walking_A` for `walk`.
+        let mut likely: Vec<&str> = known.iter().filter(holds_word).copied().collect();
+        likely.sort_by_key(|name| (!clip(name).starts_with(&word), name.len()));
+        format!("did you mean {}{}?", if holding > 1 { "one of " } else { "" }, backticked(likely.into_iter().take(5)))
     } else if known.len() <= 30 {
         format!("the nearest is `{nearest}`; the choices are {}", backticked(known))
     } else {

@@ -49,6 +49,7 @@ fn faults_in_preparing(context: &FilmContext, report: &mut Report) {
     for (index, (warning, cause)) in context.stage.warnings().iter().zip(context.stage.warning_causes()).enumerate() {
         let code = match cause.kind {
             WarningKind::SilentSound => Code::MissingFile,
+            WarningKind::IgnoredExtension => Code::IgnoredExtension,
             WarningKind::CoarseLag => Code::CoarseLag,
             WarningKind::LagAcrossCut => Code::LagAcrossCut,
         };

@@ -133,28 +133,28 @@ fn without_ffmpeg_the_sound_is_in_the_video_and_beside_it() {
 #[test]
 fn a_loud_mix_is_turned_down_and_not_clipped() {
     let folder =
-        film("[sounds]\nquiet.file = 'tone.wav'\nloud = { file = 'tone.wav', gain = 7, at = 1, length = 0.5 }");
+        film("[sounds]\nquiet.file = 'tone.wav'\nloud = { file = 'tone.wav', gain = 7, at = 0.5, length = 0.25 }");
     let tone = |time: f64| 0.25 * (std::f64::consts::TAU * 1000.0 * time).sin();
     write_sound(&folder, "tone.wav", 48_000, (0..144_000).map(|index| tone(f64::from(index) / 48_000.0)));
     assert_eq!(render(&folder, "-o mix.wav").status, 0);
     let heard = left_channel(&folder, "mix.wav");
     // Together they peak at 2, so they are halved, and are still a sine. Well away from there nothing is changed.
-    assert_follows(&heard, 48_100..72_000, |time| 4.0 * tone(time));
-    assert_follows(&heard, 100..47_700, tone);
-    assert_follows(&heard, 110_000..140_000, tone);
+    assert_follows(&heard, 24_100..36_000, |time| 4.0 * tone(time));
+    assert_follows(&heard, 100..23_700, tone);
+    assert_follows(&heard, 70_000..96_000, tone);
 }
 
 #[test]
 fn music_ducks_under_voices_and_stays_down_between_them() {
     let voices =
-        "[cues.line]\nat = [0.5, 1.5]\n[sounds.line]\nfile = 'line.wav'\non = 'line'\nkind = 'voice'\ngain = 0";
+        "[cues.line]\nat = [0.4, 0.9]\n[sounds.line]\nfile = 'line.wav'\non = 'line'\nkind = 'voice'\ngain = 0";
     let folder = film(&format!("{voices}\n[sounds.music]\nfile = 'music.wav'\nduck = 0.2"));
     write_sound(&folder, "music.wav", 48_000, vec![0.5; 144_000]);
-    write_sound(&folder, "line.wav", 48_000, vec![0.5; 24_000]);
+    write_sound(&folder, "line.wav", 48_000, vec![0.5; 9600]);
     assert_eq!(render(&folder, "-o mix.wav").status, 0);
-    // It goes down from 0.25 s to 0.5 s, and comes back from 2 s to 2.75 s.
-    let level = |time: f64| 0.1 + 0.4 * ((0.5 - time) / 0.25).max((time - 2.0) / 0.75).clamp(0.0, 1.0);
-    assert_follows(&left_channel(&folder, "mix.wav"), 100..140_000, level);
+    // It goes down from 0.15 s to 0.4 s, and comes back from 1.1 s to 1.85 s.
+    let level = |time: f64| 0.1 + 0.4 * ((0.4 - time) / 0.25).max((time - 1.1) / 0.75).clamp(0.0, 1.0);
+    assert_follows(&left_channel(&folder, "mix.wav"), 100..95_000, level);
 }
 
 fn hue(folder: &Folder, name: &str, [x, y]: [u32; 2]) -> &'static str {
@@ -262,4 +262,26 @@ fn exported_subtitles_read_back_as_they_were_written() {
     assert!(
         folder.run(&["export", "film.toml", "-o", "de.srt", "--language", "de"]).err.contains("the film has en, fr")
     );
+}
+
+#[test]
+fn info_describes_a_sound_and_a_model() {
+    let folder = film("");
+    let info = |file: &str| -> serde_json::Value {
+        serde_json::from_slice(&folder.command(&["info", file, "--json"]).output().unwrap().stdout).unwrap()
+    };
+    write_sound(&folder, "hum.wav", 8000, [0.5; 2000]);
+    assert_eq!(info("hum.wav"), serde_json::json!({ "length": 0.25, "rate": 8000, "layout": ["mono"] }));
+
+    // Its one triangle has corners at the origin, 1 m along X and 2 m along Y.
+    let corners = [0.0_f32, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 2.0, 0.0];
+    fs::write(folder.path("a.bin"), corners.map(f32::to_le_bytes).as_flattened()).unwrap();
+    let model = r#"{ "asset": { "version": "2.0" }, "nodes": [{ "name": "sail", "mesh": 0 }],
+        "meshes": [{ "extras": { "targetNames": ["Full"] }, "primitives": [{ "attributes": { "POSITION": 0 }, "targets": [{}, {}] }] }],
+        "accessors": [{ "bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3" }],
+        "bufferViews": [{ "buffer": 0, "byteLength": 36 }], "buffers": [{ "uri": "a.bin", "byteLength": 36 }] }"#;
+    fs::write(folder.path("a.GLTF"), model).unwrap();
+    let expected =
+        serde_json::json!({ "nodes": ["sail"], "clips": [], "morphs": ["Full", "1"], "size": [1.0, 2.0, 0.0] });
+    assert_eq!(info("a.GLTF"), expected);
 }

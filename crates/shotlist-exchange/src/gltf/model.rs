@@ -9,11 +9,13 @@ use super::json::{index, indices, items, pick};
 use super::material::{FACTORS, MaterialChannels, for_bare_primitive, own_emission};
 use super::usage::ActorUsage;
 use crate::Error;
+use image::ImageFormat;
 use serde_json::{Map, Value, json};
 use shotlist::{ClipState, Model};
 use shotlist_scene::{Assets, Gltf, GltfFile};
 use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, HashMap, HashSet};
+use std::io::Cursor;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -42,7 +44,7 @@ pub(super) struct SkeletonChannels {
 
 impl SourceModel {
     pub fn open(path: &Path, assets: &Assets) -> Result<Self, Error> {
-        let (model, file) = (assets.gltf(path)?, GltfFile::open(path)?);
+        let (model, file) = (assets.gltf(path)?, GltfFile::open_model(path)?);
         Ok(Self { path: path.into(), model, file, copied: HashMap::new(), glowing: HashMap::new() })
     }
 
@@ -206,11 +208,7 @@ impl SourceModel {
             return Ok(texture);
         }
         let original = self.item("textures", reference)?;
-        let image = self.item("images", &original["source"])?;
-        let bytes = match image["uri"].as_str() {
-            Some(uri) => self.file.resource(uri)?,
-            None => self.file.view(index(&image["bufferView"]).unwrap_or(usize::MAX))?.to_vec(),
-        };
+        let bytes = self.picture(&self.item("images", &original["source"])?)?;
         let baked = glow::bake(&bytes, own, glow)
             .map_err(|cause| Error(format!("{}: images[{}]: {cause}", self.path.display(), original["source"])))?;
         let mut texture = pick(&original, &["sampler"]);
@@ -220,6 +218,22 @@ impl SourceModel {
         let view = document.view(baked, json!({}));
         texture["source"] = document.push("/images", json!({ "mimeType": "image/png", "bufferView": view })).into();
         Ok(*self.glowing.entry(key).insert_entry(document.push("/textures", texture)).get())
+    }
+
+    /// The bytes of one of the model's images. WebP becomes PNG, which every reader of glTF takes.
+    fn picture(&self, image: &Value) -> Result<Vec<u8>, Error> {
+        let bytes = match image["uri"].as_str() {
+            Some(uri) => self.file.resource(uri)?,
+            None => self.file.view(index(&image["bufferView"]).unwrap_or(usize::MAX))?.to_vec(),
+        };
+        if !image::guess_format(&bytes).is_ok_and(|format| format == ImageFormat::WebP) {
+            return Ok(bytes);
+        }
+        let mut png = Cursor::new(Vec::new());
+        let converted =
+            image::load_from_memory(&bytes).and_then(|picture| picture.write_to(&mut png, ImageFormat::Png));
+        converted.map_err(|cause| Error(format!("{}: a WebP picture is damaged: {cause}", self.path.display())))?;
+        Ok(png.into_inner())
     }
 
     /// Copies the textures that any part of a material names, and declares its extensions.
@@ -252,7 +266,6 @@ impl SourceModel {
                 ("/sparse/values/bufferView", "bufferViews"),
             ],
             "textures" => &[("/source", "images"), ("/sampler", "samplers")],
-            "images" => &[("/bufferView", "bufferViews")],
             _ => &[],
         };
         for &(pointer, list) in references {
@@ -260,10 +273,11 @@ impl SourceModel {
                 self.follow(list, reference, document)?;
             }
         }
-        if let Some(uri) = item["uri"].as_str().filter(|_| list == "images") {
-            let bytes = self.file.resource(uri)?;
+        if list == "images" {
+            let bytes = self.picture(&item)?;
             let kind = if bytes.starts_with(b"\x89PNG") { "image/png" } else { "image/jpeg" };
-            item = json!({ "mimeType": kind, "bufferView": document.view(bytes, json!({})) });
+            item = pick(&item, &["name", "extras"]);
+            (item["mimeType"], item["bufferView"]) = (kind.into(), document.view(bytes, json!({})).into());
         }
         let copy = match list {
             "bufferViews" => {

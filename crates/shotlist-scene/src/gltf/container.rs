@@ -1,27 +1,19 @@
 //! The JSON and the bytes behind it, from a `.glb`, from data URIs or from files alongside.
 
-use super::{each, lookup};
+use super::{draco, each, instancing, lookup, meshopt, schema};
 use crate::assets::Store;
 use base64::Engine;
 use gltf::json::{self, Root, Value};
+use serde_json::json;
 use std::cell::Cell;
 use std::path::{Path, PathBuf};
-
-/// Extensions that a file may require. Lights are read past, since a film brings its own.
-const SUPPORTED: &[&str] = &[
-    "KHR_lights_punctual",
-    "KHR_materials_emissive_strength",
-    "KHR_materials_unlit",
-    "KHR_mesh_quantization",
-    "KHR_texture_transform",
-];
 
 /// The most numbers that one model may unpack to, every use of a mesh counted: about eight million vertices.
 const MOST_NUMBERS: u64 = 120_000_000;
 
 pub(super) struct Container {
     pub root: Root,
-    /// The JSON as written, with all that the schema crate leaves out.
+    /// The JSON as written, with all that the schema crate leaves out, but with whatever was compressed made plain.
     pub json: Value,
     pub store: Store,
     folder: PathBuf,
@@ -38,18 +30,20 @@ pub(super) enum Resource {
 impl Container {
     pub fn open(store: &Store, file: &Path) -> Result<Self, String> {
         let bytes = store.read(file)?;
-        let (json, mut chunk) = if bytes.starts_with(b"glTF") {
+        let (mut json, mut chunk) = if bytes.starts_with(b"glTF") {
             let glb = split_glb(&bytes)?;
             (parse(&glb.json)?, glb.bin.map(|chunk| chunk.into_owned()))
         } else {
             (parse(&bytes)?, None)
         };
-        let mut readable = json.clone();
-        allow_omissions(&mut readable);
-        let root = json::deserialize::from_value(readable).map_err(|error| format!("it is not valid glTF: {error}"))?;
+        schema::tidy(&mut json);
+        let root = schema::read(&json)?;
         let folder = file.parent().unwrap_or(Path::new("")).to_owned();
         let mut container = Self { root, json, store: store.clone(), folder, buffers: Vec::new(), spent: Cell::new(0) };
-        container.buffers = each(&container.root.buffers, "buffer", |_, buffer| {
+        container.buffers = each(&container.root.buffers, "buffer", |index, buffer| {
+            if meshopt::is_placeholder(&container.json["buffers"][index]) {
+                return Ok(Vec::new());
+            }
             let bytes = match buffer.uri.as_deref().map(|uri| container.resolve(uri)).transpose()? {
                 Some(Resource::Bytes(bytes)) => bytes,
                 Some(Resource::File(file)) => {
@@ -65,15 +59,30 @@ impl Container {
             }
             Ok(bytes)
         })?;
+        if meshopt::unpack(&mut container)? {
+            container.root = schema::read(&container.json)?;
+        }
         Ok(container)
     }
 
-    /// Refuses a file whose geometry cannot be read without an extension that is not supported.
-    pub fn check_extensions(&self) -> Result<(), String> {
-        match self.root.extensions_required.iter().find(|name| !SUPPORTED.contains(&name.as_str())) {
-            Some(name) => Err(format!("it needs the extension {name}, which is not supported; export it without")),
-            None => Ok(()),
+    /// Rewrites compressed and instanced meshes as plain ones, so that nothing that reads them need know.
+    pub fn unpack_meshes(&mut self) -> Result<(), String> {
+        if draco::unpack(self)? | instancing::unpack(self)? {
+            self.root = schema::read(&self.json)?;
         }
+        Ok(())
+    }
+
+    /// Adds bytes as a buffer of their own, and gives the JSON of a view of them. `root` is left stale.
+    pub fn add_buffer(&mut self, bytes: Vec<u8>) -> Value {
+        let view = json!({ "buffer": self.buffers.len(), "byteLength": bytes.len() });
+        schema::push(&mut self.json["buffers"], json!({ "byteLength": bytes.len() }));
+        self.buffers.push(bytes);
+        view
+    }
+
+    pub fn buffer(&self, index: usize) -> Option<&[u8]> {
+        self.buffers.get(index).map(Vec::as_slice)
     }
 
     /// Counts numbers against the model's limit, before memory is set aside for them.
@@ -151,17 +160,4 @@ fn parse(bytes: &[u8]) -> Result<Value, String> {
         None => return Err("it is JSON but not a glTF model: it has no asset version".into()),
     }
     Ok(value)
-}
-
-/// The standard allows a scene with no nodes and a channel with no node; the schema crate does not.
-fn allow_omissions(root: &mut Value) {
-    fn list<'a>(value: &'a mut Value, key: &str) -> Option<&'a mut Vec<Value>> {
-        value.get_mut(key)?.as_array_mut()
-    }
-    for scene in list(root, "scenes").into_iter().flatten().filter_map(Value::as_object_mut) {
-        scene.entry("nodes").or_insert(Value::Array(Vec::new()));
-    }
-    for channels in list(root, "animations").into_iter().flatten().filter_map(|clip| list(clip, "channels")) {
-        channels.retain(|channel| !channel["target"]["node"].is_null());
-    }
 }

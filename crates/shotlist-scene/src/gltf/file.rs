@@ -20,9 +20,21 @@ pub struct GltfFile {
 impl GltfFile {
     /// Reads a `.glb` or `.gltf` file, and checks its node tree.
     pub fn open(path: &Path) -> Result<Self, AssetError> {
-        let container = Container::open(&Store::Disk, path).map_err(|cause| AssetError::new(path, cause))?;
-        let skeleton = Skeleton::read(&container.root).map_err(|cause| AssetError::new(path, cause))?;
-        Ok(Self { path: path.to_owned(), container, skeleton })
+        Self::read(path, false).map_err(|cause| AssetError::new(path, cause))
+    }
+
+    /// The same, with its meshes made plain, so that it has the nodes that [`Gltf`](crate::Gltf) has.
+    pub fn open_model(path: &Path) -> Result<Self, AssetError> {
+        Self::read(path, true).map_err(|cause| AssetError::new(path, cause))
+    }
+
+    fn read(path: &Path, is_model: bool) -> Result<Self, String> {
+        let mut container = Container::open(&Store::Disk, path)?;
+        if is_model {
+            container.unpack_meshes()?;
+            correct_bounds(&mut container);
+        }
+        Ok(Self { path: path.to_owned(), skeleton: Skeleton::read(&container.root)?, container })
     }
 
     /// Its JSON.
@@ -63,6 +75,21 @@ impl GltfFile {
 
     fn fault(&self, cause: String) -> AssetError {
         AssetError::new(&self.path, cause)
+    }
+}
+
+/// Compression moves vertices a little, and other programs hold a copy of them to the bounds that it states.
+fn correct_bounds(container: &mut Container) {
+    for index in 0..container.root.accessors.len() {
+        let accessor = &container.json["accessors"][index];
+        let states_bounds = accessor["componentType"] == gltf::json::accessor::FLOAT && accessor["min"].is_array();
+        let Some(Ok((numbers, width))) = states_bounds.then(|| container.read_flat::<f32>(reference(index))) else {
+            continue;
+        };
+        for (key, pick) in [("min", f32::min as fn(f32, f32) -> f32), ("max", f32::max)] {
+            let bound = |axis| numbers.iter().copied().skip(axis).step_by(width).reduce(pick);
+            container.json["accessors"][index][key] = (0..width).map(bound).collect();
+        }
     }
 }
 

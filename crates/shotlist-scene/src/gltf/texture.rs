@@ -6,6 +6,7 @@ use crate::assets::Store;
 use gltf::json::texture::{MagFilter, WrappingMode};
 use gltf::json::validation::Checked;
 use gltf::json::{self, Index};
+use image::ImageFormat;
 use std::sync::{LazyLock, OnceLock};
 
 /// The longest side of a picture, in pixels.
@@ -198,8 +199,8 @@ impl LazyTexture {
     fn decode(&self, bytes: &[u8]) -> Result<Texture, String> {
         let mut reader = image::ImageReader::new(std::io::Cursor::new(bytes));
         match image::guess_format(bytes) {
-            Ok(format @ (image::ImageFormat::Png | image::ImageFormat::Jpeg)) => reader.set_format(format),
-            _ => return Err("it is not a PNG or JPEG picture".into()),
+            Ok(format @ (ImageFormat::Png | ImageFormat::Jpeg | ImageFormat::WebP)) => reader.set_format(format),
+            _ => return Err("it is not a PNG, JPEG or WebP picture".into()),
         }
         let mut limits = image::Limits::default();
         (limits.max_image_width, limits.max_image_height) = (Some(LONGEST_SIDE), Some(LONGEST_SIDE));

@@ -2,22 +2,20 @@
 //! by undoing the coupling of the channels in the wrong order.
 
 use super::layout::Layout;
+use super::opus::OpusDecoder;
 use lewton::audio::{PreviousWindowRight, read_audio_packet_generic};
 use lewton::header::{IdentHeader, SetupHeader, read_header_ident, read_header_setup};
 use lewton::samples::InterleavedSamples;
-use opus_rs::multistream::{ChannelMappingTable, MultistreamDecoder};
 use symphonia::core::codecs::audio::well_known::{CODEC_ID_OPUS, CODEC_ID_VORBIS};
 use symphonia::core::codecs::audio::{AudioCodecParameters, AudioDecoder, AudioDecoderOptions};
 use symphonia::core::packet::Packet;
 use symphonia::default::get_codecs;
 
-/// An Opus packet holds 120 ms at most, and is always timed at 48 kHz.
-const LONGEST_OPUS_PACKET: usize = 5760;
 const VORBIS_IDENT_BYTES: usize = 30;
 
 pub(super) enum Decoder {
     Symphonia(Box<dyn AudioDecoder>),
-    Opus { decoder: MultistreamDecoder, channels: usize, gain: f32 },
+    Opus { decoder: OpusDecoder, gain: f32 },
     SurroundVorbis(Box<(IdentHeader, SetupHeader, PreviousWindowRight)>),
 }
 
@@ -26,7 +24,9 @@ struct OpusHead {
     pre_skip: u16,
     /// In 256ths of a decibel.
     gain: i16,
-    table: ChannelMappingTable,
+    /// How many streams a packet holds, and how many of those are stereo.
+    streams: [u8; 2],
+    mapping: Vec<u8>,
 }
 
 impl OpusHead {
@@ -35,12 +35,13 @@ impl OpusHead {
             codec.extra_data.as_ref().filter(|_| codec.codec == CODEC_ID_OPUS)?.split_first_chunk::<19>()?;
         // An MP4 holds version 0 of it, whose numbers are big-endian.
         let number = |at: usize| if head[8] == 0 { [head[at + 1], head[at]] } else { [head[at], head[at + 1]] };
-        let table = match (head[18], head[9]) {
-            (0, 1) => ChannelMappingTable::parse(1, 1, &[1, 0, 0]),
-            (0, 2) => ChannelMappingTable::parse(1, 2, &[1, 1, 0, 1]),
-            (family, channels) => ChannelMappingTable::parse(family, channels, tail).filter(|_| channels > 0),
+        let (streams, mapping) = match (head[18], head[9]) {
+            (_, 0) => return None,
+            (0, 1) => ([1, 0], vec![0]),
+            (0, 2) => ([1, 1], vec![0, 1]),
+            (_, channels) => (*tail.first_chunk()?, tail[2..].get(..channels.into())?.to_vec()),
         };
-        Some(Self { pre_skip: u16::from_le_bytes(number(10)), gain: i16::from_le_bytes(number(16)), table: table? })
+        Some(Self { pre_skip: u16::from_le_bytes(number(10)), gain: i16::from_le_bytes(number(16)), streams, mapping })
     }
 }
 
@@ -53,7 +54,7 @@ impl Decoder {
     pub fn layout(codec: &AudioCodecParameters) -> Result<Layout, String> {
         if codec.codec == CODEC_ID_OPUS {
             let head = OpusHead::of(codec).ok_or("its Opus header is damaged")?;
-            return Ok(Layout::vorbis(head.table.channels.into()));
+            return Ok(Layout::vorbis(head.mapping.len()));
         }
         if get_codecs().get_audio_decoder(codec.codec).is_none() {
             return Err("its codec is not supported; save it as PCM WAV, FLAC, Ogg Vorbis or Opus".into());
@@ -75,9 +76,9 @@ impl Decoder {
     }
 
     pub fn new(codec: &AudioCodecParameters) -> Result<Self, String> {
-        if let Some(OpusHead { gain, table, .. }) = OpusHead::of(codec) {
-            let (channels, gain) = (table.channels.into(), libm::powf(10.0, f32::from(gain) / (20.0 * 256.0)));
-            return Ok(Self::Opus { decoder: MultistreamDecoder::new(48_000, table)?, channels, gain });
+        if let Some(OpusHead { gain, streams: [streams, coupled], mapping, .. }) = OpusHead::of(codec) {
+            let gain = libm::powf(10.0, f32::from(gain) / (20.0 * 256.0));
+            return Ok(Self::Opus { decoder: OpusDecoder::new(streams, coupled, &mapping)?, gain });
         }
         if is_surround_vorbis(codec) {
             let headers = codec.extra_data.as_ref().and_then(|headers| headers.split_at_checked(VORBIS_IDENT_BYTES));
@@ -97,12 +98,10 @@ impl Decoder {
                 decoded.copy_to_vec_interleaved(samples);
                 return Ok(Some(Layout::of(decoded.spec().channels())));
             }
-            Self::Opus { decoder, channels, gain } => {
-                samples.resize(LONGEST_OPUS_PACKET * *channels, 0.0);
-                let frames = decoder.decode(&packet.data, LONGEST_OPUS_PACKET, samples)?;
-                samples.truncate(frames * *channels);
+            Self::Opus { decoder, gain } => {
+                decoder.decode(&packet.data, samples)?;
                 samples.iter_mut().for_each(|sample| *sample *= *gain);
-                *channels
+                decoder.channels()
             }
             Self::SurroundVorbis(state) => {
                 let (ident, setup, window) = &mut **state;

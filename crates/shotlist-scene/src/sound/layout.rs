@@ -58,17 +58,16 @@ pub(super) struct Layout(Vec<Speaker>);
 
 impl Layout {
     pub fn of(channels: &Channels) -> Self {
-        match channels {
-            Channels::Positioned(mask) if channels.count() > 1 => {
-                let bits = (0..u64::BITS as usize).filter(|&bit| mask.bits() >> bit & 1 == 1);
-                Self(bits.map(|bit| SPEAKERS.get(bit).copied().unwrap_or(UNKNOWN)).collect())
-            }
-            _ => Self::usual(channels.count()),
-        }
+        Self::masked(if let Channels::Positioned(mask) = channels { mask.bits() } else { 0 }, channels.count())
     }
 
-    pub fn usual(channels: usize) -> Self {
-        Self::listed(&USUAL, channels)
+    /// The speakers in a channel mask, or the usual ones if it does not name one for each channel.
+    pub fn masked(mask: u64, channels: usize) -> Self {
+        if channels < 2 || mask.count_ones() as usize != channels {
+            return Self::listed(&USUAL, channels);
+        }
+        let bits = (0..u64::BITS as usize).filter(|&bit| mask >> bit & 1 == 1);
+        Self(bits.map(|bit| SPEAKERS.get(bit).copied().unwrap_or(UNKNOWN)).collect())
     }
 
     pub fn vorbis(channels: usize) -> Self {

@@ -19,8 +19,8 @@ pub(super) struct Opened {
     pub format: Box<dyn FormatReader>,
     /// The part that an MP4 says to play.
     pub edit: Option<Span>,
-    /// It is false for a WAV with no channel mask, for which Symphonia makes one up.
-    pub states_layout: bool,
+    /// It replaces Symphonia's idea of the speakers. It is 0 for a WAV that names none, for which Symphonia makes some up.
+    pub channel_mask: Option<u32>,
 }
 
 pub(super) fn open(mut file: impl MediaSource + 'static, size: u64) -> Result<Opened, String> {
@@ -39,7 +39,7 @@ pub(super) fn open(mut file: impl MediaSource + 'static, size: u64) -> Result<Op
         return Err(too_many_channels(channels));
     }
     let has_mask = |format: &[u8]| format.starts_with(&[0xFE, 0xFF]) && format.get(20..24) != Some(&[0; 4]);
-    let states_layout = wav_formats(&head).next().is_none_or(has_mask);
+    let channel_mask = wav_formats(&head).next().filter(|format| !has_mask(format)).map(|_| 0).or(flac_mask(&head));
     let edit = if is_mp4(&head) { mp4_edit(&mut file, size) } else { None };
 
     let stream = MediaSourceStream::new(source(file, &head).map_err(unreadable)?, Default::default());
@@ -52,7 +52,7 @@ pub(super) fn open(mut file: impl MediaSource + 'static, size: u64) -> Result<Op
         Error::IoError(error) if error.kind() == ErrorKind::UnexpectedEof => "it is truncated".into(),
         error => format!("it is damaged: {error}"),
     })?;
-    Ok(Opened { format, edit, states_layout })
+    Ok(Opened { format, edit, channel_mask })
 }
 
 /// The bytes that Symphonia should see.
@@ -102,6 +102,15 @@ fn rf64_as_riff(head: &[u8]) -> Option<(Vec<u8>, u64)> {
 fn wav_formats(head: &[u8]) -> impl Iterator<Item = &[u8]> {
     let start = if is_rf64(head) { Some(0) } else { head.windows(4).position(|bytes| bytes == b"RIFF") };
     (start.unwrap_or(head.len())..head.len()).filter_map(|at| head[at..].strip_prefix(b"fmt ")?.get(4..))
+}
+
+/// A FLAC file names unusual speakers in a comment.
+fn flac_mask(head: &[u8]) -> Option<u32> {
+    const KEY: &[u8] = b"WAVEFORMATEXTENSIBLE_CHANNEL_MASK=0x";
+    let start = 4 + head.strip_prefix(b"fLaC")?.windows(KEY.len()).position(|bytes| bytes.eq_ignore_ascii_case(KEY))?;
+    // Four bytes before a comment give its length.
+    let digits = head[start..].get(KEY.len()..usize::from(head[start - 4]))?;
+    u32::from_str_radix(str::from_utf8(digits).ok()?, 16).ok()
 }
 
 fn is_mp4(head: &[u8]) -> bool {

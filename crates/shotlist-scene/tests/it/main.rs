@@ -2,6 +2,7 @@
 
 mod animation;
 mod draft;
+mod extensions;
 mod models;
 mod posed;
 mod shapes;

@@ -133,7 +133,7 @@ fn a_model_and_its_texture_come_from_one_source() {
 fn faults_are_named() {
     let cases = [
         ("/asset/version", json!("1.0"), "only glTF 2"),
-        ("/extensionsRequired", json!(["KHR_draco_mesh_compression"]), "needs the extension KHR_draco"),
+        ("/extensionsRequired", json!(["EXT_unheard_of"]), "needs the extension EXT_unheard_of"),
         ("/meshes/0/primitives/0/attributes/POSITION", json!(9), "names accessor 9, but the file has 1"),
         ("/accessors/0/count", json!(1u64 << 60), "run past the end"),
         ("/accessors/0", json!({ "componentType": 5126, "type": "VEC3", "count": 1u64 << 60 }), "limit"),

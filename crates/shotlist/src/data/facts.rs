@@ -287,6 +287,7 @@ pub struct Warning {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum WarningKind {
     SilentSound,
+    IgnoredExtension,
     CoarseLag,
     LagAcrossCut,
 }

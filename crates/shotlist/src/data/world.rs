@@ -78,4 +78,10 @@ pub trait Model: Send + Sync {
     fn posed_bounds(&self, _clips: &[ClipState]) -> [[f64; 3]; 2] {
         self.bounds()
     }
+
+    /// Extensions that its file requires, and that it is drawn without.
+    #[doc(hidden)]
+    fn ignored_extensions(&self) -> &[String] {
+        &[]
+    }
 }

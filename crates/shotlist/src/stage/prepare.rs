@@ -13,7 +13,7 @@ use crate::motion::route::{Route, Routes};
 use crate::staging::sound::Speech;
 use glam::DVec3;
 use shotlist_math::{Projection, Time};
-use shotlist_text::{Diagnostic, Errors, Place, Severity, path_hint, suggest};
+use shotlist_text::{Diagnostic, Errors, Place, Severity, backticked, path_hint, suggest};
 use std::path::Path;
 use std::sync::Arc;
 
@@ -78,14 +78,27 @@ impl Preparer<'_> {
     }
 
     fn model(&mut self, body: usize, file: &Path) -> Option<Arc<IndexedModel>> {
-        self.prepared.measurements.model(file).unwrap_or_else(|cause| {
+        let model = self.prepared.measurements.model(file);
+        let ignored = model.iter().flatten().flat_map(|indexed| indexed.model.ignored_extensions());
+        let ignored = backticked(ignored.map(String::as_str));
+        let place = || {
             let user = self.plan.all_roles().find(|(.., role)| role.appearance.body == Some(body));
-            let place = user
-                .and_then(|(_, id, _)| id.index())
-                .map_or_else(Place::default, |actor| self.plan.outline.actors[actor].place);
-            self.error(place, with_file("cannot use the model", file, &cause), "mend that, or name another model");
-            None
-        })
+            let actor = user.and_then(|(_, id, _)| id.index());
+            actor.map_or_else(Place::default, |actor| self.plan.outline.actors[actor].place)
+        };
+        if let Err(cause) = &model {
+            self.error(place(), with_file("cannot use the model", file, cause), "mend that, or name another model");
+        } else if !ignored.is_empty() {
+            let warning = Warning { kind: WarningKind::IgnoredExtension, time: Time::ZERO, place: place() };
+            let message = format!("the model {} requires {ignored}, which the preview ignores", file.display());
+            self.prepared.warn(
+                self.film.document(),
+                warning,
+                message,
+                "its materials may look plainer here".to_owned(),
+            );
+        }
+        model.ok().flatten()
     }
 
     fn landmarks(&mut self) {

@@ -335,7 +335,7 @@ impl Sampler for ShotSampler<'_> {
         self.bone_axes(id, name).0
     }
 
-    #[inline]
+    #[inline(always)]
     fn carrier(&mut self, id: RoleId) -> Option<(Pose, DVec3)> {
         let role = self.role(id);
         let parent = role.parent.as_ref().map(|parent| {

@@ -6,7 +6,7 @@ const CORE: &str = "limits data kit timing motion camera actors staging film bui
 const CHECK: &str = "words code finding report title_layouts title_stats film_context shot_context sample shot_check \
                      checks sweep";
 const COMMAND: &str = "print parse files output load picture formats measure \
-                       asset check compare completions export fit import new play probe render sample schema sheet studio track";
+                       asset check compare completions export fit import info new play probe render sample schema sheet studio track";
 const BEVY: &str = "preferences asset cutscene event placement scene surface sky lights sound overlay clips body cast \
                     camera playback director";
 

@@ -33,6 +33,8 @@ pub(crate) struct Flight {
     velocity: DVec3,
     /// The axis that it spins about, and its speed in degrees a second.
     spin: ([f64; 3], f64),
+    /// How far it has spun at its birth and at its end. Most copies are at one or the other, at any instant.
+    end_spins: [[f64; 4]; 2],
     gravity: DVec3,
 }
 
@@ -61,11 +63,13 @@ pub(super) fn read_spawn(c: &mut Reader, node: &Node, actor: Fields, entry: usiz
         vector * DVec3::from([0, 1, 2].map(|axis| 1.0 + vary * list.variation(entry, salt + axis)))
     };
     let spin = varied(spin, 20);
+    let spin = (spin.normalize_or(DVec3::Y).into(), spin.length());
     let flight = Flight {
         slot: c.tables.entry::<Vec<Spawning>>().len(),
         span: [time, time + life],
         velocity: varied(velocity, 10),
-        spin: (spin.normalize_or(DVec3::Y).into(), spin.length()),
+        spin,
+        end_spins: [Time::ZERO, life].map(|age| rotation::about(spin.0, spin.1 * age.seconds())),
         gravity,
     };
     role.life = Some(flight.span);
@@ -87,7 +91,11 @@ impl Flight {
             if time < self.span[0] { SpawnState::default() } else { cx.spawn_state(self.slot) };
         let age = (time.clamp(self.span[0], self.span[1]) - self.span[0]).seconds();
         let velocity = velocity + DVec3::from(rotation::rotate(pose.rotation, self.velocity.into()));
-        let spun = rotation::about(self.spin.0, self.spin.1 * age);
+        let spun = if self.is_alive(time) {
+            rotation::about(self.spin.0, self.spin.1 * age)
+        } else {
+            self.end_spins[usize::from(time >= self.span[1])]
+        };
         let position = DVec3::from(pose.position) + (velocity + 0.5 * self.gravity * age) * age;
         Pose::new(bounded(position).into(), rotation::compose(pose.rotation, spun))
     }
