@@ -2,7 +2,6 @@
 #![expect(unsafe_code, reason = "the translation keeps the C library's raw pointers")]
 
 use std::ptr::NonNull;
-use unsafe_libopus as libopus;
 
 const RATE: i32 = 48_000;
 /// A packet holds 120 ms at most.
