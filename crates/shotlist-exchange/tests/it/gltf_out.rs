@@ -94,7 +94,7 @@ fn lights_and_materials_are_there_and_a_still_film_has_no_animation() {
     let file = open(&export(&stage(film), true, false));
     let (root, material) = (file.json(), &file.json()["materials"][0]);
     assert_eq!((root.get("animations"), &root["nodes"][0]["name"]), (None, &"a camera".into()));
-    assert_eq!(material["pbrMetallicRoughness"]["baseColorFactor"], serde_json::json!([1.0, 0.0, 0.0, 0.5]));
+    assert_eq!(material["pbrMetallicRoughness"]["baseColorFactor"], serde_json::json!([1, 0, 0, 0.5]));
     assert_eq!(material["extensions"]["KHR_materials_emissive_strength"]["emissiveStrength"], 4.0);
     let lights = &root["extensions"]["KHR_lights_punctual"]["lights"];
     assert_eq!(lights[0]["type"], "directional");
