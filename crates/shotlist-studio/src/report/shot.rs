@@ -15,9 +15,9 @@ const PATHS: usize = 48;
 pub fn shot(version: &Version, index: usize, reference: &Reference) -> Option<Value> {
     let film = version.film();
     let shot = film.shots().get(index)?;
-    let recast = film.overridden_actors(index);
+    let overridden = film.overridden_actors(index);
     let mut cast: Vec<usize> = (0..film.actors().len()).filter(|&actor| film.actors()[actor].owner.is_none()).collect();
-    cast.sort_by_key(|actor| !recast.contains(actor));
+    cast.sort_by_key(|actor| !overridden.contains(actor));
     cast.truncate(PATHS);
 
     let steps = film.rate().frames_before(shot.end - shot.start).clamp(1, POINTS);
@@ -34,7 +34,7 @@ pub fn shot(version: &Version, index: usize, reference: &Reference) -> Option<Va
         }
     }
     let actors = cast.iter().zip(paths).map(|(&actor, (marks, points))| {
-        json!({ "index": actor, "name": film.actors()[actor].name, "marks": marks, "points": points, "staged": recast.contains(&actor) })
+        json!({ "index": actor, "name": film.actors()[actor].name, "marks": marks, "points": points, "staged": overridden.contains(&actor) })
     });
 
     let listed = version.tracks().iter().enumerate().filter(|(_, track)| track.shot.is_none_or(|own| own == index));

@@ -24,7 +24,7 @@ pub(super) struct Set<'m> {
     pub followers: BTreeSet<usize>,
     groups: BTreeMap<String, Vec<String>>,
     /// Points that carry a shifted path.
-    anchors: Vec<(String, [f32; 3])>,
+    offset_points: Vec<(String, [f32; 3])>,
 }
 
 impl<'m> Set<'m> {
@@ -38,7 +38,7 @@ impl<'m> Set<'m> {
             cast: (0..mission.ships().len()).filter(|&ship| !mission.ships()[ship].is_point()).collect(),
             followers: followers.map(|(&ship, _)| ship).collect(),
             groups: BTreeMap::new(),
-            anchors: Vec::new(),
+            offset_points: Vec::new(),
         }
     }
 
@@ -50,7 +50,7 @@ impl<'m> Set<'m> {
     }
 
     /// The actor or group that stands for `subject`, if it has any ships.
-    pub fn troupe(&mut self, subject: Subject) -> Option<String> {
+    pub fn actor_or_group(&mut self, subject: Subject) -> Option<String> {
         let name = self.naming.of(subject)?.to_owned();
         let members: Vec<String> =
             self.mission.members(subject).into_iter().filter_map(|ship| self.actor(ship)).collect();
@@ -63,12 +63,12 @@ impl<'m> Set<'m> {
         Some(name)
     }
 
-    pub fn anchor(&mut self, offset: [f32; 3]) -> String {
-        if let Some((name, _)) = self.anchors.iter().find(|anchor| anchor.1 == offset) {
+    pub fn offset_point(&mut self, offset: [f32; 3]) -> String {
+        if let Some((name, _)) = self.offset_points.iter().find(|point| point.1 == offset) {
             return name.clone();
         }
-        let name = self.naming.taken.claim(&format!("path-offset-{}", self.anchors.len() + 1), "point");
-        self.anchors.push((name.clone(), offset));
+        let name = self.naming.taken.claim(&format!("path-offset-{}", self.offset_points.len() + 1), "point");
+        self.offset_points.push((name.clone(), offset));
         name
     }
 
@@ -96,7 +96,7 @@ impl<'m> Set<'m> {
             }
             film = film.entry("actors", &self.naming.ships[index], actor);
         }
-        for (name, offset) in &self.anchors {
+        for (name, offset) in &self.offset_points {
             film = film.entry("actors", name, Table::new().set("position", to_film(*offset)));
         }
         for (name, members) in &self.groups {

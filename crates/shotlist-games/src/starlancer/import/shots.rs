@@ -78,7 +78,7 @@ impl Piece<'_, '_> {
             shot =
                 shot.comment(&format!("The script asks for {} seconds, at offset 0x{offset:X}.", order.shot.seconds));
         }
-        if let Some(held) = order.shot.held.and_then(|ships| self.set.troupe(ships)) {
+        if let Some(held) = order.shot.held.and_then(|ships| self.set.actor_or_group(ships)) {
             shot = shot.set("hold", held);
         }
         shot = shot.set("camera.position", self.position()).set("camera.aim", self.aim());
@@ -172,7 +172,7 @@ impl Piece<'_, '_> {
             match (runs.first().map(|run| run.1), self.travel(&runs.iter().filter_map(along).collect::<Vec<_>>())) {
                 (Some(Motion::Along { offset, .. }), Some(travel)) => {
                     let actor = actor.set("position", travel);
-                    return if offset == [0.0; 3] { actor } else { actor.set("parent", self.set.anchor(offset)) };
+                    return if offset == [0.0; 3] { actor } else { actor.set("parent", self.set.offset_point(offset)) };
                 }
                 (Some(Motion::At(at)), _) if at != self.set.mission.ships()[ship].position => {
                     actor.set("position", to_film(at))
