@@ -13,7 +13,7 @@ use bevy::prelude::*;
 use bevy::render::renderer::RenderAdapterInfo;
 use files::Files;
 use shotlist::{Document, Film, Shape};
-use shotlist_scene::TextBlock;
+use shotlist_scene::{Font, TextBlock};
 use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -54,6 +54,8 @@ pub(crate) struct LoadedFilm {
     pub shapes: GeneratedShapes,
     pub models: HashMap<PathBuf, Handle<Gltf>>,
     pub titles: Vec<TextBlock>,
+    /// There is one for each language.
+    pub subtitle_fonts: Vec<Font>,
 }
 
 /// A film once it has loaded, or the reason why it cannot load. `None` while it, or any model in it, is still loading.
@@ -87,9 +89,11 @@ impl AssetLoader for FilmLoader {
             let files = shotlist_scene::Assets::from_source(source.clone());
             let title = |title: &shotlist::Title| Ok(files.font(title.font.as_deref())?.title(title));
             let titles: Result<Vec<_>, Self::Error> = film.titles().iter().map(title).collect();
-            Ok((film.prepare(&files)?, titles?, files))
+            let fonts: Result<Vec<_>, _> = (0..film.languages().len()).map(|language| files.subtitle_font(&film, language)).collect();
+            Ok((film.prepare(&files)?, titles?, fonts?, files))
         };
-        let (stage, titles, files) = source.settle(cx, open_everything).await?;
+        let (stage, titles, subtitle_fonts, files) = source.settle(cx, open_everything).await?;
+        let film = stage.film().clone();
         stage.warnings().iter().for_each(|warning| warn!("{warning}"));
 
         let mut models = HashMap::new();
@@ -99,7 +103,7 @@ impl AssetLoader for FilmLoader {
             }
         }
         let shapes = GeneratedShapes::make(&stage, self.anisotropy, cx);
-        Ok(FilmAsset { loaded: Arc::new(LoadedFilm { film, files: Arc::new(files), shapes, models, titles }) })
+        Ok(FilmAsset { loaded: Arc::new(LoadedFilm { film, files: Arc::new(files), shapes, models, titles, subtitle_fonts }) })
     }
 
     fn extensions(&self) -> &[&str] {

@@ -1,7 +1,7 @@
 //! Gives each actor an entity: one of the game's, or one spawned from the film.
 
 use crate::body::Body;
-use crate::clips::{GraphOverride, Skeleton};
+use crate::clips::{GraphOverride, Skeleton, is_posed};
 use crate::cutscene::Cutscene;
 use crate::placement::{Placement, fresh_transform, put, quat, with_descendants, world_pose};
 use crate::scene::{Scene, narrow, set, shown};
@@ -93,12 +93,16 @@ struct Borrowed {
     turn: DQuat,
     skeleton: Option<Skeleton>,
     graph: GraphOverride,
+    /// Whether the game's own animation graph plays its clips.
+    uses_graph: bool,
 }
 
 struct Spawned {
     /// Its parent, which carries lens compensation: a shear that one `Transform` cannot hold.
     mount: Entity,
     body: Option<Body>,
+    /// Whether its model was last left anywhere but at rest.
+    was_posed: bool,
 }
 
 impl Cast {
@@ -117,7 +121,7 @@ impl Cast {
                 let turn = model.filter(|_| world.get::<WorldAssetRoot>(entity).is_some());
                 let turn = turn.map_or(DQuat::IDENTITY, |body| DQuat::from_array(body.turn));
                 let visibility = world.get(entity).copied();
-                let borrowed = Borrowed { scale, visibility, turn, skeleton: None, graph: default() };
+                let borrowed = Borrowed { scale, visibility, turn, skeleton: None, graph: default(), uses_graph: false };
                 Member { entity, role: Role::Borrowed(borrowed), drawn_by_game: true }
             } else {
                 let mount = world.spawn((Transform::IDENTITY, Visibility::Inherited, ChildOf(root))).id();
@@ -126,7 +130,7 @@ impl Cast {
                     actor.owner.and_then(|owner| members.get(owner)).is_some_and(|owner| owner.drawn_by_game);
                 Member {
                     entity: world.spawn(parts).id(),
-                    role: Role::Spawned(Box::new(Spawned { mount, body: None })),
+                    role: Role::Spawned(Box::new(Spawned { mount, body: None, was_posed: false })),
                     drawn_by_game,
                 }
             });
@@ -186,9 +190,10 @@ impl Cast {
                     }
                 }
                 Role::Borrowed(borrowed) if running => {
-                    let clips = clips_of(scene.frame, actor);
-                    let mixed = borrowed.graph.play(world, member.entity, &scene.loaded.film, clips);
-                    if !mixed && !clips.is_empty() && borrowed.skeleton.is_none() {
+                    let film = &scene.loaded.film;
+                    borrowed.uses_graph = borrowed.graph.play(world, member.entity, film, scene.frame.clips_of(actor));
+                    let hides = state.body.is_some_and(|body| !film.bodies()[body].hide.is_empty());
+                    if (hides || is_posed(scene.frame, actor)) && borrowed.skeleton.is_none() {
                         borrowed.skeleton =
                             state.body.and_then(|body| Skeleton::find(world, member.entity, scene.loaded, body));
                     }
@@ -198,15 +203,18 @@ impl Cast {
         }
     }
 
-    pub fn pose_models(&self, world: &mut World, frame: &Frame, running: bool) {
-        for (actor, member) in self.0.iter().enumerate().filter(|&(actor, _)| frame.actors[actor].visible) {
-            let clips = clips_of(frame, actor);
-            let skeleton = match &member.role {
-                Role::Spawned(spawned) => spawned.body.as_ref().and_then(|body| body.skeleton.as_ref()),
-                Role::Borrowed(borrowed) if running && !clips.is_empty() => borrowed.skeleton.as_ref(),
-                _ => None,
+    pub fn pose_models(&mut self, world: &mut World, frame: &Frame, running: bool) {
+        for (actor, member) in self.0.iter_mut().enumerate().filter(|&(actor, _)| frame.actors[actor].visible) {
+            let is_posed = is_posed(frame, actor);
+            let (skeleton, moves) = match &mut member.role {
+                Role::Spawned(spawned) => {
+                    let was_posed = std::mem::replace(&mut spawned.was_posed, is_posed);
+                    (spawned.body.as_mut().and_then(|body| body.skeleton.as_mut()), is_posed || was_posed)
+                }
+                Role::Borrowed(borrowed) if running => (borrowed.skeleton.as_mut(), is_posed && !borrowed.uses_graph),
+                _ => continue,
             };
-            skeleton.into_iter().for_each(|skeleton| skeleton.pose(world, clips));
+            skeleton.into_iter().for_each(|skeleton| skeleton.pose(world, frame, actor, moves));
         }
     }
 
@@ -219,6 +227,7 @@ impl Cast {
                 entity.get_mut::<Transform>().into_iter().for_each(|mut transform| transform.scale = borrowed.scale);
                 borrowed.visibility.into_iter().for_each(|visibility| _ = entity.insert(visibility));
                 borrowed.graph.release(world);
+borrowed.skeleton.take().into_iter().for_each(|skeleton| skeleton.release(world));
                 member.role = Role::Landmark;
             }
         }
@@ -260,6 +269,3 @@ fn turned(pose: &Pose, turn: DQuat) -> Pose {
     Pose::new(pose.position, (DQuat::from_array(pose.rotation) * turn).to_array())
 }
 
-fn clips_of(frame: &Frame, actor: usize) -> &[shotlist::ClipState] {
-    frame.clips.chunk_by(|a, b| a.actor == b.actor).find(|clips| clips[0].actor == actor).unwrap_or_default()
-}

@@ -2,13 +2,13 @@
 
 use crate::asset::LoadedFilm;
 use crate::placement::{quat, with_descendants};
-use crate::scene::{narrow, set};
+use crate::scene::{narrow, set, shown};
 use bevy::gltf::GltfNode;
 use bevy::mesh::morph::MorphWeights;
 use bevy::prelude::*;
-use shotlist::{ClipState, Film, Shape};
+use shotlist::{ClipState, Film, Frame, Model, Shape};
+use shotlist_scene::Figure;
 use std::collections::HashMap;
-use std::sync::Arc;
 
 /// Names the nodes of an actor's `AnimationGraph`, so that a film can play them. Put it on the entity that plays the
 /// actor; the `AnimationPlayer` may be on a descendant.
@@ -67,17 +67,17 @@ impl GraphOverride {
 
 /// The entities of a model's nodes. They are posed by the same code that aims the camera at a bone, so the two agree.
 pub(crate) struct Skeleton {
-    model: Arc<shotlist_scene::Gltf>,
-    /// Each node's index, its entity, and its morph weights at rest.
-    nodes: Vec<(usize, Entity, Vec<f32>)>,
+    figure: Figure,
+    /// Each node's index and entity, and how visible that was before the film hid it, if it has.
+    nodes: Vec<(usize, Entity, Option<Visibility>)>,
 }
 
 impl Skeleton {
-    /// `None` unless the body is a model with clips, and its nodes are below `root`.
+    /// `None` unless the body is a model, and its nodes are below `root`.
     pub fn find(world: &World, root: Entity, loaded: &LoadedFilm, body: usize) -> Option<Self> {
         let Shape::Model { file } = &loaded.film.bodies()[body].shape else { return None };
         let gltf =
-            world.resource::<Assets<Gltf>>().get(&loaded.models[file]).filter(|model| !model.animations.is_empty())?;
+            world.resource::<Assets<Gltf>>().get(&loaded.models[file])?;
         let mut unclaimed = with_descendants(world, root).split_off(1);
         // The scene's own entity may share a node's name, and comes before it.
         unclaimed.reverse();
@@ -89,29 +89,44 @@ impl Skeleton {
             let at_rest = |entity: &Entity| named(entity) && world.get(*entity) == Some(&node.transform);
             let entity =
                 unclaimed.remove(unclaimed.iter().position(at_rest).or_else(|| unclaimed.iter().position(named))?);
-            let weights = world.get::<MorphWeights>(entity).map_or(Vec::new(), |weights| weights.weights().to_vec());
-            Some((node.index, entity, weights))
+Some((node.index, entity, None))
         };
         let described = world.resource::<Assets<GltfNode>>();
         let mut nodes: Vec<_> = gltf.nodes.iter().filter_map(|node| claim(described.get(node)?)).collect();
-        let model = loaded.files.gltf(file).ok()?;
-        nodes.retain(|&(index, ..)| index < shotlist::Model::bones(&*model).len());
-        (!nodes.is_empty()).then_some(Self { model, nodes })
+        let figure = Figure::of(&loaded.film.bodies()[body], &loaded.files).ok()??;
+        nodes.retain(|&(index, ..)| index < figure.model.bones().len());
+        (!nodes.is_empty()).then_some(Self { figure, nodes })
     }
 
-    pub fn pose(&self, world: &mut World, clips: &[ClipState]) {
-        for (node, entity, rest) in &self.nodes {
-            let (translation, rotation, scale) = self.model.local(*node, clips);
-            set(
-                world,
-                *entity,
-                Transform { translation: narrow(translation), rotation: quat(rotation), scale: narrow(scale) },
-            );
+    /// Poses the nodes as a frame has them. If `moves` is false, it only hides and shows them.
+    pub fn pose(&mut self, world: &mut World, frame: &Frame, actor: usize, moves: bool) {
+        let posture = self.figure.posture(frame, actor);
+        let posed = self.figure.model.rig().filter(|_| moves).map(|rig| (rig, posture.pose()));
+        for (node, entity, before) in &mut self.nodes {
+            if !posture.shows(*node) {
+                *before = before.or(world.get(*entity).copied());
+                set(world, *entity, shown(false));
+            } else if let Some(before) = before.take() {
+                set(world, *entity, before);
+            }
+            let Some((rig, pose)) = &posed else { continue };
+            let (translation, rotation, scale) = pose.locals[*node].parts();
+            set(world, *entity, Transform { translation: narrow(translation), rotation: quat(rotation), scale: narrow(scale) });
             if let Some(mut weights) = world.get_mut::<MorphWeights>(*entity) {
-                for (target, (weight, &rest)) in weights.weights_mut().iter_mut().zip(rest).enumerate() {
-                    *weight = self.model.morph(*node, target, rest.into(), clips) as f32;
-                }
+                weights.weights_mut().iter_mut().zip(&pose.morphs[rig.morphs_of(*node)]).for_each(|(weight, &own)| *weight = own as f32);
             }
         }
     }
+
+    /// Shows again whatever the film has hidden.
+    pub fn release(self, world: &mut World) {
+        for (_, entity, before) in self.nodes {
+            before.into_iter().for_each(|before| set(world, entity, before));
+        }
+    }
+}
+
+/// Whether the film does anything to the nodes of an actor's model in a frame.
+pub(crate) fn is_posed(frame: &Frame, actor: usize) -> bool {
+    frame.body_pose(actor).is_some() || !frame.clips_of(actor).is_empty()
 }

@@ -197,8 +197,8 @@ pub(crate) fn return_camera(world: &mut World) {
 /// Runs after Bevy's animation, so that a film's clips win over the game's.
 pub(crate) fn pose_models(world: &mut World) {
     if world.resource::<Director>().current.is_some() {
-        world.resource_scope(|world, director: Mut<Director>| {
-            director.current.iter().for_each(|current| current.pose_models(world));
+        world.resource_scope(|world, mut director: Mut<Director>| {
+            director.current.iter_mut().for_each(|current| current.pose_models(world));
         });
     }
 }

@@ -21,8 +21,8 @@ static USUAL_KEY: LazyLock<Option<Light>> = LazyLock::new(|| {
 });
 
 /// Identifies a light from one frame to the next: the actor that carries it (`Ok`) or else its index in the frame's
-/// list (`Err`), and whether it is a sun.
-type Identity = (Result<usize, usize>, bool);
+/// list (`Err`), whether it is a sun, and whether it is a spot light.
+type Identity = (Result<usize, usize>, bool, bool);
 
 #[derive(Default)]
 pub(crate) struct Lights(HashMap<Identity, Entity>);
@@ -33,7 +33,7 @@ impl Lights {
         let wanted = |light: &Light| !light.rig_only && (light.actor.is_some() || !game_lit);
         let mut unlit = std::mem::take(&mut self.0);
         for (index, light) in scene.frame.lights.iter().enumerate().filter(|(_, light)| wanted(light)) {
-            let identity = (light.actor.ok_or(index), matches!(light.kind, LightKind::Sun { .. }));
+            let identity = (light.actor.ok_or(index), matches!(light.kind, LightKind::Sun { .. }), light.cone.is_some());
             let entity = unlit.remove(&identity).unwrap_or_else(|| scene.spawn(world, ()));
             self.0.insert(identity, entity);
 
@@ -50,13 +50,15 @@ impl Lights {
                     }
                 }
                 LightKind::Point { position } => {
-                    let lamp = PointLight {
-                        color,
-                        intensity: 4.0 * PI * lux,
-                        range: (level / FAINTEST).sqrt().max(1e-3),
-                        ..default()
-                    };
-                    insert(world, entity, (lamp, Transform::from_translation(scene.placement.point(position))));
+                    let (intensity, range, shadow_maps_enabled) = (4.0 * PI * lux, (level / FAINTEST).sqrt().max(1e-3), light.shadows);
+                    let place = Transform::from_translation(scene.placement.point(position));
+                    if let Some(cone) = light.cone {
+                        let [inner_angle, outer_angle] = [cone.inner, cone.outer].map(|angle| angle.to_radians() as f32);
+                        let spot = SpotLight { color, intensity, range, shadow_maps_enabled, inner_angle, outer_angle, ..default() };
+                        insert(world, entity, (spot, place.looking_to(scene.placement.direction(cone.direction), Vec3::Y)));
+                    } else {
+                        insert(world, entity, (PointLight { color, intensity, range, shadow_maps_enabled, ..default() }, place));
+                    }
                 }
                 _ => {}
             }

@@ -190,7 +190,7 @@ impl Playback {
         Some(self.camera.show(world, &scene, overlay))
     }
 
-    pub fn pose_models(&self, world: &mut World) {
+    pub fn pose_models(&mut self, world: &mut World) {
         self.cast.pose_models(world, &self.frame, self.running);
     }
 

@@ -20,6 +20,7 @@ struct Layout {
     /// Each showing title's index, mark and scale.
     titles: Vec<(usize, [f64; 2], f64)>,
     subtitle: String,
+    language: usize,
 }
 
 #[derive(Default)]
@@ -44,6 +45,7 @@ impl TextAtlas {
         let lines = frame.subtitles.iter().map(|&line| &film.subtitles()[line]);
         let lines = lines.filter(|line| preferences.subtitles && line.language == language);
         let layout = Layout {
+            language,
             display: scene.display.size,
             titles: showing.map(|(index, title)| (index, title.screen, title.scale)).collect(),
             subtitle: lines.map(|line| line.text.as_str()).collect::<Vec<_>>().join("\n"),
@@ -72,7 +74,7 @@ impl TextAtlas {
         };
         let mut masks: Vec<_> = self.layout.titles.iter().map(title).collect();
         if !self.layout.subtitle.is_empty()
-            && let Ok(font) = scene.loaded.files.font(None)
+            && let Some(font) = scene.loaded.subtitle_fonts.get(self.layout.language)
         {
             let [left, top, width, height] = viewport.picture;
             let (text, origin) =

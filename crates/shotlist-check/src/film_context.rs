@@ -72,7 +72,9 @@ impl<'a> FilmContext<'a> {
     /// The centre and radius of a sphere that holds an actor's body as it is posed, in the actor's axes.
     #[inline]
     pub fn bounding_sphere(&self, frame: &Frame, actor: usize, body: usize) -> (DVec3, f64) {
-        if frame.clips.is_empty() || !matches!(self.film.bodies()[body].shape, Shape::Model { .. }) {
+        if (frame.clips.is_empty() && frame.body_poses.is_empty())
+            || !matches!(self.film.bodies()[body].shape, Shape::Model { .. })
+        {
             return self.bounding_spheres[body];
         }
         let [low, high] = self.stage.posed_bounds(frame, actor).unwrap_or_default().map(DVec3::from);

@@ -77,7 +77,11 @@ fn describe(stage: &Stage, time: Time, frame: &Frame) -> Value {
             LightKind::Point { position } => (None, Some(position)),
             _ => (None, None),
         };
-        json!({ "actor": light.actor.map(name), "towards": towards, "position": position, "color": light.color, "intensity": light.intensity })
+        let mut value = json!({ "actor": light.actor.map(name), "towards": towards, "position": position, "color": light.color, "intensity": light.intensity });
+        if let Some(cone) = light.cone {
+            value["cone"] = json!({ "direction": cone.direction, "inner": cone.inner, "outer": cone.outer });
+        }
+        value
     };
     let title = |title: &shotlist::TitleState| json!({ "screen": title.screen, "opacity": title.opacity, "scale": title.scale });
     let clip = |clip: &shotlist::ClipState| json!({ "actor": name(clip.actor), "clip": film.clips()[clip.name], "time": clip.time, "weight": clip.weight });

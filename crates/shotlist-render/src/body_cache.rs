@@ -1,9 +1,10 @@
 //! Keeps what does not change from frame to frame: each body's meshes or model, and its paint.
 
+use rayon::prelude::*;
 use shotlist::{Body, Finish, Frame, Shape};
-use shotlist_scene::{AssetError, Assets, Gltf, Mesh, Paint};
-use std::collections::HashMap;
-use std::sync::{Arc, OnceLock};
+use shotlist_scene::{AssetError, Assets, Figure, Map, Mesh, Paint};
+use std::collections::{BTreeSet, HashMap};
+use std::sync::OnceLock;
 
 /// The number of sides that a circle has, in each level of detail.
 const SIDES: [u32; 4] = [16, 32, 64, 128];
@@ -17,7 +18,7 @@ pub struct BodyCache {
 
 pub struct CachedBody {
     pub body: Body,
-    pub model: Option<Arc<Gltf>>,
+    pub figure: Option<Figure>,
     /// The least and greatest corner of each of the model's parts, at rest.
     pub part_bounds: Vec<[[f64; 3]; 2]>,
     meshes: [OnceLock<Mesh>; SIDES.len()],
@@ -27,22 +28,25 @@ impl BodyCache {
     /// Opens every model and texture now, so that drawing cannot fail.
     pub fn new(bodies: &[Body], finishes: &[Finish], assets: &Assets) -> Result<Self, AssetError> {
         let cached = |body: &Body| {
-            let mut cached =
-                CachedBody { body: body.clone(), model: None, part_bounds: Vec::new(), meshes: Default::default() };
-            if let Shape::Model { file } = &body.shape {
-                let model = assets.gltf(file)?;
-                for part in model.parts() {
-                    let own = &part.material;
-                    for texture in [own.texture, own.emission_texture, own.roughness_texture].into_iter().flatten() {
-                        model.texture(texture)?;
-                    }
-                    cached.part_bounds.push(bounds(&part.positions));
-                }
-                cached.model = Some(model);
-            }
-            Ok(cached)
+            let figure = Figure::of(body, assets)?;
+            let parts = figure.iter().flat_map(|figure| figure.model.parts());
+            let part_bounds = parts.map(|part| bounds(&part.positions)).collect();
+            Ok(CachedBody { body: body.clone(), figure, part_bounds, meshes: Default::default() })
         };
-        let bodies = bodies.iter().map(cached).collect::<Result<_, AssetError>>()?;
+        let bodies: Vec<CachedBody> = bodies.iter().map(cached).collect::<Result<_, AssetError>>()?;
+        let mut textures = Vec::new();
+        for model in bodies.iter().flat_map(|cached| &cached.figure).map(|figure| &figure.model) {
+            let used: BTreeSet<usize> = model
+                .parts()
+                .iter()
+                .flat_map(|part| Map::ALL.map(|map| part.material.texture_of(map)))
+                .flatten()
+                .collect();
+            textures.extend(used.into_iter().map(|texture| (model, texture)));
+        }
+        let decoded: Vec<_> =
+            textures.par_iter().with_max_len(1).map(|(model, texture)| model.texture(*texture)).collect();
+        decoded.into_iter().try_for_each(|texture| texture.map(drop))?;
         Ok(Self { bodies, finishes: finishes.to_vec(), paints: HashMap::new() })
     }
 

@@ -3,10 +3,10 @@
 use crate::body_cache::{self, BodyCache, CachedBody};
 use crate::raster::{Annulus, Ball};
 use crate::view::{Rays, Rect, ViewSpace, rgb};
-use glam::{BVec3, DAffine3, DMat3, DQuat, DVec3, Mat3, Vec2, Vec3};
+use glam::{BVec3, DAffine3, DMat3, DQuat, DVec3, Mat3, Vec3};
 use rayon::prelude::*;
 use shotlist::{ActorState, Frame, Shape};
-use shotlist_scene::{Alpha, Gltf, Paint, Texture};
+use shotlist_scene::{Alpha, Figure, Map, Paint, Texture};
 use std::borrow::Cow;
 
 pub struct Draw<'a> {
@@ -23,6 +23,8 @@ pub struct Draw<'a> {
     /// Whether it is a shape that cannot shade itself.
     pub convex: bool,
     pub rig: bool,
+    /// Whether it is part of a model.
+    pub modelled: bool,
 }
 
 pub enum Form {
@@ -35,7 +37,6 @@ pub enum Form {
 pub struct Geometry<'a> {
     pub positions: Cow<'a, [[f32; 3]]>,
     pub normals: Cow<'a, [[f32; 3]]>,
-    pub uvs: &'a [[f32; 2]],
     pub colors: &'a [[f32; 4]],
     pub triangles: Cow<'a, [[u32; 3]]>,
     pub double_sided: bool,
@@ -48,11 +49,12 @@ pub struct Material<'a> {
     pub metallic: f32,
     pub roughness: f32,
     pub emission: Vec3,
-    /// A model's own emission, which `glow_texture` multiplies.
+    /// A model's own emission, which its emission map multiplies.
     pub glow: Vec3,
-    pub texture: Option<&'a Texture>,
-    pub glow_texture: Option<&'a Texture>,
-    pub roughness_texture: Option<&'a Texture>,
+    /// There is one for each kind of [`Map`].
+    pub maps: [Option<Mapped<'a>>; Map::ALL.len()],
+    pub normal_scale: f32,
+    pub occlusion_strength: f32,
     pub paint: Option<&'a Paint>,
     /// The alpha below which the texture cuts holes.
     pub cutoff: Option<f32>,
@@ -61,7 +63,18 @@ pub struct Material<'a> {
     pub unlit: bool,
 }
 
-impl Material<'_> {
+/// A texture, and each vertex's place in it.
+#[derive(Clone, Copy)]
+pub struct Mapped<'a> {
+    pub texture: &'a Texture,
+    pub uvs: &'a [[f32; 2]],
+}
+
+impl<'a> Material<'a> {
+    pub fn map(&self, map: Map) -> Option<Mapped<'a>> {
+        self.maps[map as usize]
+    }
+
     pub fn translucent(&self) -> bool {
         self.opacity < 1.0 || self.blended || self.paint.is_some_and(Paint::has_gaps)
     }
@@ -73,6 +86,8 @@ pub struct Placement {
     pub seen: DAffine3,
     /// The same transform without lens compensation. It is used for lighting.
     pub lit: DAffine3,
+    /// The same as `lit`, but into the world. For what stands still it keeps its bits however the camera moves.
+    pub world: DAffine3,
     pub squeeze: f64,
     /// Turns its normals into view space, keeping their length near 1.
     pub normals: Mat3,
@@ -86,19 +101,23 @@ impl Placement {
     /// `None` if it is scaled to nothing.
     fn new(frame: &Frame, actor: usize, turn: [f64; 4], swell: f64, view: &ViewSpace) -> Option<Self> {
         let ActorState { pose, squeeze, .. } = frame.actors[actor];
-        let basis = view.turn
-            * DMat3::from_cols_array_2d(&frame.basis(actor))
-            * DMat3::from_quat(DQuat::from_array(turn))
-            * swell;
+        let in_world =
+            DMat3::from_cols_array_2d(&frame.basis(actor)) * DMat3::from_quat(DQuat::from_array(turn)) * swell;
+        let basis = view.turn * in_world;
         if !basis.determinant().is_normal() {
             return None;
         }
         let seen = DAffine3::from_mat3_translation(basis, view.place(pose.position));
         let lit = DAffine3::from_scale(DVec3::new(1.0 / squeeze, 1.0 / squeeze, 1.0)) * seen;
         let normals = (lit.matrix3.inverse().transpose() * lit.matrix3.determinant().abs().cbrt()).as_mat3();
+        let world = if squeeze == 1.0 {
+            DAffine3::from_mat3_translation(in_world, pose.position.into())
+        } else {
+            view.to_world() * lit
+        };
         let inverse = seen.inverse();
         let rays = view.rays().turned(inverse.matrix3);
-        inverse.is_finite().then_some(Self { seen, lit, squeeze, normals, eye: inverse.translation, rays })
+        inverse.is_finite().then_some(Self { seen, lit, world, squeeze, normals, eye: inverse.translation, rays })
     }
 
     /// Its greatest scale.
@@ -112,20 +131,6 @@ impl Placement {
         let reach = |point| self.lit.transform_point3(point).length();
         reach(self.eye.max(least).min(greatest)).max(0.2 * reach(least.midpoint(greatest)))
     }
-
-    /// The pixels that a box may cover.
-    fn area(&self, bounds: [DVec3; 2], view: &ViewSpace) -> Option<Rect> {
-        let corners = corners(bounds, self.seen);
-        let outside = |side: &DVec3| corners.iter().all(|corner| corner.dot(*side) < 0.0);
-        if corners.iter().all(|corner| -corner.z < view.near) || view.sides(1.0).iter().any(outside) {
-            return None;
-        }
-        if corners.iter().any(|corner| -corner.z < view.near) {
-            return Some(view.area);
-        }
-        let pixels = corners.map(|corner| view.project(corner).truncate().as_vec2());
-        view.area.touched(pixels.into_iter().fold(Vec2::MAX, Vec2::min), pixels.into_iter().fold(Vec2::MIN, Vec2::max))
-    }
 }
 
 /// A box's corners, transformed.
@@ -137,8 +142,7 @@ pub fn corners([least, greatest]: [DVec3; 2], transform: DAffine3) -> [DVec3; 8]
 impl Draw<'_> {
     /// Whether it has textures or vertex colours.
     pub fn marked(&self) -> bool {
-        let Material { texture, glow_texture, roughness_texture, .. } = self.material;
-        texture.or(glow_texture).or(roughness_texture).is_some() || !self.geometry.colors.is_empty()
+        self.material.maps.iter().any(Option::is_some) || !self.geometry.colors.is_empty()
     }
 
     /// The centre and radius of a sphere that holds it, in view space and without lens compensation.
@@ -178,12 +182,13 @@ pub fn list<'a>(frame: &Frame, cache: &'a BodyCache, view: &ViewSpace) -> Vec<Dr
             area: None,
             convex: false,
             rig: state.rig,
+            modelled: cached.figure.is_some(),
         };
-        let mut draws = match &cached.model {
-            Some(model) => parts(frame, actor, cached, model, blank),
+        let mut draws = match &cached.figure {
+            Some(figure) => parts(frame, actor, cached, figure, blank),
             None => vec![generated(cached, view, blank())?],
         };
-        draws.iter_mut().for_each(|draw| draw.area = placement.area(draw.bounds, view));
+        draws.iter_mut().for_each(|draw| draw.area = view.area_of(corners(draw.bounds, placement.seen)));
         Some(draws)
     };
     let mut draws: Vec<_> = (0..frame.actors.len()).into_par_iter().filter_map(of_actor).flatten_iter().collect();
@@ -233,29 +238,26 @@ fn parts<'a>(
     frame: &Frame,
     actor: usize,
     cached: &CachedBody,
-    model: &'a Gltf,
+    figure: &'a Figure,
     blank: impl Fn() -> Draw<'a>,
 ) -> Vec<Draw<'a>> {
-    let clips: Vec<_> = frame.clips.iter().filter(|clip| clip.actor == actor).copied().collect();
-    let posture = (!clips.is_empty()).then(|| model.posture(&clips));
-    let texture = |index: Option<usize>| model.texture(index?).ok();
+    let (model, posture) = (&*figure.model, figure.posture(frame, actor));
     let mut draws = Vec::new();
-    for (index, part) in model.parts().iter().enumerate() {
+    for (index, part) in model.parts().iter().enumerate().filter(|(_, part)| posture.shows(part.node())) {
         let (mut draw, own) = (blank(), &part.material);
         draw.geometry = Geometry {
             positions: Cow::Borrowed(&part.positions),
             normals: Cow::Borrowed(&part.normals),
-            uvs: &part.uvs,
             colors: &part.colors,
             triangles: Cow::Borrowed(&part.triangles),
             double_sided: own.double_sided,
         };
         let mut bounds = cached.part_bounds[index];
-        if let Some(posture) = posture.as_ref().filter(|_| part.moves) {
+        if posture.moves(part) {
             let (mut positions, mut normals) = (Vec::new(), Vec::new());
             posture.deform(index, &mut positions, &mut normals);
             bounds = body_cache::bounds(&positions);
-            draw.geometry.triangles = part.posed_triangles(posture);
+            draw.geometry.triangles = posture.triangles(part);
             (draw.geometry.positions, draw.geometry.normals) = (positions.into(), normals.into());
         }
         draw.bounds = bounds.map(DVec3::from);
@@ -267,9 +269,10 @@ fn parts<'a>(
             roughness: own.roughness,
             emission: draw.material.emission,
             glow: own.emission.into(),
-            texture: texture(own.texture),
-            glow_texture: texture(own.emission_texture),
-            roughness_texture: texture(own.roughness_texture),
+            maps: Map::ALL
+                .map(|map| Some(Mapped { texture: model.texture(own.texture_of(map)?).ok()?, uvs: part.uvs_of(map) })),
+            normal_scale: own.normal_scale,
+            occlusion_strength: own.occlusion_strength,
             paint: None,
             cutoff: if let Alpha::Mask(cutoff) = own.alpha { Some(cutoff / own.color[3]) } else { None },
             blended,

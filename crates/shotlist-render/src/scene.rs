@@ -5,7 +5,7 @@ use crate::draw::{self, Draw, Form};
 use crate::effects::{Effects, Flares};
 use crate::raster::{self, Cover, Triangle};
 use crate::shade::{Air, Lighting};
-use crate::shadow::Texels;
+use crate::shadow::ShadowCache;
 use crate::sky::{Background, Stars};
 use crate::tile::{self, Grid};
 use crate::view::{Rect, ViewSpace};
@@ -21,12 +21,12 @@ pub struct Entry {
     pub whole: bool,
 }
 
-/// Buffers that are reused from one sample to the next. Only the star chart keeps its contents.
+/// Buffers that are reused from one sample to the next. Only the star chart and the shadows keep their contents.
 #[derive(Default)]
 pub struct SceneBuffers {
     triangles: Vec<Vec<Triangle>>,
     bins: Vec<Vec<Entry>>,
-    texels: Texels,
+    shadows: ShadowCache,
     stars: Stars,
 }
 
@@ -56,9 +56,9 @@ impl SceneBuffers {
     ) {
         let grid = Grid::new(view.area.size());
         let draws = draw::list(frame, cache, &view);
-        let Self { triangles, bins, texels, stars } = self;
+        let Self { triangles, bins, shadows, stars } = self;
         let (lighting, background) = rayon::join(
-            || Lighting::new(frame, cache, &draws, &view, texels),
+            || Lighting::new(frame, cache, &draws, &view, shadows),
             || {
                 project(&draws, &view, triangles);
                 sort(&draws, triangles, &view, grid, bins);
@@ -78,7 +78,7 @@ fn project(draws: &[Draw], view: &ViewSpace, triangles: &mut Vec<Vec<Triangle>>)
         // This list may have belonged to a larger draw. Without shrinking, every list would grow to the largest.
         triangles.shrink_to(2 * draw.geometry.triangles.len());
         if draw.area.is_some() && matches!(draw.form, Form::Triangles) {
-            raster::project(draw, view, triangles);
+            raster::project(draw, draw.placement.seen, view, triangles);
         }
     });
 }

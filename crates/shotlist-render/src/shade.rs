@@ -4,6 +4,7 @@ mod air;
 mod bounce;
 mod facet;
 mod light;
+mod markings;
 mod surface;
 
 pub use air::Air;
@@ -38,10 +39,14 @@ impl Fragment {
     }
 }
 
-/// Leaves one fragment where neighbouring triangles of a smooth surface share a pixel.
-pub fn merge(fragments: &mut Vec<Fragment>, facets: &[Facet]) {
+/// Leaves one fragment where neighbouring triangles of a smooth surface share a pixel. If it has markings they must
+/// share a vertex too, since there may be a seam in those where they do not.
+pub fn merge(fragments: &mut Vec<Fragment>, facets: &[Facet], is_marked: bool) {
     fragments.dedup_by(|next, kept| {
-        let alike = next.pixel == kept.pixel && facets[next.id as usize].continues(&facets[kept.id as usize]);
+        let alike = next.pixel == kept.pixel && {
+            let (a, b) = (&facets[next.id as usize], &facets[kept.id as usize]);
+            a.continues(b) && (!is_marked || a.touches(b))
+        };
         if alike {
             *kept =
                 Fragment { count: kept.count + next.count, ..*if next.count > kept.count { &*next } else { &*kept } };

@@ -125,8 +125,8 @@ impl TilePainter {
                 for id in ids.filter(|&id| self.shown[id]) {
                     self.facets[id] = Facet::new(draw, &scene.triangles[index][entries[id].triangle as usize], &area);
                 }
-                if antialias && own.len() > 2 && !draw.marked() {
-                    shade::merge(fragments, &self.facets);
+                if antialias && own.len() > 2 {
+                    shade::merge(fragments, &self.facets, draw.marked());
                 }
             }
             shade::shade(scene, index, &area, fragments, &self.facets, &mut self.layer);
@@ -217,7 +217,7 @@ fn fill<S: Simd>(simd: S, scene: &Scene, entries: &[Entry], first: u32, target: 
                 if let Some(cutoff) = draw.material.cutoff {
                     let facet = Facet::new(draw, triangle, &tile);
                     let corner = glam::Vec2::new(tile.left as f32, tile.top as f32);
-                    triangle.fill(simd, target, id, Some(&|at| facet.markings(draw, at - corner)[0].w < cutoff));
+                    triangle.fill(simd, target, id, Some(&|at| facet.alpha(draw, at - corner) < cutoff));
                 } else {
                     triangle.fill(simd, target, id, None);
                 }

@@ -1,7 +1,7 @@
 //! The camera for one sample. View space has the eye at its origin, so it can be narrowed to `f32` safely.
 
-use glam::{DMat3, DQuat, DVec2, DVec3, Vec2, Vec3, Vec4};
-use shotlist::{Color, Frame, Viewport};
+use glam::{DAffine3, DMat3, DQuat, DVec2, DVec3, Vec2, Vec3, Vec4};
+use shotlist::{Color, Frame, Light, Viewport};
 use shotlist_scene::lanes::*;
 
 /// Pixels `left..right` by `top..bottom`.
@@ -31,6 +31,12 @@ impl Rect {
         let (left, top) = (self.left as i32 as f32, self.top as i32 as f32);
         let (right, bottom) = (self.right as i32 as f32, self.bottom as i32 as f32);
         [Vec2::new(left, top), Vec2::new(right, top), Vec2::new(left, bottom), Vec2::new(right, bottom)]
+    }
+
+    /// The rectangle around both.
+    pub fn join(self, other: Self) -> Self {
+        let (left, top) = (self.left.min(other.left), self.top.min(other.top));
+        Self { left, top, right: self.right.max(other.right), bottom: self.bottom.max(other.bottom) }
     }
 
     /// From the centre to a corner.
@@ -141,9 +147,50 @@ impl ViewSpace {
         }
     }
 
+    /// A square view from the origin along −Z, for a light's shadow map.
+    pub fn square(side: usize, focal: f64, near: f64) -> Self {
+        let size = DVec2::splat(side as f64);
+        let (camera, pupil) = Default::default();
+        Self {
+            area: Rect::sized([side; 2]),
+            focal,
+            centre: 0.5 * size,
+            near,
+            turn: DMat3::IDENTITY,
+            frame: [DVec2::ZERO, size],
+            camera,
+            pupil,
+        }
+    }
+
+    /// From view space to the world.
+    pub fn to_world(&self) -> DAffine3 {
+        let turn = self.turn.transpose();
+        DAffine3::from_mat3_translation(turn, self.camera + turn * self.pupil.extend(0.0))
+    }
+
+    /// The pixels that a box with these corners may cover.
+    pub fn area_of(&self, corners: [DVec3; 8]) -> Option<Rect> {
+        let outside = |side: &DVec3| corners.iter().all(|corner| corner.dot(*side) < 0.0);
+        if corners.iter().all(|corner| -corner.z < self.near) || self.sides(1.0).iter().any(outside) {
+            return None;
+        }
+        if corners.iter().any(|corner| -corner.z < self.near) {
+            return Some(self.area);
+        }
+        let pixels = corners.map(|corner| self.project(corner).truncate().as_vec2());
+        self.area.touched(pixels.into_iter().fold(Vec2::MAX, Vec2::min), pixels.into_iter().fold(Vec2::MIN, Vec2::max))
+    }
+
     /// A point of the world, in view space.
     pub fn place(&self, world: [f64; 3]) -> DVec3 {
         self.turn * (DVec3::from(world) - self.camera) - self.pupil.extend(0.0)
+    }
+
+    /// Where a point light is in view space, without any squeeze of the actor that carries it.
+    pub fn place_light(&self, frame: &Frame, light: &Light, position: [f64; 3]) -> DVec3 {
+        let squeeze = light.actor.and_then(|actor| frame.actors.get(actor)).map_or(1.0, |actor| actor.squeeze);
+        self.place(position) / DVec3::new(squeeze, squeeze, 1.0)
     }
 
     /// The pixel position of a point in front of the eye, and its nearness: one over its depth.

@@ -1,11 +1,11 @@
 //! The files that a film names, each opened once.
 
 use crate::{Font, Gltf, SoundFile};
-use shotlist::{Model, Source, World};
+use shotlist::{Film, Model, Source, World};
 use std::collections::HashMap;
 use std::io::{ErrorKind, Read};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 /// The largest model, buffer, picture or font file, in bytes.
 const LARGEST_FILE: u64 = 1 << 30;
@@ -53,7 +53,7 @@ impl Assets {
         SoundFile::open_in(&self.store, file)
     }
 
-    /// The model in a `.glb` or `.gltf` file.
+    /// The model in a glTF, VRM, FBX or OBJ file.
     pub fn gltf(&self, file: &Path) -> Result<Arc<Gltf>, AssetError> {
         self.models.get(file, || Gltf::open_in(&self.store, file).map(Arc::new))
     }
@@ -63,9 +63,33 @@ impl Assets {
         let open = || file.map_or_else(|| Ok(Font::built_in()), |file| Font::open_in(&self.store, file)).map(Arc::new);
         self.fonts.get(file.unwrap_or(Path::new("")), open)
     }
+
+    /// The font for one of a film's languages, which sets text as that language does. Panics if there is no such language.
+    pub fn subtitle_font(&self, film: &Film, language: usize) -> Result<Font, AssetError> {
+        Ok(self.font(film.subtitle_font(language))?.for_language(&film.languages()[language]))
+    }
 }
 
 impl World for Assets {
+    fn expect_files(&self, models: &[&Path], sounds: &[&Path]) {
+        // A game's own source is asked only from the thread that it was given to.
+        if !matches!(self.store, Store::Disk) {
+            return;
+        }
+        let jobs = Mutex::new(models.iter().map(|file| (file, true)).chain(sounds.iter().map(|file| (file, false))));
+        let next = || jobs.lock().unwrap_or_else(PoisonError::into_inner).next();
+        let work = || {
+            while let Some((file, is_model)) = next() {
+                if is_model { _ = self.gltf(file) } else { _ = self.sound_length(file) }
+            }
+        };
+        let threads = std::thread::available_parallelism().map_or(1, usize::from).min(models.len() + sounds.len());
+        std::thread::scope(|scope| {
+            (1..threads).for_each(|_| _ = std::thread::Builder::new().spawn_scoped(scope, work));
+            work();
+        });
+    }
+
     fn model(&self, file: &Path) -> Result<Option<Arc<dyn Model>>, String> {
         Ok(Some(self.gltf(file).map_err(|error| error.cause)?))
     }
@@ -92,7 +116,10 @@ impl Store {
     }
 }
 
-struct Cache<T>(Mutex<HashMap<PathBuf, Result<T, AssetError>>>);
+struct Cache<T>(Mutex<HashMap<PathBuf, Arc<Entry<T>>>>);
+
+/// Each file has a lock of its own, so that several can be opened at once.
+type Entry<T> = OnceLock<Result<T, AssetError>>;
 
 impl<T> Default for Cache<T> {
     fn default() -> Self {
@@ -102,8 +129,8 @@ impl<T> Default for Cache<T> {
 
 impl<T: Clone> Cache<T> {
     fn get(&self, file: &Path, open: impl FnOnce() -> Result<T, AssetError>) -> Result<T, AssetError> {
-        let mut entries = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        entries.entry(file.to_owned()).or_insert_with(open).clone()
+        let entry = self.0.lock().unwrap_or_else(PoisonError::into_inner).entry(file.to_owned()).or_default().clone();
+        entry.get_or_init(open).clone()
     }
 }
 

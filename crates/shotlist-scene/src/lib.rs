@@ -14,11 +14,13 @@ mod text;
 
 pub use self::gltf::{Alpha, Gltf, Material, Part, Posture, Texture};
 #[doc(hidden)]
-pub use self::gltf::{GltfFile, Sampler};
+pub use self::gltf::{Figure, GltfFile, Map};
 pub use assets::{AssetError, Assets};
 pub use mesh::Mesh;
 pub use pattern::{Coat, Paint, Spot};
 pub use query::{Clearance, Hit, Solids};
+#[doc(hidden)]
+pub use shotlist_pose::Keys as Sampler;
 #[doc(hidden)]
 pub use sightline::Obstacles;
 #[doc(hidden)]

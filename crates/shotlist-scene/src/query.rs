@@ -9,7 +9,7 @@ use shotlist::{Body, Frame};
 use solid::Solid;
 
 /// A film's bodies, ready for geometric questions. Spheres are exact; other shapes are their [`Mesh`](crate::Mesh), and
-/// models are posed by the frame's clips. Only visible actors with a body are ever found.
+/// models are posed as the frame has them. Only visible actors with a body are ever found.
 pub struct Solids {
     solids: Vec<Solid>,
 }

@@ -2,6 +2,8 @@
 
 mod block;
 mod font;
+mod machine;
+mod script;
 
 pub use block::{Mask, TextBlock};
 pub use font::Font;
@@ -33,10 +35,10 @@ impl Font {
             Align::Right => -line.width * size,
             _ => -0.5 * line.width * size,
         };
-        let top = -0.5 * LEADING * size * lines.len().saturating_sub(1) as f64;
+        let top = -0.5 * size * depth(&lines);
         let mut block = TextBlock::default();
-        for (row, line) in lines.iter().enumerate() {
-            block.add(line, [left(line), top + size * (0.5 + LEADING * row as f64)], size);
+        for (line, down) in lines.iter().zip(baselines(&lines)) {
+            block.add(line, [left(line), top + size * (0.5 + down)], size);
         }
         if let Some(Label { text, size, rise }) = label {
             for (row, line) in self.shape(text, setting).iter().rev().enumerate() {
@@ -64,15 +66,16 @@ impl Font {
     pub fn subtitle(&self, text: &str, aspect: f64) -> TextBlock {
         let mut size = SUBTITLE_SIZE * aspect.clamp(1e-3, 1.0);
         let mut lines = self.wrap(text, SAFE_AREA * aspect / size);
-        while lines.len() as f64 * LEADING * size > SAFE_AREA {
-            size *= (SAFE_AREA / (lines.len() as f64 * LEADING * size)).sqrt().min(0.9);
+        while (depth(&lines) + LEADING) * size > SAFE_AREA {
+            size *= (SAFE_AREA / ((depth(&lines) + LEADING) * size)).sqrt().min(0.9);
             lines = self.wrap(text, SAFE_AREA * aspect / size);
         }
-        // Descenders reach about a third of a capital below the baseline.
-        let baseline = -0.5 * (1.0 - SAFE_AREA) - 0.4 * size;
+        // Latin descenders reach about a third of a capital below the baseline.
+        let descent = lines.last().map_or(0.0, |line| line.reach()[1]).max(0.4);
+        let first = -0.5 * (1.0 - SAFE_AREA) - size * (descent + depth(&lines));
         let mut block = TextBlock::default();
-        for (row, line) in lines.iter().rev().enumerate() {
-            block.add(line, [-0.5 * line.width * size, baseline - LEADING * size * row as f64], size);
+        for (line, down) in lines.iter().zip(baselines(&lines)) {
+            block.add(line, [-0.5 * line.width * size, first + size * down], size);
         }
         block
     }
@@ -98,6 +101,21 @@ impl Font {
         };
         text.lines().flat_map(paragraph).collect()
     }
+}
+
+/// How far each line's baseline is below the first, in heights of a capital. Lines move apart where their marks would
+/// touch, as those of Thai and Hindi do.
+fn baselines(lines: &[Line]) -> impl Iterator<Item = f64> {
+    let gaps = lines.windows(2).map(|pair| LEADING.max(pair[0].reach()[1] + pair[1].reach()[0] + 0.1));
+    [0.0].into_iter().chain(gaps).scan(0.0, |down, gap| {
+        *down += gap;
+        Some(*down)
+    })
+}
+
+/// From the first baseline to the last.
+fn depth(lines: &[Line]) -> f64 {
+    baselines(lines).last().unwrap_or(0.0)
 }
 
 struct Label<'a> {

@@ -61,7 +61,7 @@ pub mod inspect;
 mod player;
 
 pub use data::{
-    Actor, ActorState, Align, Atmosphere, Blend, Body, Bus, ClipState, Color, Cue, EffectState, Event, EventKind,
+    Actor, ActorState, Align, Atmosphere, Blend, Body, Bus, ClipState, Color, Cone, Cue, EffectState, Event, EventKind,
     Finish, Fit, Frame, Landmark, Lens, Light, LightKind, Model, Outcome, Pattern, PatternKind, Recoil, Section, Shape,
     Shot, Sightline, Sky, Sound, SoundState, Subtitle, Surface, Title, TitleState, View, Viewport, VisorMark,
     VisorShape, World,

@@ -48,7 +48,8 @@ fn faults_in_preparing(context: &FilmContext, report: &mut Report) {
     let film = context.film;
     for (index, (warning, cause)) in context.stage.warnings().iter().zip(context.stage.warning_causes()).enumerate() {
         let code = match cause.kind {
-            WarningKind::SilentSound => Code::MissingFile,
+            WarningKind::NothingHidden => Code::Unused,
+            WarningKind::SilentSound | WarningKind::MissingTexture => Code::MissingFile,
             WarningKind::IgnoredExtension => Code::IgnoredExtension,
             WarningKind::CoarseLag => Code::CoarseLag,
             WarningKind::LagAcrossCut => Code::LagAcrossCut,

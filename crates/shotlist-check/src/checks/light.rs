@@ -33,7 +33,9 @@ fn arriving(light: &Light, point: DVec3) -> (DVec3, f64) {
     match light.kind {
         LightKind::Point { position } => {
             let way = DVec3::from(position) - point;
-            (way.normalize_or_zero(), strength / way.length_squared().max(1e-12))
+            let is_in_beam =
+                light.cone.is_none_or(|cone| (-way).angle_between(cone.direction.into()) < cone.outer.to_radians());
+            (way.normalize_or_zero(), if is_in_beam { strength / way.length_squared().max(1e-12) } else { 0.0 })
         }
         LightKind::Sun { towards, .. } => (towards.into(), strength),
         _ => (DVec3::ZERO, strength),

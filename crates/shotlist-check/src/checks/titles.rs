@@ -85,7 +85,7 @@ pub fn check(context: &FilmContext, log: &mut Log) {
                 report.add(fault(Code::MissingGlyph, start).high(missing.len() as f64), || {
                     let letters: String = missing.iter().take(12).collect();
                     (
-                        format!("title `{name}` has letters that its font lacks, and draws them as boxes: {letters}"),
+                        format!("title `{name}` has letters that no font has, and draws them as boxes: {letters}"),
                         "give it a `font` that has them",
                     )
                 });
@@ -114,6 +114,7 @@ pub fn check(context: &FilmContext, log: &mut Log) {
         }
     }
     subtitles(context, report);
+    subtitle_glyphs(context, report);
     subtitles_outside(context, report);
 }
 
@@ -132,6 +133,26 @@ fn subtitles(context: &FilmContext, report: &mut Report) {
                     "let it stay longer, or shorten it",
                 )
             });
+        }
+    }
+}
+
+fn subtitle_glyphs(context: &FilmContext, report: &mut Report) {
+    let film = context.film;
+    for (index, (language, missing)) in
+        film.languages().iter().zip(&context.title_layouts.missing_in_subtitles).enumerate()
+    {
+        let fault = |code, time| {
+            Fault::new(code, film.shot_at(time), time, context.place(film.shot_at(time), &["subtitles", language]))
+                .about(index)
+        };
+        match missing {
+            Err(error) => report.add(fault(Code::MissingFile, Time::ZERO), || (format!("cannot use the font {error}"), "name a TrueType or OpenType file")),
+            Ok(Some((time, letters))) => report.add(fault(Code::MissingGlyph, *time).high(letters.len() as f64), || {
+                let letters: String = letters.iter().take(12).collect();
+                (format!("the `{language}` subtitles have letters that no font has, and draw them as boxes: {letters}"), "give the language a `font` that has them")
+            }),
+            Ok(None) => {}
         }
     }
 }

@@ -12,10 +12,10 @@ use super::model::{SkeletonChannels, SourceModel, once};
 use super::usage::{ActorUsage, Usage};
 use crate::Error;
 use serde_json::{Value, json};
-use shotlist::{Body, ClipState, Film, Pose, Shape, Surface};
+use shotlist::{Body, Film, Pose, Shape, Surface};
 use shotlist_math::rotation;
-use shotlist_scene::{Assets, Mesh};
-use std::collections::{BTreeMap, HashMap, HashSet};
+use shotlist_scene::{Assets, Figure, Mesh};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::path::PathBuf;
 
 pub(super) struct ActorNodes(Vec<ActorNode>);
@@ -41,7 +41,10 @@ struct BodyNode {
     shown: Shown,
     scale: Property,
     materials: Vec<MaterialChannels>,
-    skeleton: Option<SkeletonChannels>,
+    skeleton: Option<(Figure, SkeletonChannels)>,
+    /// The node of a model that this copy alone draws. glTF can hide a skinned mesh only by shrinking all its joints, so
+    /// each node that comes and goes has a copy to itself.
+    only_node: Option<usize>,
 }
 
 /// When a copy of a body is the one to show.
@@ -96,17 +99,24 @@ impl ActorNodes {
 
             let mut bodies = Vec::new();
             let (copies, dark) = (cache.copies(film, used, assets)?, ActorUsage { glow: [0.0; 3], ..used.clone() });
-            for &(body, shown) in &copies {
+            for &(body, shown, only_node) in &copies {
                 let is_alone = copies.len() == 1 && !owners.contains(&index);
                 let node = if is_alone { node } else { document.child(&format!("{} body", actor.name), Some(node)) };
                 let (scale, used) = (animation.of_node(node, "scale"), if shown == Shown::Dark { &dark } else { used });
-                let mut body_node = BodyNode { body, shown, scale, materials: Vec::new(), skeleton: None };
-                if let Body { shape: Shape::Model { file }, turn, .. } = &film.bodies()[body] {
+                let mut body_node = BodyNode { body, shown, scale, materials: Vec::new(), skeleton: None, only_node };
+                if let (Body { shape: Shape::Model { file }, turn, .. }, Some(figure)) =
+                    (&film.bodies()[body], Figure::of(&film.bodies()[body], assets)?)
+                {
                     let source = once(&mut cache.models, file.clone(), || SourceModel::open(file, assets))?;
                     let root = document.child(&format!("{} model", actor.name), Some(node));
                     document.root["nodes"][root]["rotation"] = json!(turn);
+                    let is_steady =
+                        |node| used.node_states.get(&(body, node)).map_or(!figure.hides(node), |&[_, hidden]| !hidden);
+                    let draws = |node| only_node.map_or(is_steady(node), |only| node == only);
+                    let (materials, skeleton) =
+                        source.copy_under(root, draws, &actor.name, used, document, animation)?;
                     (body_node.materials, body_node.skeleton) =
-                        source.copy_under(root, &actor.name, used, document, animation)?;
+                        (materials, skeleton.map(|skeleton| (figure, skeleton)));
                 } else if let Some((mesh, channels)) = cache.mesh(film, body, &actor.name, used, document, animation) {
                     document.root["nodes"][node]["mesh"] = mesh.into();
                     body_node.materials.extend(channels);
@@ -161,20 +171,22 @@ impl ActorNodes {
                     Shown::Glowing => actor.surface.emission != [0.0; 3],
                     Shown::Dark => actor.surface.emission == [0.0; 3],
                 };
-                let scale = if actor.visible && actor.body == Some(body_node.body) && is_its_turn {
-                    actor.scale
-                } else {
-                    [0.0; 3]
-                };
+                let is_its_body = actor.body == Some(body_node.body);
+                let is_hidden = |node: usize| frame.body_pose(index).is_some_and(|pose| pose.hidden[node]);
+                let scale =
+                    if actor.visible && is_its_body && is_its_turn && !body_node.only_node.is_some_and(is_hidden) {
+                        actor.scale
+                    } else {
+                        [0.0; 3]
+                    };
                 animation.set(
                     body_node.scale,
                     &scale,
                     tolerance.radians * glam::DVec3::from(scale).abs().min_element(),
                 );
                 body_node.materials.iter().for_each(|channels| channels.record(&actor.surface, animation));
-                if let Some(skeleton) = &body_node.skeleton {
-                    let plays = |clip: &&ClipState| clip.actor == index && actor.body == Some(body_node.body);
-                    skeleton.record(&frame.clips.iter().filter(plays).copied().collect::<Vec<_>>(), animation);
+                if let Some((figure, skeleton)) = body_node.skeleton.as_ref().filter(|_| is_its_body) {
+                    skeleton.record(&figure.posture(frame, index), animation);
                 }
             }
         }
@@ -183,8 +195,13 @@ impl ActorNodes {
 
 impl Cache {
     /// The copies that an actor needs of its bodies. That is one of each, and a second of a model whose materials are
-    /// rebuilt to glow, if the glow is ever off.
-    fn copies(&mut self, film: &Film, used: &ActorUsage, assets: &Assets) -> Result<Vec<(usize, Shown)>, Error> {
+    /// rebuilt to glow, if the glow is ever off. Each node that comes and goes needs as many again.
+    fn copies(
+        &mut self,
+        film: &Film,
+        used: &ActorUsage,
+        assets: &Assets,
+    ) -> Result<Vec<(usize, Shown, Option<usize>)>, Error> {
         let mut copies = Vec::new();
         for &body in &used.bodies {
             let is_rebuilt = match &film.bodies()[body].shape {
@@ -193,8 +210,15 @@ impl Cache {
                 }
                 _ => false,
             };
-            copies.extend((is_rebuilt && used.is_ever_dark).then_some((body, Shown::Dark)));
-            copies.push((body, if is_rebuilt { Shown::Glowing } else { Shown::Always }));
+            let figure = Figure::of(&film.bodies()[body], assets)?;
+            let drawn: BTreeSet<usize> =
+                figure.iter().flat_map(|figure| figure.model.parts()).map(|part| part.node()).collect();
+            let coming_and_going =
+                drawn.into_iter().filter(|&node| used.node_states.get(&(body, node)) == Some(&[true; 2]));
+            for node in [None].into_iter().chain(coming_and_going.map(Some)) {
+                copies.extend((is_rebuilt && used.is_ever_dark).then_some((body, Shown::Dark, node)));
+                copies.push((body, if is_rebuilt { Shown::Glowing } else { Shown::Always }, node));
+            }
         }
         Ok(copies)
     }

@@ -5,7 +5,7 @@ use super::animation::{Animation, Property};
 use super::document::Document;
 use super::usage::Usage;
 use serde_json::json;
-use shotlist::{Film, Frame, Light, LightKind};
+use shotlist::{Cone, Film, Frame, Light, LightKind};
 use shotlist_math::rotation;
 use std::collections::BTreeMap;
 
@@ -41,11 +41,13 @@ struct LightNode {
     place: Property,
     color: Property,
     intensity: Property,
+    /// A spot light's rotation, and its inner and outer angles.
+    beam: Option<[Property; 3]>,
 }
 
 impl Lights {
     pub fn new(film: &Film, usage: &Usage, document: &mut Document, animation: &mut Animation) -> Self {
-        let light_node = |&slot: &LightId| {
+        let light_node = |(&slot, cone): (&LightId, &Option<Cone>)| {
             let (actor, is_sun, ordinal) = slot;
             let name = match (actor, ordinal) {
                 (Some(actor), 0) => format!("{} light", film.actors()[actor].name),
@@ -56,13 +58,19 @@ impl Lights {
             };
             let list = format!("/extensions/{EXTENSION}/lights");
             let light =
-                document.push(&list, json!({ "name": name, "type": if is_sun { "directional" } else { "point" } }));
+                document.push(&list, json!({ "name": name, "type": if is_sun { "directional" } else if cone.is_some() { "spot" } else { "point" } }));
             let node = document.child(&name, None);
             document.root["nodes"][node]["extensions"] = json!({ EXTENSION: { "light": light } });
             document.declare("extensionsUsed", EXTENSION);
             let [color, intensity] =
                 ["color", "intensity"].map(|key| animation.property(format!("{list}/{light}/{key}")));
+            let beam = cone.map(|_| {
+                let [inner, outer] =
+                    ["inner", "outer"].map(|edge| animation.property(format!("{list}/{light}/spot/{edge}ConeAngle")));
+                [animation.of_node(node, "rotation"), inner, outer]
+            });
             LightNode {
+                beam,
                 slot,
                 place: animation.of_node(node, if is_sun { "rotation" } else { "translation" }),
                 color,
@@ -88,6 +96,13 @@ impl Lights {
             let intensity = (WHITE * peak * light.intensity).max(0.0);
             animation.set(light_node.intensity, &[intensity], 1e-3 * intensity);
             animation.set(light_node.color, &light.color.map(|channel| (channel / peak).max(0.0)), 1e-3);
+            if let Some(([turn, inner, outer], cone)) = light_node.beam.zip(light.cone) {
+                let aim = rotation::look(cone.direction, [0.0, 1.0, 0.0]);
+                animation.turn(turn, aim.unwrap_or(rotation::arc([0.0, 0.0, -1.0], cone.direction)), 1e-3);
+                // glTF wants the inner angle to be strictly the lesser.
+                animation.set(inner, &[cone.inner.min(0.999 * cone.outer).to_radians()], 1e-3);
+                animation.set(outer, &[cone.outer.to_radians()], 1e-3);
+            }
             match light.kind {
                 LightKind::Sun { towards, .. } => {
                     let aim = rotation::look(towards.map(|part| -part), [0.0, 1.0, 0.0]);

@@ -9,13 +9,11 @@ use super::json::{index, indices, items, pick};
 use super::material::{FACTORS, MaterialChannels, for_bare_primitive, own_emission};
 use super::usage::ActorUsage;
 use crate::Error;
-use image::ImageFormat;
 use serde_json::{Map, Value, json};
-use shotlist::{ClipState, Model};
-use shotlist_scene::{Assets, Gltf, GltfFile};
+use shotlist::Model;
+use shotlist_scene::{Assets, Gltf, GltfFile, Posture};
 use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, HashMap, HashSet};
-use std::io::Cursor;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -33,13 +31,13 @@ pub(super) struct SourceModel {
     glowing: HashMap<(usize, [[u64; 3]; 2]), usize>,
 }
 
-/// The channels that pose one copy of a model's nodes as its clips play.
+/// The channels that pose one copy of a model's nodes as the film does.
 pub(super) struct SkeletonChannels {
     model: Arc<Gltf>,
     /// The pose channels and the scale channel of each of the model's nodes, in the model's order.
     bones: Vec<(PoseChannels, Property)>,
-    /// For each node that has morph targets: its index in the model, its weights channel, and the weights at rest.
-    morphs: Vec<(usize, Property, Vec<f64>)>,
+    /// For each node that has morph targets: its index in the model and its weights channel.
+    morphs: Vec<(usize, Property)>,
 }
 
 impl SourceModel {
@@ -53,10 +51,11 @@ impl SourceModel {
         items(&self.file.json()["materials"]).any(glow::needs_rebuilding)
     }
 
-    /// Puts a copy of the model under a node.
+    /// Puts a copy of the model under a node, with the meshes of only the nodes that `draws` accepts.
     pub fn copy_under(
         &mut self,
         parent: usize,
+        draws: impl Fn(usize) -> bool,
         actor: &str,
         used: &ActorUsage,
         document: &mut Document,
@@ -91,8 +90,8 @@ impl SourceModel {
 
             let source_node = self.item("nodes", &own.into())?;
             let top = std::iter::successors(Some(own), |&node| self.file.parent(node)).last().unwrap_or(own);
-            let Some(mesh) =
-                index(&source_node["mesh"]).filter(|_| staged.as_ref().is_none_or(|roots| roots.contains(&top)))
+            let Some(mesh) = index(&source_node["mesh"])
+                .filter(|_| draws(own) && staged.as_ref().is_none_or(|roots| roots.contains(&top)))
             else {
                 continue;
             };
@@ -123,10 +122,10 @@ impl SourceModel {
             if !targets.is_empty() {
                 let rest: Vec<f64> = targets.map(|target| weights[target].as_f64().unwrap_or(0.0)).collect();
                 document.root["nodes"][node]["weights"] = json!(rest);
-                skeleton.morphs.push((own, animation.of_node(node, "weights"), rest));
+                skeleton.morphs.push((own, animation.of_node(node, "weights")));
             }
         }
-        Ok((materials.into_values().collect(), used.plays_clips.then_some(skeleton)))
+        Ok((materials.into_values().collect(), used.is_posed.then_some(skeleton)))
     }
 
     /// The item of one of the model's lists that a reference names.
@@ -220,20 +219,13 @@ impl SourceModel {
         Ok(*self.glowing.entry(key).insert_entry(document.push("/textures", texture)).get())
     }
 
-    /// The bytes of one of the model's images. WebP becomes PNG, which every reader of glTF takes.
+    /// The bytes of one of the model's images. They are PNG or JPEG, which every reader of glTF takes.
     fn picture(&self, image: &Value) -> Result<Vec<u8>, Error> {
         let bytes = match image["uri"].as_str() {
             Some(uri) => self.file.resource(uri)?,
             None => self.file.view(index(&image["bufferView"]).unwrap_or(usize::MAX))?.to_vec(),
         };
-        if !image::guess_format(&bytes).is_ok_and(|format| format == ImageFormat::WebP) {
-            return Ok(bytes);
-        }
-        let mut png = Cursor::new(Vec::new());
-        let converted =
-            image::load_from_memory(&bytes).and_then(|picture| picture.write_to(&mut png, ImageFormat::Png));
-        converted.map_err(|cause| Error(format!("{}: a WebP picture is damaged: {cause}", self.path.display())))?;
-        Ok(png.into_inner())
+        Ok(self.file.plain_picture(bytes)?)
     }
 
     /// Copies the textures that any part of a material names, and declares its extensions.
@@ -292,16 +284,15 @@ impl SourceModel {
 }
 
 impl SkeletonChannels {
-    pub fn record(&self, clips: &[ClipState], animation: &mut Animation) {
-        for (node, &(PoseChannels(translation, rotation), scale)) in self.bones.iter().enumerate() {
-            let local = self.model.local(node, clips);
-            animation.set(translation, &local.0, TOLERANCE * glam::DVec3::from(local.0).length());
-            animation.turn(rotation, local.1, TOLERANCE);
-            animation.set(scale, &local.2, TOLERANCE * glam::DVec3::from(local.2).length());
+    pub fn record(&self, posture: &Posture, animation: &mut Animation) {
+        let pose = posture.pose();
+        for (local, &(PoseChannels(translation, rotation), scale)) in pose.locals.iter().zip(&self.bones) {
+            animation.set(translation, &local.translation.to_array(), TOLERANCE * local.translation.length());
+            animation.turn(rotation, local.rotation.to_array(), TOLERANCE);
+            animation.set(scale, &local.scale.to_array(), TOLERANCE * local.scale.length());
         }
-        for (node, weights, rest) in &self.morphs {
-            let weight = |(target, &rest): (usize, &f64)| self.model.morph(*node, target, rest, clips);
-            animation.set(*weights, &rest.iter().enumerate().map(weight).collect::<Vec<_>>(), 1e-3);
+        for (&(node, weights), rig) in self.morphs.iter().filter_map(|morph| Some((morph, self.model.rig()?))) {
+            animation.set(weights, &pose.morphs[rig.morphs_of(node)], 1e-3);
         }
     }
 }

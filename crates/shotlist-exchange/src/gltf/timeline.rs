@@ -105,12 +105,18 @@ impl Planner<'_> {
         self.copy_of_selected()
     }
 
-    /// A frame with only the camera and the selected actors, so its actors are not in the film's numbering. Two such
+    /// A frame with only the camera, the hidden nodes and the selected actors, so its actors are not in the film's numbering. Two such
     /// frames can be compared if the selection has not changed between them.
     fn copy_of_selected(&self) -> Frame {
         let (whole, mut frame) = (self.on_stage.frame(), Frame::default());
         (frame.time, frame.shot, frame.camera, frame.lens) = (whole.time, whole.shot, whole.camera, whole.lens);
         frame.actors = self.on_stage.actors().iter().map(|&actor| whole.actors[actor]).collect();
+        frame.body_poses.resize_with(whole.body_poses.len(), Default::default);
+        frame
+            .body_poses
+            .iter_mut()
+            .zip(&whole.body_poses)
+            .for_each(|(copy, own)| copy.1.hidden.clone_from(&own.1.hidden));
         frame
     }
 
@@ -173,7 +179,7 @@ fn switches(film: &Film, a: &Frame, b: &Frame) -> bool {
         |actor: &ActorState| actor.body.is_some_and(|body| matches!(film.bodies()[body].shape, Shape::Model { .. }));
     let state =
         |actor: &ActorState| (actor.visible, actor.visible && actor.surface.emission != [0.0; 3] && is_model(actor));
-    a.actors.iter().zip(&b.actors).any(|(a, b)| state(a) != state(b))
+    a.actors.iter().zip(&b.actors).any(|(a, b)| state(a) != state(b)) || a.body_poses != b.body_poses
 }
 
 /// The most pixels by which the mean of two frames misses a third, over the actors in view and the far background.

@@ -4,13 +4,14 @@ use super::light::{self, LightId};
 use super::on_stage::OnStage;
 use super::timeline::Timeline;
 use super::tolerance::reach;
-use shotlist::{Film, Shape, Stage, Surface};
-use std::collections::BTreeSet;
+use shotlist::{Cone, Film, Shape, Stage, Surface};
+use std::collections::{BTreeMap, BTreeSet};
 
 #[derive(Default)]
 pub(super) struct Usage {
     pub actors: Vec<ActorUsage>,
-    pub lights: BTreeSet<LightId>,
+    /// Each has its beam when that is first seen, if it is ever a spot light.
+    pub lights: BTreeMap<LightId, Option<Cone>>,
     /// Whether a distant light shines on the camera's rig alone.
     pub rig_suns: bool,
 }
@@ -27,7 +28,10 @@ pub(super) struct ActorUsage {
     pub squeezed_apart: bool,
     /// The most pixels across that it, or any actor with the same bodies, ever is.
     pub pixels: f64,
-    pub plays_clips: bool,
+    /// Whether clips or the film ever pose its model.
+    pub is_posed: bool,
+    /// For each body and node that the film poses, whether that is ever shown, and whether it is ever hidden.
+    pub node_states: BTreeMap<(usize, usize), [bool; 2]>,
     /// Its surface when it is first at its most opaque.
     pub surface: Option<Surface>,
     pub surface_changes: bool,
@@ -69,6 +73,12 @@ impl Usage {
                 let angle = 2.0 * reach(frame, stage, index) / frame.range(index).max(frame.lens.near);
                 used.pixels = used.pixels.max(if actor.visible { angle * pixels_per_radian } else { 0.0 });
                 used.bodies.extend(actor.body);
+                if let Some((body, pose)) = actor.body.zip(frame.body_pose(index)) {
+                    used.is_posed = true;
+                    for (node, &hidden) in pose.hidden.iter().enumerate() {
+                        used.node_states.entry((body, node)).or_default()[usize::from(hidden)] = true;
+                    }
+                }
                 used.leaves_rig |= !actor.rig;
                 used.squeezed |= actor.squeeze != 1.0;
                 let surface = used.surface.get_or_insert(actor.surface);
@@ -84,9 +94,12 @@ impl Usage {
                 used.glow = [0, 1, 2].map(|i| used.glow[i].max(emission[i]));
             }
             for clip in &frame.clips {
-                usage.actors[clip.actor].plays_clips = true;
+                usage.actors[clip.actor].is_posed = true;
             }
-            usage.lights.extend(light::slots(frame).into_keys());
+            for (slot, light) in light::slots(frame) {
+                let cone = usage.lights.entry(slot).or_default();
+                *cone = cone.or(light.cone);
+            }
             usage.rig_suns |= frame.lights.iter().any(light::is_rig_sun);
         }
         let mut largest = vec![0.0; stage.film().bodies().len()];

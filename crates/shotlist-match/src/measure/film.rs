@@ -7,10 +7,9 @@ use crate::track::LAST_FRAME;
 use crate::{Error, Method, Row, Selection, Subject, Track};
 use glam::{DMat3, DQuat, DVec3};
 use rayon::prelude::*;
-use shotlist::{ClipState, Film, Frame, Shape, Stage};
+use shotlist::{Film, Frame, Stage};
 use shotlist_render::{Options, Picture, Renderer};
-use shotlist_scene::{Assets, Gltf, Mesh};
-use std::sync::Arc;
+use shotlist_scene::{Assets, Mesh};
 use std::sync::atomic::{AtomicU64, Ordering};
 
 /// A title counts as showing from this opacity.
@@ -86,7 +85,7 @@ struct Figure {
 
 enum Geometry {
     Shape(Mesh),
-    Model(Arc<Gltf>),
+    Model(shotlist_scene::Figure),
 }
 
 impl Figure {
@@ -95,12 +94,9 @@ impl Figure {
         let belongs =
             |&part: &usize| std::iter::successors(Some(part), |&part| film.actors()[part].owner).any(|a| a == actor);
         let body = |body: &shotlist::Body| {
-            let geometry = match &body.shape {
-                Shape::Model { file } => {
-                    Geometry::Model(assets.gltf(file).map_err(|error| Error::new(error.to_string()))?)
-                }
-                shape => Geometry::Shape(Mesh::new(shape).unwrap_or_default()),
-            };
+            let model = shotlist_scene::Figure::of(body, assets).map_err(|error| Error::new(error.to_string()))?;
+            let geometry =
+                model.map_or_else(|| Geometry::Shape(Mesh::new(&body.shape).unwrap_or_default()), Geometry::Model);
             Ok((geometry, DMat3::from_quat(DQuat::from_array(body.turn))))
         };
         let bodies = film.bodies().iter().map(body).collect::<Result<_, Error>>()?;
@@ -139,13 +135,13 @@ impl Figure {
             };
             match geometry {
                 Geometry::Shape(mesh) => add(&mesh.positions, &mesh.triangles),
-                Geometry::Model(model) => {
-                    let clips: Vec<ClipState> =
-                        frame.clips.iter().filter(|clip| clip.actor == member).copied().collect();
-                    let posture = model.posture(&clips);
-                    for (index, part) in model.parts().iter().enumerate() {
-                        part.moves.then(|| posture.deform(index, &mut posed, &mut normals));
-                        add(if part.moves { &posed } else { &part.positions }, &part.triangles);
+                Geometry::Model(figure) => {
+                    let posture = figure.posture(frame, member);
+                    for (index, part) in
+                        figure.model.parts().iter().enumerate().filter(|(_, part)| posture.shows(part.node()))
+                    {
+                        posture.deform(index, &mut posed, &mut normals);
+                        add(&posed, &part.triangles);
                     }
                 }
             }

@@ -6,7 +6,6 @@ use crate::{Options, Picture, RenderError};
 use glam::Vec3;
 use shotlist::{Film, Frame, Viewport};
 use shotlist_scene::{Assets, Font, Mask, TextBlock};
-use std::sync::Arc;
 
 /// How far the dark edge under a subtitle reaches, in picture heights.
 const EDGE: f64 = 0.003;
@@ -15,7 +14,7 @@ pub struct TextOverlay {
     /// Each title, laid out, and its colour.
     titles: Vec<(TextBlock, Vec3)>,
     /// The language to show, and the font to show it in.
-    subtitles: Option<(usize, Arc<Font>)>,
+    subtitles: Option<(usize, Font)>,
     /// The subtitle drawn last: its text, its edge and its letters.
     showing: Option<(String, Mask, Mask)>,
 }
@@ -34,8 +33,11 @@ impl TextOverlay {
         for title in film.titles() {
             titles.push((assets.font(title.font.as_deref())?.title(title), encode(title.color)));
         }
-        let subtitles =
-            if options.subtitles && !known.is_empty() { Some((language, assets.font(None)?)) } else { None };
+        let subtitles = if options.subtitles && !known.is_empty() {
+            Some((language, assets.subtitle_font(film, language)?))
+        } else {
+            None
+        };
         Ok(Self { titles, subtitles, showing: None })
     }
 

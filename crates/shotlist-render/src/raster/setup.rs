@@ -3,14 +3,14 @@
 use super::Triangle;
 use crate::draw::Draw;
 use crate::view::ViewSpace;
-use glam::{DVec3, Vec3};
+use glam::{DAffine3, DVec3, Vec3};
 
 /// Triangles are clipped this many pixels outside the picture, which keeps their coordinates small.
 const MARGIN: f64 = 64.0;
 
-/// The triangles of a draw that may show.
-pub fn project(draw: &Draw, view: &ViewSpace, triangles: &mut Vec<Triangle>) {
-    let (geometry, seen) = (&draw.geometry, draw.placement.seen);
+/// Adds the triangles of a draw that may show, given the transform from its axes to the view's.
+pub fn project(draw: &Draw, seen: DAffine3, view: &ViewSpace, triangles: &mut Vec<Triangle>) {
+    let geometry = &draw.geometry;
     let [left, right, top, bottom] = view.sides(MARGIN).map(|side| (side, 0.0));
     let planes = [(DVec3::NEG_Z, view.near), left, right, top, bottom];
     let place = |position: [f32; 3]| seen.transform_point3(Vec3::from(position).as_dvec3());

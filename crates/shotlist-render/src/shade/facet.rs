@@ -3,8 +3,12 @@
 use crate::draw::Draw;
 use crate::raster::Triangle;
 use crate::view::Rect;
-use glam::{DMat3, Vec2, Vec3A, Vec4};
-use shotlist_scene::Texture;
+use glam::{DMat3, Vec2, Vec3A, Vec4, Vec4Swizzles};
+use shotlist_scene::Map;
+
+/// The share of a pixel's longer footprint, squared, that blurs a texture. A slanted one stays sharp, at the price of a
+/// little aliasing along the slant.
+pub const SLANT_BLUR: f32 = 0.3;
 
 /// Anything that varies evenly over a triangle, once multiplied by nearness, varies evenly over the screen. Such values
 /// are kept as their change per pixel across, their change per pixel down, and their value at the tile's corner.
@@ -14,6 +18,8 @@ pub struct Facet {
     pub smooth: [[f32; 4]; 3],
     /// The unit normal of its plane, on the side that is seen.
     pub flat: [f32; 4],
+    /// The [`coordinates`](Self::coordinates) of its draw's first map, which the others mostly share.
+    pub first_coordinates: [[f32; 4]; 3],
     /// The three corners' weights, times nearness.
     weights: [Vec3A; 3],
     corners: [u32; 3],
@@ -35,7 +41,11 @@ impl Facet {
         let area = (b - a).cross(c - a);
         let flat = (area * (side / area.abs().max_element())).normalize_or(normals[0].truncate().into());
         let smooth = [smooth(weights[0]), smooth(weights[1]), smooth(weights[2])];
-        Self { smooth, flat: flat.extend(0.0).into(), weights, corners }
+        let mut facet = Self { smooth, flat: flat.extend(0.0).into(), weights, corners, ..Self::default() };
+        if let Some(map) = draw.material.maps.iter().flatten().next() {
+            facet.first_coordinates = facet.coordinates(map.uvs);
+        }
+        facet
     }
 
     /// Whether the two face so nearly the same way that a pixel which they share can be shaded once.
@@ -43,30 +53,54 @@ impl Facet {
         Vec4::from(self.flat).dot(other.flat.into()) > 0.97
     }
 
-    /// What a model's textures and vertex colours multiply its colour, its glow, and (in green and blue) its
-    /// roughness and metalness by, at a place in the tile.
-    pub fn markings(&self, draw: &Draw, at: Vec2) -> [Vec4; 3] {
-        let (geometry, material) = (&draw.geometry, &draw.material);
-        let [per_x, per_y, corner] = self.weights;
-        let weights = per_x * at.x + per_y * at.y + corner;
-        let depth = 1.0 / weights.element_sum();
-        let weights = weights * depth;
-        let [a, b, c] = self.corners.map(|corner| corner as usize);
-        let mut color = Vec4::ONE;
-        if !geometry.colors.is_empty() {
-            let corner = |i: usize| Vec4::from(geometry.colors[i]);
-            color = corner(a) * weights.x + corner(b) * weights.y + corner(c) * weights.z;
-        }
-        let uvs = if geometry.uvs.is_empty() { [Vec2::ZERO; 3] } else { [a, b, c].map(|i| geometry.uvs[i].into()) };
-        let blend = |by: Vec3A| (uvs[1] - uvs[0]) * by.y + (uvs[2] - uvs[0]) * by.z;
-        let change = |step: Vec3A| (blend(step - weights * step.element_sum()) * depth).length_squared();
-        // A slanted texture stays sharp, at the price of a little aliasing along the slant.
-        let (across, down) = (change(per_x), change(per_y));
-        let footprint = across.min(down).max(0.3 * across.max(down)).sqrt();
-        let uv = (uvs[0] + blend(weights)).into();
-        let sample =
-            |texture: Option<&Texture>| texture.map_or(Vec4::ONE, |texture| texture.sample(uv, footprint).into());
-        [color * sample(material.texture), sample(material.glow_texture), sample(material.roughness_texture)]
+    pub fn touches(&self, other: &Self) -> bool {
+        self.corners.iter().any(|corner| other.corners.contains(corner))
+    }
+
+    /// How some texture coordinates vary. Each row has the change in U and V since the first corner, times nearness, and
+    /// then nearness. The first two rows end with that corner's own U and V.
+    #[inline(always)]
+    pub fn coordinates(&self, uvs: &[[f32; 2]]) -> [[f32; 4]; 3] {
+        let [first, second, third] = self.of_corners(uvs).map(Vec2::from);
+        let row = |by: Vec3A, last: f32| {
+            ((second - first) * by.y + (third - first) * by.z).extend(by.element_sum()).extend(last).into()
+        };
+        [row(self.weights[0], first.x), row(self.weights[1], first.y), row(self.weights[2], 0.0)]
+    }
+
+    #[inline(always)]
+    fn of_corners<T: Copy>(&self, values: &[T]) -> [T; 3] {
+        [values[self.corners[0] as usize], values[self.corners[1] as usize], values[self.corners[2] as usize]]
+    }
+
+    /// The mix of its vertices' colours at a place in the tile.
+    #[inline(always)]
+    pub fn color(&self, colors: &[[f32; 4]], at: Vec2) -> Vec4 {
+        let weights = self.weights[0] * at.x + self.weights[1] * at.y + self.weights[2];
+        let [a, b, c] = self.of_corners(colors);
+        (Vec4::from(a) * weights.x + Vec4::from(b) * weights.y + Vec4::from(c) * weights.z) / weights.element_sum()
+    }
+
+    /// The ways in which a normal map's red and green point, in the body's axes and of no set length.
+    pub fn tangents(&self, positions: &[[f32; 3]], uvs: &[[f32; 2]]) -> [Vec3A; 2] {
+        let ([a, b, c], [p, q, r]) =
+            (self.of_corners(positions).map(Vec3A::from), self.of_corners(uvs).map(Vec2::from));
+        let (first, second) = (q - p, r - p);
+        let side = first.perp_dot(second).signum() * (b - a).cross(c - a).dot(Vec3A::from_slice(&self.flat)).signum();
+        [(b - a) * second.y - (c - a) * first.y, (b - a) * second.x - (c - a) * first.x]
+            .map(|way| way.normalize_or_zero() * side)
+    }
+
+    /// The alpha of a model's colour map and vertex colours at a place in the tile.
+    pub fn alpha(&self, draw: &Draw, at: Vec2) -> f32 {
+        let painted = if draw.geometry.colors.is_empty() { 1.0 } else { self.color(draw.geometry.colors, at).w };
+        let Some(map) = draw.material.map(Map::Color) else { return painted };
+        let [per_x, per_y, corner] = self.first_coordinates.map(Vec4::from);
+        let here = per_x * at.x + per_y * at.y + corner;
+        let moved = here.xy() / here.z;
+        let [across, down] = [per_x, per_y].map(|step| ((step.xy() - moved * step.z) / here.z).length_squared());
+        let footprint = across.min(down).max(SLANT_BLUR * across.max(down)).sqrt();
+        painted * map.texture.sample((moved + Vec2::new(per_x.w, per_y.w)).into(), footprint)[3]
     }
 }
 

@@ -1,10 +1,10 @@
-//! Metallic-roughness shading under suns, point lights and the sky.
+//! Metallic-roughness shading under suns, point and spot lights and the sky.
 
 use super::Surface;
 use super::bounce::Bounce;
 use crate::body_cache::BodyCache;
 use crate::draw::Draw;
-use crate::shadow::{Shadows, Texels};
+use crate::shadow::{ShadowCache, Shadows};
 use crate::sky::Gradient;
 use crate::view::{ViewSpace, rgb};
 use glam::{DVec3, Vec3};
@@ -35,7 +35,14 @@ struct Lamp<'a> {
 
 enum Source {
     Sun { towards: Vec3 },
-    Point { position: Vec3 },
+    Point { position: Vec3, beam: Option<Beam> },
+}
+
+/// A spot light's direction, and the cosines at which it starts to show and is full.
+#[derive(Clone, Copy)]
+struct Beam {
+    direction: Vec3,
+    cosines: [f32; 2],
 }
 
 impl<'a> Lighting<'a> {
@@ -44,26 +51,24 @@ impl<'a> Lighting<'a> {
         cache: &BodyCache,
         draws: &'a [Draw<'a>],
         view: &ViewSpace,
-        texels: &'a mut Texels,
+        shadows: &'a mut ShadowCache,
     ) -> Self {
-        let mut texels = texels.for_lights(frame.lights.len());
         let mut lamps = Vec::new();
-        for light in frame.lights.iter().filter(|light| light.intensity > 0.0) {
-            let mut shadows = None;
+        for (light, shadows) in
+            frame.lights.iter().zip(shadows.cast(frame, draws, view)).filter(|(light, _)| light.intensity > 0.0)
+        {
             let source = match light.kind {
-                LightKind::Sun { towards, disc } => {
+                LightKind::Sun { towards, .. } => {
                     let Some(towards) = DVec3::from(towards).try_normalize() else { continue };
-                    if light.shadows {
-                        shadows = texels
-                            .next()
-                            .map(|texels| Shadows::cast(towards, disc, light.rig_only, draws, view, texels));
-                    }
                     Source::Sun { towards: (view.turn * towards).as_vec3() }
                 }
                 LightKind::Point { position } => {
-                    let squeeze =
-                        light.actor.and_then(|actor| frame.actors.get(actor)).map_or(1.0, |actor| actor.squeeze);
-                    Source::Point { position: (view.place(position) / DVec3::new(squeeze, squeeze, 1.0)).as_vec3() }
+                    let beam = light.cone.map(|cone| Beam {
+                        direction: (view.turn * DVec3::from(cone.direction)).as_vec3(),
+                        cosines: [cone.outer, cone.inner.min(0.99 * cone.outer)]
+                            .map(|angle| angle.to_radians().cos() as f32),
+                    });
+                    Source::Point { position: view.place_light(frame, light, position).as_vec3(), beam }
                 }
                 _ => continue,
             };
@@ -105,22 +110,28 @@ impl<'a> Lighting<'a> {
         if let Some(sky) = &self.sky {
             let rise = reflection.along(sky.up);
             let image = sky.color(rise).mix(sky.ambient_terms(rise), (roughness * 1.4).smooth());
-            light = light + scattered * sky.ambient_terms(normal.along(sky.up)) + gloss * image;
+            light =
+                (scattered * sky.ambient_terms(normal.along(sky.up)) + gloss * image).mul_add(surface.openness, light);
         }
         if let Some(bounce) = &self.bounces[draw] {
             light = light
                 + gloss.mul_add(bounce.image(reflection, roughness), scattered * bounce.ambient_terms(normal))
-                    * bounce.color;
+                    * bounce.color
+                    * surface.openness;
         }
 
         for &lamp in &self.reach[draw] {
             let lamp = &self.lamps[lamp as usize];
             let (towards, mut strength) = match lamp.source {
                 Source::Sun { towards } => (V::splat(simd, towards), splat(simd, 1.0)),
-                Source::Point { position } => {
+                Source::Point { position, beam } => {
                     let offset = -(surface.position - position);
-                    let falloff = 1.0 / (offset.dot(offset) + 1e-4);
-                    (offset * falloff.sqrt(), falloff)
+                    let mut falloff = 1.0 / (offset.dot(offset) + 1e-4);
+                    let towards = offset * falloff.sqrt();
+                    if let Some(Beam { direction, cosines: [outer, inner] }) = beam {
+                        falloff *= ((-towards.along(direction) - outer) * (1.0 / (inner - outer).max(1e-6))).smooth();
+                    }
+                    (towards, falloff)
                 }
             };
             let slant = normal.dot(towards);
@@ -130,11 +141,14 @@ impl<'a> Lighting<'a> {
                 // Relief catches no light beyond the terminator.
                 slant.min(surface.smooth.dot(towards) * 4.0).max(0.0)
             };
-            if !slant.simd_gt(0.0).any_true() {
+            if !(slant * strength).simd_gt(0.0).any_true() {
                 continue;
             }
             if let Some(shadows) = &lamp.shadows {
-                strength = shadows.light(simd, draw, surface);
+                strength *= shadows.light(simd, draw, surface);
+                if !strength.simd_gt(0.0).any_true() {
+                    continue;
+                }
             }
             let mut returned = scattered;
             if !grit {
@@ -159,7 +173,7 @@ impl Lamp<'_> {
     fn reaches(&self, draw: &Draw) -> bool {
         let bright_enough = match self.source {
             Source::Sun { .. } => true,
-            Source::Point { position } => {
+            Source::Point { position, .. } => {
                 let (centre, radius) = draw.extent();
                 let gap = (centre.distance(position.as_dvec3()) - radius).max(0.0);
                 f64::from(self.color.max_element()) > 1e-4 * gap * gap

@@ -1,9 +1,10 @@
 //! Where fragments are, which way they face and what they are made of.
 
+use super::markings::Places;
 use super::{Facet, Fragment};
 use crate::draw::{Draw, Form};
 use crate::view::{Rect, TileRays, ViewSpace};
-use glam::{DMat3, DVec3, Vec2, Vec3};
+use glam::{DMat3, DVec3, Vec3};
 use shotlist_scene::lanes::*;
 use shotlist_scene::{Coat, Spot};
 
@@ -22,6 +23,8 @@ pub struct Surface<S: Simd> {
     pub metallic: F<S>,
     pub emission: V<S>,
     pub opacity: F<S>,
+    /// The share of the light from all around that reaches it.
+    pub openness: F<S>,
 }
 
 /// One draw's rays over one tile.
@@ -70,6 +73,7 @@ impl<'a> Probe<'a> {
             metallic: splat(simd, material.metallic),
             emission: V::splat(simd, material.emission + material.glow),
             opacity: splat(simd, material.opacity),
+            openness: splat(simd, 1.0),
         };
         if let Some(paint) = material.paint {
             let ray = self.local.at(x, y);
@@ -90,23 +94,7 @@ impl<'a> Probe<'a> {
             (surface.color, surface.roughness) = (coat.color, coat.roughness);
             surface.opacity *= coat.opacity;
         } else if self.draw.marked() {
-            let mut markings = [[f32x4::splat(simd, 1.0); LANES]; 3];
-            for lane in 0..LANES {
-                let facet = &self.facets[lanes[lane].id as usize];
-                for (rows, value) in markings.iter_mut().zip(facet.markings(self.draw, Vec2::new(x[lane], y[lane]))) {
-                    rows[lane] = f32x4::load_array(simd, value.into());
-                }
-            }
-            let [r, g, b, alpha] = transpose(&markings[0]);
-            surface.color = surface.color * V::new(r, g, b);
-            if material.blended {
-                surface.opacity *= alpha.unit();
-            }
-            let [r, g, b, _] = transpose(&markings[1]);
-            surface.emission = V::new(r, g, b) * material.glow + material.emission;
-            let [_, roughness, metallic, _] = transpose(&markings[2]);
-            surface.roughness *= roughness;
-            surface.metallic *= metallic;
+            Places { draw: self.draw, facets: self.facets, lanes, x, y }.mark(simd, hit.normal, &mut surface);
         }
         surface
     }

@@ -30,11 +30,16 @@ impl Footprint {
         Self { least: least.max(centre - radius), greatest: greatest.min(centre + radius) }
     }
 
-    fn join(&self, other: &Self) -> Self {
+    pub fn join(&self, other: &Self) -> Self {
         Self { least: self.least.min(other.least), greatest: self.greatest.max(other.greatest) }
     }
 
-    fn size(&self) -> DVec3 {
+    /// The finest texel at which it fits in a map with this many to a side.
+    pub fn coarsest(&self, side: f64) -> f64 {
+        (self.size() / DVec3::new(side, side, 1e5)).max_element()
+    }
+
+    pub fn size(&self) -> DVec3 {
         self.greatest - self.least
     }
 
@@ -51,10 +56,23 @@ pub struct Plan {
     pub footprint: Footprint,
     /// Metres.
     pub texel: f64,
-    /// A point that moves with the casters, for the texels to line up with.
-    pub anchor: DVec3,
     /// Whether it holds just one large convex thing, such as a floor or a wall.
     slab: bool,
+}
+
+/// The most texels to a map's side.
+pub fn map_side(view: &ViewSpace) -> f64 {
+    f64::from(1.6 * view.height()).clamp(512.0, 2048.0)
+}
+
+/// The texel that looks sharp at a distance.
+pub fn texel_at(distance: f64, view: &ViewSpace) -> f64 {
+    SOFTNESS * distance / view.focal
+}
+
+/// Sizes go in steps, so that a map stays the same while the camera moves a little.
+pub fn stepped(texel: f64) -> f64 {
+    ((2.0 * texel.max(1e-9).log2()).ceil() / 2.0).exp2()
 }
 
 pub fn plan(
@@ -65,23 +83,14 @@ pub fn plan(
     view: &ViewSpace,
 ) -> Vec<Plan> {
     let needed = |plan: &Plan| (0..draws.len()).any(|index| plan.shades(index, draws, footprints, to_light.row(2)));
-    let side = f64::from(1.6 * view.height()).clamp(512.0, 2048.0);
-    // Sizes go in steps, so that a map stays the same while the camera moves a little.
-    let stepped = |texel: f64| ((2.0 * texel.max(1e-9).log2()).ceil() / 2.0).exp2();
-    let coarsest = |footprint: &Footprint| (footprint.size() / DVec3::new(side, side, 1e5)).max_element();
+    let side = map_side(view);
+    let coarsest = |footprint: &Footprint| footprint.coarsest(side);
     let alone = |&caster: &usize| {
         let (draw, footprint) = (&draws[caster], footprints[caster]);
-        let wanted = SOFTNESS * draw.placement.distance(draw.bounds) / (view.focal * draw.placement.squeeze);
+        let wanted = texel_at(draw.placement.distance(draw.bounds), view) / draw.placement.squeeze;
         let texel = stepped((0.85 * wanted).max(coarsest(&footprint)));
         let slab = draw.convex && footprint.size().truncate().max_element() > 0.5 * side * texel;
-        let anchor = to_light * draw.placement.lit.translation;
-        (footprint.size().max_element() > 0.5 * texel).then(|| Plan {
-            casters: vec![caster],
-            footprint,
-            texel,
-            anchor,
-            slab,
-        })
+        (footprint.size().max_element() > 0.5 * texel).then(|| Plan { casters: vec![caster], footprint, texel, slab })
     };
     let mut singles: Vec<_> = casters.iter().filter_map(alone).filter(|plan| !plan.slab || needed(plan)).collect();
     singles.sort_by(|a, b| a.texel.total_cmp(&b.texel));
@@ -123,6 +132,10 @@ fn area(footprint: Footprint, texel: f64) -> f64 {
 }
 
 impl Plan {
+    pub fn new(casters: Vec<usize>, footprint: Footprint, texel: f64) -> Self {
+        Self { casters, footprint, texel, slab: false }
+    }
+
     /// Whether a draw needs to look in this map.
     pub fn shades(&self, index: usize, draws: &[Draw], footprints: &[Footprint], towards: DVec3) -> bool {
         let margin = DVec3::new(2.0, 2.0, 0.0) * self.texel;

@@ -47,6 +47,13 @@ impl Container {
         self.unpack(accessor).map_err(|cause| format!("accessor {index}: {cause}"))
     }
 
+    /// How many numbers an accessor has, without reading them.
+    pub fn count_numbers(&self, index: Index<Accessor>) -> Result<usize, String> {
+        let accessor = lookup(&self.root.accessors, index, "accessor")?;
+        let Checked::Valid(kind) = accessor.type_ else { return Err(format!("accessor {index}: its type is unknown")) };
+        Ok((accessor.count.0 as usize).saturating_mul(kind.multiplicity()))
+    }
+
     fn unpack<T: Number>(&self, accessor: &Accessor) -> Result<(Vec<T>, usize), String> {
         let (Checked::Valid(component), Checked::Valid(kind)) = (&accessor.component_type, &accessor.type_) else {
             return Err("its type is unknown".into());

@@ -1,12 +1,14 @@
 //! The JSON and the bytes behind it, from a `.glb`, from data URIs or from files alongside.
 
-use super::{draco, each, instancing, lookup, meshopt, schema};
+use super::{draco, each, fbx, instancing, lookup, meshopt, schema};
 use crate::assets::Store;
 use base64::Engine;
 use gltf::json::{self, Root, Value};
 use serde_json::json;
-use std::cell::Cell;
+use serde_json::value::RawValue;
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicU64, Ordering};
 
 /// The most numbers that one model may unpack to, every use of a mesh counted: about eight million vertices.
 const MOST_NUMBERS: u64 = 120_000_000;
@@ -18,34 +20,48 @@ pub(super) struct Container {
     pub store: Store,
     folder: PathBuf,
     buffers: Vec<Vec<u8>>,
-    spent: Cell<u64>,
+    spent: AtomicU64,
+    /// The files besides its own that an FBX or OBJ model was made from.
+    pub sources: fbx::Sources,
+}
+
+/// How much of a file's JSON a container keeps beside its typed form.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum JsonKept {
+    All,
+    /// It may leave out the accessors, views and animations. They are nearly all of a character's JSON, and are many
+    /// times quicker to read straight into their types.
+    Light,
 }
 
 /// What a URI leads to.
 pub(super) enum Resource {
-    Bytes(Vec<u8>),
+    Bytes(std::sync::Arc<[u8]>),
     File(PathBuf),
 }
 
 impl Container {
-    pub fn open(store: &Store, file: &Path) -> Result<Self, String> {
+    pub fn open(store: &Store, file: &Path, kept: JsonKept) -> Result<Self, String> {
         let bytes = store.read(file)?;
-        let (mut json, mut chunk) = if bytes.starts_with(b"glTF") {
+        let mut sources = fbx::Sources::default();
+        let ((json, root), mut chunk) = if bytes.starts_with(b"glTF") {
             let glb = split_glb(&bytes)?;
-            (parse(&glb.json)?, glb.bin.map(|chunk| chunk.into_owned()))
+            (read_json(&glb.json, kept)?, glb.bin.map(|chunk| chunk.into_owned()))
+        } else if fbx::is_named_so(file) {
+            let (json, buffer) = fbx::convert(store, file, &bytes, &mut sources)?;
+            (typed(json)?, Some(buffer))
         } else {
-            (parse(&bytes)?, None)
+            (read_json(&bytes, kept)?, None)
         };
-        schema::tidy(&mut json);
-        let root = schema::read(&json)?;
         let folder = file.parent().unwrap_or(Path::new("")).to_owned();
-        let mut container = Self { root, json, store: store.clone(), folder, buffers: Vec::new(), spent: Cell::new(0) };
+        let mut container =
+            Self { root, json, store: store.clone(), folder, buffers: Vec::new(), spent: 0.into(), sources };
         container.buffers = each(&container.root.buffers, "buffer", |index, buffer| {
             if meshopt::is_placeholder(&container.json["buffers"][index]) {
                 return Ok(Vec::new());
             }
             let bytes = match buffer.uri.as_deref().map(|uri| container.resolve(uri)).transpose()? {
-                Some(Resource::Bytes(bytes)) => bytes,
+                Some(Resource::Bytes(bytes)) => bytes.to_vec(),
                 Some(Resource::File(file)) => {
                     store.read(&file).map_err(|cause| format!("its data file {}: {cause}", file.display()))?
                 }
@@ -59,7 +75,7 @@ impl Container {
             }
             Ok(bytes)
         })?;
-        if meshopt::unpack(&mut container)? {
+        if container.json.get("bufferViews").is_some() && meshopt::unpack(&mut container)? {
             container.root = schema::read(&container.json)?;
         }
         Ok(container)
@@ -71,6 +87,13 @@ impl Container {
             self.root = schema::read(&self.json)?;
         }
         Ok(())
+    }
+
+    /// Frees whatever reading the keys of a clip does not need.
+    pub fn keep_only_for_clips(&mut self) {
+        let has_clips = !self.root.animations.is_empty();
+        (self.json, self.root.animations, self.root.meshes, self.root.nodes) = Default::default();
+        self.buffers.retain(|_| has_clips);
     }
 
     /// Adds bytes as a buffer of their own, and gives the JSON of a view of them. `root` is left stale.
@@ -87,8 +110,8 @@ impl Container {
 
     /// Counts numbers against the model's limit, before memory is set aside for them.
     pub fn spend(&self, numbers: u64) -> Result<(), String> {
-        self.spent.set(self.spent.get().saturating_add(numbers));
-        if self.spent.get() > MOST_NUMBERS {
+        let numbers = numbers.min(MOST_NUMBERS + 1);
+        if self.spent.fetch_add(numbers, Ordering::Relaxed) + numbers > MOST_NUMBERS {
             return Err(format!("the model unpacks to more than the limit of {MOST_NUMBERS} numbers"));
         }
         Ok(())
@@ -109,14 +132,16 @@ impl Container {
         let buffers = self.root.buffers.iter().map(|buffer| &buffer.uri);
         let uris = buffers.chain(self.root.images.iter().map(|image| &image.uri)).flatten();
         let file = |uri: &String| if let Ok(Resource::File(file)) = self.resolve(uri) { Some(file) } else { None };
-        uris.filter(|uri| !uri.starts_with("data:")).filter_map(file).collect()
+        uris.filter(|uri| !uri.starts_with("data:")).filter_map(file).chain(self.sources.read.iter().cloned()).collect()
     }
 
     pub fn resolve(&self, uri: &str) -> Result<Resource, String> {
         if let Some(data) = uri.strip_prefix("data:") {
             let (_, encoded) = data.split_once(";base64,").ok_or("its data URI is not base64")?;
             let decoded = base64::engine::general_purpose::STANDARD_NO_PAD.decode(encoded.trim_end_matches('='));
-            return decoded.map(Resource::Bytes).map_err(|error| format!("its data URI is damaged: {error}"));
+            return decoded
+                .map(|bytes| Resource::Bytes(bytes.into()))
+                .map_err(|error| format!("its data URI is damaged: {error}"));
         }
         if uri.contains("://") {
             return Err(format!("it is at {uri}, and only local files are read"));
@@ -142,13 +167,39 @@ fn split_glb(bytes: &[u8]) -> Result<gltf::Glb<'_>, String> {
     gltf::Glb::from_slice(&bytes[..length]).map_err(|error| format!("it is not a sound glTF 2.0 binary: {error}"))
 }
 
+fn read_json(bytes: &[u8], kept: JsonKept) -> Result<(Value, Root), String> {
+    let light = (kept == JsonKept::Light).then(|| read_light(bytes)).flatten();
+    light.map_or_else(|| typed(parse(bytes)?), Ok)
+}
+
+fn typed(mut json: Value) -> Result<(Value, Root), String> {
+    schema::tidy(&mut json);
+    schema::read(&json).map(|root| (json, root))
+}
+
+/// It gives `None` for a file that needs any tidying or unpacking, or is at fault.
+fn read_light(bytes: &[u8]) -> Option<(Value, Root)> {
+    let mut lists: BTreeMap<&str, &RawValue> = serde_json::from_slice(bytes).ok()?;
+    let [accessors, views, animations] =
+        ["accessors", "bufferViews", "animations"].map(|key| lists.remove(key).map_or("[]", RawValue::get));
+    let rest = serde_json::to_string(&lists).ok()?;
+    if rest.contains("_compression") || rest.contains("_instancing") || views.contains("_compression") {
+        return None;
+    }
+    let (json, mut root) = typed(parse(rest.as_bytes()).ok()?).ok()?;
+    root.accessors = serde_json::from_str(accessors).ok()?;
+    root.buffer_views = serde_json::from_str(views).ok()?;
+    root.animations = serde_json::from_str(animations).ok()?;
+    Some((json, root))
+}
+
 fn parse(bytes: &[u8]) -> Result<Value, String> {
     let text = bytes.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(bytes);
     if text.starts_with(b"\xFF\xFE") || text.starts_with(b"\xFE\xFF") {
         return Err("it is UTF-16 text, and glTF must be saved as UTF-8".into());
     }
     if !text.trim_ascii_start().starts_with(b"{") {
-        return Err("it is not a glTF model; export it as .glb or .gltf".into());
+        return Err("it is not a glTF model; export it as .glb, .gltf, .fbx or .obj".into());
     }
     let value: Value = json::deserialize::from_slice(text).map_err(|error| match error.is_eof() {
         true => format!("it is truncated: {error}"),

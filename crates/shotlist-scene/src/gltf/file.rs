@@ -1,12 +1,13 @@
 //! A glTF file as it is written, for `shotlist-exchange`, which copies models and reads cameras.
 
-use super::clip::Sampler;
-use super::container::{Container, Resource};
+use super::clip::read_keys;
+use super::container::{Container, JsonKept, Resource};
 use super::lookup;
-use super::skeleton::Skeleton;
+use super::skeleton::read_skeleton;
 use crate::AssetError;
 use crate::assets::Store;
 use gltf::json::{Index, Value};
+use shotlist_pose::{Keys, Skeleton};
 use std::path::{Path, PathBuf};
 
 /// A file's JSON, bytes and node tree. Its geometry is not read, so it may need any extension.
@@ -29,12 +30,12 @@ impl GltfFile {
     }
 
     fn read(path: &Path, is_model: bool) -> Result<Self, String> {
-        let mut container = Container::open(&Store::Disk, path)?;
+        let mut container = Container::open(&Store::Disk, path, JsonKept::All)?;
         if is_model {
             container.unpack_meshes()?;
             correct_bounds(&mut container);
         }
-        Ok(Self { path: path.to_owned(), skeleton: Skeleton::read(&container.root)?, container })
+        Ok(Self { path: path.to_owned(), skeleton: read_skeleton(&container.root)?, container })
     }
 
     /// Its JSON.
@@ -50,26 +51,31 @@ impl GltfFile {
     /// The bytes of a data URI, or of a file alongside.
     pub fn resource(&self, uri: &str) -> Result<Vec<u8>, AssetError> {
         match self.container.resolve(uri).map_err(|cause| self.fault(cause))? {
-            Resource::Bytes(bytes) => Ok(bytes),
+            Resource::Bytes(bytes) => Ok(bytes.to_vec()),
             Resource::File(file) => self.container.store.read(&file).map_err(|cause| AssetError::new(&file, cause)),
         }
     }
 
+    /// One of its pictures as a PNG or JPEG file, which every reader of glTF takes.
+    pub fn plain_picture(&self, bytes: Vec<u8>) -> Result<Vec<u8>, AssetError> {
+        super::picture::to_plain(bytes).map_err(|cause| self.fault(format!("one of its pictures: {cause}")))
+    }
+
     /// A node's parent. Panics if there is no such node.
     pub fn parent(&self, node: usize) -> Option<usize> {
-        self.skeleton.nodes[node].parent
+        self.skeleton.parents[node]
     }
 
     /// A node's translation, rotation and scale at rest. Panics if there is no such node.
     pub fn rest(&self, node: usize) -> ([f64; 3], [f64; 4], [f64; 3]) {
-        self.skeleton.nodes[node].rest.parts()
+        self.skeleton.rest[node].parts()
     }
 
     /// One of an animation's samplers, whose values must have `width` components.
-    pub fn sampler(&self, animation: usize, sampler: usize, width: usize) -> Result<Sampler, AssetError> {
+    pub fn sampler(&self, animation: usize, sampler: usize, width: usize) -> Result<Keys, AssetError> {
         lookup(&self.container.root.animations, reference(animation), "animation")
             .and_then(|clip| lookup(&clip.samplers, reference(sampler), "sampler"))
-            .and_then(|sampler| Sampler::read(&self.container, sampler, Some(width)))
+            .and_then(|sampler| read_keys(&self.container, sampler, width))
             .map_err(|cause| self.fault(format!("animation {animation}: sampler {sampler}: {cause}")))
     }
 

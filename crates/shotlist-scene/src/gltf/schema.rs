@@ -16,6 +16,7 @@ const SUPPORTED: &[&str] = &[
     "KHR_materials_unlit",
     "KHR_mesh_quantization",
     "KHR_meshopt_compression",
+    "KHR_texture_basisu",
     "KHR_texture_transform",
 ];
 const SPECULAR_GLOSSINESS: &str = "KHR_materials_pbrSpecularGlossiness";
@@ -26,9 +27,9 @@ const FACTORS: &str = "pbrMetallicRoughness";
 /// that only refine a material, and so can be done without.
 pub(super) fn check_extensions(root: &Root) -> Result<Vec<String>, String> {
     let unknown: Vec<_> = root.extensions_required.iter().filter(|name| !SUPPORTED.contains(&name.as_str())).collect();
-    match unknown.iter().find(|name| !name.contains("_materials_")) {
+    match unknown.iter().find(|name| !name.contains("_materials_") && !name.starts_with("VRM")) {
         Some(name) => Err(format!("it needs the extension {name}, which is not supported; export it without")),
-        None => Ok(unknown.into_iter().cloned().collect()),
+        None => Ok(unknown.into_iter().filter(|name| name.contains("_materials_")).cloned().collect()),
     }
 }
 
@@ -51,12 +52,14 @@ pub(super) fn take_extension(object: &mut Value, name: &str) -> Option<Value> {
     object.get_mut("extensions")?.as_object_mut()?.remove(name)
 }
 
-/// Rewrites what means the same as something plainer: `6.0` as `6`, and a WebP picture as a texture's own.
+/// Rewrites what means the same as something plainer: `6.0` as `6`, and a WebP or KTX2 picture as a texture's own.
 pub(super) fn tidy(json: &mut Value) {
     make_whole(json);
     for texture in items(json, "textures").filter(|texture| texture["source"].is_null()) {
-        if let Some(webp) = take_extension(texture, "EXT_texture_webp") {
-            texture["source"] = webp["source"].clone();
+        if let Some(other) =
+            ["EXT_texture_webp", "KHR_texture_basisu"].iter().find_map(|name| take_extension(texture, name))
+        {
+            texture["source"] = other["source"].clone();
         }
     }
 }

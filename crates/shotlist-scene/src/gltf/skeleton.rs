@@ -1,101 +1,68 @@
-//! The node tree, and the skins that bind vertices to it.
+//! The node tree, its morph targets, and the skins that bind vertices to it.
 
 use super::container::Container;
 use super::{each, lookup, unique_names};
-use glam::{DAffine3, DMat4, DQuat, DVec3, DVec4};
+use glam::{DAffine3, DMat4, DQuat, DVec3};
 use gltf::json::{self, Root};
+use shotlist_pose::{Morph, Skeleton, Transform, unit};
 
-/// The most ancestors that a node may have, which bounds the cost of asking for one bone.
-const DEEPEST: usize = 1000;
-
-/// A node's place in its parent.
-#[derive(Clone, Copy)]
-pub(super) struct Transform {
-    pub translation: DVec3,
-    pub rotation: DQuat,
-    pub scale: DVec3,
-}
-
-impl Transform {
-    pub fn matrix(&self) -> DAffine3 {
-        DAffine3::from_scale_rotation_translation(self.scale, self.rotation, self.translation)
+fn read_transform(node: &json::Node) -> Result<Transform, String> {
+    let vector = |vector: [f32; 3]| DVec3::from(vector.map(f64::from));
+    let (scale, rotation, translation) = match node.matrix {
+        Some(matrix) => affine(matrix).to_scale_rotation_translation(),
+        None => (
+            node.scale.map_or(DVec3::ONE, vector),
+            node.rotation.map_or(DQuat::IDENTITY, |rotation| DQuat::from_array(rotation.0.map(f64::from))),
+            node.translation.map_or(DVec3::ZERO, vector),
+        ),
+    };
+    if !(scale.is_finite() && translation.is_finite()) {
+        return Err("its transform is not finite".into());
     }
-
-    pub fn parts(&self) -> ([f64; 3], [f64; 4], [f64; 3]) {
-        (self.translation.into(), self.rotation.to_array(), self.scale.into())
-    }
-
-    fn read(node: &json::Node) -> Result<Self, String> {
-        let vector = |vector: [f32; 3]| DVec3::from(vector.map(f64::from));
-        let (scale, rotation, translation) = match node.matrix {
-            Some(matrix) => affine(matrix).to_scale_rotation_translation(),
-            None => (
-                node.scale.map_or(DVec3::ONE, vector),
-                node.rotation.map_or(DQuat::IDENTITY, |rotation| DQuat::from_array(rotation.0.map(f64::from))),
-                node.translation.map_or(DVec3::ZERO, vector),
-            ),
-        };
-        if !(scale.is_finite() && translation.is_finite()) {
-            return Err("its transform is not finite".into());
-        }
-        Ok(Self { translation, rotation: unit(rotation.into()), scale })
-    }
-}
-
-/// The rotation that a quaternion of any length stands for.
-pub(super) fn unit(quaternion: DVec4) -> DQuat {
-    quaternion.try_normalize().map_or(DQuat::IDENTITY, DQuat::from_vec4)
+    Ok(Transform { translation, rotation: unit(rotation.into()), scale })
 }
 
 fn affine(columns: [f32; 16]) -> DAffine3 {
     DAffine3::from_mat4(DMat4::from_cols_array(&columns.map(f64::from)))
 }
 
-pub(super) struct Node {
-    pub parent: Option<usize>,
-    pub rest: Transform,
-}
-
-pub(super) struct Skeleton {
-    pub nodes: Vec<Node>,
-    pub names: Vec<String>,
-    pub parents_first: Vec<usize>,
-}
-
-impl Skeleton {
-    pub fn read(root: &Root) -> Result<Self, String> {
-        let mut nodes = each(&root.nodes, "node", |_, node| Ok(Node { parent: None, rest: Transform::read(node)? }))?;
-        each(&root.nodes, "node", |index, node| {
-            for &child in node.children.iter().flatten() {
-                lookup(&root.nodes, child, "node")?;
-                if nodes[child.value()].parent.replace(index).is_some() {
-                    return Err(format!("its child, node {child}, already has a parent"));
-                }
+pub(super) fn read_skeleton(root: &Root) -> Result<Skeleton, String> {
+    let rest = each(&root.nodes, "node", |_, node| read_transform(node))?;
+    let mut parents = vec![None; rest.len()];
+    each(&root.nodes, "node", |index, node| {
+        for &child in node.children.iter().flatten() {
+            lookup(&root.nodes, child, "node")?;
+            if parents[child.value()].replace(index).is_some() {
+                return Err(format!("its child, node {child}, already has a parent"));
             }
-            Ok(())
-        })?;
-        let mut level: Vec<usize> = (0..nodes.len()).filter(|&index| nodes[index].parent.is_none()).collect();
-        let mut parents_first = Vec::with_capacity(nodes.len());
-        for _ in 0..=DEEPEST {
-            parents_first.extend(&level);
-            let children = level.iter().flat_map(|&index| root.nodes[index].children.iter().flatten());
-            level = children.map(|child| child.value()).collect();
         }
-        if !level.is_empty() {
-            return Err(format!("its nodes are nested more than the limit of {DEEPEST} deep"));
-        }
-        if parents_first.len() < nodes.len() {
-            return Err("its nodes form a cycle: one is its own ancestor".into());
-        }
-        Ok(Self { nodes, names: unique_names(root.nodes.iter().map(|node| node.name.as_deref())), parents_first })
-    }
+        Ok(())
+    })?;
+    Skeleton::new(unique_names(root.nodes.iter().map(|node| node.name.as_deref())), parents, rest)
+}
 
-    /// Passes each marked node's mark on to all its descendants.
-    pub fn spread(&self, marks: &mut [bool]) {
-        for &index in &self.parents_first {
-            marks[index] |= self.nodes[index].parent.is_some_and(|parent| marks[parent]);
-        }
+/// Every node's morph targets. glTF has no place for their names, but exporters agree on `targetNames`.
+/// A target with no name goes by its index.
+pub(super) fn read_morphs(container: &Container) -> Result<Vec<Morph>, String> {
+    let mut morphs = Vec::new();
+    for (index, node) in container.root.nodes.iter().enumerate() {
+        let Some((at, mesh)) = node.mesh.and_then(|at| Some((at.value(), container.root.meshes.get(at.value())?)))
+        else {
+            continue;
+        };
+        let targets =
+            mesh.primitives.iter().map(|primitive| primitive.targets.as_ref().map_or(0, Vec::len)).max().unwrap_or(0);
+        container.spend(20 * targets as u64 + mesh.primitives.len() as u64)?;
+        let (written, weights) = (&container.json["meshes"][at], node.weights.as_ref().or(mesh.weights.as_ref()));
+        morphs.extend((0..targets).map(|target| {
+            let name = [written, &written["primitives"][0]]
+                .into_iter()
+                .find_map(|owner| owner["extras"]["targetNames"][target].as_str());
+            let rest = weights.and_then(|weights| weights.get(target)).copied().unwrap_or(0.0);
+            Morph { name: name.map_or_else(|| target.to_string(), str::to_owned), node: index, rest: rest.into() }
+        }));
     }
+    Ok(morphs)
 }
 
 pub(super) struct Skin {

@@ -1,37 +1,28 @@
 //! A model's pictures: decoded on first use, filtered in linear light.
 
+mod wide;
+
 use super::container::{Container, Resource};
 use super::lookup;
+use super::picture::{self, Encoding, LINEAR, Level, SRGB};
 use crate::assets::Store;
 use gltf::json::texture::{MagFilter, WrappingMode};
 use gltf::json::validation::Checked;
 use gltf::json::{self, Index};
-use image::ImageFormat;
-use std::sync::{LazyLock, OnceLock};
+use std::sync::{Arc, OnceLock};
 
-/// The longest side of a picture, in pixels.
-const LONGEST_SIDE: u32 = 16_384;
-
-type Table = [f32; 256];
-
-static SRGB: LazyLock<Table> = LazyLock::new(|| {
-    std::array::from_fn(|byte| match byte as f32 / 255.0 {
-        dark @ ..=0.04045 => dark / 12.92,
-        light => libm::powf((light + 0.055) / 1.055, 2.4),
-    })
-});
-static LINEAR: LazyLock<Table> = LazyLock::new(|| std::array::from_fn(|byte| byte as f32 / 255.0));
+/// Levels with a longer side than this are kept only once something is seen closely enough to need them.
+const LONGEST_KEPT: u32 = 1024;
 
 /// A picture with its sampler and its smaller copies.
 pub struct Texture {
-    levels: Vec<Level>,
-    to_linear: &'static Table,
-    sampler: Sampler,
-}
-
-struct Level {
     size: [u32; 2],
-    texels: Vec<[u8; 4]>,
+    /// Each is half the one before.
+    levels: Vec<OnceLock<Level>>,
+    /// The file's bytes, to decode the finest levels from.
+    encoded: Arc<[u8]>,
+    encoding: &'static Encoding,
+    sampler: Sampler,
 }
 
 #[derive(Clone, Copy)]
@@ -43,7 +34,7 @@ struct Sampler {
 impl Texture {
     /// Width and height in pixels.
     pub fn size(&self) -> [u32; 2] {
-        self.levels[0].size
+        self.size
     }
 
     /// Linear red, green and blue, and straight alpha. `footprint` is the width of one screen pixel in texture
@@ -53,13 +44,13 @@ impl Texture {
         let [width, height] = self.size();
         let shrink = footprint * width.max(height) as f32;
         if shrink.is_nan() || shrink <= 1.0 {
-            let level = &self.levels[0];
+            let level = self.level(0);
             return if self.sampler.blocky { self.nearest(level, uv) } else { self.bilinear(level, uv) };
         }
         // A float's exponent and fraction are a piecewise linear logarithm, which is all that this needs.
         let (level, share) =
             ((shrink.to_bits() >> 23) as usize - 127, (shrink.to_bits() & 0x7F_FFFF) as f32 / 8388608.0);
-        let [fine, coarse] = [level, level + 1].map(|level| &self.levels[level.min(self.levels.len() - 1)]);
+        let [fine, coarse] = [level, level + 1].map(|level| self.level(level));
         lerp(self.bilinear(fine, uv), self.bilinear(coarse, uv), share)
     }
 
@@ -84,24 +75,20 @@ impl Texture {
 
     #[inline]
     fn texel(&self, level: &Level, x: u32, y: u32) -> [f32; 4] {
-        let [r, g, b, a] = level.texels[(y * level.size[0] + x) as usize].map(usize::from);
-        [self.to_linear[r], self.to_linear[g], self.to_linear[b], a as f32 / 255.0]
+        let [r, g, b, a] = level.texels()[(y * level.size[0] + x) as usize].map(usize::from);
+        let to_linear = &self.encoding.to_linear;
+        [to_linear[r], to_linear[g], to_linear[b], a as f32 / 255.0]
     }
 
-    fn halve(&self, level: &Level) -> Level {
-        let size = level.size.map(|side| side.div_ceil(2));
-        let nearest_byte = |table: &Table, value: f32| {
-            let above = table.partition_point(|&entry| entry < value).clamp(1, 255);
-            (above - usize::from(value - table[above - 1] < table[above] - value)) as u8
-        };
-        let texel = |index: u32| {
-            let (x, y) = (index % size[0] * 2, index / size[0] * 2);
-            let at = |x: u32, y: u32| self.texel(level, x.min(level.size[0] - 1), y.min(level.size[1] - 1));
-            let [r, g, b, a] = lerp(lerp(at(x, y), at(x + 1, y), 0.5), lerp(at(x, y + 1), at(x + 1, y + 1), 0.5), 0.5);
-            let [r, g, b] = [r, g, b].map(|value| nearest_byte(self.to_linear, value));
-            [r, g, b, (a * 255.0 + 0.5) as u8]
-        };
-        Level { size, texels: (0..size[0] * size[1]).map(texel).collect() }
+    /// The picture halved so many times, or else its last texel.
+    #[inline]
+    fn level(&self, index: usize) -> &Level {
+        let index = index.min(self.levels.len() - 1);
+        self.levels[index].get_or_init(|| {
+            // These same bytes have been decoded once already. Only a KTX2 file can have a bad level besides.
+            let decoded = picture::decode(&self.encoded, self.encoding, |_| index as u32);
+            decoded.map_or_else(|_| Level { size: [1, 1], bytes: vec![u8::MAX; 4] }, |decoded| decoded.1)
+        })
     }
 }
 
@@ -159,7 +146,7 @@ impl LazyTexture {
         let texture = lookup(&root.textures, index, "texture")?;
         let image = lookup(&root.images, texture.source, "image")?;
         let source = match (image.buffer_view, &image.uri) {
-            (Some(view), _) => container.view(view).map(|(bytes, _)| Resource::Bytes(bytes.to_vec())),
+            (Some(view), _) => container.view(view).map(|(bytes, _)| Resource::Bytes(bytes.into())),
             (None, Some(uri)) => container.resolve(uri),
             (None, None) => Err("it has neither a URI nor a buffer view".into()),
         };
@@ -186,39 +173,24 @@ impl LazyTexture {
 
     pub fn get(&self) -> Result<&Texture, String> {
         let decode = || match &self.source {
-            Resource::Bytes(bytes) => self.decode(bytes).map_err(|cause| format!("image {}: {cause}", self.image)),
+            Resource::Bytes(bytes) => {
+                self.decode(bytes.clone()).map_err(|cause| format!("image {}: {cause}", self.image))
+            }
             Resource::File(file) => self
                 .store
                 .read(file)
-                .and_then(|bytes| self.decode(&bytes))
+                .and_then(|bytes| self.decode(bytes.into()))
                 .map_err(|cause| format!("its texture {}: {cause}", file.display())),
         };
         self.decoded.get_or_init(decode).as_ref().map_err(String::clone)
     }
 
-    fn decode(&self, bytes: &[u8]) -> Result<Texture, String> {
-        let mut reader = image::ImageReader::new(std::io::Cursor::new(bytes));
-        match image::guess_format(bytes) {
-            Ok(format @ (ImageFormat::Png | ImageFormat::Jpeg | ImageFormat::WebP)) => reader.set_format(format),
-            _ => return Err("it is not a PNG, JPEG or WebP picture".into()),
-        }
-        let mut limits = image::Limits::default();
-        (limits.max_image_width, limits.max_image_height) = (Some(LONGEST_SIDE), Some(LONGEST_SIDE));
-        reader.limits(limits);
-        let picture = reader.decode().map_err(|error| match error {
-            image::ImageError::Limits(_) => format!("it is past the limit of {LONGEST_SIDE} pixels a side or 512 MB"),
-            error => format!("it is damaged: {error}"),
-        })?;
-        let size = [picture.width(), picture.height()];
-        if size.contains(&0) {
-            return Err("it has no pixels".into());
-        }
-        let levels = vec![Level { size, texels: picture.into_rgba8().as_chunks().0.to_vec() }];
-        let mut texture =
-            Texture { levels, to_linear: if self.key.1 { &SRGB } else { &LINEAR }, sampler: self.sampler };
-        while let Some(last) = texture.levels.last().filter(|last| last.size != [1, 1]) {
-            texture.levels.push(texture.halve(last));
-        }
-        Ok(texture)
+    fn decode(&self, encoded: Arc<[u8]>) -> Result<Texture, String> {
+        let encoding: &Encoding = if self.key.1 { &SRGB } else { &LINEAR };
+        let skipped = |[width, height]: [u32; 2]| width.max(height).div_ceil(LONGEST_KEPT).next_power_of_two().ilog2();
+        let (size, first) = picture::decode(&encoded, encoding, skipped)?;
+        let kept = std::iter::successors(Some(first), |last| (last.size != [1, 1]).then(|| last.halved(encoding)));
+        let levels = (0..skipped(size)).map(|_| OnceLock::new()).chain(kept.map(OnceLock::from)).collect();
+        Ok(Texture { size, levels, encoded, encoding, sampler: self.sampler })
     }
 }

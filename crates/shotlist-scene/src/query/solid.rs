@@ -1,23 +1,26 @@
 //! One body, as something to hit and to measure from.
 
 use super::tree::{Bounds, Ray, Tree, Triangle};
-use crate::{AssetError, Assets, Gltf, Mesh};
+use crate::{AssetError, Assets, Figure, Mesh};
 use glam::{DAffine3, DVec3, Vec3};
 use shotlist::{Body, Frame, Shape};
-use std::sync::{Arc, OnceLock};
+use std::sync::OnceLock;
 
 pub(super) struct Solid {
     pub body: Body,
-    model: Option<Arc<Gltf>>,
-    /// Of what no clip can move.
-    fixed: OnceLock<Tree>,
+    figure: Option<Figure>,
+    /// One for each of a model's parts at rest.
+    at_rest: Vec<OnceLock<Tree>>,
+    /// That of a generated shape, or of all the parts that the body shows, at rest.
+    whole: OnceLock<Tree>,
 }
 
 /// A solid in one frame.
 pub(super) struct Posed<'a> {
     solid: &'a Solid,
-    /// A model's moving parts, as a single leaf: sorting them would cost more than one query saves.
-    moving: Tree,
+    /// If a model is posed: its parts that are at rest, and the others as a single leaf, since sorting them would cost
+    /// more than one query saves.
+    parts: Option<(Vec<&'a Tree>, Tree)>,
 }
 
 fn triangles<'a>(positions: &'a [[f32; 3]], corners: &'a [[u32; 3]]) -> impl Iterator<Item = Triangle> {
@@ -26,27 +29,37 @@ fn triangles<'a>(positions: &'a [[f32; 3]], corners: &'a [[u32; 3]]) -> impl Ite
 
 impl Solid {
     pub fn new(body: &Body, assets: &Assets) -> Result<Self, AssetError> {
-        let model = if let Shape::Model { file } = &body.shape { Some(assets.gltf(file)?) } else { None };
-        Ok(Self { body: body.clone(), model, fixed: OnceLock::new() })
+        let figure = Figure::of(body, assets)?;
+        let at_rest = figure.iter().flat_map(|figure| figure.model.parts()).map(|_| OnceLock::new()).collect();
+        Ok(Self { body: body.clone(), figure, at_rest, whole: OnceLock::new() })
     }
 
     pub fn posed(&self, frame: &Frame, actor: usize) -> Posed<'_> {
-        let mut moving = Vec::new();
-        if let Some(model) = self.model.as_ref().filter(|model| model.parts().iter().any(|part| part.moves)) {
-            let clips: Vec<_> = frame.clips.iter().filter(|clip| clip.actor == actor).copied().collect();
-            let (posture, mut positions, mut normals) = (model.posture(&clips), Vec::new(), Vec::new());
-            for (index, part) in model.parts().iter().enumerate().filter(|(_, part)| part.moves) {
+        let is_posed = |_: &&Figure| frame.body_pose(actor).is_some() || !frame.clips_of(actor).is_empty();
+        let Some(figure) = self.figure.as_ref().filter(is_posed) else { return Posed { solid: self, parts: None } };
+        let (mut fixed, mut moving, mut positions, mut normals) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+        let posture = figure.posture(frame, actor);
+        for (index, part) in figure.model.parts().iter().enumerate().filter(|(_, part)| posture.shows(part.node())) {
+            if posture.moves(part) {
                 posture.deform(index, &mut positions, &mut normals);
-                moving.extend(triangles(&positions, &part.posed_triangles(&posture)));
+                moving.extend(triangles(&positions, &posture.triangles(part)));
+            } else {
+                fixed.push(
+                    self.at_rest[index]
+                        .get_or_init(|| Tree::new(triangles(&part.positions, &part.triangles).collect(), 4)),
+                );
             }
         }
-        Posed { solid: self, moving: Tree::new(moving, usize::MAX) }
+        Posed { solid: self, parts: Some((fixed, Tree::new(moving, usize::MAX))) }
     }
 
-    fn fixed(&self) -> &Tree {
-        self.fixed.get_or_init(|| {
+    fn whole(&self) -> &Tree {
+        self.whole.get_or_init(|| {
             let mesh = Mesh::new(&self.body.shape).unwrap_or_default();
-            let parts = self.model.iter().flat_map(|model| model.parts()).filter(|part| !part.moves);
+            let parts = self
+                .figure
+                .iter()
+                .flat_map(|figure| figure.model.parts().iter().filter(|part| !figure.hides(part.node())));
             let of_model = parts.flat_map(|part| triangles(&part.positions, &part.triangles));
             Tree::new(triangles(&mesh.positions, &mesh.triangles).chain(of_model).collect(), 4)
         })
@@ -54,8 +67,9 @@ impl Solid {
 }
 
 impl Posed<'_> {
-    fn trees(&self) -> [&Tree; 2] {
-        [self.solid.fixed(), &self.moving]
+    fn trees(&self) -> impl Iterator<Item = &Tree> {
+        let parts = self.parts.iter().flat_map(|(fixed, moving)| fixed.iter().copied().chain([moving]));
+        parts.chain(self.parts.is_none().then(|| self.solid.whole()))
     }
 
     /// A generated shape's box, which can turn a query away before any mesh is made.
@@ -104,7 +118,7 @@ impl Posed<'_> {
         let inside = self.contains(point);
         let limit = if inside { f64::INFINITY } else { reach };
         let mut closer = |triangle: &Triangle, reach: f64| reach.min(triangle.distance(placed));
-        let distance = self.trees().into_iter().fold(limit, |reach, tree| tree.search(reach, &near, &mut closer));
+        let distance = self.trees().fold(limit, |reach, tree| tree.search(reach, &near, &mut closer));
         (distance < limit).then_some(if inside { -distance } else { distance })
     }
 

@@ -1,5 +1,6 @@
 //! Fonts, and shaping text into lines of outlines.
 
+use super::{machine, script};
 use crate::AssetError;
 use crate::assets::Store;
 use cosmic_text::{
@@ -16,13 +17,21 @@ static BUILT_IN: &[u8] = include_bytes!("../../fonts/Inter-Medium.otf");
 /// The size that text is shaped at. Nothing is hinted, so any size gives the same shapes.
 const EM: f32 = 1000.0;
 
-/// A typeface. Letters that it lacks come from the built-in one; the machine's own fonts are never used, so a film
-/// looks the same everywhere.
+/// A typeface. Letters that it lacks come from the built-in one, and failing that from the machine's own fonts.
 pub struct Font {
-    shaper: Mutex<Shaper>,
+    shapers: Arc<Mutex<Shapers>>,
+    /// The language of its text, as a film names it; empty if that is not known.
+    language: String,
     attrs: AttrsOwned,
     cap_ratio: f64,
     built_in: bool,
+}
+
+struct Shapers {
+    /// It has only the font and the built-in one, so it gives the same shapes on every machine.
+    own: Shaper,
+    /// These have the machine's fonts too, and are made when first needed. There is one for each way of drawing Han.
+    with_machine: HashMap<&'static str, Shaper>,
 }
 
 struct Shaper {
@@ -72,6 +81,16 @@ impl Font {
         store.read(file).and_then(|bytes| Self::load(Some(bytes))).map_err(|cause| AssetError::new(file, cause))
     }
 
+    /// The same font, for text in a language such as `ja` or `ar`.
+    pub(crate) fn for_language(&self, language: &str) -> Self {
+        Self {
+            shapers: self.shapers.clone(),
+            language: language.to_ascii_lowercase(),
+            attrs: self.attrs.clone(),
+            ..*self
+        }
+    }
+
     /// The height of its capitals, in ems.
     pub fn cap_ratio(&self) -> f64 {
         self.cap_ratio
@@ -96,7 +115,7 @@ impl Font {
         let attrs =
             Attrs::new().family(Family::Name(family)).weight(face.weight).style(face.style).stretch(face.stretch);
         let system = FontSystem::new_with_locale_and_db("en".into(), faces);
-        let mut shaper = Shaper { system, scaler: SwashCache::new(), outlines: HashMap::new() };
+        let mut shaper = Shaper::new(system);
 
         let font = shaper.system.get_font(face.id, face.weight).ok_or("it is damaged: its tables cannot be read")?;
         let metrics = font.as_swash().metrics(&[]);
@@ -109,10 +128,14 @@ impl Font {
         let drawn = drawn.map_or(0.0, |outline| f64::from(outline.bounds.max.y / EM));
         // A font with no capitals at all gets the customary figure.
         let cap_ratio = [stated, drawn].into_iter().find(|ratio| (0.1..=4.0).contains(ratio)).unwrap_or(0.7);
-        Ok(Self { shaper: Mutex::new(shaper), attrs: AttrsOwned::new(&attrs), cap_ratio, built_in })
+        let shapers = Arc::new(Mutex::new(Shapers { own: shaper, with_machine: HashMap::new() }));
+        Ok(Self { shapers, language: String::new(), attrs: AttrsOwned::new(&attrs), cap_ratio, built_in })
     }
 
-    pub(super) fn shape(&self, text: &str, setting: Setting) -> Vec<Line> {
+    pub(super) fn shape(&self, text: &str, mut setting: Setting) -> Vec<Line> {
+        if script::has_joined_letters(text) {
+            setting.tracking = 0.0;
+        }
         let mut features = FontFeatures::new();
         if setting.tracking != 0.0 {
             features.disable(FeatureTag::STANDARD_LIGATURES);
@@ -122,21 +145,40 @@ impl Font {
             features.disable(FeatureTag::CONTEXTUAL_ALTERNATES);
         }
         let scale = 1.0 / (f64::from(EM) * self.cap_ratio);
-        let mut shaper = self.shaper.lock().unwrap_or_else(PoisonError::into_inner);
-        let mut buffer = Buffer::new_empty(Metrics::new(EM, EM));
-        buffer.set_wrap(if setting.wrap.is_some() { Wrap::WordOrGlyph } else { Wrap::None });
-        buffer.set_size(setting.wrap.map(|width| (width / scale) as f32), None);
-        // One direction to a paragraph is all that the shaper allows, so every kind of break must end one.
-        let text = text.replace("\r\n", "\n").replace(['\r', '\u{85}', '\u{2028}', '\u{2029}'], "\n");
-        let text = text.replace(|letter: char| letter.is_control() && letter != '\n', " ");
-        let attrs = self.attrs.as_attrs().font_features(features);
-        buffer.set_text(text.trim_end_matches('\n'), &attrs, Shaping::Advanced, None);
-        buffer.shape_until_scroll(&mut shaper.system, false);
-        buffer.layout_runs().map(|run| shaper.line(&run, setting.tracking * f64::from(EM), scale)).collect()
+        let (text, attrs) = (script::mark_up(text, &self.language), self.attrs.as_attrs().font_features(features));
+        let set = |shaper: &mut Shaper| -> Vec<Line> {
+            let mut buffer = Buffer::new_empty(Metrics::new(EM, EM));
+            buffer.set_wrap(if setting.wrap.is_some() { Wrap::WordOrGlyph } else { Wrap::None });
+            buffer.set_size(setting.wrap.map(|width| (width / scale) as f32), None);
+            buffer.set_text(&text, &attrs, Shaping::Advanced, None);
+            buffer.shape_until_scroll(&mut shaper.system, false);
+            buffer.layout_runs().map(|run| shaper.line(&run, setting.tracking * f64::from(EM), scale)).collect()
+        };
+        let Shapers { own, with_machine } = &mut *self.shapers.lock().unwrap_or_else(PoisonError::into_inner);
+        let lines = set(own);
+        if lines.iter().all(|line| line.missing.is_empty()) {
+            return lines;
+        }
+        let locale = script::han_locale(&text, &self.language);
+        set(with_machine.entry(locale).or_insert_with(|| Shaper::new(machine::after(own.system.db(), locale))))
+    }
+}
+
+impl Line {
+    /// How far its ink reaches above its baseline, and how far below.
+    pub fn reach(&self) -> [f64; 2] {
+        self.glyphs.iter().fold([0.0; 2], |[above, below], (outline, [_, y])| {
+            let [top, bottom] = [outline.bounds.max.y, outline.bounds.min.y].map(|edge| f64::from(edge) * self.scale);
+            [above.max(top - y), below.max(y - bottom)]
+        })
     }
 }
 
 impl Shaper {
+    fn new(system: FontSystem) -> Self {
+        Self { system, scaler: SwashCache::new(), outlines: HashMap::new() }
+    }
+
     fn outline(&mut self, font: fontdb::ID, weight: fontdb::Weight, glyph: u16) -> Option<Arc<Outline>> {
         let scale = || {
             let (key, ..) = CacheKey::new(font, glyph, EM, (0.0, 0.0), weight, CacheKeyFlags::DISABLE_HINTING);
@@ -157,7 +199,13 @@ impl Shaper {
         for (gaps, cluster) in in_order.chunk_by(|a, b| a.start == b.start).enumerate() {
             for glyph in cluster {
                 if glyph.glyph_id == 0 {
-                    missing.extend(run.text.get(glyph.start..glyph.end).unwrap_or_default().chars());
+                    missing.extend(
+                        run.text
+                            .get(glyph.start..glyph.end)
+                            .unwrap_or_default()
+                            .chars()
+                            .filter(|&letter| !script::is_mark_up(letter)),
+                    );
                 }
                 let x = f64::from(glyph.x + glyph.x_offset * EM) + tracking * gaps as f64;
                 let y = f64::from(glyph.y - glyph.y_offset * EM);
@@ -175,7 +223,7 @@ impl Shaper {
         glyphs.iter_mut().for_each(|(_, [x, _])| *x -= left);
         let start = run.glyphs.iter().map(|glyph| glyph.start).min().unwrap_or(0);
         let before = run.text.get(..start).and_then(|before| before.chars().next_back());
-        let splits_word = before.is_some_and(|letter| letter.is_lowercase() || letter.is_uppercase());
+        let splits_word = before.is_some_and(script::is_within_word);
         Line { glyphs, scale, width: right - left, missing, splits_word }
     }
 }

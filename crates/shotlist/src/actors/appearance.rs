@@ -3,10 +3,11 @@
 //! A new property is a key in `APPEARANCE`, and a field of `Appearance`, of `Look` and of `ActorState`. The compiler
 //! then points out the functions here that must handle it.
 
-use super::body::{MODEL, SHAPE, read_body};
+use super::body::{MODEL, SHAPE, hiding, read_body};
 use super::clip::{CLIP, Clips, read_clips};
 use super::lamp::{LAMP, Lamp, read_lamp};
 use super::material::{MATERIAL, Material, read_actor_material};
+use super::nodes::{ModelTracks, NODE};
 use crate::data::{ActorState, RoleId, Surface};
 use crate::kit::{Changes, Fields, Outline, Reader, Timed};
 use shotlist_text::{Node, form};
@@ -14,10 +15,12 @@ use std::sync::Arc;
 
 form! { APPEARANCE "Appearance" + MATERIAL, "What an actor looks like." {
     "shape": Any(&[Text, SHAPE]) => "A generated shape, or the name of one. With no shape or model, an actor is an invisible point.",
-    "model": Any(&[Text, Table(&MODEL)]) => "A glTF file.",
+    "model": Any(&[Text, Table(&MODEL)]) => "A glTF, VRM, FBX or OBJ file.",
     "material": Text => "A named material. The material keys beside it replace its own.",
     "light": Any(&[Flag, Table(&LAMP)]) => "A light that it carries; `false` for none.",
     "clips": Any(&[Text, List(&Table(&CLIP))]) => "The animation of its model: one clip, or a sequence.",
+    "nodes": Named(&Table(&NODE)) => "Nodes of its model to move or hide, by name.",
+    "morphs": Named(&Track(&Number)) => "The weights of its model's morph targets, by name. They replace those of its clips.",
 }}
 
 #[derive(Clone, Default)]
@@ -28,6 +31,9 @@ pub(crate) struct Appearance {
     pub material_of: Option<RoleId>,
     pub lamp: Option<Arc<Lamp>>,
     pub clips: Option<Arc<Clips>>,
+    pub tracks: Option<Arc<ModelTracks>>,
+    /// Its body as written. `body` also hides the nodes that `tracks` never shows, so that they do not count in its size.
+    written_body: Option<usize>,
 }
 
 /// The fields of an [`ActorState`] that an appearance decides, at one instant.
@@ -50,13 +56,17 @@ impl Appearance {
     /// That of a part which Shotlist makes, such as a finger or a counter's digit. It takes only its material from its
     /// owner, so a property that should reach such parts belongs in `Material`.
     pub fn of_part(body: Option<usize>, material: Material, material_of: Option<RoleId>) -> Self {
-        Self { body, material, material_of, lamp: None, clips: None }
+        Self { body, material, material_of, lamp: None, clips: None, tracks: None, written_body: body }
     }
 
     /// Reads whichever keys are there, and keeps what the others had.
     pub fn read(&mut self, c: &mut Reader, fields: Fields) {
-        let Self { body, material, material_of, lamp, clips } = self;
-        *body = read_body(c, fields).or(*body);
+        let Self { body, material, material_of, lamp, clips, tracks, written_body } = self;
+        *written_body = read_body(c, fields).or(*written_body).or(*body);
+        if fields.has("nodes") || fields.has("morphs") {
+            Arc::make_mut(tracks.get_or_insert_default()).read(c, fields);
+        }
+        *body = written_body.map(|body| hiding(c, body, tracks.iter().flat_map(|tracks| tracks.always_hidden())));
         if read_actor_material(c, fields, material) {
             *material_of = None;
         }
@@ -75,7 +85,9 @@ impl Appearance {
     /// material that is not constant. The whole look is then worked out for each frame.
     pub fn known_look(&self, outline: &Outline) -> Option<KnownLook> {
         // Every field is named, so that a new one cannot be overlooked.
-        let Self { body, material, material_of, lamp: None, clips: None } = self else { return None };
+        let Self { body, material, material_of, lamp: None, clips: None, tracks: None, written_body: _ } = self else {
+            return None;
+        };
         let surface = material.constant(outline.is_model(*body));
         let look = Look { body: *body, surface: surface.unwrap_or_default() };
         Some(match (material_of, surface) {
@@ -87,7 +99,8 @@ impl Appearance {
 
     /// Notes when it may change by itself. The caller adds the changes of `material_of`.
     pub fn note_changes(&self, changes: &mut Changes) {
-        let Self { body: _, material, material_of: _, lamp, clips } = self;
+        let Self { body: _, material, material_of: _, lamp, clips, tracks, written_body: _ } = self;
+        tracks.iter().for_each(|tracks| tracks.note_changes(changes));
         material.note_changes(changes);
         lamp.iter().for_each(|lamp| lamp.note_changes(changes));
         if clips.is_some() {
@@ -95,9 +108,9 @@ impl Appearance {
         }
     }
 
-    /// Whether it adds entries to a frame's lights or clips.
-    pub fn has_lamp_or_clips(&self) -> bool {
-        self.lamp.is_some() || self.clips.is_some()
+    /// Whether it adds entries to a frame's lights, clips or poses.
+    pub fn adds_to_frame(&self) -> bool {
+        self.lamp.is_some() || self.clips.is_some() || self.tracks.is_some()
     }
 }
 

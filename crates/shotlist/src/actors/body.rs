@@ -42,9 +42,10 @@ form! { SECTION "Loft section", "A cross-section, square to Z." {
     "round": Number => "From 0, a rectangle, to 1, an ellipse, the default.",
 }}
 
-form! { MODEL "Model", "A glTF file." {
-    "file": Text => "A `.glb` or `.gltf` file.",
-    "forward": Choice(&["+z", "-z", "+x", "-x"]) => "The way the model faces in its file. Default `\"+z\"`, as glTF specifies.",
+form! { MODEL "Model", "A model's file, and how to use it." {
+    "file": Text => "A `.glb`, `.gltf`, `.vrm`, `.fbx` or `.obj` file.",
+    "hide": Any(&[Text, List(&Text)]) => "Nodes to leave out, with all that they carry. A `*` stands for any letters.",
+    "forward": Choice(&["+z", "-z", "+x", "-x"]) => "The way the model faces in its file. Default `\"+z\"`, as glTF specifies, or `\"-z\"` for VRM 0.",
 }}
 
 const VARIANTS: [Variant<Shape>; 10] = [
@@ -137,7 +138,7 @@ struct BodyIndex(HashMap<String, usize>);
 /// The body that a table's `shape` or `model` gives, if it has either.
 pub(crate) fn read_body(c: &mut Reader, fields: Fields) -> Option<usize> {
     let body = match c.at_most_one(fields, &["shape", "model"])? {
-        "model" => c.required(fields, "model", read_model)?,
+        "model" => return c.required(fields, "model", read_model),
         _ => c.required(fields, "shape", |c, node| {
             let node = if node.text().is_some() { c.lookup(node, "shapes")?.1 } else { node };
             read_shape(c, node)
@@ -148,7 +149,11 @@ pub(crate) fn read_body(c: &mut Reader, fields: Fields) -> Option<usize> {
 
 /// The index of this body among the film's, to which it is added if it is new.
 pub(crate) fn intern_body(c: &mut Reader, body: Body) -> usize {
-    *c.tables.entry::<BodyIndex>().0.entry(format!("{body:?}")).or_insert_with(|| {
+    intern_as(c, format!("{body:?}"), body)
+}
+
+fn intern_as(c: &mut Reader, key: String, body: Body) -> usize {
+    *c.tables.entry::<BodyIndex>().0.entry(key).or_insert_with(|| {
         c.outline.bodies.push(body);
         c.outline.bodies.len() - 1
     })
@@ -165,17 +170,51 @@ pub(crate) fn read_shape(c: &mut Reader, node: &Node) -> Option<Body> {
     }
     let axes = [("x", [0.0, 0.0, -90.0]), ("y", [0.0; 3]), ("z", [0.0, -90.0, 0.0])];
     let angles = c.optional(fields, "axis", |c, node| c.choice(node, &axes)).unwrap_or_default();
-    Some(Body { shape, turn: rotation::from_angles(angles) })
+    Some(Body { shape, turn: rotation::from_angles(angles), hide: Vec::new() })
 }
 
-fn read_model(c: &mut Reader, node: &Node) -> Option<Body> {
-    const HALF_TURN: [f64; 4] = [0.0, 1.0, 0.0, 0.0];
-    if !node.is_table() {
-        return Some(Body { shape: Shape::Model { file: c.asset(node, "model")? }, turn: HALF_TURN });
+/// A body that also hides some more nodes.
+pub(crate) fn hiding<'a>(c: &mut Reader, body: usize, nodes: impl Iterator<Item = &'a String>) -> usize {
+    let nodes: Vec<String> = nodes.cloned().collect();
+    if nodes.is_empty() || !c.outline.is_model(Some(body)) {
+        return body;
     }
-    let fields = c.open(node, &MODEL)?;
-    let quarter = |yaw| rotation::from_angles([yaw, 0.0, 0.0]);
-    let turns = [("+z", HALF_TURN), ("-z", rotation::IDENTITY), ("+x", quarter(90.0)), ("-x", quarter(-90.0))];
-    let turn = c.optional(fields, "forward", |c, node| c.choice(node, &turns)).unwrap_or(HALF_TURN);
-    Some(Body { shape: Shape::Model { file: c.required(fields, "file", |c, node| c.asset(node, "model"))? }, turn })
+    let mut more = c.outline.bodies[body].clone();
+    more.hide.extend(nodes);
+    let index = intern_as(c, format!("{body} {:?}", more.hide), more);
+    if c.outline.default_forwards.contains(&body) {
+        c.outline.default_forwards.insert(index);
+    }
+    index
+}
+
+/// Reads a model, and gives its index among the film's bodies.
+pub(crate) fn read_model(c: &mut Reader, node: &Node) -> Option<usize> {
+    const HALF_TURN: [f64; 4] = [0.0, 1.0, 0.0, 0.0];
+    let (mut written_turn, mut hide) = (None, Vec::new());
+    let file = if node.is_table() {
+        let fields = c.open(node, &MODEL)?;
+        let quarter = |yaw| rotation::from_angles([yaw, 0.0, 0.0]);
+        let turns = [("+z", HALF_TURN), ("-z", rotation::IDENTITY), ("+x", quarter(90.0)), ("-x", quarter(-90.0))];
+        written_turn = c.optional(fields, "forward", |c, node| c.choice(node, &turns));
+        let pattern = |c: &mut Reader, node: &Node| Some((c.string(node)?, node.place));
+        hide = c.optional(fields, "hide", |c, node| c.each(node.items(), pattern)).unwrap_or_default();
+        c.required(fields, "file", |c, node| c.asset(node, "model"))?
+    } else {
+        c.asset(node, "model")?
+    };
+    let patterns = hide.iter().map(|(pattern, _)| pattern.clone()).collect();
+    let mut body =
+        Body { shape: Shape::Model { file: file.clone() }, turn: written_turn.unwrap_or(HALF_TURN), hide: patterns };
+    // The key leaves out what measuring finds, so that a body has the same index before and after.
+    let (key, count) = (format!("{body:?} {}", written_turn.is_some()), c.outline.bodies.len());
+    if written_turn.is_none() && c.measured(&file).is_some_and(|model| model.faces_back()) {
+        body.turn = rotation::IDENTITY;
+    }
+    let index = intern_as(c, key, body);
+    if index == count {
+        c.outline.needed_nodes.extend(hide.into_iter().map(|(pattern, place)| (index, pattern, place)));
+        c.outline.default_forwards.extend(written_turn.is_none().then_some(index));
+    }
+    Some(index)
 }

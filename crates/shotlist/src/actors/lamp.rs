@@ -1,6 +1,6 @@
 //! Lights that actors carry, and the colour and intensity that every light has.
 
-use crate::data::{Light, LightKind, RoleId};
+use crate::data::{Cone, Light, LightKind, RoleId};
 use crate::kit::{Changes, Fields, Quantity, Reader, Sampler, Timed, Track};
 use glam::DVec3;
 use shotlist_text::{Node, form};
@@ -11,9 +11,11 @@ form! { GLOW "Light output", "Keys of every light." {
 }}
 
 form! { LAMP "Carried light" + GLOW, "A light on an actor. It goes out when the actor is not visible." {
-    "kind": Choice(&["point", "sun"]) => "A point light (the default) at the actor, or parallel light along the way it faces.",
+    "kind": Choice(&["point", "spot", "sun"]) => "A point light (the default) at the actor, or a beam or parallel light along the way it faces.",
+    "angle": Track(&Number) => "The full width of a spot light's beam, from 1 to 170. Default 45.",
+    "softness": Number => "The share of a spot light's beam over which it fades. Default 0.25.",
     "level": Track(&Number) => "Instead of `intensity`: how brightly it lights its parent's origin, however far away it is put.",
-    "shadows": Flag => "Whether a sun casts shadows. Default false.",
+    "shadows": Flag => "Whether it casts shadows. Default false.",
     "rig_only": Flag => "Lights only what rides the camera.",
 }}
 
@@ -49,6 +51,7 @@ impl LightOutput {
             rig_only: false,
             is_key: false,
             actor: None,
+            cone: None,
         })
     }
 }
@@ -58,6 +61,8 @@ pub(crate) struct Lamp {
     /// Whether it was given as `level`, which is how brightly it lights its parent's origin.
     levelled: bool,
     sun: bool,
+    /// A spot light's angle and softness.
+    beam: Option<(Track<1>, f64)>,
     shadows: bool,
     rig_only: bool,
 }
@@ -74,12 +79,16 @@ impl Lamp {
             true => LightKind::Sun { towards: pose.forward().map(|axis| -axis), disc: 0.0 },
             false => LightKind::Point { position: pose.position },
         };
-        let mut light = self.output.light(cx, kind, self.shadows && self.sun)?;
+        let mut light = self.output.light(cx, kind, self.shadows)?;
         if self.levelled && !self.sun {
             let lit = parent.map_or([0.0; 3], |parent| cx.placed(parent).pose.position);
             light.intensity *= DVec3::from(pose.position).distance_squared(lit.into());
         }
-        Some(Light { rig_only: self.rig_only, actor: id.index(), ..light })
+        let cone = self.beam.as_ref().map(|(angle, softness)| {
+            let outer = 0.5 * angle.get(cx);
+            Cone { direction: pose.forward(), inner: outer * (1.0 - softness), outer }
+        });
+        Some(Light { cone, rig_only: self.rig_only, actor: id.index(), ..light })
     }
 }
 
@@ -88,10 +97,18 @@ pub(crate) fn read_lamp(c: &mut Reader, node: &Node) -> Option<Lamp> {
     let levelled = c.at_most_one(fields, &["intensity", "level"]) == Some("level");
     let mut output = LightOutput::read(c, fields, 1.0);
     c.replace_track(fields, "level", INTENSITY, &mut output.intensity);
+    let kinds = ["point", "spot", "sun"].map(|kind| (kind, kind));
+    let kind = c.optional(fields, "kind", |c, node| c.choice(node, &kinds)).unwrap_or("point");
+    if let Some(stray) = fields.get("angle").or(fields.get("softness")).filter(|_| kind != "spot") {
+        c.error::<()>(stray.place, format!("a {kind} light has no beam"), "add `kind = \"spot\"`, or remove this");
+    }
+    let angle = c.track_or(fields, "angle", Quantity::ANY.within(1.0, 170.0), [45.0]);
+    let softness = c.scalar_or(fields, "softness", Quantity::SHARE, 0.25);
     Some(Lamp {
+        beam: (kind == "spot").then_some((angle, softness)),
         output,
         levelled,
-        sun: c.optional(fields, "kind", |c, node| c.choice(node, &[("point", false), ("sun", true)])).unwrap_or(false),
+        sun: kind == "sun",
         shadows: c.optional(fields, "shadows", Reader::flag).unwrap_or(false),
         rig_only: c.optional(fields, "rig_only", Reader::flag).unwrap_or(false),
     })

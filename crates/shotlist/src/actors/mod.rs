@@ -6,5 +6,6 @@ pub mod clip;
 pub mod curls;
 pub mod lamp;
 pub mod material;
+pub mod nodes;
 pub mod parts;
 pub mod role;

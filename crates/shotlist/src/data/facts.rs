@@ -288,6 +288,8 @@ pub struct Warning {
 pub enum WarningKind {
     SilentSound,
     IgnoredExtension,
+    MissingTexture,
+    NothingHidden,
     CoarseLag,
     LagAcrossCut,
 }

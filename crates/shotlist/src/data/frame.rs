@@ -3,6 +3,7 @@
 use super::{Color, Note, Scratch, Sky, Surface};
 use glam::{DMat3, DQuat, DVec3};
 use shotlist_math::{Pose, Projection, Time, lens};
+use shotlist_pose::BodyPose;
 
 /// Everything there is to show at one instant. Get one from [`Stage::frame`](crate::Stage::frame) and reuse it.
 ///
@@ -45,10 +46,28 @@ pub struct Frame {
     /// What the solvers could not do at this instant.
     #[doc(hidden)]
     pub notes: Vec<Note>,
+    /// The pose of each actor whose nodes the film ever moves itself, in rising order of actor. Any other model is posed
+    /// by its clips alone.
+    #[doc(hidden)]
+    pub body_poses: Vec<(usize, BodyPose)>,
     pub(crate) scratch: Scratch,
 }
 
 impl Frame {
+    /// The clips that one actor is playing.
+    #[doc(hidden)]
+    pub fn clips_of(&self, actor: usize) -> &[ClipState] {
+        let from_first = &self.clips[self.clips.partition_point(|clip| clip.actor < actor)..];
+        &from_first[..from_first.partition_point(|clip| clip.actor == actor)]
+    }
+
+    /// An actor's entry in [`body_poses`](Self::body_poses), unless it has no model to pose just now.
+    #[doc(hidden)]
+    pub fn body_pose(&self, actor: usize) -> Option<&BodyPose> {
+        let found = self.body_poses.binary_search_by_key(&actor, |entry| entry.0).ok()?;
+        Some(&self.body_poses[found].1).filter(|pose| !pose.locals.is_empty())
+    }
+
     /// The mark of a point in the world; `None` behind the camera.
     pub fn project(&self, point: [f64; 3]) -> Option<[f64; 2]> {
         self.lens.projection().project(self.camera.to_local(point))
@@ -222,6 +241,20 @@ pub struct Light {
     pub is_key: bool,
     /// The actor that carries it; `None` for the key and the fill.
     pub actor: Option<usize>,
+    /// The beam that a point light is narrowed to, if it is a spot light.
+    pub cone: Option<Cone>,
+}
+
+/// A spot light's beam. It fades smoothly from the inner angle to the outer.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Cone {
+    /// The unit direction in which it shines.
+    pub direction: [f64; 3],
+    /// Degrees from that direction within which it is full.
+    pub inner: f64,
+    /// Degrees from that direction beyond which it is dark: under 90.
+    pub outer: f64,
 }
 
 /// Kinds of [`Light`].

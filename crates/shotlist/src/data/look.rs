@@ -15,6 +15,8 @@ pub struct Body {
     pub shape: Shape,
     /// Turns the geometry into the actor's axes: a cylinder laid along Z, a model turned to face −Z.
     pub turn: [f64; 4],
+    /// The nodes of a model that are left out, with all that they carry. A `*` in a name stands for any letters.
+    pub hide: Vec<String>,
 }
 
 /// Geometry, centred on its origin, in metres. Round shapes stand on the Y axis.
@@ -42,7 +44,7 @@ pub enum Shape {
     Ring { inner: f64, outer: f64 },
     /// A skin over cross-sections in rising Z, closed at both ends: a hull, a wing, a palm.
     Loft { sections: Vec<Section> },
-    /// A glTF file.
+    /// A glTF, VRM, FBX or OBJ file.
     Model { file: PathBuf },
 }
 

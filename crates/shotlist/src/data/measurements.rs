@@ -26,7 +26,12 @@ impl Measurements {
         landmarks: impl Iterator<Item = &'a str>,
         sounds: impl Iterator<Item = &'a Path>,
     ) -> Self {
-        let mut taken = Self::default();
+        let (mut taken, mut models, mut sounds) = (Self::default(), Vec::from_iter(models), Vec::from_iter(sounds));
+        for files in [&mut models, &mut sounds] {
+            files.sort_unstable();
+            files.dedup();
+        }
+        world.expect_files(&models, &sounds);
         for file in models {
             let index = |model| Arc::new(IndexedModel::new(model));
             taken.models.entry(file.to_owned()).or_insert_with(|| Ok(world.model(file)?.map(index)));
@@ -59,6 +64,7 @@ pub(crate) struct IndexedModel {
     pub model: Arc<dyn Model>,
     clips: HashMap<String, usize>,
     bones: HashMap<String, usize>,
+    morphs: HashMap<String, Vec<usize>>,
 }
 
 impl IndexedModel {
@@ -69,7 +75,16 @@ impl IndexedModel {
             .chain(model.clips().iter().enumerate().rev().map(|(index, clip)| (clip.0.clone(), index)))
             .collect();
         let bones = model.bones().iter().enumerate().rev().map(|(index, name)| (name.clone(), index)).collect();
-        Self { model, clips, bones }
+        let mut morphs: HashMap<String, Vec<usize>> = HashMap::new();
+        for (index, morph) in model.rig().iter().flat_map(|rig| &rig.morphs).enumerate() {
+            morphs.entry(morph.name.clone()).or_default().push(index);
+        }
+        Self { model, clips, bones, morphs }
+    }
+
+    /// Whether its format says that it faces −Z.
+    pub fn faces_back(&self) -> bool {
+        self.model.rig().is_some_and(|rig| rig.faces_back)
     }
 
     /// A clip's index and length.
@@ -77,8 +92,13 @@ impl IndexedModel {
         self.clips.get(name).map(|&index| (index, self.model.clips()[index].1))
     }
 
-    pub fn has_bone(&self, name: &str) -> bool {
-        self.bones.contains_key(name)
+    pub fn node(&self, name: &str) -> Option<usize> {
+        self.bones.get(name).copied()
+    }
+
+    /// The indices of the morph targets with this name, one for each node that has it.
+    pub fn morphs(&self, name: &str) -> &[usize] {
+        self.morphs.get(name).map_or(&[], Vec::as_slice)
     }
 
     /// A node's pose, and whether it is mirrored along its own X.

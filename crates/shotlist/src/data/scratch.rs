@@ -1,6 +1,7 @@
 //! The working memory that a frame lends to sampling, so that sampling need not allocate.
 
 use super::{FilterState, Note, Placed, Positioned, Sightline};
+use shotlist_pose::BodyPose;
 use std::fmt;
 
 /// Nothing in it changes a result, so all scratches compare equal.
@@ -24,6 +25,10 @@ pub(crate) struct Solved {
     pub filters: Vec<FilterState>,
     pub notes: Vec<Note>,
     pub sightline: Option<Sightline>,
+    /// The stamp and pose of each actor in the frame's `body_poses`.
+    pub body_poses: Vec<(u64, BodyPose)>,
+    /// Room for one clip's pose, before it is mixed in.
+    pub spare_pose: BodyPose,
 }
 
 #[derive(Clone, Default)]

@@ -2,6 +2,7 @@
 
 use super::ClipState;
 use shotlist_math::Pose;
+use shotlist_pose::{Clip, Rig};
 use std::path::Path;
 use std::sync::Arc;
 
@@ -12,7 +13,7 @@ pub trait World {
         None
     }
 
-    /// What is in a glTF file. `Ok(None)` means that this host does not open models; `Err` gives the cause.
+    /// What is in a model's file. `Ok(None)` means that this host does not open models; `Err` gives the cause.
     fn model(&self, _file: &Path) -> Result<Option<Arc<dyn Model>>, String> {
         Ok(None)
     }
@@ -21,6 +22,10 @@ pub trait World {
     fn sound_length(&self, _file: &Path) -> Result<Option<f64>, String> {
         Ok(None)
     }
+
+    /// Says which files it is about to be asked about, so that it may open several at once.
+    #[doc(hidden)]
+    fn expect_files(&self, _models: &[&Path], _sounds: &[&Path]) {}
 }
 
 impl World for () {}
@@ -83,5 +88,23 @@ pub trait Model: Send + Sync {
     #[doc(hidden)]
     fn ignored_extensions(&self) -> &[String] {
         &[]
+    }
+
+    /// Textures and materials that its file names, and that it is drawn without.
+    #[doc(hidden)]
+    fn missing_files(&self) -> &[String] {
+        &[]
+    }
+
+    /// Its nodes and morph targets, in the order of [`bones`](Self::bones). A film can pose only a model that has them.
+    #[doc(hidden)]
+    fn rig(&self) -> Option<&Arc<Rig>> {
+        None
+    }
+
+    /// The keys of a clip, or why they cannot be read. Only the first call may allocate.
+    #[doc(hidden)]
+    fn keys(&self, _clip: usize) -> Option<Result<&Arc<Clip>, &String>> {
+        None
     }
 }

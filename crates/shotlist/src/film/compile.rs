@@ -8,7 +8,7 @@ use crate::actors::body::{SHAPE, read_shape};
 use crate::actors::material::{MATERIAL, read_materials};
 use crate::actors::parts::{DECLARATION, Declaration, declare_actors, read_roles};
 use crate::camera::blend::{BLEND_OR_DURATION, read_blend};
-use crate::data::Fit;
+use crate::data::{Fit, Measurements};
 use crate::kit::{Fields, Quantity, Reader};
 use crate::motion::overlay::Overlays;
 use crate::motion::participant::{Participant, Participants};
@@ -56,10 +56,13 @@ pub(crate) struct CompileOptions {
     pub participants: Arc<[Participant]>,
     /// A shot that is made at run time. It plays in place of the film's shots, on the same set.
     pub only_shot: Option<Node>,
+    /// Those of the assets, once preparing has found that they matter.
+    pub measurements: Option<Arc<Measurements>>,
 }
 
 pub(crate) fn compile(document: &Document, options: &CompileOptions) -> Result<Plan, Errors> {
     let (mut reader, mut plan) = (Reader::new(document, read_cue), Plan::default());
+    reader.measurements = options.measurements.clone();
     read_film(&mut reader, options, &mut plan);
     reader.finish().map(|()| plan)
 }

@@ -12,7 +12,7 @@ pub(crate) use plan::{Filtered, Plan, ShotPlan};
 pub use schema::{json_schema, reference};
 
 use crate::camera::blend::BlendPlan;
-use crate::data::{Actor, Blend, Body, Cue, Finish, Fit, Recoil, RoleId, Shot, Subtitle, Title};
+use crate::data::{Actor, Blend, Body, Cue, Finish, Fit, Measurements, Recoil, RoleId, Shape, Shot, Subtitle, Title};
 use crate::kit::{Now, Timed};
 use crate::motion::participant::Participant;
 use compile::CompileOptions;
@@ -44,7 +44,10 @@ impl Film {
 
     /// Compiles a document together with Rust code that takes part in it.
     pub fn compile_with(document: &Document, participants: &[Participant]) -> Result<Self, Errors> {
-        Self::compile_as(document.clone(), CompileOptions { participants: participants.into(), only_shot: None })
+        Self::compile_as(
+            document.clone(),
+            CompileOptions { participants: participants.into(), only_shot: None, measurements: None },
+        )
     }
 
     fn compile_as(document: Document, options: CompileOptions) -> Result<Self, Errors> {
@@ -65,6 +68,20 @@ impl Film {
     pub(crate) fn with_only(&self, shot: String) -> Result<Self, Errors> {
         let (document, node) = self.document.with_extra_file("<shot>", shot)?;
         Self::compile_as(document, CompileOptions { only_shot: Some(node), ..CompileOptions::clone(&self.options) })
+    }
+
+    /// The film as its assets make it. It is compiled again only if they change what it says.
+    pub(crate) fn measured(&self, measurements: &Arc<Measurements>) -> Result<Self, Errors> {
+        let faces_back = |&body: &usize| match &self.bodies()[body].shape {
+            Shape::Model { file } => measurements.model(file).iter().flatten().any(|model| model.faces_back()),
+            _ => false,
+        };
+        if self.options.measurements.is_none() && !self.plan.outline.default_forwards.iter().any(faces_back) {
+            return Ok(self.clone());
+        }
+        let options =
+            CompileOptions { measurements: Some(measurements.clone()), ..CompileOptions::clone(&self.options) };
+        Self::compile_as(self.document.clone(), options)
     }
 
     /// The text that it was compiled from.
@@ -171,6 +188,11 @@ impl Film {
     /// The languages of its subtitles.
     pub fn languages(&self) -> &[String] {
         &self.plan.outline.languages.list
+    }
+
+    /// The font file of one of its languages; `None` for the built-in font.
+    pub fn subtitle_font(&self, language: usize) -> Option<&Path> {
+        self.plan.outline.subtitle_fonts.get(&language).map(AsRef::as_ref)
     }
 
     /// A signal's value at any time, such as a count of rounds. It allocates; a [`Frame`](crate::Frame) has them all.

@@ -6,6 +6,8 @@ use crate::data::{
 };
 use shotlist_math::{Rate, Time};
 use shotlist_text::Place;
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
 
 #[derive(Default)]
 pub(crate) struct Outline {
@@ -34,10 +36,16 @@ pub(crate) struct Outline {
     pub title_names: Names,
     pub subtitles: Vec<Subtitle>,
     pub languages: Names,
+    /// The font of each language that names one, by its index.
+    pub subtitle_fonts: BTreeMap<usize, PathBuf>,
 
     // Only the measurements of the assets can confirm these.
     pub needed_sizes: Vec<Mention>,
     pub needed_bones: Vec<(Mention, String)>,
+    /// Each entry of a model's `hide`, with the index of its body.
+    pub needed_nodes: Vec<(usize, String, Place)>,
+    /// The models that leave `forward` to their format, as indices of bodies.
+    pub default_forwards: BTreeSet<usize>,
 
     // These are kept for tools, and sampling never reads them.
     pub tracks: Vec<KeyedTrack>,

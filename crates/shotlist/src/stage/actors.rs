@@ -112,4 +112,5 @@ fn write_appearance(cx: &mut ShotSampler, actor: usize, frame: &mut Frame) {
         let (playing, count) = cx.clips(id);
         frame.clips.extend_from_slice(&playing[..count]);
     }
+    cx.write_pose(actor, frame);
 }

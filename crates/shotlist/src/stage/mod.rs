@@ -1,12 +1,14 @@
 //! A film in a world, ready to be sampled.
 
 mod actors;
+mod confirm;
 mod events;
 mod fill;
 mod grids;
 mod history;
 mod lag_warnings;
 mod placing;
+mod posing;
 mod prepare;
 mod prepared;
 mod probe;
@@ -66,7 +68,8 @@ const RAYS_PER_SECOND: u32 = 60;
 impl Film {
     /// Reads the world once, and does everything that sampling must not. Pass `&()` for no world.
     pub fn prepare(&self, world: &dyn World) -> Result<Stage, Errors> {
-        Stage::new(self, Arc::new(measure_assets(self, world)))
+        let measurements = Arc::new(measure_assets(self, world));
+        Stage::new(&self.measured(&measurements)?, measurements)
     }
 }
 
@@ -144,7 +147,7 @@ impl Stage {
         Some(())
     }
 
-    /// The film.
+    /// The film, as its assets make it.
     pub fn film(&self) -> &Film {
         &self.film
     }
@@ -170,6 +173,7 @@ impl Stage {
             notes: Vec::with_capacity(plan.roles.len() + 1),
             ..Frame::default()
         };
+        self.prepared.make_room_for_poses(plan, &mut frame);
         self.sample(Time::ZERO, &mut frame);
         frame
     }
@@ -207,6 +211,7 @@ impl Stage {
     ) {
         let plan = &self.film.plan;
         frame.actors.resize_with(plan.outline.actors.len(), Default::default);
+        self.prepared.fit_poses(frame);
         frame.signals.resize(plan.outline.signals.len(), 0.0);
         frame.effects.resize_with(plan.outline.effect_names.list.len(), Default::default);
         frame.titles.resize_with(plan.titles.len(), Default::default);
@@ -222,6 +227,7 @@ impl Stage {
     #[doc(hidden)]
     pub fn sample_actors(&self, shot: usize, time: Time, wanted: &[usize], frame: &mut Frame) {
         frame.actors.resize_with(self.film.plan.outline.actors.len(), Default::default);
+        self.prepared.fit_poses(frame);
         let mut scratch = std::mem::take(&mut frame.scratch);
         let cx = &mut self.sampler(shot, time, &mut scratch);
         fill::view(cx, frame);

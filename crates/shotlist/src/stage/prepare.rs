@@ -5,7 +5,7 @@ use super::shortcuts::actor_passes::ActorPasses;
 use crate::actors::parts::EyeFacings;
 use crate::data::{Body, IndexedModel, Measurements, RoleId, Shape, Warning, WarningKind, World};
 use crate::film::{Film, Plan};
-use crate::kit::{Intervals, Mention, Now};
+use crate::kit::{Intervals, Now};
 use crate::limits;
 use crate::motion::path::Waypoint;
 use crate::motion::position::{BeatSplines, Beats};
@@ -13,7 +13,7 @@ use crate::motion::route::{Route, Routes};
 use crate::staging::sound::Speech;
 use glam::DVec3;
 use shotlist_math::{Projection, Time};
-use shotlist_text::{Diagnostic, Errors, Place, Severity, backticked, path_hint, suggest};
+use shotlist_text::{Diagnostic, Errors, Place, Severity, backticked, path_hint};
 use std::path::Path;
 use std::sync::Arc;
 
@@ -31,7 +31,12 @@ pub(super) fn measure_assets(film: &Film, world: &dyn World) -> Measurements {
 impl Prepared {
     /// Works out everything that depends on the measurements but not on sampling.
     pub fn new(film: &Film, measurements: Arc<Measurements>) -> Result<Self, Errors> {
-        let mut prepared = Self { measurements, passes: ActorPasses::new(&film.plan), ..Self::default() };
+        let mut prepared = Self {
+            measurements,
+            passes: ActorPasses::new(&film.plan),
+            posed: Self::list_posed(&film.plan),
+            ..Self::default()
+        };
         // These are solved later, by sampling, and are read as empty until then.
         prepared.tables.entry::<EyeFacings>();
         let mut preparer = Preparer { film, plan: &film.plan, prepared, errors: Vec::new() };
@@ -47,33 +52,44 @@ impl Prepared {
     }
 }
 
-struct Preparer<'a> {
-    film: &'a Film,
-    plan: &'a Plan,
-    prepared: Prepared,
+pub(super) struct Preparer<'a> {
+    pub film: &'a Film,
+    pub plan: &'a Plan,
+    pub prepared: Prepared,
     errors: Vec<Diagnostic>,
 }
 
 impl Preparer<'_> {
-    fn error(&mut self, place: Place, message: String, hint: impl Into<String>) {
+    pub fn error(&mut self, place: Place, message: String, hint: impl Into<String>) {
         if self.errors.len() < limits::ERRORS {
             self.errors.push(self.film.document().diagnose(Severity::Error, place, message, hint));
         }
     }
 
-    fn name(&self, id: RoleId) -> &str {
+    pub fn name(&self, id: RoleId) -> &str {
         id.index().map_or("camera", |actor| &self.plan.outline.actors[actor].name)
     }
 
     fn bodies(&mut self) {
         for (index, body @ Body { shape, .. }) in self.plan.outline.bodies.iter().enumerate() {
             let model = if let Shape::Model { file } = shape { self.model(index, file) } else { None };
+            let rig = model.as_ref().and_then(|model| model.model.rig());
+            let named_by_hide = rig.map(|rig| rig.matching(&body.hide)).unwrap_or_default();
+            let mut hidden = named_by_hide.clone();
+            rig.iter().for_each(|rig| rig.skeleton.spread(&mut hidden));
             let bounds = shape
                 .bounds()
+                .or_else(|| Some(rig?.bounds(&hidden).unwrap_or_default().map(Into::into)))
                 .or_else(|| Some(model.as_ref()?.model.bounds()))
                 .map(|corners| body.turned(corners))
                 .filter(|[low, high]| (*high - *low).is_finite());
-            self.prepared.bodies.push(MeasuredBody { bounds, round: matches!(shape, Shape::Sphere { .. }), model });
+            self.prepared.bodies.push(MeasuredBody {
+                bounds,
+                round: matches!(shape, Shape::Sphere { .. }),
+                model,
+                named_by_hide,
+                hidden,
+            });
         }
     }
 
@@ -81,10 +97,11 @@ impl Preparer<'_> {
         let model = self.prepared.measurements.model(file);
         let ignored = model.iter().flatten().flat_map(|indexed| indexed.model.ignored_extensions());
         let ignored = backticked(ignored.map(String::as_str));
+        let plan = self.plan;
         let place = || {
-            let user = self.plan.all_roles().find(|(.., role)| role.appearance.body == Some(body));
+            let user = plan.all_roles().find(|(.., role)| role.appearance.body == Some(body));
             let actor = user.and_then(|(_, id, _)| id.index());
-            actor.map_or_else(Place::default, |actor| self.plan.outline.actors[actor].place)
+            actor.map_or_else(Place::default, |actor| plan.outline.actors[actor].place)
         };
         if let Err(cause) = &model {
             self.error(place(), with_file("cannot use the model", file, cause), "mend that, or name another model");
@@ -96,6 +113,18 @@ impl Preparer<'_> {
                 warning,
                 message,
                 "its materials may look plainer here".to_owned(),
+            );
+        }
+        let missing =
+            backticked(model.iter().flatten().flat_map(|indexed| indexed.model.missing_files()).map(String::as_str));
+        if !missing.is_empty() {
+            let warning = Warning { kind: WarningKind::MissingTexture, time: Time::ZERO, place: place() };
+            let message = format!("the model {} names {missing}, which cannot be found", file.display());
+            self.prepared.warn(
+                self.film.document(),
+                warning,
+                message,
+                "it is drawn plain; put that beside the model".to_owned(),
             );
         }
         model.ok().flatten()
@@ -134,44 +163,6 @@ impl Preparer<'_> {
                     scale,
                 },
             );
-        }
-    }
-
-    /// Confirms the sizes, bones and clips that the film relies on.
-    fn confirm_names(&mut self) {
-        let plan = self.plan;
-        for &Mention { id, shot, place } in &plan.outline.needed_sizes {
-            if self.prepared.extent_at(plan.role_in(shot, id), DVec3::ONE).size <= 0.0 {
-                let hint = "give it a `size` or a shape; a model is measured only by a host that opens models";
-                self.error(place, format!("this needs the size of `{}`, which has none", self.name(id)), hint);
-            }
-        }
-        let bones = plan
-            .outline
-            .needed_bones
-            .iter()
-            .map(|(Mention { id, shot, place }, name)| ("bone", plan.role_in(*shot, *id), *id, name, *place));
-        let clips = plan.all_roles().flat_map(|(_, id, role)| {
-            role.appearance
-                .clips
-                .iter()
-                .flat_map(|clips| &clips.list)
-                .map(move |clip| ("clip", role, id, &plan.outline.clip_names.list[clip.name], clip.place))
-        });
-        for (what, role, id, name, place) in bones.chain(clips) {
-            let body =
-                role.appearance.body.filter(|&body| matches!(plan.outline.bodies[body].shape, Shape::Model { .. }));
-            let hint = match body.map(|body| self.prepared.bodies[body].model.as_ref()) {
-                None => "give the actor a `model`".to_owned(),
-                Some(Some(indexed)) if what == "bone" && !indexed.has_bone(name) => {
-                    suggest(name, indexed.model.bones().iter().map(String::as_str), what)
-                }
-                Some(Some(indexed)) if what == "clip" && indexed.clip(name).is_none() => {
-                    suggest(name, indexed.model.clips().iter().map(|clip| clip.0.as_str()), what)
-                }
-                Some(_) => continue,
-            };
-            self.error(place, format!("`{}` has no {what} `{name}`", self.name(id)), hint);
         }
     }
 

@@ -23,6 +23,8 @@ pub(crate) struct Prepared {
     /// Where the film first puts each actor that something rides along with.
     pub(super) first_positions: HashMap<RoleId, DVec3>,
     pub(super) passes: ActorPasses,
+    /// The actors that have a pose of their own in a frame, in rising order.
+    pub(super) posed: Vec<usize>,
     pub(super) sounds: Vec<Sound>,
     /// The length of each sound's file, where the host knows it.
     pub(super) sound_lengths: Vec<Option<f64>>,
@@ -38,6 +40,9 @@ pub(super) struct MeasuredBody {
     pub bounds: Option<[DVec3; 2]>,
     pub round: bool,
     pub model: Option<Arc<IndexedModel>>,
+    /// For each node of the model, whether `hide` names it, and whether that or its parents hide it.
+    pub named_by_hide: Vec<bool>,
+    pub hidden: Vec<bool>,
 }
 
 /// Where the host's world puts an actor.

@@ -1,10 +1,12 @@
 //! Measuring a composition without rendering it.
 
 use super::Stage;
+use super::posing::mix;
 use crate::data::{Frame, LightKind, Shape};
 use glam::{DMat3, DVec3};
 use shotlist_math::rotation;
 use shotlist_math::sphere::{self, Illumination};
+use shotlist_pose::BodyPose;
 
 /// Where an actor lands in a frame.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -41,14 +43,25 @@ pub struct SphereReading {
 }
 
 impl Stage {
-    /// The least and greatest corner of an actor's body in its own axes, as the frame's clips pose it.
+    /// The least and greatest corner of an actor's body in its own axes, as the frame poses it.
     #[doc(hidden)]
     pub fn posed_bounds(&self, frame: &Frame, actor: usize) -> Option<[[f64; 3]; 2]> {
         let body = frame.actors[actor].body?;
-        let from_first = &frame.clips[frame.clips.partition_point(|clip| clip.actor < actor)..];
-        let clips = &from_first[..from_first.partition_point(|clip| clip.actor == actor)];
-        let model = self.prepared.bodies.get(body)?.model.as_ref().filter(|_| !clips.is_empty());
-        let posed = model.map(|model| self.film().bodies()[body].turned(model.model.posed_bounds(clips)));
+        let (clips, measured) = (frame.clips_of(actor), self.prepared.bodies.get(body)?);
+        let corners = measured.model.as_ref().and_then(|indexed| match (indexed.model.rig(), frame.body_pose(actor)) {
+            (Some(rig), Some(pose)) => {
+                Some(rig.posed_bounds(&pose.placed, &pose.hidden).unwrap_or_default().map(Into::into))
+            }
+            _ if clips.is_empty() => None,
+            (Some(rig), None) if measured.hidden.contains(&true) => {
+                let mut pose = BodyPose::default();
+                mix(indexed, rig, clips, &mut BodyPose::default(), &mut pose);
+                pose.place(rig);
+                Some(rig.posed_bounds(&pose.placed, &measured.hidden).unwrap_or_default().map(Into::into))
+            }
+            _ => Some(indexed.model.posed_bounds(clips)),
+        });
+        let posed = corners.map(|corners| self.film().bodies()[body].turned(corners));
         posed
             .filter(|[low, high]| (*high - *low).is_finite())
             .map(|posed| posed.map(Into::into))

@@ -250,15 +250,24 @@ impl<'a> ShotSampler<'a> {
     /// A bone's pose in the world, and the scale that it passes on. That is no size, so a prop in a scaled model's hand
     /// keeps its own. But it is −1 along X if the bone is mirrored.
     fn bone_axes(&mut self, id: RoleId, name: &str) -> (Pose, DVec3) {
-        let (placed, (playing, count)) = (self.placed(id), self.clips(id));
-        let in_model =
-            |body: usize| Some((body, self.prepared.bodies[body].model.as_ref()?.bone(name, &playing[..count])?));
-        let Some((body, (local, mirrored))) = self.role(id).appearance.body.and_then(in_model) else {
+        let placed = self.placed(id);
+        let Some((body, (local, mirrored))) =
+            self.role(id).appearance.body.and_then(|body| Some((body, self.bone_in_model(id, body, name)?)))
+        else {
             return (placed.pose, DVec3::ONE);
         };
         let turned = Pose::new([0.0; 3], self.plan.outline.bodies[body].turn).carry(&local);
         let scaled = Pose::new(bounded(DVec3::from(turned.position) * placed.scale).into(), turned.rotation);
         (placed.pose.carry(&scaled), DVec3::ONE.with_x(if mirrored { -1.0 } else { 1.0 }))
+    }
+
+    fn bone_in_model(&mut self, id: RoleId, body: usize, name: &str) -> Option<(Pose, bool)> {
+        let model = self.prepared.bodies[body].model.as_ref()?;
+        if let Some((rig, pose)) = model.model.rig().and_then(|rig| Some((rig, self.body_pose(id)?))) {
+            return Some(rig.skeleton.bone(model.node(name)?, |node| pose.locals[node]));
+        }
+        let (playing, count) = self.clips(id);
+        model.bone(name, &playing[..count])
     }
 
     /// The clips that an actor is playing, and how many there are.

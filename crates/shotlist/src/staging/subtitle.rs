@@ -13,6 +13,7 @@ pub(crate) const LANGUAGE: Ty = Ty::Any(&[Ty::List(&Ty::Table(&LINE)), Ty::Table
 form! { SUBTITLES "Subtitles", "One language's subtitles." {
     "file": Text => "An SRT or WebVTT file.",
     "at": Moment => "The film time of that file's time zero. Default 0.",
+    "font": Text => "A TrueType or OpenType file for this language. Letters that it lacks come from the built-in font, and then from the machine's.",
     "lines": List(&Table(&LINE)) => "Subtitles written here.",
 }}
 
@@ -29,6 +30,8 @@ pub(crate) fn read_subtitles(c: &mut Reader, fields: Fields) {
             let Some(fields) = c.open(&entry.node, &SUBTITLES) else { continue };
             let zero = c.optional(fields, "at", Reader::moment).unwrap_or(Time::ZERO);
             c.optional(fields, "file", |c, node| read_subtitle_file(c, node, language, zero));
+            let font = c.optional(fields, "font", |c, node| c.asset(node, "font"));
+            c.outline.subtitle_fonts.extend(font.map(|font| (language, font)));
             lines = fields.get("lines");
         }
         let lines = lines.and_then(|lines| c.list(lines, 0, |c, node| read_subtitle(c, node, language)));

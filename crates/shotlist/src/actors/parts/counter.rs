@@ -127,7 +127,8 @@ pub(super) fn read_counter(c: &mut Reader, node: &Node, role: &mut Role, roles: 
         (0..digits).flat_map(|place| (0..).zip(LAYOUT).map(move |segment| (place, segment)))
     {
         let size = if upright { [STROKE, 0.34, 0.04] } else { [0.36, STROKE, 0.04] }.map(|side| side * height);
-        let body = intern_body(c, Body { shape: Shape::Box { size, bevel: 0.0 }, turn: rotation::IDENTITY });
+        let body =
+            intern_body(c, Body { shape: Shape::Box { size, bevel: 0.0 }, turn: rotation::IDENTITY, hide: Vec::new() });
         let across = x + PITCH * (0.5 * (digits - 1) as f64 - place as f64);
         let segment = Segment { unit: 10u64.pow(place as u32), bit, zeros };
         let glow = move |value| glows[usize::from(segment.is_lit(value))];

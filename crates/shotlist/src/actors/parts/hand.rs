@@ -146,7 +146,11 @@ fn loft(rows: &[[f64; 6]], side: f64) -> Body {
         size: [width, height],
         round,
     };
-    Body { shape: Shape::Loft { sections: rows.iter().map(section).collect() }, turn: rotation::IDENTITY }
+    Body {
+        shape: Shape::Loft { sections: rows.iter().map(section).collect() },
+        turn: rotation::IDENTITY,
+        hide: Vec::new(),
+    }
 }
 
 /// A bone that tapers from its joint, with a ball at each end so that a bent joint shows no gap.

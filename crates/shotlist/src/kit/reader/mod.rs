@@ -13,9 +13,11 @@ pub use quantity::parse_length;
 pub(crate) use {definitions::*, fields::*, keys::*, moment::*, needs::*, quantity::*};
 
 use super::{Clock, Filter, Outline, Tables};
-use crate::data::RoleId;
+use crate::data::{IndexedModel, Measurements, RoleId};
 use shotlist_math::Time;
 use shotlist_text::{Diagnostic, Document, Errors};
+use std::path::Path;
+use std::sync::Arc;
 
 /// What the text being read belongs to.
 #[derive(Clone, Default)]
@@ -42,6 +44,8 @@ pub(crate) struct Scope {
 
 pub(crate) struct Reader<'d> {
     pub document: &'d Document,
+    /// They are there only when preparing compiles a film again, because they change what it says.
+    pub measurements: Option<Arc<Measurements>>,
     pub outline: Outline,
     pub tables: Tables,
     pub scope: Scope,
@@ -66,6 +70,7 @@ impl<'d> Reader<'d> {
     pub fn new(document: &'d Document, read_cue: CueReader) -> Self {
         Self {
             document,
+            measurements: None,
             outline: Outline::default(),
             tables: Tables::default(),
             scope: Scope::default(),
@@ -80,6 +85,11 @@ impl<'d> Reader<'d> {
             error_count: 0,
             items: 0,
         }
+    }
+
+    /// A model, if it has been measured.
+    pub fn measured(&self, file: &Path) -> Option<Arc<IndexedModel>> {
+        self.measurements.as_ref()?.model(file).ok()?
     }
 
     pub fn has_errors(&self) -> bool {

@@ -87,7 +87,7 @@ impl SimpleActor {
             None => None,
         };
         let aims_in_world = aim.as_ref().is_some_and(|aim| !aim.form.is_carried());
-        if aims_in_world || !overlays.is_empty() || appearance.has_lamp_or_clips() {
+        if aims_in_world || !overlays.is_empty() || appearance.adds_to_frame() {
             return None;
         }
 
