@@ -106,5 +106,6 @@ def compare(shotlist: str, model: Path) -> bool:
     return passed
 
 
-results = [compare(sys.argv[1], Path(model).resolve()) for model in sys.argv[2:]]
-sys.exit(0 if results and all(results) else 1)
+if __name__ == "__main__":
+    results = [compare(sys.argv[1], Path(model).resolve()) for model in sys.argv[2:]]
+    sys.exit(0 if results and all(results) else 1)

@@ -1,4 +1,4 @@
-//! Previewing 100 glTF spheres, against Blender's Workbench.
+//! Previewing 100 glTF spheres, and a room with characters, against Blender's Workbench.
 
 use crate::{median, program, report, run, seconds};
 use anyhow::{Context, Result};
@@ -9,11 +9,10 @@ use std::fmt::Write;
 use std::path::Path;
 use std::process::Command;
 
-const TARGET: f64 = 12.0;
 const ROUNDS: usize = 5;
 
 /// A grid of spheres that fills the frame, and a camera that drifts past it.
-fn film() -> String {
+fn spheres() -> String {
     let mut text = "format = 1\nshots = [{ name = 'spheres', length = 2 }]\n".to_owned();
     // Workbench casts none.
     text += "light.key.shadows = false\n";
@@ -23,6 +22,21 @@ fn film() -> String {
         _ = writeln!(text, "actors.sphere{index} = {{ model = 'sphere.glb', position = [{x}, {y}, 0] }}");
     }
     text
+}
+
+/// A room of one model, in which the dialogue example's two characters walk on the spot, twice each, under three torches.
+/// Workbench has no point lights, so only Shotlist works out those and their shadows.
+fn room() -> Result<String> {
+    let mut text = "format = 1\nshots = [{ name = 'room', length = 2 }]\nlight.key = false\nactors.room.model = 'room.glb'\n".to_owned();
+    text += "camera.position.keys = [{ at = 0, value = [-1, 1.6, 5] }, { at = 2, value = [1, 1.6, 5] }]\ncamera.aim.look_at = [0, 1, 0]\n";
+    for (index, name) in ["otto", "pip", "otto", "pip"].into_iter().enumerate() {
+        let (file, x) = (std::fs::canonicalize(format!("examples/dialogue/models/{name}.glb"))?, 1.4 * index as f64 - 2.1);
+        _ = writeln!(text, "actors.walker{index} = {{ model = {file:?}, position = [{x}, 0, 0], aim.yaw = 180, clips = 'walk' }}");
+    }
+    for (index, position) in ["[0, 3, -5]", "[5, 3, 1]", "[-5, 3, 2]"].into_iter().enumerate() {
+        _ = writeln!(text, "actors.torch{index} = {{ position = {position}, light = {{ intensity = 9, shadows = true }} }}");
+    }
+    Ok(text)
 }
 
 fn blender(task: &str, folder: &Path) -> Result<String> {
@@ -45,10 +59,15 @@ fn our_frames_a_second(film: &Path) -> Result<f64> {
 }
 
 pub fn measure() -> Result<()> {
+    compare("spheres", "100 spheres at 1280×720", &spheres(), 12.0)?;
+    compare("room", "A torchlit room with four characters at 1280×720", &room()?, 1.0)
+}
+
+fn compare(model: &str, title: &str, film: &str, target: f64) -> Result<()> {
     let folder = tempfile::tempdir()?;
     let (folder, file) = (folder.path(), folder.path().join("film.toml"));
-    blender("model", folder)?;
-    std::fs::write(&file, film())?;
+    blender(model, folder)?;
+    std::fs::write(&file, film)?;
     run(Command::new(program("SHOTLIST")?).arg("export").arg(&file).arg("-o").arg(folder.join("film.glb")))?;
 
     // Taking turns shares any drift in the machine's speed.
@@ -57,13 +76,13 @@ pub fn measure() -> Result<()> {
     let (their, our) = (median(rounds.0), median(rounds.1));
     report(
         [
-            "100 spheres at 1280×720",
+            title,
             &format!("{our:.0} frames/s"),
             &format!("Workbench, {their:.1} frames/s"),
             &format!("{:.1}×", our / their),
-            &format!("{TARGET}×"),
+            &format!("{target}×"),
         ],
-        our / their >= TARGET,
+        our / their >= target,
     );
     Ok(())
 }

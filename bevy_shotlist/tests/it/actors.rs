@@ -103,3 +103,23 @@ fn a_sound_plays_for_its_span_at_the_volume_of_its_bus() {
         game.run(0.5);
     }
 }
+
+#[test]
+fn a_models_nodes_are_moved_and_hidden_and_a_spot_light_is_bevys() {
+    let mut game = with_robot(
+        "shots = [{ name = 'a', length = 3 }]
+        [actors.robot]
+        model = { file = 'robot.gltf', hide = 'arm' }
+        nodes.arm = { offset = [0, 2, 0], visible.keys = [{ at = 0, value = true }, { at = 1, value = false }] }
+        light = { kind = 'spot', angle = 60, shadows = true }",
+    );
+    game.play(|film| film);
+    let world = game.app.world_mut();
+    let (arm, _) = world.query::<(Entity, &Name)>().iter(world).find(|(_, name)| name.as_str() == "arm").unwrap();
+    near(game.position(arm), [0.0, 2.0, 0.0]);
+    assert_eq!(game.get(arm), Some(&Visibility::Inherited));
+    game.run(1.5);
+    assert_eq!(game.get(arm), Some(&Visibility::Hidden));
+    let spot = game.all::<SpotLight>()[0];
+    assert!(spot.shadow_maps_enabled && (spot.outer_angle.to_degrees() - 30.0).abs() < 1e-4);
+}

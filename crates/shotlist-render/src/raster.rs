@@ -4,10 +4,12 @@
 //! pixels in a row. Each holds a nearness, which is one over depth. In `f32` that is good to seven digits at any
 //! distance, so a hand and a planet share one buffer.
 
+mod occlusion;
 mod round;
 mod setup;
 mod triangle;
 
+pub use occlusion::Occlusion;
 pub use round::{Annulus, Ball};
 pub use setup::project;
 pub use triangle::Triangle;

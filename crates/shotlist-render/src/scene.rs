@@ -36,7 +36,7 @@ pub struct Scene<'a> {
     pub draws: &'a [Draw<'a>],
     /// The projected triangles of each draw.
     pub triangles: &'a [Vec<Triangle>],
-    /// The entries that may cover each tile, in the order of the draws.
+    /// The entries that may cover each tile, draw by draw, with the opaque ones first.
     pub bins: &'a [Vec<Entry>],
     pub lighting: Lighting<'a>,
     pub airs: Vec<Air>,
@@ -85,13 +85,17 @@ fn project(draws: &[Draw], view: &ViewSpace, triangles: &mut Vec<Vec<Triangle>>)
 
 fn sort(draws: &[Draw], triangles: &[Vec<Triangle>], view: &ViewSpace, grid: Grid, bins: &mut Vec<Vec<Entry>>) {
     bins.resize_with(grid.count(), Vec::new);
+    // Opaque things go from near to far, so that what they hide can be passed over.
+    let mut order: Vec<usize> = (0..draws.len()).collect();
+    let opaque = draws.partition_point(|draw| !draw.material.translucent());
+    order[..opaque].sort_by_cached_key(|&index| draws[index].placement.distance(draws[index].bounds).to_bits());
     let rows = grid.rows.div_ceil(rayon::current_num_threads());
     bins.par_chunks_mut(rows * grid.columns).enumerate().for_each(|(band, bins)| {
         bins.iter_mut().for_each(Vec::clear);
         let (top, first) = (band * rows * tile::HEIGHT, band * rows * grid.columns);
         let band = Rect { top, bottom: view.area.bottom.min(top + rows * tile::HEIGHT), ..view.area };
-        for (index, (draw, triangles)) in draws.iter().zip(triangles).enumerate() {
-            visit_tiles(draw, triangles, grid, band, |tile, triangle, cover| {
+        for &index in &order {
+            visit_tiles(&draws[index], &triangles[index], grid, band, |tile, triangle, cover| {
                 if cover != Cover::None {
                     let whole = cover == Cover::Whole;
                     bins[tile - first].push(Entry { draw: index as u32, triangle: triangle as u32, whole });

@@ -2,7 +2,7 @@
 //! sky.
 
 use crate::draw::Form;
-use crate::raster::SampleBuffer;
+use crate::raster::{Occlusion, SampleBuffer};
 use crate::scene::{Entry, Scene};
 use crate::shade::{self, Facet, Fragment, Layer};
 use crate::tile::{self, Colors, PIXELS, RUNS};
@@ -98,14 +98,14 @@ impl TilePainter {
         let draws = || entries.chunk_by(|a, b| a.draw == b.draw);
         self.lists.clear();
         for (list, entries) in draws().enumerate() {
-            let first = self.lists.len() as u32;
             self.lists.extend(std::iter::repeat_n(list as u32, entries.len()));
-            wide!(simd => fill(simd, scene, entries, first, &mut target));
             if self.fragments.len() == list {
                 self.fragments.push(Vec::new());
             }
             self.fragments[list].clear();
         }
+        wide!(simd => fill_all(simd, scene, entries, &mut target));
+
         // Then sort the samples into fragments, and shade those one draw at a time.
         let covered = wide!(simd => self.gather(simd, area));
         self.shown.clear();
@@ -202,18 +202,44 @@ impl TilePainter {
     }
 }
 
-/// Rasterises one draw's entries, with ids that count up from `first`.
+/// Rasterises entries, with their indices for ids. The backs of triangles go last, when most are known to be hidden.
 #[inline(always)]
-fn fill<S: Simd>(simd: S, scene: &Scene, entries: &[Entry], first: u32, target: &mut SampleBuffer) {
+fn fill_all<S: Simd>(simd: S, scene: &Scene, entries: &[Entry], target: &mut SampleBuffer) {
+    let mut occlusion = Occlusion::default();
+    for backs in [false, true] {
+        let mut first = 0;
+        for own in entries.chunk_by(|a, b| a.draw == b.draw) {
+            if !backs || scene.draws[own[0].draw as usize].geometry.double_sided {
+                occlusion.refresh(simd, target);
+                fill(simd, scene, (own, first, backs), &mut occlusion, target);
+            }
+            first += own.len() as u32;
+        }
+    }
+}
+
+/// Rasterises the fronts or the backs among one draw's entries, whose ids count up from `first`.
+#[inline(always)]
+fn fill<S: Simd>(
+    simd: S,
+    scene: &Scene,
+    (entries, first, backs): (&[Entry], u32, bool),
+    occlusion: &mut Occlusion,
+    target: &mut SampleBuffer,
+) {
     let index = entries[0].draw as usize;
     let (draw, near, tile) = (&scene.draws[index], scene.view.near as f32, target.area);
     let area = draw.area.unwrap_or(tile);
     match &draw.form {
+        Form::Ball(_) | Form::Annulus(_) if backs => {}
         Form::Ball(ball) => ball.fill(simd, target, &area, near, first),
         Form::Annulus(annulus) => annulus.fill(simd, target, &area, near, first),
         Form::Triangles => {
             for (id, entry) in (first..).zip(entries) {
                 let triangle = &scene.triangles[index][entry.triangle as usize];
+                if triangle.back != backs || (target.antialias && !occlusion.may_show(triangle, target)) {
+                    continue;
+                }
                 if let Some(cutoff) = draw.material.cutoff {
                     let facet = Facet::new(draw, triangle, &tile);
                     let corner = glam::Vec2::new(tile.left as f32, tile.top as f32);

@@ -4,6 +4,7 @@ mod chan;
 mod cut;
 mod gltf_in;
 mod gltf_materials;
+mod gltf_nodes;
 mod gltf_out;
 mod mutations;
 mod subtitles;

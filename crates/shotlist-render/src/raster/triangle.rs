@@ -72,6 +72,18 @@ impl Triangle {
         (a.min(b).min(c).truncate(), a.max(b).max(c).truncate())
     }
 
+    /// A nearness that none of it within an area exceeds.
+    #[inline(always)]
+    pub fn nearest_within(&self, area: &Rect) -> f32 {
+        let [a, b, c] = self.corners;
+        let normal = (b - a).cross(c - a);
+        let (slope, [low, .., high]) = (normal.truncate() / -normal.z, area.corners());
+        let of_plane = a.z + (slope * (low - a.truncate())).max(slope * (high - a.truncate())).element_sum();
+        // The margin covers rounding, which goes with the nearest corner.
+        let nearest = a.z.max(b.z).max(c.z);
+        nearest.min(of_plane + 1e-4 * nearest)
+    }
+
     pub fn cover(&self, tile: &Rect) -> Cover {
         let [a, b, c] = self.corners;
         let (centre, half) = (tile.centre(), tile.corners()[3] - tile.centre());

@@ -5,6 +5,7 @@ use crate::raster::Triangle;
 use crate::view::Rect;
 use glam::{DMat3, Vec2, Vec3A, Vec4, Vec4Swizzles};
 use shotlist_scene::Map;
+use shotlist_scene::lanes::*;
 
 /// The share of a pixel's longer footprint, squared, that blurs a texture. A slanted one stays sharp, at the price of a
 /// little aliasing along the slant.
@@ -51,6 +52,12 @@ impl Facet {
     /// Whether the two face so nearly the same way that a pixel which they share can be shaded once.
     pub fn continues(&self, other: &Self) -> bool {
         Vec4::from(self.flat).dot(other.flat.into()) > 0.97
+    }
+
+    /// One component of [`smooth`](Self::smooth) at places in the tile.
+    #[inline(always)]
+    pub fn smooth_part<S: Simd>(&self, part: usize, x: F<S>, y: F<S>) -> F<S> {
+        x.mul_add(self.smooth[0][part], y.mul_add(self.smooth[1][part], self.smooth[2][part]))
     }
 
     pub fn touches(&self, other: &Self) -> bool {

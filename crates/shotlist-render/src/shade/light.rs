@@ -9,8 +9,8 @@ use crate::sky::Gradient;
 use crate::view::{ViewSpace, rgb};
 use glam::{DVec3, Vec3};
 use shotlist::{Frame, LightKind};
-use shotlist_scene::Paint;
 use shotlist_scene::lanes::*;
+use shotlist_scene::{Map, Paint};
 
 /// The share of its colour that metal scatters. Real metal scatters none, but is never seen with so little to reflect.
 const METAL_SCATTER: f32 = 0.2;
@@ -93,9 +93,11 @@ impl<'a> Lighting<'a> {
         }
         // A ring with gaps is a cloud of grit: it is lit from either side, and has no shine.
         let grit = material.paint.is_some_and(Paint::has_gaps);
+        let has_relief = material.paint.is_some() || material.map(Map::Normal).is_some();
         let (normal, metallic) = (surface.normal, surface.metallic);
         let to_eye = (surface.position * (-1.0 / surface.depth)).normalize();
-        let facing = normal.dot(to_eye).max(0.02);
+        let to_eye_rise = normal.dot(to_eye);
+        let facing = to_eye_rise.max(0.02);
         let roughness = surface.roughness.max(0.09).min(1.0);
         let spread = roughness * roughness;
         let scattered = surface.color * (1.0 - metallic * (1.0 - METAL_SCATTER));
@@ -134,12 +136,14 @@ impl<'a> Lighting<'a> {
                     (towards, falloff)
                 }
             };
-            let slant = normal.dot(towards);
+            let rise = normal.dot(towards);
             let slant = if grit {
-                slant.abs().sqrt().mul_add(0.75, 0.2) * slant.mul_add(8.0, 0.5).unit().mul_add(0.55, 0.45)
-            } else {
+                rise.abs().sqrt().mul_add(0.75, 0.2) * rise.mul_add(8.0, 0.5).unit().mul_add(0.55, 0.45)
+            } else if has_relief {
                 // Relief catches no light beyond the terminator.
-                slant.min(surface.smooth.dot(towards) * 4.0).max(0.0)
+                rise.min(surface.smooth.dot(towards) * 4.0).max(0.0)
+            } else {
+                rise.max(0.0)
             };
             if !(slant * strength).simd_gt(0.0).any_true() {
                 continue;
@@ -152,16 +156,22 @@ impl<'a> Lighting<'a> {
             }
             let mut returned = scattered;
             if !grit {
-                // GGX, with the height-correlated visibility term in its linear form.
-                let half = (towards + to_eye).normalize();
-                let (aligned, spread_squared) = (normal.dot(half).unit(), spread * spread);
-                let lobe = (aligned * aligned).mul_add(spread_squared - 1.0, 1.0);
+                // GGX, with the height-correlated visibility term in its linear form. The half vector is never made:
+                // its length and its angles follow from those of the two that it halves.
+                let (sum, half_squared) =
+                    ((rise + to_eye_rise).max(0.0), towards.dot(to_eye).mul_add(2.0, 2.0).max(1e-12));
+                let (aligned_squared, spread_squared) = ((sum * sum / half_squared).min(1.0), spread * spread);
+                let lobe = aligned_squared.mul_add(spread_squared - 1.0, 1.0);
                 let masking = (slant * facing * 2.0).mix(slant + facing, spread) + 0.08;
                 let shine = (spread_squared * 0.5 / (lobe * lobe * masking).max(1e-12)).min(30.0);
-                let grazing = fifth(1.0 - half.dot(to_eye).unit()) * (sheen_left * 0.6);
-                // A broad second lobe gives flat metal a sheen where the sharp one misses the eye.
-                let broad = fifth(aligned * aligned) * metallic * 0.3;
-                returned = mirror.mix(white, grazing).mul_add(shine + broad, scattered);
+                let grazing = fifth(half_squared.sqrt().mul_add(-0.5, 1.0).max(0.0)) * (sheen_left * 0.6);
+                returned = if material.metallic > 0.0 {
+                    // A broad second lobe gives flat metal a sheen where the sharp one misses the eye.
+                    let broad = fifth(aligned_squared) * metallic * 0.3;
+                    mirror.mix(white, grazing).mul_add(shine + broad, scattered)
+                } else {
+                    scattered + grazing.mul_add(0.96, 0.04) * shine
+                };
             }
             light = (returned * lamp.color).mul_add(slant * strength, light);
         }

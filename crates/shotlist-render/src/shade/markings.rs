@@ -12,6 +12,8 @@ pub struct Places<'a, S: Simd> {
     pub draw: &'a Draw<'a>,
     pub facets: &'a [Facet],
     pub lanes: &'a [Fragment; LANES],
+    /// The triangle that they are all on, if they are.
+    pub only: Option<&'a Facet>,
     pub x: F<S>,
     pub y: F<S>,
 }
@@ -42,7 +44,8 @@ impl<S: Simd> Places<'_, S> {
                 _ => self.coordinates(simd, known.map(|_| mapped.uvs)),
             };
             known = Some((mapped.uvs, (uv, footprint)));
-            let texel @ [red, green, blue, _] = mapped.texture.sample_lanes(simd, uv, footprint);
+            let texel @ [red, green, blue, _] =
+                mapped.texture.sample_lanes(simd, uv, footprint, map == Map::Color && material.blended);
             match map {
                 Map::Color => self.tint(texel, surface),
                 Map::Emission => surface.emission = V::new(red, green, blue) * material.glow + material.emission,
@@ -71,19 +74,26 @@ impl<S: Simd> Places<'_, S> {
     /// `uvs` is `None` for those of the first map.
     #[inline(always)]
     fn coordinates(&self, simd: S, uvs: Option<&[[f32; 2]]>) -> Coordinates<S> {
-        let mut rows = [[f32x4::splat(simd, 0.0); LANES]; 3];
-        for lane in 0..LANES {
-            let own = if let Some(uvs) = uvs {
-                self.facet(lane).coordinates(uvs)
-            } else {
-                self.facet(lane).first_coordinates
+        let [[ux, vx, nx, first_u], [uy, vy, ny, first_v], [u, v, nearness, _]] =
+            match self.only.filter(|_| uvs.is_none()) {
+                Some(Facet { first_coordinates: [per_x, per_y, corner], .. }) => {
+                    [spread(simd, per_x), spread(simd, per_y), spread(simd, corner)]
+                }
+                None => {
+                    let mut rows = [[f32x4::splat(simd, 0.0); LANES]; 3];
+                    for lane in 0..LANES {
+                        let own = if let Some(uvs) = uvs {
+                            self.facet(lane).coordinates(uvs)
+                        } else {
+                            self.facet(lane).first_coordinates
+                        };
+                        for (rows, row) in rows.iter_mut().zip(own) {
+                            rows[lane] = f32x4::load_array(simd, row);
+                        }
+                    }
+                    [transpose(&rows[0]), transpose(&rows[1]), transpose(&rows[2])]
+                }
             };
-            for (rows, row) in rows.iter_mut().zip(own) {
-                rows[lane] = f32x4::load_array(simd, row);
-            }
-        }
-        let ([ux, vx, nx, first_u], [uy, vy, ny, first_v], [u, v, nearness, _]) =
-            (transpose(&rows[0]), transpose(&rows[1]), transpose(&rows[2]));
         let depth = 1.0 / nx.mul_add(self.x, ny.mul_add(self.y, nearness));
         let (u, v) =
             (ux.mul_add(self.x, uy.mul_add(self.y, u)) * depth, vx.mul_add(self.x, vy.mul_add(self.y, v)) * depth);
@@ -115,4 +125,9 @@ impl<S: Simd> Places<'_, S> {
         }
         tilted.turn(&self.draw.placement.normals).normalize()
     }
+}
+
+#[inline(always)]
+fn spread<S: Simd>(simd: S, &[a, b, c, d]: &[f32; 4]) -> [F<S>; 4] {
+    [splat(simd, a), splat(simd, b), splat(simd, c), splat(simd, d)]
 }

@@ -60,7 +60,12 @@ impl<'a> Probe<'a> {
     #[inline(always)]
     pub fn surface<S: Simd>(&self, simd: S, lanes: &[Fragment; LANES], x: F<S>, y: F<S>) -> Surface<S> {
         let (material, normals) = (&self.draw.material, &self.draw.placement.normals);
-        let hit = self.hit(simd, lanes, x, y);
+        // Most groups lie within one triangle, whose values then need not be gathered lane by lane.
+        let only = self
+            .facets
+            .get(lanes[0].id as usize)
+            .filter(|_| lanes.iter().fold(0, |bits, lane| bits | (lane.id ^ lanes[0].id)) == 0);
+        let hit = self.hit(simd, lanes, only, x, y);
         let smooth = hit.normal.turn(normals).normalize();
         let mut surface = Surface {
             position: self.lit.at(x, y) * hit.depth,
@@ -94,13 +99,13 @@ impl<'a> Probe<'a> {
             (surface.color, surface.roughness) = (coat.color, coat.roughness);
             surface.opacity *= coat.opacity;
         } else if self.draw.marked() {
-            Places { draw: self.draw, facets: self.facets, lanes, x, y }.mark(simd, hit.normal, &mut surface);
+            Places { draw: self.draw, facets: self.facets, lanes, only, x, y }.mark(simd, hit.normal, &mut surface);
         }
         surface
     }
 
     #[inline(always)]
-    fn hit<S: Simd>(&self, simd: S, lanes: &[Fragment; LANES], x: F<S>, y: F<S>) -> Hit<S> {
+    fn hit<S: Simd>(&self, simd: S, lanes: &[Fragment; LANES], only: Option<&Facet>, x: F<S>, y: F<S>) -> Hit<S> {
         let ray = self.round.at(x, y);
         match &self.draw.form {
             Form::Ball(ball) => {
@@ -115,6 +120,15 @@ impl<'a> Probe<'a> {
                 let normal = V::splat(simd, Vec3::Y * self.draw.placement.eye.y.signum() as f32);
                 let position = V::new(ray.x, splat(simd, 0.0), ray.y) * (per_nearness * annulus.outer);
                 Hit { depth: per_nearness * annulus.scale, position, normal, flat: normal }
+            }
+            Form::Triangles if let Some(facet) = only => {
+                let (smooth, nearness) = (
+                    V::new(facet.smooth_part(0, x, y), facet.smooth_part(1, x, y), facet.smooth_part(2, x, y)),
+                    facet.smooth_part(3, x, y),
+                );
+                let depth = 1.0 / nearness.max(1e-18);
+                let position = ray * depth + self.draw.placement.eye.as_vec3();
+                Hit { depth, position, normal: smooth * depth, flat: V::splat(simd, Vec3::from_slice(&facet.flat)) }
             }
             Form::Triangles => {
                 let (mut smooth, mut flat) = ([f32x4::splat(simd, 1.0); LANES], [f32x4::splat(simd, 1.0); LANES]);

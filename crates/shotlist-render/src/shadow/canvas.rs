@@ -60,15 +60,16 @@ pub struct Canvas {
     /// The keys of those that were standing still. Only they are drawn outside `touched`.
     still: Vec<u64>,
     /// The texels that moving casters were drawn over, and what they held before.
-    touched: Rect,
+    touched: Vec<Rect>,
     under: Vec<[f32; 8]>,
 }
 
 impl Canvas {
-    /// Makes it show these casters and no others. `fill` draws one into a band of the map.
+    /// Makes it show these casters and no others. `fill` draws one into one of so many bands of the map.
     pub fn update(
         &mut self,
         size: [usize; 2],
+        bands: usize,
         casters: &[Caster],
         fill: impl Fn(&Caster, &mut SampleBuffer) + Sync,
     ) -> &[f32] {
@@ -78,10 +79,12 @@ impl Canvas {
         let still_keys = sorted(still.iter().map(|(_, key)| **key));
         if size == self.size && still_keys == self.still {
             let mut under = &self.under[..];
-            for row in rows(&mut self.cells, size, self.touched) {
-                match under.split_off(..row.len()) {
-                    Some(saved) => row.copy_from_slice(saved),
-                    None => row.fill([0.0; 8]),
+            for &area in &self.touched {
+                for row in rows(&mut self.cells, size, area) {
+                    match under.split_off(..row.len()) {
+                        Some(saved) => row.copy_from_slice(saved),
+                        None => row.fill([0.0; 8]),
+                    }
                 }
             }
         } else {
@@ -90,21 +93,33 @@ impl Canvas {
             self.cells.resize(size[0] / 8 * size[1], [0.0; 8]);
             // This may have been a far larger map.
             self.cells.shrink_to(2 * self.cells.len());
-            self.draw(&still, &fill);
+            self.draw(bands, &still, &fill);
         }
-        self.touched = moving.iter().map(|(caster, _)| caster.area).reduce(Rect::join).unwrap_or_default();
+        let of_actors = moving.chunk_by(|a, b| a.0.draw.actor == b.0.draw.actor);
+        self.touched =
+            of_actors.filter_map(|parts| parts.iter().map(|(caster, _)| caster.area).reduce(Rect::join)).collect();
+        let whole = self.touched.iter().copied().reduce(Rect::join).unwrap_or_default();
+        let texels = |area: &Rect| area.size()[0] * area.size()[1];
+        if self.touched.iter().map(texels).sum::<usize>() > texels(&whole) {
+            self.touched = vec![whole];
+        }
         self.under.clear();
-        if !still.is_empty() {
-            rows(&mut self.cells, size, self.touched).for_each(|row| self.under.extend_from_slice(row));
+        for &area in self.touched.iter().filter(|_| !still.is_empty()) {
+            rows(&mut self.cells, size, area).for_each(|row| self.under.extend_from_slice(row));
         }
-        self.draw(&moving, &fill);
+        self.draw(bands, &moving, &fill);
         (self.still, self.last) = (still_keys, sorted(keys.iter().copied()));
         self.cells.as_flattened()
     }
 
-    fn draw(&mut self, casters: &[(&Caster, &Option<u64>)], fill: &(impl Fn(&Caster, &mut SampleBuffer) + Sync)) {
+    fn draw(
+        &mut self,
+        bands: usize,
+        casters: &[(&Caster, &Option<u64>)],
+        fill: &(impl Fn(&Caster, &mut SampleBuffer) + Sync),
+    ) {
         let ([width, height], stride) = (self.size, self.size[0] / 8);
-        let rows = height.div_ceil(rayon::current_num_threads()).max(64);
+        let rows = height.div_ceil(bands).max(64);
         self.cells.par_chunks_mut(stride * rows).enumerate().for_each(|(band, nearness)| {
             let (top, bottom) = (band * rows, band * rows + nearness.len() / stride);
             let mut target = SampleBuffer {

@@ -21,8 +21,10 @@ const NEAR: f64 = 0.02;
 const NARROW: f64 = 55.0;
 
 pub struct LampShadows<'a> {
-    /// Each holds nearness, which is one over depth. They face +X, −X, +Y, −Y, +Z and −Z, or else only +X.
-    faces: Vec<&'a [f32]>,
+    /// Each holds nearness, which is one over depth. They face +X, −X, +Y, −Y, +Z and −Z, or else only +X. They repeat to fill
+    /// a power of two, which needs no check of its index.
+    faces: [&'a [f32]; 8],
+    is_cube: bool,
     side: usize,
     /// In texels.
     focal: f32,
@@ -40,7 +42,7 @@ impl<'a> LampShadows<'a> {
         view: &ViewSpace,
         canvases: &'a mut Vec<Canvas>,
     ) -> Self {
-        let side = (view.height() as usize).clamp(256, 1024).next_multiple_of(64);
+        let side = ((0.75 * view.height()) as usize).clamp(256, 1024).next_multiple_of(64);
         let (axes, tangent, count) = match light.cone.filter(|cone| cone.outer <= NARROW) {
             Some(cone) => {
                 let ahead = DVec3::from(cone.direction).normalize_or(DVec3::NEG_Z);
@@ -63,11 +65,13 @@ impl<'a> LampShadows<'a> {
                 );
                 Some(Caster { draw, transform, area: face_view.area_of(corners(*bounds, transform))? })
             });
-            canvas.update([side; 2], &casters.collect::<Vec<_>>(), |caster, target| fill(caster, &face_view, target))
+            canvas.update([side; 2], 1, &casters.collect::<Vec<_>>(), |caster, target| fill(caster, &face_view, target))
         };
         canvases.resize_with(count, Canvas::default);
+        let faces: Vec<_> = canvases.par_iter_mut().enumerate().with_max_len(1).map(draw_face).collect();
         Self {
-            faces: canvases.par_iter_mut().enumerate().map(draw_face).collect(),
+            faces: std::array::from_fn(|face| faces[face % count]),
+            is_cube: count > 1,
             side,
             focal: focal as f32,
             position: view.place(position.into()).as_vec3(),
@@ -80,13 +84,13 @@ impl<'a> LampShadows<'a> {
     pub fn light<S: Simd>(&self, simd: S, surface: &Surface<S>) -> F<S> {
         let (zero, per_texel) = (splat(simd, 0.0), 1.0 / self.focal);
         let offset = surface.position - self.position;
-        let range = offset.dot(offset).sqrt();
+        let range = offset.abs().peak() * 1.2;
         // Looking from just off the surface keeps it from shading itself.
         let at = surface.smooth.mul_add(range * per_texel, offset).turn(&self.turn);
-        let size = if self.faces.len() > 1 { at.abs() } else { V::new(splat(simd, 1.0), zero, zero) };
+        let size = if self.is_cube { at.abs() } else { V::new(splat(simd, 1.0), zero, zero) };
         let along = [size.x.simd_ge(size.y.max(size.z)), size.y.simd_ge(size.z)];
         let at = on_face(at, along);
-        let is_behind = at.x.simd_lt(0.0) & mask32x16::splat(simd, self.faces.len() > 1);
+        let is_behind = at.x.simd_lt(0.0) & mask32x16::splat(simd, self.is_cube);
         let face = along[0].select(zero, along[1].select(zero + 2.0, zero + 4.0)) + is_behind.select(zero + 1.0, zero);
         let (nearness, face) = (1.0 / at.x.abs().max(1e-6), face.whole().to_array());
         let (scale, middle) = (nearness * self.focal, 0.5 * self.side as f32);
@@ -95,14 +99,11 @@ impl<'a> LampShadows<'a> {
             simd,
             x,
             y,
-            self.side,
+            self.side as u16,
             #[inline(always)]
-            |lane| self.faces[face[lane] as usize],
+            |lane| self.faces[face[lane] as usize % 8],
         );
         let level = nearness * (1.0 + per_texel);
-        if texels.highest.simd_le(level).all_true() {
-            return splat(simd, 1.0);
-        }
         let flat = on_face(surface.flat.turn(&self.turn), along);
         let per_step = per_texel / flat.dot(at).min(range * -0.15);
         texels.light(level, [flat.y * per_step, flat.z * per_step])

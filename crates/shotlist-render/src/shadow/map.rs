@@ -57,7 +57,12 @@ impl<'a> Map<'a> {
             Some(Caster { draw, transform: DAffine3::from_mat3_translation(scaled * world.matrix3, shift), area })
         };
         let casters: Vec<_> = plan.casters.iter().filter_map(caster).collect();
-        let heights = canvas.update(size, &casters, |caster, target| wide!(simd => fill(simd, caster, target)));
+        let heights = canvas.update(
+            size,
+            rayon::current_num_threads(),
+            &casters,
+            |caster, target| wide!(simd => fill(simd, caster, target)),
+        );
         let corner = (to_light.transpose() * least).as_vec3();
         Self { heights, size, turn: to_light.as_mat3(), corner, per_texel: (1.0 / plan.texel) as f32 }
     }
@@ -78,15 +83,12 @@ impl<'a> Map<'a> {
             simd,
             inside.select(at.x, corner),
             inside.select(at.y, corner),
-            self.size[0],
+            self.size[0] as u16,
             #[inline(always)]
             |_| self.heights,
         );
         // An empty texel must shade nothing, however far behind.
         let level = (at.z + 0.8).max(0.5);
-        if texels.highest.simd_le(level).all_true() {
-            return (one, depth_inside);
-        }
         let flat = surface.flat.turn(&self.turn);
         let per_rise = -1.0 / flat.z.max(0.15);
         (inside.select(texels.light(level, [flat.x * per_rise, flat.y * per_rise]), one), depth_inside)

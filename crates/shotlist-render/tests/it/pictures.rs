@@ -4,9 +4,11 @@ mod effects;
 mod geometry;
 mod gltf;
 mod lighting;
+mod maps;
 mod models;
 mod overlays;
 mod sampling;
+mod shadows;
 
 use shotlist::{Film, Stage, Time};
 use shotlist_render::{Options, Picture, Renderer};

@@ -6,6 +6,7 @@ use base64::Engine;
 use gltf::json::{self, Root, Value};
 use serde_json::json;
 use serde_json::value::RawValue;
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -35,9 +36,19 @@ pub(super) enum JsonKept {
 }
 
 /// What a URI leads to.
+#[derive(Clone)]
 pub(super) enum Resource {
     Bytes(std::sync::Arc<[u8]>),
     File(PathBuf),
+}
+
+impl Resource {
+    pub fn read(&self, store: &Store) -> Result<Cow<'_, [u8]>, String> {
+        match self {
+            Self::Bytes(bytes) => Ok(Cow::Borrowed(bytes)),
+            Self::File(file) => store.read(file).map(Cow::Owned),
+        }
+    }
 }
 
 impl Container {

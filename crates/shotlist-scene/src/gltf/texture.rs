@@ -9,7 +9,7 @@ use crate::assets::Store;
 use gltf::json::texture::{MagFilter, WrappingMode};
 use gltf::json::validation::Checked;
 use gltf::json::{self, Index};
-use std::sync::{Arc, OnceLock};
+use std::sync::OnceLock;
 
 /// Levels with a longer side than this are kept only once something is seen closely enough to need them.
 const LONGEST_KEPT: u32 = 1024;
@@ -19,8 +19,9 @@ pub struct Texture {
     size: [u32; 2],
     /// Each is half the one before.
     levels: Vec<OnceLock<Level>>,
-    /// The file's bytes, to decode the finest levels from.
-    encoded: Arc<[u8]>,
+    /// Where to decode the finest levels from.
+    source: Resource,
+    store: Store,
     encoding: &'static Encoding,
     sampler: Sampler,
 }
@@ -85,8 +86,11 @@ impl Texture {
     fn level(&self, index: usize) -> &Level {
         let index = index.min(self.levels.len() - 1);
         self.levels[index].get_or_init(|| {
-            // These same bytes have been decoded once already. Only a KTX2 file can have a bad level besides.
-            let decoded = picture::decode(&self.encoded, self.encoding, |_| index as u32);
+            // It has been decoded once already, so only a file that has changed since, or a bad KTX2 level, can fail.
+            let decoded = self
+                .source
+                .read(&self.store)
+                .and_then(|bytes| picture::decode(&bytes, self.encoding, |_| index as u32));
             decoded.map_or_else(|_| Level { size: [1, 1], bytes: vec![u8::MAX; 4] }, |decoded| decoded.1)
         })
     }
@@ -172,25 +176,28 @@ impl LazyTexture {
     }
 
     pub fn get(&self) -> Result<&Texture, String> {
-        let decode = || match &self.source {
-            Resource::Bytes(bytes) => {
-                self.decode(bytes.clone()).map_err(|cause| format!("image {}: {cause}", self.image))
-            }
-            Resource::File(file) => self
-                .store
-                .read(file)
-                .and_then(|bytes| self.decode(bytes.into()))
-                .map_err(|cause| format!("its texture {}: {cause}", file.display())),
+        let decode = || {
+            self.decode().map_err(|cause| match &self.source {
+                Resource::Bytes(_) => format!("image {}: {cause}", self.image),
+                Resource::File(file) => format!("its texture {}: {cause}", file.display()),
+            })
         };
         self.decoded.get_or_init(decode).as_ref().map_err(String::clone)
     }
 
-    fn decode(&self, encoded: Arc<[u8]>) -> Result<Texture, String> {
+    fn decode(&self) -> Result<Texture, String> {
         let encoding: &Encoding = if self.key.1 { &SRGB } else { &LINEAR };
         let skipped = |[width, height]: [u32; 2]| width.max(height).div_ceil(LONGEST_KEPT).next_power_of_two().ilog2();
-        let (size, first) = picture::decode(&encoded, encoding, skipped)?;
+        let (size, first) = picture::decode(&self.source.read(&self.store)?, encoding, skipped)?;
         let kept = std::iter::successors(Some(first), |last| (last.size != [1, 1]).then(|| last.halved(encoding)));
         let levels = (0..skipped(size)).map(|_| OnceLock::new()).chain(kept.map(OnceLock::from)).collect();
-        Ok(Texture { size, levels, encoded, encoding, sampler: self.sampler })
+        Ok(Texture {
+            size,
+            levels,
+            source: self.source.clone(),
+            store: self.store.clone(),
+            encoding,
+            sampler: self.sampler,
+        })
     }
 }

@@ -92,8 +92,8 @@ fn text_is_shaped_and_is_never_markup() {
     assert_eq!(draw("e\u{301}"), draw("é"));
     assert_ne!(draw("<b>x</b>"), draw("x"));
     assert_ne!(draw("&amp;"), draw("&"));
-    assert_eq!(plain(&font, "Žluťoučký Ωμέγα Щука — “ok”", 0.1).missing(), []);
-    assert_eq!(plain(&font, "a 港 b\u{2029}שלום\u{1c}x 港", 0.1).missing().last(), Some(&'港'));
+    assert_eq!(plain(&font, "Žluťoučký Ωμέγα Щука — “ok”", 0.1).missing(), [' '; 0]);
+    assert_eq!(plain(&font, "a \u{10FFFD} b\u{2029}שלום\u{1c}x \u{10FFFD}", 0.1).missing().last(), Some(&'\u{10FFFD}'));
 }
 
 #[test]

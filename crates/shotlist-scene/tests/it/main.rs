@@ -3,7 +3,10 @@
 mod animation;
 mod draft;
 mod extensions;
+mod formats;
 mod models;
+mod nodes;
+mod pictures;
 mod posed;
 mod shapes;
 mod sounds;

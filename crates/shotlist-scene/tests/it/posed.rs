@@ -2,19 +2,27 @@
 
 use crate::draft::{Draft, TRIANGLE, near};
 use serde_json::json;
-use shotlist::{Film, Frame, Stage, Time};
+use shotlist::{Errors, Film, Frame, Stage, Time};
 use shotlist_scene::{Assets, Solids};
 
-/// A film in which the actor `body` has this model, facing as it does in its file.
-fn film(draft: &Draft, rest: &str, seconds: f64) -> (Stage, Frame, Solids) {
+/// A film of this text, with the model in `body.glb`.
+pub fn prepare(draft: &Draft, text: &str, assets: &Assets) -> Result<Stage, Errors> {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join("body.glb"), draft.glb()).unwrap();
-    let text = format!(
-        "format = 1\nshots = [{{ name = 'a', length = 3 }}]\nactors.body.model = {{ file = 'body.glb', forward = '-z' }}\n{rest}"
-    );
-    std::fs::write(folder.path().join("film.toml"), text).unwrap();
+    let shots = if text.contains("[[shots]]") { "" } else { "shots = [{ name = 'a', length = 3 }]" };
+    std::fs::write(folder.path().join("film.toml"), format!("format = 1\n{shots}\n{text}")).unwrap();
+    Film::open(folder.path().join("film.toml"))?.prepare(assets)
+}
+
+/// A film in which the actor `body` has this model, facing as it does in its file.
+pub fn film(draft: &Draft, rest: &str, seconds: f64) -> (Stage, Frame, Solids) {
     let assets = Assets::new();
-    let stage = Film::open(folder.path().join("film.toml")).unwrap().prepare(&assets).unwrap();
+    let stage = prepare(
+        draft,
+        &format!("actors.body.model.file = 'body.glb'\nactors.body.model.forward = '-z'\n{rest}"),
+        &assets,
+    )
+    .unwrap();
     let (mut frame, solids) = (stage.frame(), Solids::new(stage.film().bodies(), &assets).unwrap());
     stage.sample(Time::from_seconds(seconds), &mut frame);
     (stage, frame, solids)
@@ -52,7 +60,7 @@ fn a_node_that_is_animated_to_a_negative_scale_keeps_its_front() {
         posture.deform(0, &mut positions, &mut normals);
         near(positions[1], [far_corner, 0.0, 0.0]);
         let [a, b, c] =
-            model.parts()[0].posed_triangles(&posture)[0].map(|corner| glam::Vec3::from(positions[corner as usize]));
+            posture.triangles(&model.parts()[0])[0].map(|corner| glam::Vec3::from(positions[corner as usize]));
         near((b - a).cross(c - a).normalize().into(), [0.0, 0.0, 1.0]);
         near(normals[0], [0.0, 0.0, 1.0]);
     }

@@ -131,15 +131,28 @@ impl Loader<'_> {
     }
 
     fn note_assets(&mut self, node: &Node) {
-        for entry in node.entries().iter().filter(|entry| entry.key != "subtitles" || entry.node.get("file").is_some())
-        {
-            match (entry.key.as_str(), entry.node.text()) {
-                ("model" | "font" | "file", Some(written)) => {
-                    let path = resolve(self.files[entry.place.file()].path(), written);
-                    self.assets.entry(path).or_insert_with_key(|path| why_missing(self.source, path));
+        for Entry { key, node, .. } in node.entries() {
+            match key.as_str() {
+                "model" | "font" | "file" if node.text().is_some() => self.note_asset(node),
+                "library" if node.items().iter().all(|item| !item.is_table()) => {
+                    node.items().iter().for_each(|item| self.note_asset(item))
                 }
-                _ => entry.node.items().iter().for_each(|item| self.note_assets(item)),
+                // A subtitle file is read with the film, and is no asset.
+                "subtitles" if node.get("file").is_none() => {
+                    node.entries()
+                        .iter()
+                        .filter_map(|language| language.node.get("font"))
+                        .for_each(|font| self.note_asset(font));
+                }
+                _ => node.items().iter().for_each(|item| self.note_assets(item)),
             }
+        }
+    }
+
+    fn note_asset(&mut self, name: &Node) {
+        if let Some(written) = name.text() {
+            let path = resolve(self.files[name.place.file()].path(), written);
+            self.assets.entry(path).or_insert_with_key(|path| why_missing(self.source, path));
         }
     }
 

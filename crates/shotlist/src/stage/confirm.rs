@@ -72,7 +72,7 @@ impl Preparer<'_> {
             None => "give the actor a `model`".to_owned(),
             Some(None) => return,
             Some(Some(indexed)) => match kind.alternatives(&indexed, name) {
-                Some(known) => suggest(name, known.into_iter(), kind.noun()),
+                Some(known) => suggest(name, known, kind.noun()),
                 None if matches!(kind, Kind::Clip) => return self.read_keys(&indexed, id, name, place),
                 None => return,
             },

@@ -25,7 +25,7 @@ pub(super) fn add(node: &Node, index: usize, out: &mut Output) {
     let mut primitives = Vec::new();
     for part in mesh.material_parts.iter().filter(|part| part.num_triangles > 0) {
         let mut primitive = primitive(mesh, part, skin, out);
-        let material = node.materials.iter().nth(part.index as usize);
+        let material = node.materials.get(part.index as usize);
         material.into_iter().for_each(|material| primitive["material"] = material.element.typed_id.into());
         primitives.push(primitive);
     }
