@@ -1,7 +1,8 @@
 //! Keys in time, as glTF lays them out.
 
 use crate::skeleton::unit;
-use glam::DVec4;
+use crate::turn::mix;
+use glam::{DQuat, DVec3, DVec4};
 use shotlist_math::rotation::slerp;
 use std::sync::Arc;
 
@@ -66,7 +67,8 @@ impl Keys {
     }
 
     /// The keys on either side of a time, and the share of the way between them. The ends are held.
-    fn locate(&self, time: f64) -> (usize, usize, f64) {
+    #[inline]
+    pub(crate) fn locate(&self, time: f64) -> (usize, usize, f64) {
         let next = self.times.partition_point(|&key| f64::from(key) <= time);
         if next == 0 || next == self.times.len() {
             return (next.saturating_sub(1), next.saturating_sub(1), 0.0);
@@ -75,6 +77,7 @@ impl Keys {
         (next - 1, next, (time - from) / (to - from))
     }
 
+    #[inline]
     fn value<const N: usize>(&self, slot: usize, first: usize) -> [f64; N] {
         std::array::from_fn(|index| self.values[slot * self.width + first + index].into())
     }
@@ -98,6 +101,30 @@ impl Keys {
                 })
             }
         }
+    }
+
+    /// Whether every key has the same value.
+    pub(crate) fn is_constant(&self) -> bool {
+        self.interpolation != Interpolation::CubicSpline && self.width > 0 && self.values.chunks(self.width).all(|value| *value == self.values[..self.width])
+    }
+
+    /// Keys that are joined by straight lines give the address of their times. Those with the same address share what
+    /// [`locate`](Self::locate) finds.
+    #[inline]
+    pub(crate) fn linear_times(&self) -> Option<usize> {
+        (self.interpolation == Interpolation::Linear).then_some(self.times.as_ptr().addr())
+    }
+
+    #[inline]
+    pub(crate) fn vector_between(&self, (from, to, share): (usize, usize, f64)) -> DVec3 {
+        DVec3::from(self.value(from, 0)).lerp(DVec3::from(self.value(to, 0)), share)
+    }
+
+    /// It is `None` if a key is no rotation.
+    #[inline]
+    pub(crate) fn rotation_between(&self, (from, to, share): (usize, usize, f64)) -> Option<DQuat> {
+        let [from, to] = [DQuat::from_array(self.value(from, 0)), DQuat::from_array(self.value(to, 0))];
+        ((from.length_squared() - 1.0).abs() + (to.length_squared() - 1.0).abs() < 1e-3).then(|| mix(from, to, share))
     }
 
     /// A value of four components as a unit quaternion.

@@ -3,15 +3,32 @@
 //! Building a [`Rig`] or a [`Clip`] allocates. Working on a [`BodyPose`] never does, and gives the same bits on every
 //! platform.
 
+mod bone;
 mod clip;
+mod humanoid;
 mod keys;
+mod physique;
 mod pose;
+mod posing;
+mod retarget;
 mod rig;
 mod skeleton;
+mod stand_in;
+mod standard_clip;
+mod turn;
+mod words;
 
 #[doc(hidden)]
 pub use {
-    clip::{Channel, Clip, Property},
+    bone::{Bone, Limb, Side},
+    humanoid::Humanoid,
+    physique::{Gait, Physique, Stance},
+    posing::Posing,
+    retarget::borrow_clip,
+    stand_in::StandIn,
+    standard_clip::StandardClip,
+    turn::{about, angles_of, short_way, smooth, yaw, yaw_of},
+    clip::{Travel, Channel, Clip, Property},
     keys::{Interpolation, Keys},
     pose::BodyPose,
     rig::{Corners, Morph, Piece, Rig, matches_pattern, transformed},

@@ -2,8 +2,8 @@
 
 use crate::rig::Rig;
 use crate::skeleton::Transform;
-use glam::{DAffine3, DQuat};
-use shotlist_math::rotation::slerp;
+use crate::turn::mix;
+use glam::{DAffine3, DQuat, DVec3};
 
 /// Every node and morph target of a model. It allocates only when it meets a rig larger than any before.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -47,19 +47,49 @@ impl BodyPose {
         self.morphs.extend(rig.morphs.iter().map(|morph| morph.rest));
     }
 
-    /// Moves part of the way to another pose of the same rig.
-    pub fn blend(&mut self, other: &Self, share: f64) {
-        for (own, other) in self.locals.iter_mut().zip(&other.locals) {
-            own.translation = own.translation.lerp(other.translation, share);
-            own.rotation = DQuat::from_array(slerp(own.rotation.to_array(), other.rotation.to_array(), share));
-            own.scale = own.scale.lerp(other.scale, share);
+    /// Moves part of the way to another pose of the same rig. With a mask, only that node and its descendants do.
+    pub fn blend(&mut self, other: &Self, share: f64, rig: &Rig, mask: Option<usize>) {
+        for &node in masked_nodes(rig, mask) {
+            let (own, other) = (&mut self.locals[node], &other.locals[node]);
+            own.translation += (other.translation - own.translation) * share;
+            own.rotation = mix(own.rotation, other.rotation, share);
+            own.scale += (other.scale - own.scale) * share;
         }
-        self.morphs.iter_mut().zip(&other.morphs).for_each(|(own, other)| *own += (other - *own) * share);
+        for morph in masked_morphs(rig, mask) {
+            self.morphs[morph] += (other.morphs[morph] - self.morphs[morph]) * share;
+        }
+    }
+
+    /// Adds a share of the way in which one pose differs from another.
+    pub fn add(&mut self, [from, to]: [&Self; 2], share: f64, rig: &Rig, mask: Option<usize>) {
+        for &node in masked_nodes(rig, mask) {
+            let (own, from, to) = (&mut self.locals[node], &from.locals[node], &to.locals[node]);
+            own.translation += (to.translation - from.translation) * share;
+            own.rotation *= mix(DQuat::IDENTITY, from.rotation.conjugate() * to.rotation, share);
+            own.scale += (to.scale - from.scale) * share;
+        }
+        for morph in masked_morphs(rig, mask) {
+            self.morphs[morph] += (to.morphs[morph] - from.morphs[morph]) * share;
+        }
+    }
+
+    /// Moves the whole model, in its own axes. `placed` is left as it was.
+    pub fn shift(&mut self, rig: &Rig, by: DVec3) {
+        let roots = self.locals.iter_mut().zip(&rig.skeleton.parents).filter(|(_, parent)| parent.is_none());
+        roots.for_each(|(root, _)| root.translation += by);
     }
 
     /// Works out each node's place in the model.
     pub fn place(&mut self, rig: &Rig) {
         self.placed.resize(self.locals.len(), DAffine3::IDENTITY);
-        rig.skeleton.place(&self.locals, &mut self.placed);
+        rig.skeleton.place(&rig.skeleton.parents_first, &self.locals, &mut self.placed);
     }
+}
+
+fn masked_nodes(rig: &Rig, mask: Option<usize>) -> &[usize] {
+    mask.map_or(&rig.skeleton.parents_first, |mask| rig.skeleton.family(mask))
+}
+
+fn masked_morphs(rig: &Rig, mask: Option<usize>) -> impl Iterator<Item = usize> {
+    (0..rig.morphs.len()).filter(move |&morph| mask.is_none_or(|mask| rig.skeleton.carries(mask, rig.morphs[morph].node)))
 }

@@ -1,6 +1,7 @@
 //! All that is measured of a model besides its clips: its nodes, its morph targets, and the room that its meshes take.
 
 use crate::skeleton::Skeleton;
+use crate::words::words;
 use glam::{DAffine3, DVec3};
 use std::ops::Range;
 
@@ -18,6 +19,12 @@ pub struct Rig {
     pub pieces: Vec<Piece>,
     /// Whether its format says that it faces −Z, and not +Z as in glTF.
     pub faces_back: bool,
+    /// Each node's name as it is written, which another node may have too.
+    pub written_names: Vec<String>,
+    /// The nodes that its file says are standard bones, by the names that VRM gives those.
+    pub declared_bones: Vec<(String, usize)>,
+    /// The morph targets that its file says close the eyes.
+    pub declared_blinks: Vec<usize>,
 }
 
 /// One morph target of one node. Several nodes may have a target of the same name.
@@ -45,6 +52,17 @@ impl Rig {
     /// Where a node's morph targets are in [`morphs`](Self::morphs).
     pub fn morphs_of(&self, node: usize) -> Range<usize> {
         self.morphs.partition_point(|morph| morph.node < node)..self.morphs.partition_point(|morph| morph.node <= node)
+    }
+
+    /// The morph targets that close the eyes.
+    pub fn blinks(&self) -> Vec<usize> {
+        let named = |names: &[&str]| -> Vec<usize> {
+            let ends_so = |morph: &Morph| names.iter().any(|name| words(&morph.name).concat().ends_with(name));
+            (0..self.morphs.len()).filter(|&morph| ends_so(&self.morphs[morph])).collect()
+        };
+        // A face may have one for both eyes and one for each, and must not close twice over.
+        let choices = [self.declared_blinks.clone(), named(&["blink", "eyesclosed", "eyeclose"]), named(&["blinkleft", "blinkright", "blinkl", "blinkr"])];
+        choices.into_iter().find(|morphs| !morphs.is_empty()).unwrap_or_default()
     }
 
     /// For each node, whether one of the patterns matches its own name. See [`Skeleton::spread`].

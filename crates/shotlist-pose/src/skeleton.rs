@@ -2,6 +2,7 @@
 
 use glam::{DAffine3, DQuat, DVec3, DVec4};
 use shotlist_math::{Pose, rotation};
+use std::ops::Range;
 
 /// The most ancestors that a node may have, which bounds the cost of asking for one bone.
 const DEEPEST: usize = 1000;
@@ -45,8 +46,10 @@ pub struct Skeleton {
     pub rest: Vec<Transform>,
     /// Each node's place in the model, at rest.
     pub rest_placed: Vec<DAffine3>,
-    /// Every node, in an order that has each after its parent.
+    /// Every node, each followed by all its descendants.
     pub parents_first: Vec<usize>,
+    /// Where each node and its descendants are in `parents_first`.
+    families: Vec<Range<usize>>,
 }
 
 impl Skeleton {
@@ -55,19 +58,23 @@ impl Skeleton {
         let mut skeleton =
             Self { names, rest_placed: vec![DAffine3::IDENTITY; rest.len()], parents, rest, ..Self::default() };
         let children = skeleton.children();
-        let mut level: Vec<usize> = (0..children.len()).filter(|&node| skeleton.parents[node].is_none()).collect();
-        for _ in 0..=DEEPEST {
-            skeleton.parents_first.extend(&level);
-            level = level.iter().flat_map(|&node| &children[node]).copied().collect();
+        let mut open: Vec<_> = (0..children.len()).rev().filter(|&node| skeleton.parents[node].is_none()).map(|root| (root, 0)).collect();
+        while let Some((node, depth)) = open.pop() {
+            if depth > DEEPEST {
+                return Err(format!("its nodes are nested more than the limit of {DEEPEST} deep"));
+            }
+            skeleton.parents_first.push(node);
+            open.extend(children[node].iter().rev().map(|&child| (child, depth + 1)));
         }
-        if !level.is_empty() {
-            return Err(format!("its nodes are nested more than the limit of {DEEPEST} deep"));
+        skeleton.families = vec![0..0; children.len()];
+        for (at, &node) in skeleton.parents_first.iter().enumerate().rev() {
+            skeleton.families[node] = at..children[node].last().map_or(at + 1, |&last| skeleton.families[last].end);
         }
         if skeleton.parents_first.len() < children.len() {
             return Err("its nodes form a cycle: one is its own ancestor".into());
         }
         let mut placed = std::mem::take(&mut skeleton.rest_placed);
-        skeleton.place(&skeleton.rest, &mut placed);
+        skeleton.place(&skeleton.parents_first, &skeleton.rest, &mut placed);
         Ok(Self { rest_placed: placed, ..skeleton })
     }
 
@@ -85,9 +92,26 @@ impl Skeleton {
         std::iter::successors(Some(node), |&node| self.parents[node])
     }
 
-    /// Works out each node's place in the model from its place in its parent.
-    pub fn place(&self, locals: &[Transform], placed: &mut [DAffine3]) {
-        for &node in &self.parents_first {
+    /// A node and all its descendants, each after its parent.
+    #[inline]
+    pub fn family(&self, node: usize) -> &[usize] {
+        &self.parents_first[self.families[node].clone()]
+    }
+
+    /// Whether a node is another, or one of its descendants.
+    #[inline]
+    pub fn carries(&self, ancestor: usize, node: usize) -> bool {
+        self.families[ancestor].contains(&self.families[node].start)
+    }
+
+    /// The nearest node that carries all of some others.
+    pub fn junction(&self, nodes: &[usize]) -> Option<usize> {
+        self.lineage(*nodes.first()?).find(|&ancestor| nodes.iter().all(|&node| self.carries(ancestor, node)))
+    }
+
+    /// Works out where some nodes are in the model from their places in their parents, which must come first.
+    pub fn place(&self, nodes: &[usize], locals: &[Transform], placed: &mut [DAffine3]) {
+        for &node in nodes {
             let local = locals[node].matrix();
             placed[node] = self.parents[node].map_or(local, |parent| placed[parent] * local);
         }

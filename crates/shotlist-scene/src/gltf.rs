@@ -18,6 +18,7 @@ mod posture;
 mod schema;
 mod skeleton;
 mod texture;
+mod vrm;
 
 pub use file::GltfFile;
 pub use material::{Alpha, Map, Material};
@@ -73,9 +74,9 @@ impl Gltf {
         let names = unique_names(root.animations.iter().map(|clip| clip.name.as_deref()));
         let clip_lengths = names.into_iter().zip(clips.iter().map(|clip| clip.length)).collect();
 
-        // VRM faced −Z until version 1, whose extension has another name.
-        let faces_back = container.json["extensions"]["VRM"].is_object();
-        let mut rig = Rig { skeleton, morphs: read_morphs(&container)?, pieces: Vec::new(), faces_back };
+        let written_names = root.nodes.iter().map(|node| node.name.clone().unwrap_or_default()).collect();
+        let mut rig = Rig { skeleton, morphs: read_morphs(&container)?, written_names, ..Rig::default() };
+        vrm::declare(&container, &mut rig);
         let mut textures = Vec::new();
         let parts = part::read_all(&container, &rig, &skins, &clips, &mut textures)?;
         rig.pieces = parts.chunk_by(|a, b| a.node() == b.node()).map(|parts| mesh::measure(parts, &skins)).collect();
@@ -150,6 +151,12 @@ impl Model for Gltf {
 
     fn rig(&self) -> Option<&Arc<Rig>> {
         Some(&self.rig)
+    }
+
+    fn visit_triangles(&self, visit: &mut dyn FnMut(usize, [[f32; 3]; 3])) {
+        for part in &self.parts {
+            part.triangles.iter().for_each(|corners| visit(part.node(), corners.map(|corner| part.positions[corner as usize])));
+        }
     }
 
     fn keys(&self, clip: usize) -> Option<Result<&Arc<Clip>, &String>> {

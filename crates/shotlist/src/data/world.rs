@@ -102,6 +102,10 @@ pub trait Model: Send + Sync {
         None
     }
 
+    /// Visits each of its triangles at rest, with the node that it belongs to. Characters find their way round them.
+    #[doc(hidden)]
+    fn visit_triangles(&self, _visit: &mut dyn FnMut(usize, [[f32; 3]; 3])) {}
+
     /// The keys of a clip, or why they cannot be read. Only the first call may allocate.
     #[doc(hidden)]
     fn keys(&self, _clip: usize) -> Option<Result<&Arc<Clip>, &String>> {

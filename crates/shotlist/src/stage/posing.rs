@@ -94,7 +94,7 @@ pub(super) fn mix(model: &IndexedModel, rig: &Rig, playing: &[ClipState], spare:
             clip.sample(rig, state.time, pose);
         } else {
             clip.sample(rig, state.time, spare);
-            pose.blend(spare, state.weight / (total + state.weight));
+            pose.blend(spare, state.weight / (total + state.weight), rig, None);
         }
         total += state.weight;
     }
