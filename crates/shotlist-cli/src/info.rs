@@ -12,7 +12,7 @@ use std::process::ExitCode;
 
 const MODEL_EXTENSIONS: [&str; 5] = ["glb", "gltf", "vrm", "fbx", "obj"];
 
-/// List a model's nodes, clips, morphs and size, or a sound's length and layout
+/// List a model's nodes, clips, morphs, size and standard names, or a sound's length and layout
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  shotlist info knight.glb")]
 pub struct Args {
@@ -46,7 +46,16 @@ fn model(file: &Path) -> anyhow::Result<(Value, String)> {
         text += &format!("{title}: {}\n", names.len());
         text.extend(names.iter().map(|name| format!("  {}\n", print::plain(name))));
     }
-    Ok((json!({ "nodes": model.bones(), "clips": clips, "morphs": morphs, "size": size }), text))
+    let mut facts = json!({ "nodes": model.bones(), "clips": clips, "morphs": morphs, "size": size });
+    let found = shotlist::inspect::standard_names(model.clone());
+    for ((key, title), found) in
+        [("bones", "standard bones"), ("standard_clips", "standard clips")].into_iter().zip(found)
+    {
+        text += &format!("{title}: {}\n", found.len());
+        text.extend(found.iter().map(|(standard, own)| format!("  {standard:16} {}\n", print::plain(own))));
+        facts[key] = found.into_iter().collect();
+    }
+    Ok((facts, text))
 }
 
 /// What a sound file holds, as JSON and as text.

@@ -3,7 +3,7 @@
 use crate::output::{ForceArgs, Outputs};
 use crate::print;
 use anyhow::{Context, anyhow};
-use shotlist::{Disk, Film, Stage, Take, Time};
+use shotlist::{Disk, Document, Errors, Film, Options, Stage, Take, Time};
 use shotlist_scene::Assets;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
@@ -16,6 +16,31 @@ pub struct FilmArgs {
     /// Replay a take that a game saved, instead of the stand-ins of live actors
     #[arg(long, value_name = "FILE")]
     pub take: Option<PathBuf>,
+    #[command(flatten)]
+    pub options: OptionArgs,
+}
+
+/// How a film is to differ from its text.
+#[derive(Clone, Default, clap::Args)]
+pub struct OptionArgs {
+    /// Have another of the film's characters play an actor. May be repeated
+    #[arg(long, value_name = "ACTOR=CHARACTER", value_parser = parse_pair)]
+    cast: Vec<(String, String)>,
+}
+
+fn parse_pair(text: &str) -> Result<(String, String), &'static str> {
+    let (name, value) = text.split_once('=').ok_or("write two names with = between them, as in hero=knight")?;
+    Ok((name.trim().to_owned(), value.trim().to_owned()))
+}
+
+impl OptionArgs {
+    pub fn options(&self) -> Options {
+        self.cast.iter().fold(Options::new(), |options, (actor, character)| options.cast(actor, character))
+    }
+
+    pub fn compile(&self, document: &Document) -> Result<Film, Errors> {
+        Film::compile_for(document, &self.options())
+    }
 }
 
 impl FilmArgs {
@@ -36,7 +61,7 @@ impl FilmArgs {
 
     pub fn open_quietly(&self) -> anyhow::Result<(Stage, Assets)> {
         let assets = Assets::new();
-        let stage = Film::open(film_path(&self.film))?.prepare(&assets)?;
+        let stage = self.options.compile(&Document::load(film_path(&self.film), &Disk)?)?.prepare(&assets)?;
         let stage = match &self.take {
             Some(path) => {
                 stage.with_take(&Take::load(path, &Disk)?).map_err(|cause| anyhow!("{}: {cause}", path.display()))?

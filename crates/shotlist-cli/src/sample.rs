@@ -23,6 +23,9 @@ pub struct Args {
     /// Print everything, as one JSON object a line
     #[arg(long)]
     json: bool,
+    /// Add each character's standard bones and morph weights to the JSON
+    #[arg(long)]
+    bones: bool,
 }
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
@@ -39,8 +42,8 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     print::data(|out| {
         for time in times.into_iter().chain(frames.map(|number| film.rate().time_of(number))) {
             stage.sample(time, &mut frame);
-            if args.json {
-                print::json(out, &describe(&stage, time, &frame))?;
+            if args.json || args.bones {
+                print::json(out, &describe(&stage, time, &frame, args.bones))?;
             } else {
                 let ([x, y, z], [yaw, pitch, roll]) = (frame.camera.position, print::angles(frame.camera.rotation));
                 let (shot, fov) = (print::plain(&film.shots()[frame.shot].name), frame.lens.fov);
@@ -61,15 +64,24 @@ fn by_name<'a>(
     names.into_iter().cloned().zip(values).collect()
 }
 
-fn describe(stage: &Stage, time: Time, frame: &Frame) -> Value {
+fn describe(stage: &Stage, time: Time, frame: &Frame, with_bones: bool) -> Value {
     let (film, lens) = (stage.film(), frame.lens);
     let name = |actor: usize| &film.actors()[actor].name;
     let actor = |(index, actor): (usize, &shotlist::ActorState)| {
-        json!({
+        let mut value = json!({
             "position": actor.pose.position, "rotation": actor.pose.rotation, "visible": actor.visible,
             "screen": frame.screen(index), "range": frame.range(index),
             "scale": actor.scale, "held": actor.held, "color": actor.surface.color, "emission": actor.surface.emission,
-        })
+        });
+        let bones = if with_bones { stage.bones(frame, index) } else { Vec::new() };
+        if !bones.is_empty() {
+            let bone = |(name, pose): (&'static str, shotlist::Pose)| {
+                (name, json!({ "position": pose.position, "rotation": pose.rotation }))
+            };
+            value["bones"] = bones.into_iter().map(bone).collect();
+            value["morphs"] = stage.morphs(frame, index).into_iter().collect();
+        }
+        value
     };
     let light = |light: &shotlist::Light| {
         let (towards, position) = match light.kind {

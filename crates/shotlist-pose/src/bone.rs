@@ -47,16 +47,46 @@ pub enum Bone {
 }
 
 const NAMES: [&str; 23] = [
-    "hips", "spine", "chest", "neck", "head", "jaw", "eyes", "left-shoulder", "right-shoulder", "left-upper-arm", "right-upper-arm",
-    "left-forearm", "right-forearm", "left-hand", "right-hand", "left-thigh", "right-thigh", "left-shin", "right-shin",
-    "left-foot", "right-foot", "left-toes", "right-toes",
+    "hips",
+    "spine",
+    "chest",
+    "neck",
+    "head",
+    "jaw",
+    "eyes",
+    "left-shoulder",
+    "right-shoulder",
+    "left-upper-arm",
+    "right-upper-arm",
+    "left-forearm",
+    "right-forearm",
+    "left-hand",
+    "right-hand",
+    "left-thigh",
+    "right-thigh",
+    "left-shin",
+    "right-shin",
+    "left-foot",
+    "right-foot",
+    "left-toes",
+    "right-toes",
 ];
 
 impl Bone {
-    pub(crate) const COUNT: usize = NAMES.len() + 2;
+    /// How many there are.
+    pub const COUNT: usize = NAMES.len() + 2;
     const CENTRAL: [Self; 7] = [Self::Hips, Self::Spine, Self::Chest, Self::Neck, Self::Head, Self::Jaw, Self::Eyes];
-    const PAIRED: [fn(Side) -> Self; 9] =
-        [Self::Shoulder, Self::UpperArm, Self::Forearm, Self::Hand, Self::Thigh, Self::Shin, Self::Foot, Self::Toes, Self::Eye];
+    const PAIRED: [fn(Side) -> Self; 9] = [
+        Self::Shoulder,
+        Self::UpperArm,
+        Self::Forearm,
+        Self::Hand,
+        Self::Thigh,
+        Self::Shin,
+        Self::Foot,
+        Self::Toes,
+        Self::Eye,
+    ];
 
     /// Every bone, each after those that carry it.
     pub fn all() -> impl Iterator<Item = Self> {
@@ -78,8 +108,9 @@ impl Bone {
         NAMES.get(self.index()).unwrap_or(&"eye")
     }
 
+    /// Its place among [`all`](Self::all).
     #[inline]
-    pub(crate) fn index(self) -> usize {
+    pub fn index(self) -> usize {
         let paired = |pair: usize, side: Side| Self::CENTRAL.len() + 2 * pair + side as usize;
         match self {
             Self::Hips => 0,
@@ -112,7 +143,8 @@ pub enum Limb {
 
 impl Limb {
     /// All four.
-    pub const ALL: [Self; 4] = [Self::Arm(Side::Left), Self::Arm(Side::Right), Self::Leg(Side::Left), Self::Leg(Side::Right)];
+    pub const ALL: [Self; 4] =
+        [Self::Arm(Side::Left), Self::Arm(Side::Right), Self::Leg(Side::Left), Self::Leg(Side::Right)];
 
     /// Its upper bone, its lower bone and its end.
     pub fn bones(self) -> [Bone; 3] {

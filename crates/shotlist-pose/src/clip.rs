@@ -52,7 +52,8 @@ impl Clip {
     /// The channels may come in any order.
     pub fn new(mut channels: Vec<Channel>) -> Self {
         channels.sort_by_key(|channel| channel.node);
-        let mut changing: Vec<usize> = (0..channels.len()).filter(|&index| !channels[index].keys.is_constant()).collect();
+        let mut changing: Vec<usize> =
+            (0..channels.len()).filter(|&index| !channels[index].keys.is_constant()).collect();
         changing.sort_by_key(|&index| (channels[index].keys.times().len(), channels[index].keys.linear_times()));
         Self { channels, changing, opening: OnceLock::new() }
     }
@@ -66,15 +67,21 @@ impl Clip {
             pose_at(time.into(), &mut pose);
             for (node, (values, local)) in values.iter_mut().zip(&pose.locals).enumerate() {
                 let (translation, rotation, scale) = local.parts();
-                for (values, own) in values.iter_mut().zip([&translation[..], &rotation, &scale, &pose.morphs[rig.morphs_of(node)]]) {
+                for (values, own) in
+                    values.iter_mut().zip([&translation[..], &rotation, &scale, &pose.morphs[rig.morphs_of(node)]])
+                {
                     values.extend(own.iter().map(|&number| number as f32));
                 }
             }
         }
         let properties = [Property::Translation, Property::Rotation, Property::Scale, Property::Weights];
-        let channels = values.into_iter().enumerate().flat_map(|(node, values)| properties.into_iter().zip(values).map(move |own| (node, own)));
+        let channels = values
+            .into_iter()
+            .enumerate()
+            .flat_map(|(node, values)| properties.into_iter().zip(values).map(move |own| (node, own)));
         let channel = |(node, (property, values)): (usize, (Property, Vec<f32>))| {
-            let keys = Keys::new(Interpolation::Linear, times.clone(), values, None).ok().filter(|keys| keys.width() > 0)?;
+            let keys =
+                Keys::new(Interpolation::Linear, times.clone(), values, None).ok().filter(|keys| keys.width() > 0)?;
             Some(Channel { node, property, keys })
         };
         Self::new(channels.filter_map(channel).collect())
@@ -105,7 +112,10 @@ impl Clip {
     /// Where a node is in the model.
     pub fn position(&self, rig: &Rig, node: usize, time: f64) -> DVec3 {
         let local = |node: usize| self.transform(node, time, rig.skeleton.rest[node]);
-        rig.skeleton.lineage(node).map(local).fold(DVec3::ZERO, |point, local| local.translation + local.rotation * (local.scale * point))
+        rig.skeleton
+            .lineage(node)
+            .map(local)
+            .fold(DVec3::ZERO, |point, local| local.translation + local.rotation * (local.scale * point))
     }
 
     /// How far it carries a node. With no node given, that is the highest one that goes anywhere.
@@ -115,8 +125,16 @@ impl Clip {
             Travel { node, start, whole: (self.position(rig, node, length) - start).with_y(0.0) }
         };
         // A root bone that the animator moved for this purpose leaves the sway of the hips out of it.
-        let slides = |&node: &usize| self.channels_of(node).any(|channel| channel.property == Property::Translation && !channel.keys.is_constant());
-        let carriers = rig.skeleton.parents_first.iter().copied().filter(|&node| hips.is_none_or(|hips| rig.skeleton.carries(node, hips)));
+        let slides = |&node: &usize| {
+            self.channels_of(node)
+                .any(|channel| channel.property == Property::Translation && !channel.keys.is_constant())
+        };
+        let carriers = rig
+            .skeleton
+            .parents_first
+            .iter()
+            .copied()
+            .filter(|&node| hips.is_none_or(|hips| rig.skeleton.carries(node, hips)));
         carriers.filter(slides).map(of).find(|travel| travel.whole.length() > 1e-4)
     }
 
@@ -144,7 +162,9 @@ impl Clip {
             match (located, property) {
                 (Some(_), Property::Translation) => local.translation = keys.vector_between(between),
                 (Some(_), Property::Scale) => local.scale = keys.vector_between(between),
-                (Some(_), Property::Rotation) if let Some(rotation) = keys.rotation_between(between) => local.rotation = rotation,
+                (Some(_), Property::Rotation) if let Some(rotation) = keys.rotation_between(between) => {
+                    local.rotation = rotation
+                }
                 _ => channel.apply_to(rig, time, pose),
             }
         }
@@ -162,7 +182,8 @@ impl Channel {
     fn apply_to(&self, rig: &Rig, time: f64, pose: &mut BodyPose) {
         self.apply(time, &mut pose.locals[self.node]);
         if self.property == Property::Weights {
-            for (target, weight) in pose.morphs[rig.morphs_of(self.node)].iter_mut().enumerate().take(self.keys.width()) {
+            for (target, weight) in pose.morphs[rig.morphs_of(self.node)].iter_mut().enumerate().take(self.keys.width())
+            {
                 *weight = self.keys.eval::<1>(time, target)[0];
             }
         }

@@ -105,7 +105,9 @@ impl Keys {
 
     /// Whether every key has the same value.
     pub(crate) fn is_constant(&self) -> bool {
-        self.interpolation != Interpolation::CubicSpline && self.width > 0 && self.values.chunks(self.width).all(|value| *value == self.values[..self.width])
+        self.interpolation != Interpolation::CubicSpline
+            && self.width > 0
+            && self.values.chunks(self.width).all(|value| *value == self.values[..self.width])
     }
 
     /// Keys that are joined by straight lines give the address of their times. Those with the same address share what

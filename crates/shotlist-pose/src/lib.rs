@@ -21,16 +21,16 @@ mod words;
 #[doc(hidden)]
 pub use {
     bone::{Bone, Limb, Side},
+    clip::{Channel, Clip, Property, Travel},
     humanoid::Humanoid,
+    keys::{Interpolation, Keys},
     physique::{Gait, Physique, Stance},
+    pose::BodyPose,
     posing::Posing,
     retarget::borrow_clip,
+    rig::{Corners, Morph, Piece, Rig, matches_pattern, transformed},
+    skeleton::{Skeleton, Transform, unit},
     stand_in::StandIn,
     standard_clip::StandardClip,
     turn::{about, angles_of, short_way, smooth, yaw, yaw_of},
-    clip::{Travel, Channel, Clip, Property},
-    keys::{Interpolation, Keys},
-    pose::BodyPose,
-    rig::{Corners, Morph, Piece, Rig, matches_pattern, transformed},
-    skeleton::{Skeleton, Transform, unit},
 };

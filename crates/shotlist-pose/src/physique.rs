@@ -77,10 +77,19 @@ impl Physique {
         cushion: 0.085,
         hips: [DVec3::new(0.0, 0.91, 0.0), DVec3::new(0.0, 0.52, 0.4)],
         waist: [DVec3::new(0.0, 1.05, 0.0), DVec3::new(0.0, 0.66, 0.4)],
-        shoulders: [[DVec3::new(-0.18, 1.42, 0.0), DVec3::new(0.18, 1.42, 0.0)], [DVec3::new(-0.18, 1.03, 0.4), DVec3::new(0.18, 1.03, 0.4)]],
+        shoulders: [
+            [DVec3::new(-0.18, 1.42, 0.0), DVec3::new(0.18, 1.42, 0.0)],
+            [DVec3::new(-0.18, 1.03, 0.4), DVec3::new(0.18, 1.03, 0.4)],
+        ],
         eyes: DVec3::new(0.0, 1.63, -0.1),
-        stance: [Stance { ankle: DVec3::new(-0.1, 0.09, 0.0), yaw: 0.0, tilt: DQuat::IDENTITY }, Stance { ankle: DVec3::new(0.1, 0.09, 0.0), yaw: 0.0, tilt: DQuat::IDENTITY }],
-        gaits: [Gait { period: 0.55, speed: 1.15, left_strike: 0.0, lift: 0.09, width: 0.08 }, Gait { period: 0.36, speed: 3.0, left_strike: 0.0, lift: 0.25, width: 0.06 }],
+        stance: [
+            Stance { ankle: DVec3::new(-0.1, 0.09, 0.0), yaw: 0.0, tilt: DQuat::IDENTITY },
+            Stance { ankle: DVec3::new(0.1, 0.09, 0.0), yaw: 0.0, tilt: DQuat::IDENTITY },
+        ],
+        gaits: [
+            Gait { period: 0.55, speed: 1.15, left_strike: 0.0, lift: 0.09, width: 0.08 },
+            Gait { period: 0.36, speed: 3.0, left_strike: 0.0, lift: 0.25, width: 0.06 },
+        ],
     };
 
     /// The same body at another size.
@@ -98,7 +107,12 @@ impl Physique {
             shoulders: self.shoulders.map(points),
             eyes: self.eyes * by,
             stance: self.stance.map(|stance| Stance { ankle: stance.ankle * by, ..stance }),
-            gaits: self.gaits.map(|gait| Gait { speed: gait.speed * by, lift: gait.lift * by, width: gait.width * by, ..gait }),
+            gaits: self.gaits.map(|gait| Gait {
+                speed: gait.speed * by,
+                lift: gait.lift * by,
+                width: gait.width * by,
+                ..gait
+            }),
         }
     }
 
@@ -106,12 +120,14 @@ impl Physique {
     /// the speed of any travel that has been taken out of it.
     pub fn measure(rig: &Rig, humanoid: &Humanoid, poses: [&Clip; 2], gaits: [(&Clip, f64, f64); 2]) -> Self {
         let poses = poses.map(|clip| placed(rig, clip, 0.0));
-        let top = humanoid.head.map(|head| head[1].y).or(rig.bounds(&[]).map(|bounds| bounds[1].y)).filter(|&top| top > 0.0);
+        let top =
+            humanoid.head.map(|head| head[1].y).or(rig.bounds(&[]).map(|bounds| bounds[1].y)).filter(|&top| top > 0.0);
         let usual = Self::HUMAN.scaled(top.map_or(1.0, |top| top / Self::HUMAN.height));
         let at = |bone, posture: usize| humanoid.position(bone, &poses[posture]);
         let links = |limb: Limb| {
             let [a, b, c] = limb.bones().map(|bone| at(bone, 0));
-            Some([a?.distance(b?), b?.distance(humanoid.loose_end(limb, &poses[0]).or(c)?)]).filter(|links| links[0] > 0.0 && links[1] > 0.0)
+            Some([a?.distance(b?), b?.distance(humanoid.loose_end(limb, &poses[0]).or(c)?)])
+                .filter(|links| links[0] > 0.0 && links[1] > 0.0)
         };
         let [thigh, shin] = links(Limb::Leg(Side::Left)).unwrap_or([usual.thigh, usual.leg - usual.thigh]);
         let stance = |side: Side| {
@@ -119,16 +135,22 @@ impl Physique {
             let pointing = yaw_of(rotation * DVec3::NEG_Z);
             Some(Stance { ankle: at(Bone::Foot(side), 0)?, yaw: pointing, tilt: yaw(-pointing) * rotation })
         };
-        let hips = |posture| Some(at(Bone::Thigh(Side::Left), posture)?.midpoint(at(Bone::Thigh(Side::Right), posture)?));
+        let hips =
+            |posture| Some(at(Bone::Thigh(Side::Left), posture)?.midpoint(at(Bone::Thigh(Side::Right), posture)?));
         let mut body = Self {
             radius: radius(rig, humanoid).unwrap_or(usual.radius),
             thigh,
             leg: thigh + shin,
             arm: links(Limb::Arm(Side::Right)).map_or(usual.arm, |[upper, lower]| upper + lower),
-            cushion: thigh_radius(rig, humanoid).unwrap_or(usual.cushion).clamp(0.08 * (thigh + shin), 0.3 * (thigh + shin)),
+            cushion: thigh_radius(rig, humanoid)
+                .unwrap_or(usual.cushion)
+                .clamp(0.08 * (thigh + shin), 0.3 * (thigh + shin)),
             hips: [0, 1].map(|posture| hips(posture).unwrap_or(usual.hips[posture])),
             waist: [0, 1].map(|posture| at(Bone::Spine, posture).unwrap_or(usual.waist[posture])),
-            shoulders: [0, 1].map(|posture| Side::BOTH.map(|side| at(Bone::UpperArm(side), posture).unwrap_or(usual.shoulders[posture][side as usize]))),
+            shoulders: [0, 1].map(|posture| {
+                Side::BOTH
+                    .map(|side| at(Bone::UpperArm(side), posture).unwrap_or(usual.shoulders[posture][side as usize]))
+            }),
             eyes: at(Bone::Eyes, 0).unwrap_or(usual.eyes),
             stance: Side::BOTH.map(|side| stance(side).unwrap_or(usual.stance[side as usize])),
             ..usual
@@ -138,8 +160,15 @@ impl Physique {
             // With no stride to measure, a body goes as a pendulum of its leg's length would have it.
             let (size, plain) = (body.leg / Self::HUMAN.leg, Self::HUMAN.gaits[pace]);
             let period = if length > 0.1 { 0.5 * length } else { plain.period };
-            let guess = Gait { period, speed: plain.speed * plain.period * size / period, lift: plain.lift * size, width: body.stance[1].ankle.x.abs(), ..plain };
-            measure_gait(rig, humanoid, (clip, length), body.leg).map_or(guess, |gait| Gait { speed: if travel > 0.0 { travel } else { gait.speed }, ..gait })
+            let guess = Gait {
+                period,
+                speed: plain.speed * plain.period * size / period,
+                lift: plain.lift * size,
+                width: body.stance[1].ankle.x.abs(),
+                ..plain
+            };
+            measure_gait(rig, humanoid, (clip, length), body.leg)
+                .map_or(guess, |gait| Gait { speed: if travel > 0.0 { travel } else { gait.speed }, ..gait })
         });
         body
     }
@@ -154,14 +183,22 @@ fn placed(rig: &Rig, clip: &Clip, time: f64) -> Vec<DAffine3> {
 
 /// The boxes at rest of the skin that a bone moves.
 fn skin(rig: &Rig, humanoid: &Humanoid, bone: Bone) -> impl Iterator<Item = [DVec3; 2]> {
-    let hulls = rig.pieces.iter().flat_map(|piece| &piece.hulls).filter(move |hull| Some(hull.0) == humanoid.own_node(bone));
-    hulls.map(|(node, corners)| transformed(&(DAffine3::from_quat(humanoid.turn) * rig.skeleton.rest_placed[*node]), *corners))
+    let hulls =
+        rig.pieces.iter().flat_map(|piece| &piece.hulls).filter(move |hull| Some(hull.0) == humanoid.own_node(bone));
+    hulls.map(|(node, corners)| {
+        transformed(&(DAffine3::from_quat(humanoid.turn) * rig.skeleton.rest_placed[*node]), *corners)
+    })
 }
 
 fn radius(rig: &Rig, humanoid: &Humanoid) -> Option<f64> {
-    let shoulder = humanoid.position(Bone::UpperArm(Side::Right), &rig.skeleton.rest_placed).map(|joint| 1.35 * joint.x.abs());
+    let shoulder =
+        humanoid.position(Bone::UpperArm(Side::Right), &rig.skeleton.rest_placed).map(|joint| 1.35 * joint.x.abs());
     let boxes = skin(rig, humanoid, Bone::Hips).chain(humanoid.head);
-    boxes.map(|[low, high]| 0.5 * (high - low).with_y(0.0).max_element()).chain(shoulder).reduce(f64::max).filter(|&radius| radius > 0.0)
+    boxes
+        .map(|[low, high]| 0.5 * (high - low).with_y(0.0).max_element())
+        .chain(shoulder)
+        .reduce(f64::max)
+        .filter(|&radius| radius > 0.0)
 }
 
 fn thigh_radius(rig: &Rig, humanoid: &Humanoid) -> Option<f64> {
@@ -172,15 +209,25 @@ fn measure_gait(rig: &Rig, humanoid: &Humanoid, (clip, length): (&Clip, f64), le
     let step = Some(length / SAMPLES as f64).filter(|&step| step > 0.0)?;
     let feet = |sample: usize| {
         let placed = placed(rig, clip, sample as f64 * step);
-        Some([humanoid.position(Bone::Foot(Side::Left), &placed)?, humanoid.position(Bone::Foot(Side::Right), &placed)?])
+        Some([
+            humanoid.position(Bone::Foot(Side::Left), &placed)?,
+            humanoid.position(Bone::Foot(Side::Right), &placed)?,
+        ])
     };
     let feet: Vec<[DVec3; 2]> = (0..SAMPLES).map(feet).collect::<Option<_>>()?;
     let (lead, next) = (|sample: usize| feet[sample][1].z - feet[sample][0].z, |sample: usize| (sample + 1) % SAMPLES);
     let cycles = (0..SAMPLES).filter(|&sample| lead(sample) < 0.0 && lead(next(sample)) >= 0.0).count();
-    let strike = (0..SAMPLES).max_by(|&a, &b| lead(a).total_cmp(&lead(b))).filter(|&sample| cycles > 0 && lead(sample) > 0.1 * leg)?;
-    let [lowest, highest] = [f64::min, f64::max].map(|pick| feet.iter().map(|feet| feet[0].y).reduce(pick).unwrap_or(0.0));
+    let strike = (0..SAMPLES)
+        .max_by(|&a, &b| lead(a).total_cmp(&lead(b)))
+        .filter(|&sample| cycles > 0 && lead(sample) > 0.1 * leg)?;
+    let [lowest, highest] =
+        [f64::min, f64::max].map(|pick| feet.iter().map(|feet| feet[0].y).reduce(pick).unwrap_or(0.0));
     let is_planted = |&sample: &usize| feet[sample][0].y <= lowest + 0.25 * (highest - lowest);
-    let mut speeds: Vec<f64> = (0..SAMPLES).filter(is_planted).map(|sample| (feet[next(sample)][0].z - feet[sample][0].z) / step).filter(|&speed| speed > 0.0).collect();
+    let mut speeds: Vec<f64> = (0..SAMPLES)
+        .filter(is_planted)
+        .map(|sample| (feet[next(sample)][0].z - feet[sample][0].z) / step)
+        .filter(|&speed| speed > 0.0)
+        .collect();
     speeds.sort_by(f64::total_cmp);
     Some(Gait {
         period: length / (2 * cycles) as f64,

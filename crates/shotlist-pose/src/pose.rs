@@ -91,5 +91,6 @@ fn masked_nodes(rig: &Rig, mask: Option<usize>) -> &[usize] {
 }
 
 fn masked_morphs(rig: &Rig, mask: Option<usize>) -> impl Iterator<Item = usize> {
-    (0..rig.morphs.len()).filter(move |&morph| mask.is_none_or(|mask| rig.skeleton.carries(mask, rig.morphs[morph].node)))
+    (0..rig.morphs.len())
+        .filter(move |&morph| mask.is_none_or(|mask| rig.skeleton.carries(mask, rig.morphs[morph].node)))
 }

@@ -44,7 +44,8 @@ impl Posing<'_> {
             axis = (axes.transpose() * axis).normalize_or_zero() * axis.length().copysign(axes.determinant());
         }
         let local = &mut self.pose.locals[node].rotation;
-        *local = Some((DQuat::from_vec4(axis.extend(by.w)) * *local).normalize()).filter(|turned| turned.is_finite())?;
+        *local =
+            Some((DQuat::from_vec4(axis.extend(by.w)) * *local).normalize()).filter(|turned| turned.is_finite())?;
         Some(node)
     }
 
@@ -53,9 +54,22 @@ impl Posing<'_> {
         self.turn_alone(bone, by).into_iter().for_each(|node| self.place_family(node));
     }
 
+    /// Turns bones that carry one another, from the root out, so that each ends up turned by its own entry in all. The
+    /// share of a bone that the body lacks goes to the next.
+    pub fn turn_chain(&mut self, turns: &[(Bone, DQuat)]) {
+        let (mut first, mut so_far) = (None, DQuat::IDENTITY);
+        for &(bone, total) in turns {
+            // Nothing is placed again until the end, so each turn is taken back to the axes from before the first.
+            if let Some(node) = self.turn_alone(bone, so_far.inverse() * total) {
+                (first, so_far) = (first.or(Some(node)), total);
+            }
+        }
+        first.into_iter().for_each(|node| self.place_family(node));
+    }
+
     /// Turns a bone some or all of the way to a rotation.
     pub fn turn_to(&mut self, bone: Bone, rotation: DQuat, share: f64) {
-        if let Some(own) = self.rotation(bone) {
+        if let Some(own) = self.humanoid.own_node(bone).and_then(|_| self.rotation(bone)) {
             self.turn(bone, mix(own, rotation, share) * own.inverse());
         }
     }
@@ -63,7 +77,8 @@ impl Posing<'_> {
     /// Moves a bone, and all that it carries, to a point.
     pub fn move_to(&mut self, bone: Bone, point: DVec3) -> Option<()> {
         let (node, point) = (self.humanoid.own_node(bone)?, self.humanoid.turn.inverse() * point);
-        let local = self.rig.skeleton.parents[node].map_or(point, |parent| self.pose.placed[parent].inverse().transform_point3(point));
+        let local = self.rig.skeleton.parents[node]
+            .map_or(point, |parent| self.pose.placed[parent].inverse().transform_point3(point));
         self.pose.locals[node].translation = Some(local).filter(|local| local.is_finite())?;
         self.place_family(node);
         Some(())
@@ -103,7 +118,9 @@ impl Posing<'_> {
         let bend = bend + hinge * 3.0 * (0.04 * longest - bend.length()).max(0.0);
         let swing = arc(before, after);
         let plane = (swing * bend).reject_from_normalized(after).try_normalize()?;
-        let twist = towards.map_or(DQuat::IDENTITY, |(way, share)| mix(DQuat::IDENTITY, arc(plane, way.reject_from_normalized(after)), share));
+        let twist = towards.map_or(DQuat::IDENTITY, |(way, share)| {
+            mix(DQuat::IDENTITY, arc(plane, way.reject_from_normalized(after)), share)
+        });
 
         let along = (span * span + first * first - second * second) / (2.0 * span);
         let new_middle = root + after * along + twist * plane * (first * first - along * along).max(0.0).sqrt();

@@ -15,16 +15,25 @@ type Body<'a> = (&'a Rig, &'a Humanoid);
 /// Bakes a clip of one body for another. The error is a bone that one of them lacks.
 pub fn borrow_clip(clip: &Clip, length: f64, from: Body, to: Body) -> Result<Clip, Bone> {
     let namesakes = namesakes(clip, from.0, to.0);
-    let lacking = [Bone::Hips, Bone::Head].into_iter().find(|&bone| [from, to].iter().any(|body| body.1.own_node(bone).is_none()));
+    let lacking = [Bone::Hips, Bone::Head]
+        .into_iter()
+        .find(|&bone| [from, to].iter().any(|body| body.1.own_node(bone).is_none()));
     let mut source = BodyPose::default();
     let is_alike = |pairs: &Vec<(usize, usize)>| {
-        let ([a, b], tolerance) = ([from.0, to.0].map(|rig| &rig.skeleton.rest), 1e-3 * leg_length(to).unwrap_or(f64::MAX));
-        let unit = |node: usize| to.0.skeleton.parents[node].map_or(1.0, |parent| to.0.skeleton.rest_placed[parent].matrix3.y_axis.length());
-        pairs.iter().all(|&(own, other)| a[own].rotation.dot(b[other].rotation).abs() > 0.9999 && a[own].translation.distance(b[other].translation) * unit(other) < tolerance)
+        let ([a, b], tolerance) =
+            ([from.0, to.0].map(|rig| &rig.skeleton.rest), 1e-3 * leg_length(to).unwrap_or(f64::MAX));
+        let unit = |node: usize| {
+            to.0.skeleton.parents[node].map_or(1.0, |parent| to.0.skeleton.rest_placed[parent].matrix3.y_axis.length())
+        };
+        pairs.iter().all(|&(own, other)| {
+            a[own].rotation.dot(b[other].rotation).abs() > 0.9999
+                && a[own].translation.distance(b[other].translation) * unit(other) < tolerance
+        })
     };
     // The same skeleton keeps its fingers, its face and its tail.
     if let Some(pairs) = namesakes.filter(|pairs| lacking.is_some() || is_alike(pairs)) {
-        let morphs: HashMap<&str, usize> = from.0.morphs.iter().enumerate().map(|(index, morph)| (&*morph.name, index)).collect();
+        let morphs: HashMap<&str, usize> =
+            from.0.morphs.iter().enumerate().map(|(index, morph)| (&*morph.name, index)).collect();
         return Ok(Clip::bake(to.0, length, |time, pose| {
             clip.sample(from.0, time, &mut source);
             pose.rest(to.0);
@@ -46,15 +55,18 @@ pub fn borrow_clip(clip: &Clip, length: f64, from: Body, to: Body) -> Result<Cli
 
 /// The pairs of nodes with one name, if nearly all that the clip moves have one.
 fn namesakes(clip: &Clip, from: &Rig, to: &Rig) -> Option<Vec<(usize, usize)>> {
-    let names: HashMap<&str, usize> = to.skeleton.names.iter().enumerate().map(|(node, name)| (&**name, node)).collect();
+    let names: HashMap<&str, usize> =
+        to.skeleton.names.iter().enumerate().map(|(node, name)| (&**name, node)).collect();
     let mut moved: Vec<usize> = clip.nodes().collect();
     moved.dedup();
-    let pairs: Vec<_> = moved.iter().filter_map(|&node| Some((node, *names.get(&*from.skeleton.names[node])?))).collect();
+    let pairs: Vec<_> =
+        moved.iter().filter_map(|&node| Some((node, *names.get(&*from.skeleton.names[node])?))).collect();
     (10 * pairs.len() >= 7 * moved.len()).then_some(pairs)
 }
 
 fn leg_length((rig, humanoid): Body) -> Option<f64> {
-    let [hip, knee, ankle] = Limb::Leg(Side::Left).bones().map(|bone| humanoid.position(bone, &rig.skeleton.rest_placed));
+    let [hip, knee, ankle] =
+        Limb::Leg(Side::Left).bones().map(|bone| humanoid.position(bone, &rig.skeleton.rest_placed));
     Some(hip?.distance(knee?) + knee?.distance(ankle?)).filter(|&length| length > 0.0)
 }
 
@@ -70,7 +82,13 @@ fn copy_bones(source: &BodyPose, from: Body, mut to: Posing) -> Option<()> {
     Limb::ALL.into_iter().for_each(|limb| _ = to.attach_end(limb));
 
     let scale = leg_length((to.rig, to.humanoid))? / leg_length(from)?;
-    let hips = |humanoid: &Humanoid, placed: &[_]| Some(humanoid.position(Bone::Thigh(Side::Left), placed)?.midpoint(humanoid.position(Bone::Thigh(Side::Right), placed)?));
+    let hips = |humanoid: &Humanoid, placed: &[_]| {
+        Some(
+            humanoid
+                .position(Bone::Thigh(Side::Left), placed)?
+                .midpoint(humanoid.position(Bone::Thigh(Side::Right), placed)?),
+        )
+    };
     // The hips are measured from the ankles' level at rest, since one rest pose may stand straighter than the other.
     let ground = |(rig, humanoid): Body| -> Option<DVec3> {
         let rest = &rig.skeleton.rest_placed;

@@ -61,7 +61,11 @@ impl Rig {
             (0..self.morphs.len()).filter(|&morph| ends_so(&self.morphs[morph])).collect()
         };
         // A face may have one for both eyes and one for each, and must not close twice over.
-        let choices = [self.declared_blinks.clone(), named(&["blink", "eyesclosed", "eyeclose"]), named(&["blinkleft", "blinkright", "blinkl", "blinkr"])];
+        let choices = [
+            self.declared_blinks.clone(),
+            named(&["blink", "eyesclosed", "eyeclose"]),
+            named(&["blinkleft", "blinkright", "blinkl", "blinkr"]),
+        ];
         choices.into_iter().find(|morphs| !morphs.is_empty()).unwrap_or_default()
     }
 

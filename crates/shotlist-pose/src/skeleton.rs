@@ -58,7 +58,8 @@ impl Skeleton {
         let mut skeleton =
             Self { names, rest_placed: vec![DAffine3::IDENTITY; rest.len()], parents, rest, ..Self::default() };
         let children = skeleton.children();
-        let mut open: Vec<_> = (0..children.len()).rev().filter(|&node| skeleton.parents[node].is_none()).map(|root| (root, 0)).collect();
+        let mut open: Vec<_> =
+            (0..children.len()).rev().filter(|&node| skeleton.parents[node].is_none()).map(|root| (root, 0)).collect();
         while let Some((node, depth)) = open.pop() {
             if depth > DEEPEST {
                 return Err(format!("its nodes are nested more than the limit of {DEEPEST} deep"));

@@ -37,7 +37,13 @@ impl StandIn<'_> {
             Self::Idle | Self::Held(..) => 4.0,
             Self::Swinging(_) | Self::Between(..) => 1.1,
             // Nods must not repeat as quickly as a short idle does.
-            Self::Nodding(_, length) => if length > 0.1 { length * (3.0 / length).ceil() } else { 3.0 },
+            Self::Nodding(_, length) => {
+                if length > 0.1 {
+                    length * (3.0 / length).ceil()
+                } else {
+                    3.0
+                }
+            }
             Self::Seated(_, length) | Self::Reversed(_, length) | Self::InPlace(_, length, _) => length,
         };
         let clip = Clip::bake(rig, length, |time, pose| {
@@ -81,7 +87,9 @@ impl StandIn<'_> {
             Self::Swinging(_) => {
                 let swing = libm::cos(TAU * share);
                 body.turn(Bone::Chest, yaw(4.0 * swing));
-                Side::BOTH.into_iter().for_each(|side| body.turn(Bone::UpperArm(side), pitch(20.0 * swing * side.sign())));
+                Side::BOTH
+                    .into_iter()
+                    .for_each(|side| body.turn(Bone::UpperArm(side), pitch(20.0 * swing * side.sign())));
             }
             Self::Seated(..) => _ = seat(body),
             Self::Between(..) => body.turn(Bone::Chest, pitch(-22.0 * wave(0.5))),
@@ -92,7 +100,8 @@ impl StandIn<'_> {
 
 /// Bends the legs, keeping the feet where they were, and lays the hands on the lap.
 fn seat(body: &mut Posing) -> Option<()> {
-    let ankles = |body: &Posing| Some(body.joints(Limb::Leg(Side::Left))?[2].midpoint(body.joints(Limb::Leg(Side::Right))?[2]));
+    let ankles =
+        |body: &Posing| Some(body.joints(Limb::Leg(Side::Left))?[2].midpoint(body.joints(Limb::Leg(Side::Right))?[2]));
     let standing = ankles(body)?;
     for side in Side::BOTH {
         let foot = body.rotation(Bone::Foot(side))?;

@@ -16,12 +16,20 @@ pub enum StandardClip {
 }
 
 /// Words that say nothing of what a clip is.
-const FILLERS: [&str; 12] = ["a", "anim", "animation", "chair", "cycle", "f", "forward", "fwd", "in", "loop", "place", "inplace"];
+const FILLERS: [&str; 12] =
+    ["a", "anim", "animation", "chair", "cycle", "f", "forward", "fwd", "in", "loop", "place", "inplace"];
 
 impl StandardClip {
     /// Every one, with its name.
-    pub const NAMED: [(&str, Self); 7] =
-        [("idle", Self::Idle), ("walk", Self::Walk), ("run", Self::Run), ("talk", Self::Talk), ("sit-down", Self::SitDown), ("sit", Self::Sit), ("stand-up", Self::StandUp)];
+    pub const NAMED: [(&str, Self); 7] = [
+        ("idle", Self::Idle),
+        ("walk", Self::Walk),
+        ("run", Self::Run),
+        ("talk", Self::Talk),
+        ("sit-down", Self::SitDown),
+        ("sit", Self::Sit),
+        ("stand-up", Self::StandUp),
+    ];
 
     /// The one with a standard name.
     pub fn from_name(name: &str) -> Option<Self> {
@@ -36,13 +44,26 @@ impl StandardClip {
     /// What it may be called, best first.
     fn aliases(self) -> &'static [&'static str] {
         match self {
-            Self::Idle => &["idle", "standingidle", "idlestanding", "standidle", "breathingidle", "idlebreathing", "idleneutral", "unarmedidle", "stand", "standing"],
+            Self::Idle => &[
+                "idle",
+                "standingidle",
+                "idlestanding",
+                "standidle",
+                "breathingidle",
+                "idlebreathing",
+                "idleneutral",
+                "unarmedidle",
+                "stand",
+                "standing",
+            ],
             Self::Walk => &["walk", "walking", "standardwalk", "unarmedwalk"],
             Self::Run => &["run", "running", "jog", "jogging", "sprint"],
             Self::Talk => &["talk", "talking", "idletalking", "idletalk", "speak", "speaking", "chat"],
             Self::SitDown => &["sitdown", "sittingdown", "sittingenter", "sitenter", "standtosit", "sit", "sitting"],
             Self::Sit => &["sitidle", "sittingidle", "seatedidle", "seated", "sit", "sitting"],
-            Self::StandUp => &["sitstandup", "sittingexit", "sitexit", "sittostand", "standup", "standingup", "stand", "standing"],
+            Self::StandUp => {
+                &["sitstandup", "sittingexit", "sitexit", "sittostand", "standup", "standingup", "stand", "standing"]
+            }
         }
     }
 
@@ -52,16 +73,24 @@ impl StandardClip {
         // Blender puts the rig's name and a bar before a clip's.
         let mut names: Vec<Vec<String>> = names.map(|name| words(name.rsplit('|').next().unwrap_or(name))).collect();
         // A word that starts every name is the character's.
-        while names.len() > 1 && names.iter().all(|words| words.len() > 1 && words[0] == names[0][0]) && !self.aliases().contains(&names[0][0].as_str()) {
+        while names.len() > 1
+            && names.iter().all(|words| words.len() > 1 && words[0] == names[0][0])
+            && !self.aliases().contains(&names[0][0].as_str())
+        {
             names.iter_mut().for_each(|words| _ = words.remove(0));
         }
-        let plain: Vec<String> = names.iter().map(|words| words.iter().filter(|word| !FILLERS.contains(&word.as_str())).map(String::as_str).collect()).collect();
+        let plain: Vec<String> = names
+            .iter()
+            .map(|words| words.iter().filter(|word| !FILLERS.contains(&word.as_str())).map(String::as_str).collect())
+            .collect();
         let fits = |clip: usize, alias: &str| match self {
             _ if !["sit", "sitting", "stand", "standing"].contains(&alias) => true,
             Self::SitDown => rise(clip) < -0.1,
             Self::StandUp => rise(clip) > 0.1,
             _ => rise(clip).abs() <= 0.1,
         };
-        self.aliases().iter().find_map(|&alias| (0..plain.len()).find(|&clip| plain[clip] == alias && fits(clip, alias)))
+        self.aliases()
+            .iter()
+            .find_map(|&alias| (0..plain.len()).find(|&clip| plain[clip] == alias && fits(clip, alias)))
     }
 }

@@ -36,7 +36,9 @@ pub fn smooth(share: f64) -> f64 {
 
 /// The shortest turn from one direction to another. It is no turn if either has no length.
 pub(crate) fn arc(from: DVec3, to: DVec3) -> DQuat {
-    from.try_normalize().zip(to.try_normalize()).map_or(DQuat::IDENTITY, |(from, to)| DQuat::from_array(rotation::arc(from.into(), to.into())))
+    from.try_normalize()
+        .zip(to.try_normalize())
+        .map_or(DQuat::IDENTITY, |(from, to)| DQuat::from_array(rotation::arc(from.into(), to.into())))
 }
 
 /// A matrix without its scale. If it mirrors, that is taken to be along its own X.
@@ -63,7 +65,9 @@ mod tests {
 
     #[test]
     fn a_mix_turns_at_an_even_rate() {
-        for (degrees, step) in [1.0, 20.0, 90.0, 135.0, 179.0].into_iter().flat_map(|degrees| (0..=10).map(move |step| (degrees, step))) {
+        for (degrees, step) in
+            [1.0, 20.0, 90.0, 135.0, 179.0].into_iter().flat_map(|degrees| (0..=10).map(move |step| (degrees, step)))
+        {
             let share = f64::from(step) / 10.0;
             let found = yaw_of(mix(DQuat::IDENTITY, -yaw(degrees), share) * DVec3::NEG_Z);
             assert!((found - share * degrees).abs() < 0.15, "{found} at {share} of {degrees}");

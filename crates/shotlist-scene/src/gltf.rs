@@ -155,7 +155,9 @@ impl Model for Gltf {
 
     fn visit_triangles(&self, visit: &mut dyn FnMut(usize, [[f32; 3]; 3])) {
         for part in &self.parts {
-            part.triangles.iter().for_each(|corners| visit(part.node(), corners.map(|corner| part.positions[corner as usize])));
+            part.triangles
+                .iter()
+                .for_each(|corners| visit(part.node(), corners.map(|corner| part.positions[corner as usize])));
         }
     }
 

@@ -3,16 +3,16 @@
 //! An `Option<usize>` actor is `None` for the camera, and an `Option<usize>` shot is `None` for what spans the film.
 
 pub use crate::data::{
-    AimKind, Blocking, CameraMount, ChaseRig, Claim, Counter, Expectation, FollowRig, Forearm, KeyedTrack, Note,
-    NoteKind, OverlayInfo, PathShape, PositionKind, ShotEdges, ShoulderRig, SignalInfo, SignalKind, TrackKey, Warning,
-    WarningKind,
+    ActionInfo, AimKind, Blocking, CameraMount, ChaseRig, Claim, Counter, Expectation, FollowRig, Forearm, KeyedTrack,
+    Note, NoteKind, OverlayInfo, PathShape, PositionKind, ShotEdges, ShoulderRig, SignalInfo, SignalKind, TrackKey,
+    Warning, WarningKind,
 };
 pub use crate::kit::parse_length;
 pub use crate::stage::ChangeTracker;
 pub use shotlist_text::suggest;
 
 use crate::actors::role::Role;
-use crate::data::{Frame, RoleId};
+use crate::data::{Frame, IndexedModel, Model, RoleId, find_standard_clip, usual_turn};
 use crate::film::{Film, ShotPlan};
 use crate::kit::Sampler;
 use crate::motion::kick::Kick;
@@ -23,9 +23,33 @@ use crate::motion::route::hermite_segments;
 use crate::stage::Stage;
 use glam::DVec3;
 use shotlist_math::{Pose, Time, rotation};
+use shotlist_pose::{Bone, Humanoid, StandardClip};
 use shotlist_text::{Node, Place};
+use std::sync::Arc;
+
+/// The standard bones that are found in a model, and then the standard clips, each with the model's own name for it.
+pub fn standard_names(model: Arc<dyn Model>) -> [Vec<(&'static str, String)>; 2] {
+    let humanoid = model.rig().map(|rig| Humanoid::find(rig, usual_turn(rig), &[]));
+    let indexed = IndexedModel::new(model.clone());
+    let bone = |(name, bone)| Some((name, model.bones()[humanoid.as_ref()?.own_node(bone)?].clone()));
+    let clip =
+        |(name, clip)| Some((name, model.clips()[find_standard_clip(&indexed, humanoid.as_ref(), clip)?].0.clone()));
+    [Bone::named().filter_map(bone).collect(), StandardClip::NAMED.into_iter().filter_map(clip).collect()]
+}
 
 impl Film {
+    /// Every character's actions, in order of their starts.
+    #[doc(hidden)]
+    pub fn actions(&self) -> &[ActionInfo] {
+        &self.plan.outline.actions
+    }
+
+    /// The name of the character that a body is.
+    #[doc(hidden)]
+    pub fn character(&self, body: usize) -> Option<&str> {
+        Some(&self.plan.outline.characters.get(&body)?.name)
+    }
+
     #[doc(hidden)]
     pub fn blocking(&self, shot: usize, actor: Option<usize>) -> Blocking {
         self.blocking_of(self.plan.role_in(Some(shot), RoleId::from_index(actor)))
@@ -46,7 +70,7 @@ impl Film {
             name: overlay.name.to_string(),
             enabled: overlay.enabled,
             kick: overlay.kick.as_ref().map(|kick| kick.cue),
-            kick_id: overlay.kick.as_ref().map(|kick| std::sync::Arc::as_ptr(kick).addr()),
+            kick_id: overlay.kick.as_ref().map(|kick| Arc::as_ptr(kick).addr()),
             kicks_back: overlay.kick.as_deref().is_some_and(kicks_back),
             reads: overlay.source.reads.clone(),
             place: overlay.source.place,
@@ -145,6 +169,34 @@ impl Film {
 }
 
 impl Stage {
+    /// A standard bone's pose in the world, if the frame has a pose for that actor's body.
+    #[doc(hidden)]
+    pub fn bone(&self, frame: &Frame, actor: usize, name: &str) -> Option<Pose> {
+        let (state, bone) = (&frame.actors[actor], Bone::from_name(name)?);
+        let humanoid =
+            &self.prepared.anatomy(self.film().plan.role_in(Some(frame.shot), RoleId::actor(actor)))?.humanoid;
+        let placed = &frame.body_pose(actor)?.placed;
+        let position = humanoid.position(bone, placed)? * DVec3::from(state.scale);
+        Some(state.pose.carry(&Pose::new(position.into(), humanoid.rotation(bone, placed)?.to_array())))
+    }
+
+    /// All the standard bones that an actor has in a frame.
+    #[doc(hidden)]
+    pub fn bones(&self, frame: &Frame, actor: usize) -> Vec<(&'static str, Pose)> {
+        Bone::named().filter_map(|(name, _)| Some((name, self.bone(frame, actor, name)?))).collect()
+    }
+
+    /// The name and weight of each of an actor's morph targets in a frame. Several may share a name.
+    #[doc(hidden)]
+    pub fn morphs(&self, frame: &Frame, actor: usize) -> Vec<(&str, f64)> {
+        let anatomy = self.prepared.anatomy(self.film().plan.role_in(Some(frame.shot), RoleId::actor(actor)));
+        let morphs = anatomy
+            .zip(frame.body_pose(actor))
+            .into_iter()
+            .flat_map(|(anatomy, pose)| anatomy.rig.morphs.iter().zip(&pose.morphs));
+        morphs.map(|(morph, &weight)| (morph.name.as_str(), weight)).collect()
+    }
+
     /// A shot's camera and field of view before shake, kick, `keep_in_view` and blend. `frame` lends its working memory.
     #[doc(hidden)]
     pub fn steady_camera(&self, shot: usize, time: Time, frame: &mut Frame) -> (Pose, f64) {

@@ -43,6 +43,8 @@ mod motion;
 
 mod camera;
 
+mod acting;
+
 mod actors;
 
 mod staging;
@@ -66,7 +68,7 @@ pub use data::{
     Shot, Sightline, Sky, Sound, SoundState, Subtitle, Surface, Title, TitleState, View, Viewport, VisorMark,
     VisorShape, World,
 };
-pub use film::{Film, json_schema, reference};
+pub use film::{Film, Options, json_schema, reference};
 pub use motion::participant::{Moment, Nudge, Participant};
 pub use player::{AtEnd, PlayError, Player, Reel, Showing, Stand};
 pub use shotlist_math::sphere::Illumination;

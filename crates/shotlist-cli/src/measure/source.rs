@@ -29,7 +29,7 @@ pub struct LoadedFilm {
 
 impl LoadedFilm {
     pub fn open(path: &Path) -> Result<Self> {
-        let (stage, assets) = FilmArgs { film: path.into(), take: None }.open()?;
+        let (stage, assets) = FilmArgs { film: path.into(), take: None, options: Default::default() }.open()?;
         Ok(Self { stage, assets })
     }
 }

@@ -79,16 +79,24 @@ impl<'a> Search<'a> {
     /// The boxes at rest of the vertices that a node moves, each with the node of its mesh.
     fn hulls(&self, node: usize) -> impl Iterator<Item = (usize, Corners)> {
         let of_pieces = self.rig.pieces.iter().flat_map(|piece| piece.hulls.iter().map(|hull| (piece.node, hull)));
-        of_pieces.filter(move |(_, hull)| hull.0 == node).map(move |(mesh, hull)| (mesh, transformed(&self.placed[node], hull.1)))
+        of_pieces
+            .filter(move |(_, hull)| hull.0 == node)
+            .map(move |(mesh, hull)| (mesh, transformed(&self.placed[node], hull.1)))
     }
 
     /// Where a limb's lower bone ends, if nothing names a hand or a foot.
     fn tip(&self, upper: usize, lower: usize) -> DVec3 {
         let (start, skeleton) = (self.at(lower), &self.rig.skeleton);
         let is_mesh = |node: usize| self.rig.pieces.iter().any(|piece| piece.node == node);
-        let children = skeleton.family(lower).iter().filter(|&&node| skeleton.parents[node] == Some(lower) && !is_mesh(node));
-        let (sum, count) = children.fold((DVec3::ZERO, 0.0), |(sum, count), &child| (sum + self.at(child), count + 1.0));
-        if count > 0.0 && (sum / count).distance(start) > 0.2 * start.distance(self.at(upper)) { sum / count } else { 2.0 * start - self.at(upper) }
+        let children =
+            skeleton.family(lower).iter().filter(|&&node| skeleton.parents[node] == Some(lower) && !is_mesh(node));
+        let (sum, count) =
+            children.fold((DVec3::ZERO, 0.0), |(sum, count), &child| (sum + self.at(child), count + 1.0));
+        if count > 0.0 && (sum / count).distance(start) > 0.2 * start.distance(self.at(upper)) {
+            sum / count
+        } else {
+            2.0 * start - self.at(upper)
+        }
     }
 }
 
@@ -113,9 +121,12 @@ impl Humanoid {
 
     /// Fixes a bone to a node: at a point if it is a stand-in, and otherwise at the node's origin.
     fn fix(&mut self, search: &Search, bone: Bone, node: usize, point: Option<DVec3>) {
-        let offset = point.map(|point| search.placed[node].inverse().transform_point3(point)).filter(|offset| offset.is_finite());
+        let offset = point
+            .map(|point| search.placed[node].inverse().transform_point3(point))
+            .filter(|offset| offset.is_finite());
         let correction = rotation_of(&search.rig.skeleton.rest_placed[node]).inverse() * self.turn.inverse();
-        self.joints[bone.index()] = Some(Joint { node, offset: offset.unwrap_or_default(), correction, is_own: point.is_none() });
+        self.joints[bone.index()] =
+            Some(Joint { node, offset: offset.unwrap_or_default(), correction, is_own: point.is_none() });
     }
 
     fn add_stand_ins(&mut self, search: &Search) {
@@ -145,7 +156,8 @@ impl Humanoid {
     /// Gives a limb's bones the axes that they would have in a T-pose, whatever its pose at rest.
     fn straighten(&mut self, search: &Search, index: usize, limb: Limb) -> Option<()> {
         let (bones, skeleton) = (limb.bones(), &search.rig.skeleton);
-        let [upper, lower, end] = [self.joints[bones[0].index()]?, self.joints[bones[1].index()]?, self.joints[bones[2].index()]?];
+        let [upper, lower, end] =
+            [self.joints[bones[0].index()]?, self.joints[bones[1].index()]?, self.joints[bones[2].index()]?];
         let [a, b, c] = [upper, lower, end].map(|joint| search.placed[joint.node].transform_point3(joint.offset));
         let way = match limb {
             Limb::Arm(side) => DVec3::X * side.sign(),
@@ -159,7 +171,8 @@ impl Humanoid {
             self.joints[bone.index()].as_mut()?.correction *= straightening.inverse();
         }
         if !skeleton.carries(lower.node, end.node) {
-            self.loose_ends[index] = Some(search.placed[lower.node].inverse().transform_point3(c)).filter(|end| end.is_finite());
+            self.loose_ends[index] =
+                Some(search.placed[lower.node].inverse().transform_point3(c)).filter(|end| end.is_finite());
         }
         Some(())
     }

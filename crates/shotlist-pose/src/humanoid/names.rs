@@ -26,7 +26,13 @@ fn names_of(bone: Bone) -> &'static [&'static str] {
 
 fn side_of(bone: Bone) -> Option<Side> {
     use Bone::{Eye, Foot, Forearm, Hand, Shin, Shoulder, Thigh, Toes, UpperArm};
-    if let Shoulder(side) | UpperArm(side) | Forearm(side) | Hand(side) | Thigh(side) | Shin(side) | Foot(side) | Toes(side) | Eye(side) = bone { Some(side) } else { None }
+    if let Shoulder(side) | UpperArm(side) | Forearm(side) | Hand(side) | Thigh(side) | Shin(side) | Foot(side)
+    | Toes(side) | Eye(side) = bone
+    {
+        Some(side)
+    } else {
+        None
+    }
 }
 
 /// A name's side, and its other words.
@@ -51,14 +57,17 @@ impl Search<'_> {
     pub fn by_declaration(&mut self) {
         for (name, node) in &self.rig.declared_bones {
             let (side, words) = split_side(name);
-            let bone = Bone::from_name(name).or_else(|| Bone::all().find(|&bone| side_of(bone) == side && names_of(bone).contains(&words.concat().as_str())));
+            let bone = Bone::from_name(name).or_else(|| {
+                Bone::all().find(|&bone| side_of(bone) == side && names_of(bone).contains(&words.concat().as_str()))
+            });
             bone.into_iter().for_each(|bone| self.offer(bone, Some(*node)));
         }
     }
 
     pub fn by_name(&mut self) {
         let (skeleton, rig) = (&self.rig.skeleton, self.rig);
-        let names: Vec<_> = skeleton.parents_first.iter().map(|&node| (node, split_side(&rig.written_names[node]))).collect();
+        let names: Vec<_> =
+            skeleton.parents_first.iter().map(|&node| (node, split_side(&rig.written_names[node]))).collect();
         let mut is_mesh = vec![false; skeleton.rest.len()];
         rig.pieces.iter().for_each(|piece| is_mesh[piece.node] = true);
         for bone in Bone::all() {
@@ -75,7 +84,10 @@ impl Search<'_> {
             let rank = |(node, (side, words)): &(usize, (Option<Side>, Vec<String>))| {
                 let is_under = above.is_some_and(|above| skeleton.carries(above, *node));
                 let may_be_loose = above.is_none() || matches!(bone, Bone::Foot(_) | Bone::Hand(_));
-                if *side != side_of(bone) || self.found.contains(&Some(*node)) || !(is_under || self.moves[*node] && may_be_loose) {
+                if *side != side_of(bone)
+                    || self.found.contains(&Some(*node))
+                    || !(is_under || self.moves[*node] && may_be_loose)
+                {
                     return None;
                 }
                 // Whatever comes before the name proper is a prefix, such as a rig's or a character's name.
@@ -83,11 +95,17 @@ impl Search<'_> {
                 Some((is_mesh[*node], !is_under, names_of(bone).iter().position(ends_with)?, words.len(), *node))
             };
             // Of equals, the one nearest the root wins over its twist bones.
-            let best = names.iter().filter_map(rank).min_by_key(|&(is_mesh, is_loose, name, words, _)| (is_mesh, is_loose, name, words));
+            let best = names
+                .iter()
+                .filter_map(rank)
+                .min_by_key(|&(is_mesh, is_loose, name, words, _)| (is_mesh, is_loose, name, words));
             self.offer(bone, best.map(|best| best.4));
         }
         for [upper, lower, end] in Limb::ALL.map(Limb::bones) {
-            if self.get(upper).is_some() != self.get(lower).is_some() && self.get(end).is_none() && rig.declared_bones.is_empty() {
+            if self.get(upper).is_some() != self.get(lower).is_some()
+                && self.get(end).is_none()
+                && rig.declared_bones.is_empty()
+            {
                 self.complete_limb([upper, lower]);
             }
         }

@@ -9,17 +9,28 @@ pub(super) fn declare(container: &Container, rig: &mut Rig) {
     rig.faces_back = old.is_object();
 
     let old_bones = list(&old["humanoid"]["humanBones"]).filter_map(|bone| Some((bone["bone"].as_str()?, bone)));
-    let new_bones = new["humanoid"]["humanBones"].as_object().into_iter().flatten().map(|(name, bone)| (name.as_str(), bone));
+    let new_bones =
+        new["humanoid"]["humanBones"].as_object().into_iter().flatten().map(|(name, bone)| (name.as_str(), bone));
     let is_node = |&node: &usize| node < container.root.nodes.len();
     let bone = |(name, bone): (&str, &Value)| Some((name.to_owned(), index(&bone["node"]).filter(is_node)?));
     rig.declared_bones = old_bones.chain(new_bones).filter_map(bone).collect();
 
     // Version 0 binds an expression to a mesh, and version 1 to a node.
     let blink = list(&old["blendShapeMaster"]["blendShapeGroups"]).find(|group| group["presetName"] == "blink");
-    let node_of = |bind: &Value| container.root.nodes.iter().position(|node| node.mesh.is_some_and(|mesh| Some(mesh.value()) == index(&bind["mesh"])));
+    let node_of = |bind: &Value| {
+        container
+            .root
+            .nodes
+            .iter()
+            .position(|node| node.mesh.is_some_and(|mesh| Some(mesh.value()) == index(&bind["mesh"])))
+    };
     let old_binds = blink.into_iter().flat_map(|group| list(&group["binds"])).map(|bind| (node_of(bind), bind));
-    let new_binds = list(&new["expressions"]["preset"]["blink"]["morphTargetBinds"]).map(|bind| (index(&bind["node"]), bind));
-    rig.declared_blinks = old_binds.chain(new_binds).filter_map(|(node, bind)| rig.morphs_of(node?).nth(index(&bind["index"])?)).collect();
+    let new_binds =
+        list(&new["expressions"]["preset"]["blink"]["morphTargetBinds"]).map(|bind| (index(&bind["node"]), bind));
+    rig.declared_blinks = old_binds
+        .chain(new_binds)
+        .filter_map(|(node, bind)| rig.morphs_of(node?).nth(index(&bind["index"])?))
+        .collect();
 }
 
 fn list(value: &Value) -> impl Iterator<Item = &Value> {

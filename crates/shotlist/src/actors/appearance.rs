@@ -4,21 +4,24 @@
 //! then points out the functions here that must handle it.
 
 use super::body::{MODEL, SHAPE, hiding, read_body};
-use super::clip::{CLIP, Clips, read_clips};
+use super::character::read_character;
 use super::lamp::{LAMP, Lamp, read_lamp};
 use super::material::{MATERIAL, Material, read_actor_material};
 use super::nodes::{ModelTracks, NODE};
+use crate::acting::clip::{CLIP, Clips, read_clips};
+use crate::acting::{ACTING, Acting};
 use crate::data::{ActorState, RoleId, Surface};
 use crate::kit::{Changes, Fields, Outline, Reader, Timed};
 use shotlist_text::{Node, form};
 use std::sync::Arc;
 
-form! { APPEARANCE "Appearance" + MATERIAL, "What an actor looks like." {
+form! { APPEARANCE "Appearance" + MATERIAL + ACTING, "What an actor looks like." {
     "shape": Any(&[Text, SHAPE]) => "A generated shape, or the name of one. With no shape or model, an actor is an invisible point.",
     "model": Any(&[Text, Table(&MODEL)]) => "A glTF, VRM, FBX or OBJ file.",
+    "character": Text => "Instead: a named character to play.",
     "material": Text => "A named material. The material keys beside it replace its own.",
     "light": Any(&[Flag, Table(&LAMP)]) => "A light that it carries; `false` for none.",
-    "clips": Any(&[Text, List(&Table(&CLIP))]) => "The animation of its model: one clip, or a sequence.",
+    "clips": Any(&[Text, List(&Table(&CLIP))]) => "The animation of its model: one clip, or a sequence. A character plays it between its actions, and by default idles.",
     "nodes": Named(&Table(&NODE)) => "Nodes of its model to move or hide, by name.",
     "morphs": Named(&Track(&Number)) => "The weights of its model's morph targets, by name. They replace those of its clips.",
 }}
@@ -31,7 +34,13 @@ pub(crate) struct Appearance {
     pub material_of: Option<RoleId>,
     pub lamp: Option<Arc<Lamp>>,
     pub clips: Option<Arc<Clips>>,
+    /// Its film-wide clips, if they have root motion. That goes on moving it in a shot that replaces them.
+    pub travel: Option<Arc<Clips>>,
     pub tracks: Option<Arc<ModelTracks>>,
+    /// Every character has one.
+    pub acting: Option<Arc<Acting>>,
+    /// The scale of its character, if it plays one.
+    pub stature: Option<f64>,
     /// Its body as written. `body` also hides the nodes that `tracks` never shows, so that they do not count in its size.
     written_body: Option<usize>,
 }
@@ -56,13 +65,14 @@ impl Appearance {
     /// That of a part which Shotlist makes, such as a finger or a counter's digit. It takes only its material from its
     /// owner, so a property that should reach such parts belongs in `Material`.
     pub fn of_part(body: Option<usize>, material: Material, material_of: Option<RoleId>) -> Self {
-        Self { body, material, material_of, lamp: None, clips: None, tracks: None, written_body: body }
+        Self { body, material, material_of, written_body: body, ..Self::default() }
     }
 
     /// Reads whichever keys are there, and keeps what the others had.
     pub fn read(&mut self, c: &mut Reader, fields: Fields) {
-        let Self { body, material, material_of, lamp, clips, tracks, written_body } = self;
-        *written_body = read_body(c, fields).or(*written_body).or(*body);
+        let Self { body, material, material_of, lamp, clips, travel, tracks, acting, stature, written_body } = self;
+        *written_body = read_character(c, fields).unwrap_or_else(|| read_body(c, fields)).or(*written_body).or(*body);
+        *stature = written_body.and_then(|body| c.outline.characters.get(&body)).map(|character| character.scale);
         if fields.has("nodes") || fields.has("morphs") {
             Arc::make_mut(tracks.get_or_insert_default()).read(c, fields);
         }
@@ -73,6 +83,16 @@ impl Appearance {
         let read_light = |c: &mut Reader, node: &Node| c.unless_false(node, |c, node| read_lamp(c, node).map(Arc::new));
         *lamp = c.optional(fields, "light", read_light).unwrap_or(lamp.take());
         *clips = c.optional(fields, "clips", read_clips).map(Arc::new).or(clips.take());
+        if stature.is_some() && clips.as_ref().is_none_or(|clips| clips.list.is_empty()) {
+            *clips = Some(Arc::new(Clips::idle(c, fields.node.place)));
+        }
+        let travels = clips.as_ref().is_some_and(|clips| clips.travel.is_some());
+        if c.scope.shot.is_none() {
+            *travel = clips.clone().filter(|_| travels);
+        }
+        if stature.is_some() || travels || Acting::is_in(fields) {
+            Arc::make_mut(acting.get_or_insert_default()).read(c, fields);
+        }
     }
 
     /// Its look now. `material` is its own, or that of the actor that it takes its material from.
@@ -85,7 +105,19 @@ impl Appearance {
     /// material that is not constant. The whole look is then worked out for each frame.
     pub fn known_look(&self, outline: &Outline) -> Option<KnownLook> {
         // Every field is named, so that a new one cannot be overlooked.
-        let Self { body, material, material_of, lamp: None, clips: None, tracks: None, written_body: _ } = self else {
+        let Self {
+            body,
+            material,
+            material_of,
+            lamp: None,
+            clips: None,
+            travel: _,
+            tracks: None,
+            acting: None,
+            stature: _,
+            written_body: _,
+        } = self
+        else {
             return None;
         };
         let surface = material.constant(outline.is_model(*body));
@@ -99,18 +131,29 @@ impl Appearance {
 
     /// Notes when it may change by itself. The caller adds the changes of `material_of`.
     pub fn note_changes(&self, changes: &mut Changes) {
-        let Self { body: _, material, material_of: _, lamp, clips, tracks, written_body: _ } = self;
+        let Self {
+            body: _,
+            material,
+            material_of: _,
+            lamp,
+            clips,
+            travel: _,
+            tracks,
+            acting,
+            stature: _,
+            written_body: _,
+        } = self;
         tracks.iter().for_each(|tracks| tracks.note_changes(changes));
         material.note_changes(changes);
         lamp.iter().for_each(|lamp| lamp.note_changes(changes));
-        if clips.is_some() {
+        if clips.is_some() || acting.is_some() {
             changes.always();
         }
     }
 
     /// Whether it adds entries to a frame's lights, clips or poses.
     pub fn adds_to_frame(&self) -> bool {
-        self.lamp.is_some() || self.clips.is_some() || self.tracks.is_some()
+        self.lamp.is_some() || self.clips.is_some() || self.tracks.is_some() || self.acting.is_some()
     }
 }
 

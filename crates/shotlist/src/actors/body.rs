@@ -179,12 +179,19 @@ pub(crate) fn hiding<'a>(c: &mut Reader, body: usize, nodes: impl Iterator<Item 
     if nodes.is_empty() || !c.outline.is_model(Some(body)) {
         return body;
     }
-    let mut more = c.outline.bodies[body].clone();
-    more.hide.extend(nodes);
-    let index = intern_as(c, format!("{body} {:?}", more.hide), more);
+    let index = variant_of(c, body, &format!("{nodes:?}"));
+    c.outline.bodies[index].hide = [&c.outline.bodies[body].hide[..], &nodes].concat();
+    index
+}
+
+/// A copy of a body that can differ from it. Asking with the same `difference` again gives the same copy.
+pub(super) fn variant_of(c: &mut Reader, body: usize, difference: &str) -> usize {
+    let index = intern_as(c, format!("{body} {difference}"), c.outline.bodies[body].clone());
     if c.outline.default_forwards.contains(&body) {
         c.outline.default_forwards.insert(index);
     }
+    let character = c.outline.characters.get(&body).cloned();
+    c.outline.characters.extend(character.map(|character| (index, character)));
     index
 }
 

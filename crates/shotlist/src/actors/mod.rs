@@ -2,7 +2,7 @@
 
 pub mod appearance;
 pub mod body;
-pub mod clip;
+pub mod character;
 pub mod curls;
 pub mod lamp;
 pub mod material;

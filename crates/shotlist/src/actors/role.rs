@@ -2,6 +2,9 @@
 
 use super::appearance::{APPEARANCE, Appearance};
 use super::curls::{CURLS, Curls, read_curls};
+use crate::acting::clip::Clips;
+use crate::acting::handling::Handling;
+use crate::acting::performance::Performed;
 use crate::camera::compensation::{COMPENSATE, Compensation, read_compensation};
 use crate::camera::keep_in_view::{KEEP_IN_VIEW, KeepInView, read_keep_in_view};
 use crate::camera::lens::LENS;
@@ -74,6 +77,8 @@ pub(crate) struct Role {
     /// When a spawned thing appears and when it is gone.
     pub life: Option<[Time; 2]>,
     pub appearance: Appearance,
+    /// How characters hand it on. From the first time that one does, this replaces its position and aim.
+    pub handling: Option<Arc<Handling>>,
     pub curls: Option<Arc<Curls>>,
     pub compensation: Option<Compensation>,
 }
@@ -101,6 +106,37 @@ impl Scale {
     }
 }
 
+impl Role {
+    /// Its own scale now, with its character's.
+    #[inline]
+    pub fn scale_now(&self, cx: &mut impl Timed) -> DVec3 {
+        self.scale.eval(cx) * self.appearance.stature.unwrap_or(1.0)
+    }
+
+    /// Where it starts, if its actions decide where it is.
+    pub fn performed_start(&self) -> Option<DVec3> {
+        self.position.form_as::<Performed>()?.0.start()
+    }
+
+    /// The lists of clips whose root motion moves it. A shot that says where it is leaves the film's out.
+    pub fn travelling_clips(&self) -> impl Iterator<Item = &Arc<Clips>> {
+        let film_wide = self.appearance.travel.iter().filter(|_| self.position.source.shot.is_none());
+        film_wide
+            .chain(self.appearance.clips.iter().filter(|clips| clips.travel.is_some() && clips.source.shot.is_some()))
+    }
+
+    /// The actor and the standard bone that a prop is parented to.
+    pub fn standard_socket(&self) -> Option<(RoleId, shotlist_pose::Bone)> {
+        let parent = self.parent.as_ref().filter(|_| self.appearance.acting.is_none())?;
+        Some((parent.id, shotlist_pose::Bone::from_name(parent.bone.as_deref()?)?))
+    }
+
+    /// Whether it faces as its position says, having no aim of its own.
+    pub fn faces_by_position(&self) -> bool {
+        self.aim.is_none() && self.position.form.has_facing()
+    }
+}
+
 impl Default for Role {
     fn default() -> Self {
         Self {
@@ -120,6 +156,7 @@ impl Default for Role {
             visible: Track::of(1.0),
             life: None,
             appearance: Appearance::default(),
+            handling: None,
             curls: None,
             compensation: None,
         }

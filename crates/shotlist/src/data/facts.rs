@@ -293,3 +293,19 @@ pub enum WarningKind {
     CoarseLag,
     LagAcrossCut,
 }
+
+/// One entry of a character's `do`, as it came out.
+#[derive(Clone, Debug, PartialEq)]
+pub struct ActionInfo {
+    pub actor: usize,
+    /// Its key, such as `walk`.
+    pub kind: &'static str,
+    pub name: Option<String>,
+    pub span: [Time; 2],
+    /// The character who receives a gift, and the prop that is moved.
+    pub partner: Option<usize>,
+    pub prop: Option<usize>,
+    /// The markers that a walk passes.
+    pub passings: Vec<(std::sync::Arc<str>, Time)>,
+    pub place: Place,
+}

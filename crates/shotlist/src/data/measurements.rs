@@ -2,11 +2,11 @@
 //!
 //! Measurements are kept by file and by name, and know nothing of a compiled film, so any step may be given them.
 
-use super::{ClipState, Landmark, Model, World};
+use super::{Anatomy, Character, ClipState, Landmark, Model, World};
 use shotlist_math::Pose;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 /// A host's answer about a file. `Ok(None)` means that it does not open such files, and `Err` gives the cause.
 pub(crate) type Answer<T> = Result<Option<T>, String>;
@@ -16,6 +16,8 @@ pub(crate) struct Measurements {
     models: HashMap<PathBuf, Answer<Arc<IndexedModel>>>,
     sound_lengths: HashMap<PathBuf, Answer<f64>>,
     landmarks: HashMap<String, Option<Landmark>>,
+    /// They are worked out from the models, when first asked for.
+    anatomies: Mutex<HashMap<String, Option<Arc<Anatomy>>>>,
 }
 
 impl Measurements {
@@ -50,6 +52,20 @@ impl Measurements {
         self.models.get(file).cloned().unwrap_or(Ok(None))
     }
 
+    /// A model as a body that acts, given the turn from its axes to an actor's.
+    pub fn anatomy(&self, file: &Path, turn: [f64; 4], character: Option<&Arc<Character>>) -> Option<Arc<Anatomy>> {
+        let make = || {
+            let library = character
+                .iter()
+                .flat_map(|character| &character.library)
+                .filter_map(|(file, _)| self.model(file).ok()?);
+            Anatomy::new(self.model(file).ok()??, glam::DQuat::from_array(turn), character.cloned(), library.collect())
+                .map(Arc::new)
+        };
+        let key = format!("{file:?} {turn:?} {:?}", character.map(|character| &character.name));
+        self.anatomies.lock().unwrap_or_else(PoisonError::into_inner).entry(key).or_insert_with(make).clone()
+    }
+
     pub fn sound_length(&self, file: &Path) -> Answer<f64> {
         self.sound_lengths.get(file).cloned().unwrap_or(Ok(None))
     }
@@ -68,7 +84,7 @@ pub(crate) struct IndexedModel {
 }
 
 impl IndexedModel {
-    fn new(model: Arc<dyn Model>) -> Self {
+    pub fn new(model: Arc<dyn Model>) -> Self {
         // A clip answers to its index too. Of two with one name, the first wins.
         let by_index = (0..model.clips().len()).map(|index| (index.to_string(), index));
         let clips = by_index

@@ -1,5 +1,6 @@
 //! Plain data: what hosts and tools see of a film, and the working memory that a frame carries.
 
+mod anatomy;
 mod description;
 mod display;
 mod event;
@@ -13,5 +14,5 @@ mod solved;
 mod view;
 mod world;
 
+pub(crate) use {anatomy::*, measurements::*, role_id::*, scratch::*, solved::*};
 pub use {description::*, display::*, event::*, facts::*, frame::*, look::*, view::*, world::*};
-pub(crate) use {measurements::*, role_id::*, scratch::*, solved::*};

@@ -1,7 +1,8 @@
 //! The working memory that a frame lends to sampling, so that sampling need not allocate.
 
 use super::{FilterState, Note, Placed, Positioned, Sightline};
-use shotlist_pose::BodyPose;
+use glam::{DVec2, DVec3};
+use shotlist_pose::{BodyPose, Bone};
 use std::fmt;
 
 /// Nothing in it changes a result, so all scratches compare equal.
@@ -25,8 +26,8 @@ pub(crate) struct Solved {
     pub filters: Vec<FilterState>,
     pub notes: Vec<Note>,
     pub sightline: Option<Sightline>,
-    /// The stamp and pose of each actor in the frame's `body_poses`.
-    pub body_poses: Vec<(u64, BodyPose)>,
+    /// There is one for each actor in the frame's `body_poses`.
+    pub body_poses: Vec<PoseSlot>,
     /// Room for one clip's pose, before it is mixed in.
     pub spare_pose: BodyPose,
 }
@@ -37,6 +38,17 @@ pub(crate) struct Slot {
     pub aim_stamp: u64,
     pub positioned: Positioned,
     pub aim: [f64; 4],
+}
+
+/// A body is posed in two stages, so that its gaze and its reach may depend on the first stage of any other.
+#[derive(Clone, Default)]
+pub(crate) struct PoseSlot {
+    pub stamps: [u64; 2],
+    pub pose: BodyPose,
+    /// Where its clips point its head on the whole: a yaw and a pitch.
+    pub usual_head: DVec2,
+    /// Where each standard bone was after the first stage. It is kept only once the second has changed the pose.
+    pub first_places: Option<[DVec3; Bone::COUNT]>,
 }
 
 impl Scratch {

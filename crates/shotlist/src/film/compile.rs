@@ -1,12 +1,16 @@
 //! From a document to a film: names become indices, keys become splines, and everything is checked.
 
+use super::Options;
 use super::cycles::check_for_cycles;
 use super::participants::{add_driven_effects, apply_to_roles};
 use super::plan::{Filtered, Plan, ShotPlan};
-use super::shot::{SETUP, SHOT, STAGING, open_shots, read_shot, read_staging};
+use super::schedule::schedule;
+use super::shot::{SETUP, SHOT, STAGING, read_shot, read_staging};
+use crate::acting::survey::Survey;
 use crate::actors::body::{SHAPE, read_shape};
+use crate::actors::character::{CHARACTER, prepare_casting};
 use crate::actors::material::{MATERIAL, read_materials};
-use crate::actors::parts::{DECLARATION, Declaration, declare_actors, read_roles};
+use crate::actors::parts::{DECLARATION, declare_actors, read_roles};
 use crate::camera::blend::{BLEND_OR_DURATION, read_blend};
 use crate::data::{Fit, Measurements};
 use crate::kit::{Fields, Quantity, Reader};
@@ -19,10 +23,9 @@ use crate::staging::expect::read_expectations;
 use crate::staging::sound::read_sounds;
 use crate::staging::subtitle::{LANGUAGE, read_subtitles};
 use crate::staging::title::read_titles;
-use crate::timing::cue::{CUE, read_cue, read_cues};
-use crate::timing::schedule::{describe_shots, lay_out, shot_length};
+use crate::timing::cue::{CUE, read_cue};
 use crate::timing::signal::{SIGNAL, read_signals};
-use shotlist_math::{Rate, Time};
+use shotlist_math::Rate;
 use shotlist_text::{Document, Errors, Node, form};
 use std::sync::Arc;
 
@@ -35,6 +38,7 @@ form! { FILM "Film" + STAGING, "The top level of a film, or of a file that it in
     "include": List(&Text) => "More files of these same tables. Each is loaded once, and their shots come first.",
     "blend_out": BLEND_OR_DURATION => "How the player hands the camera back to the game. Default: a cut.",
     "actors": Named(&Table(&DECLARATION)) => "Everything that has a place in the world.",
+    "characters": Named(&Table(&CHARACTER)) => "Bodies that actors can play.",
     "shots": List(&Table(&SHOT)) => "The shots, in playing order.",
     "cues": Named(&Table(&CUE)) => "Lists of moments.",
     "signals": Named(&SIGNAL) => "Numbers that change over the film and drive other things.",
@@ -51,13 +55,16 @@ form! { FILM "Film" + STAGING, "The top level of a film, or of a file that it in
 }}
 
 /// Everything besides the text that decides what a film compiles to. A film keeps its own, to compile again by.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(crate) struct CompileOptions {
+    pub chosen: Options,
     pub participants: Arc<[Participant]>,
     /// A shot that is made at run time. It plays in place of the film's shots, on the same set.
     pub only_shot: Option<Node>,
     /// Those of the assets, once preparing has found that they matter.
     pub measurements: Option<Arc<Measurements>>,
+    /// The set, as a rehearsal found it. Without one, actions and markers get only rough times.
+    pub survey: Option<Arc<dyn Survey>>,
 }
 
 pub(crate) fn compile(document: &Document, options: &CompileOptions) -> Result<Plan, Errors> {
@@ -73,10 +80,12 @@ fn read_film<'d>(c: &mut Reader<'d>, options: &'d CompileOptions, plan: &mut Pla
     read_header(c, film);
     c.index_definitions(film);
     c.tables.entry::<Participants>().0 = options.participants.clone();
-    let (shots, declarations) = schedule(c, film, options)?;
+    let declarations = declare_actors(c, film);
+    prepare_casting(c, &options.chosen.cast);
+    read_paths(c);
+    let shots = schedule(c, film, &declarations, options)?;
 
     read_signals(c);
-    read_paths(c);
     read_materials(c);
     plan.roles = read_roles(c, film, &declarations);
     read_film_staging(c, film, options, plan);
@@ -97,27 +106,6 @@ fn read_film<'d>(c: &mut Reader<'d>, options: &'d CompileOptions, plan: &mut Pla
         check_for_cycles(c, plan);
     }
     Some(())
-}
-
-/// Settles every named moment, and whom each shot holds. No later step changes a time.
-fn schedule<'d>(
-    c: &mut Reader<'d>,
-    film: Fields<'d>,
-    options: &'d CompileOptions,
-) -> Option<(Vec<Fields<'d>>, Vec<Declaration<'d>>)> {
-    let mut shots = open_shots(c, film)?;
-    let mut spans = lay_out(c, &shots);
-    c.length = spans.last()?[1];
-    if let Some(node) = &options.only_shot {
-        shots = vec![c.open(node, &SHOT)?];
-        spans = vec![[Time::ZERO, shot_length(c, shots[0])]];
-    }
-    c.scope = c.film_scope();
-    // Holds name actors, and silence their cues.
-    let declarations = declare_actors(c, film);
-    describe_shots(c, &shots, &spans);
-    read_cues(c, options.only_shot.is_none());
-    Some((shots, declarations))
 }
 
 fn read_header(c: &mut Reader, film: Fields) {

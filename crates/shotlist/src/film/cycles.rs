@@ -1,6 +1,7 @@
 //! Finds cycles among positions, aims and lenses, so that sampling can follow them without checking.
 
 use super::plan::{Plan, ShotPlan};
+use crate::actors::role::Parent;
 use crate::data::{RoleId, Shot};
 use crate::kit::{Channel, Reader};
 use crate::limits;
@@ -25,12 +26,17 @@ struct Walk<'a> {
 impl Walk<'_> {
     fn needs(&self, channel: Channel) -> Vec<Channel> {
         let role = |id| self.plan.role(self.shot, id);
-        let parent = |id, used: bool| role(id).parent.as_ref().filter(|_| used).map(|parent| Channel::Pose(parent.id));
-        match channel {
+        let link =
+            |parent: &Parent| if parent.bone.is_some() { self.body(parent.id) } else { Channel::Pose(parent.id) };
+        let parent = |id, used: bool| role(id).parent.as_ref().filter(|_| used).map(link);
+        let holders = |id| role(id).handling.iter().flat_map(|handling| handling.holders());
+        let mut needs = match channel {
             Channel::Position(id) => {
                 let position = &role(id).position;
                 let mut needs = position.source.needs.clone();
                 needs.extend(parent(id, position.form.is_carried()));
+                let is_steered = role(id).travelling_clips().next().is_some() && !role(id).faces_by_position();
+                needs.extend(is_steered.then_some(Channel::Aim(id)));
                 if position.form.opening() == Some(self.shot.index) {
                     needs.extend(Channel::STEADY_CAMERA);
                 }
@@ -55,7 +61,24 @@ impl Walk<'_> {
             }
             Channel::Lens => self.plan.lens(self.shot).needs(),
             Channel::KeyLight => self.plan.key_light(self.shot).source.needs.clone(),
+            Channel::Body(id) => {
+                role(id).appearance.acting.iter().flat_map(|acting| acting.needs()).chain([Channel::Pose(id)]).collect()
+            }
+            Channel::Rough(RoleId::CAMERA) => vec![Channel::Position(RoleId::CAMERA)],
+            Channel::Rough(id) if role(id).handling.is_some() => holders(id).map(Channel::Rough).collect(),
+            Channel::Rough(id) => {
+                vec![role(id).standard_socket().map_or(Channel::Pose(id), |(holder, _)| Channel::Rough(holder))]
+            }
+        };
+        if let Channel::Position(id) | Channel::Aim(id) = channel {
+            needs.extend(holders(id).map(Channel::Body));
         }
+        needs
+    }
+
+    /// The channel of an actor's nodes. For one that does not act, its pose is all that they need.
+    fn body(&self, id: RoleId) -> Channel {
+        if self.plan.role(self.shot, id).appearance.acting.is_some() { Channel::Body(id) } else { Channel::Pose(id) }
     }
 
     fn visit(&mut self, channel: Channel) -> Result<usize, Fault> {
@@ -88,6 +111,11 @@ impl Walk<'_> {
             Channel::Position(id) => (format!("{}.position", name(id)), role(id).position.source.place),
             Channel::Aim(id) => (format!("{}.aim", name(id)), role(id).aim.as_ref().and_then(|aim| aim.source.place)),
             Channel::Pose(id) => (name(id).to_owned(), role(id).parent.as_ref().map(|parent| parent.place)),
+            Channel::Body(id) => {
+                let reach = role(id).appearance.acting.as_ref().and_then(|acting| acting.reaches.first());
+                (format!("{}'s bones", name(id)), reach.map(|reach| reach.place))
+            }
+            Channel::Rough(id) => (format!("{}'s place", name(id)), None),
             Channel::Lens => ("lens".to_owned(), None),
             Channel::KeyLight => ("light.key".to_owned(), self.plan.key_light(self.shot).source.place),
         }
@@ -120,7 +148,11 @@ impl Plan {
             let mut walk = Walk { plan: self, shot, heights: HashMap::new(), open: Vec::new() };
             _ = walk.visit(Channel::Pose(RoleId::CAMERA));
             found.extend(walk.heights.into_keys().filter_map(|channel| match channel {
-                Channel::Position(id) | Channel::Aim(id) | Channel::Pose(id) => Some(id),
+                Channel::Position(id)
+                | Channel::Aim(id)
+                | Channel::Pose(id)
+                | Channel::Body(id)
+                | Channel::Rough(id) => Some(id),
                 Channel::Lens | Channel::KeyLight => None,
             }));
         }
@@ -144,7 +176,7 @@ pub(super) fn check_for_cycles(c: &mut Reader, plan: &Plan) {
     // A cycle among the film-wide roles is an error only in the shots that replace no part of it.
     let mut suspects = vec![Channel::Pose(RoleId::CAMERA), Channel::KeyLight];
     for actor in 0..plan.outline.actors.len() {
-        let root = Channel::Pose(RoleId::actor(actor));
+        let root = film_wide.body(RoleId::actor(actor));
         if film_wide.visit(root).is_err() {
             film_wide.open.clear();
             suspects.push(root);
@@ -153,7 +185,7 @@ pub(super) fn check_for_cycles(c: &mut Reader, plan: &Plan) {
     let mut reports: Vec<(Place, String, &str)> = Vec::new();
     for (shot, described) in plan.shot_plans.iter().zip(&plan.outline.shots) {
         let mut walk = walk(shot);
-        let overridden = shot.roles.iter().map(|&(id, _)| Channel::Pose(id));
+        let overridden: Vec<Channel> = shot.roles.iter().map(|&(id, _)| walk.body(id)).collect();
         if let Some(fault) = suspects.iter().copied().chain(overridden).find_map(|root| walk.visit(root).err()) {
             let report = walk.report(fault, described);
             if !reports.iter().any(|(place, ..)| *place == report.0) && reports.len() < limits::ERRORS {

@@ -3,15 +3,20 @@
 mod compile;
 mod cycles;
 mod moment;
+mod options;
 mod participants;
 mod plan;
+mod schedule;
 mod schema;
 mod shot;
 
+pub use options::Options;
 pub(crate) use plan::{Filtered, Plan, ShotPlan};
 pub use schema::{json_schema, reference};
 
+use crate::acting::survey::Survey;
 use crate::camera::blend::BlendPlan;
+use crate::data::Event;
 use crate::data::{Actor, Blend, Body, Cue, Finish, Fit, Measurements, Recoil, RoleId, Shape, Shot, Subtitle, Title};
 use crate::kit::{Now, Timed};
 use crate::motion::participant::Participant;
@@ -23,11 +28,16 @@ use std::path::Path;
 use std::sync::Arc;
 
 /// A compiled film. Clones are cheap, and share everything.
+///
+/// Actions take as long as their bodies need, which only [preparing](Self::prepare) finds out. So if a film is timed from
+/// actions or markers, read its length, shots and cues from [`Stage::film`](crate::Stage::film): until then they are rough.
 #[derive(Clone)]
 pub struct Film {
     pub(crate) plan: Arc<Plan>,
     document: Document,
     options: Arc<CompileOptions>,
+    /// Its events, once it has been prepared. They give its markers their times.
+    pub(crate) events: Arc<[Event]>,
 }
 
 impl fmt::Debug for Film {
@@ -46,12 +56,23 @@ impl Film {
     pub fn compile_with(document: &Document, participants: &[Participant]) -> Result<Self, Errors> {
         Self::compile_as(
             document.clone(),
-            CompileOptions { participants: participants.into(), only_shot: None, measurements: None },
+            CompileOptions { participants: participants.into(), ..CompileOptions::default() },
         )
     }
 
+    /// The same as compiling and then calling [`with_options`](Self::with_options), in one step.
+    #[doc(hidden)]
+    pub fn compile_for(document: &Document, options: &Options) -> Result<Self, Errors> {
+        Self::compile_as(document.clone(), CompileOptions { chosen: options.clone(), ..CompileOptions::default() })
+    }
+
     fn compile_as(document: Document, options: CompileOptions) -> Result<Self, Errors> {
-        Ok(Self { plan: Arc::new(compile::compile(&document, &options)?), document, options: Arc::new(options) })
+        Ok(Self {
+            plan: Arc::new(compile::compile(&document, &options)?),
+            document,
+            options: Arc::new(options),
+            events: Arc::default(),
+        })
     }
 
     /// Loads and compiles a film from the disk.
@@ -62,6 +83,17 @@ impl Film {
     /// Compiles a film that is all in one text.
     pub fn parse(text: &str) -> Result<Self, Errors> {
         Self::compile(&Document::parse("film.toml", text)?)
+    }
+
+    /// The same text with other options, in place of any that this film has. It must be prepared anew.
+    pub fn with_options(&self, options: &Options) -> Result<Self, Errors> {
+        let options = CompileOptions {
+            chosen: options.clone(),
+            measurements: None,
+            survey: None,
+            ..CompileOptions::clone(&self.options)
+        };
+        Self::compile_as(self.document.clone(), options)
     }
 
     /// A film of one new shot, given as TOML, on this film's set.
@@ -79,8 +111,17 @@ impl Film {
         if self.options.measurements.is_none() && !self.plan.outline.default_forwards.iter().any(faces_back) {
             return Ok(self.clone());
         }
+        self.surveyed(measurements, None)
+    }
+
+    /// The film with its actions planned on a set.
+    pub(crate) fn surveyed(
+        &self,
+        measurements: &Arc<Measurements>,
+        survey: Option<Arc<dyn Survey>>,
+    ) -> Result<Self, Errors> {
         let options =
-            CompileOptions { measurements: Some(measurements.clone()), ..CompileOptions::clone(&self.options) };
+            CompileOptions { measurements: Some(measurements.clone()), survey, ..CompileOptions::clone(&self.options) };
         Self::compile_as(self.document.clone(), options)
     }
 
@@ -207,6 +248,7 @@ impl Film {
     }
 
     /// Reads a time as a film writes it at top level: `"1.5"`, `"36f"`, a timecode, `"fire.3"` or `"chase.end - 2f"`.
+    /// A stage's film also knows when its markers are passed.
     pub fn time(&self, text: &str) -> Result<Time, InputError> {
         moment::resolve(self, text).map_err(InputError::new)
     }

@@ -1,5 +1,6 @@
 //! A compiled film's contents: what spans the film, and what each shot replaces.
 
+use crate::acting::clip::Clips;
 use crate::actors::parts::{EyeFacing, Spawning};
 use crate::actors::role::Role;
 use crate::camera::blend::BlendPlan;
@@ -89,12 +90,13 @@ pub(crate) enum Filtered {
     Aim(RoleId, Arc<Aim>),
     Overlay(Box<Overlay>),
     KeepInView(KeepInView),
+    RootMotion(RoleId, Arc<Clips>),
 }
 
 impl Filtered {
     pub fn owner(&self) -> RoleId {
         match self {
-            Self::Position(id, _) | Self::Aim(id, _) => *id,
+            Self::Position(id, _) | Self::Aim(id, _) | Self::RootMotion(id, _) => *id,
             Self::Overlay(overlay) => overlay.on,
             Self::KeepInView(_) => RoleId::CAMERA,
         }
@@ -105,6 +107,7 @@ impl Filtered {
             Self::Position(_, position) => Some(&position.source),
             Self::Aim(_, aim) => Some(&aim.source),
             Self::Overlay(overlay) => Some(&overlay.source),
+            Self::RootMotion(_, clips) => Some(&clips.source),
             Self::KeepInView(_) => None,
         }
     }
@@ -126,6 +129,13 @@ impl Filtered {
             found.extend(role.aim.clone().filter(|aim| wanted(&aim.source)).map(|aim| Self::Aim(id, aim)));
             let overlays = role.overlays.iter().filter(|overlay| wanted(&overlay.source));
             found.extend(overlays.map(|overlay| Self::Overlay(overlay.clone().into())));
+            found.extend(
+                role.appearance
+                    .clips
+                    .clone()
+                    .filter(|clips| wanted(&clips.source))
+                    .map(|clips| Self::RootMotion(id, clips)),
+            );
             found.extend(role.keep_in_view.filter(|keep| keep.shot == shot).map(Self::KeepInView));
         }
         found

@@ -36,6 +36,7 @@ form! { STAGING "Staging", "Keys of both a film and a shot. A shot replaces the 
 form! { SHOT "Shot" + STAGING, "One set-up, from one cut to the next. Plain times in it count from its start." {
     "name": Text => "Its name.",
     "length": Duration => "How long it plays.",
+    "until": Moment => "Instead: the film time at which it ends, such as `\"entrance.end + 1\"`.",
     "setup": Text => "A named set-up for its camera and lens. The shot's own keys replace the set-up's.",
     "actors": Named(&Table(&ACTOR)) => "Keys of actors, replaced for this shot alone.",
     "hold": Any(&[Text, List(&Text)]) => "Actors and groups that stand still and fire nothing during it. They then go on from where they stood.",

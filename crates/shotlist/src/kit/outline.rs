@@ -2,12 +2,15 @@
 
 use super::{CueList, Holds, Names, ShotIndex, Signal};
 use crate::data::{
-    Actor, Body, Counter, Cue, Finish, Fit, Forearm, KeyedTrack, RoleId, Shape, Shot, SignalInfo, Subtitle, Title,
+    ActionInfo, Actor, Body, Character, Counter, Cue, Finish, Fit, Forearm, KeyedTrack, RoleId, Shape, Shot,
+    SignalInfo, Subtitle, Title,
 };
 use shotlist_math::{Rate, Time};
-use shotlist_text::Place;
+use shotlist_pose::Bone;
+use shotlist_text::{Diagnostic, Place};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
+use std::sync::Arc;
 
 #[derive(Default)]
 pub(crate) struct Outline {
@@ -23,7 +26,12 @@ pub(crate) struct Outline {
     pub actors: Vec<Actor>,
     pub actor_names: Names,
     pub bodies: Vec<Body>,
+    /// The bodies that are characters, by their indices.
+    pub characters: BTreeMap<usize, Arc<Character>>,
+    /// They are in order of their starts.
+    pub actions: Vec<ActionInfo>,
     pub finishes: Vec<Finish>,
+    /// In a film with characters, the standard names come first, so a `StandardClip` is its own index.
     pub clip_names: Names,
 
     pub cues: Vec<Cue>,
@@ -42,10 +50,21 @@ pub(crate) struct Outline {
     // Only the measurements of the assets can confirm these.
     pub needed_sizes: Vec<Mention>,
     pub needed_bones: Vec<(Mention, String)>,
+    /// The standard bones that an actor turns, and so must have nodes for.
+    pub needed_joints: Vec<(Mention, Bone)>,
+    /// The clips that actions play, as indices of names.
+    pub needed_clips: Vec<(Mention, usize)>,
     /// Each entry of a model's `hide`, with the index of its body.
     pub needed_nodes: Vec<(usize, String, Place)>,
     /// The models that leave `forward` to their format, as indices of bodies.
     pub default_forwards: BTreeSet<usize>,
+
+    /// Whether any of its times depend on its bodies and its set, which preparing must then survey.
+    pub needs_rehearsal: bool,
+    /// The markers that something is timed from, and that no walk passes, with the times that they were taken to have.
+    pub travelled_markers: Vec<(String, Option<Time>, Place)>,
+    /// Faults that depend on such times. They count only if they are still there once the times are settled.
+    pub deferred_errors: Vec<Diagnostic>,
 
     // These are kept for tools, and sampling never reads them.
     pub tracks: Vec<KeyedTrack>,

@@ -22,14 +22,19 @@ pub(crate) trait Sampler: Timed + Send + Sync {
     /// Its position, aim and view offset: the pose before shake, kick and blend.
     fn steady(&mut self, id: RoleId) -> Pose;
 
-    /// Its final pose, before lens compensation. It needs [`Channel::Pose`], as do the next two.
+    /// Its final pose, before lens compensation. It needs [`Channel::Pose`], as does the next.
     fn placed(&mut self, id: RoleId) -> Placed;
 
     /// Its final pose as it is drawn.
     fn shown(&mut self, id: RoleId) -> Pose;
 
-    /// The pose of a node of an actor's model. It is the actor's own if the host does not open models.
+    /// The pose of a node of an actor's model. It is the actor's own if the host does not open models. It needs
+    /// [`Channel::Body`].
     fn bone(&mut self, id: RoleId, name: &str) -> Pose;
+
+    /// About where an actor or one of its standard bones is, before anyone's gaze or reach. With no bone, it is a body's
+    /// eyes, or else its middle. It needs [`Channel::Rough`].
+    fn rough_place(&mut self, id: RoleId, bone: Option<shotlist_pose::Bone>) -> DVec3;
 
     /// The axes that its own position and aim are written in, with their scale. It is `None` for the world's.
     fn carrier(&mut self, id: RoleId) -> Option<(Pose, DVec3)>;

@@ -150,3 +150,24 @@ fn read_marker(c: &mut Reader, node: &Node, segments: usize) -> Option<Marker> {
         name: c.required(fields, "name", Reader::text)?.into(),
     })
 }
+
+impl PathPlan {
+    /// The name of the marker that is fired on reaching the end of a segment, if it was written with `knots`.
+    pub fn segment_marker(&self, segment: usize) -> Option<Arc<str>> {
+        let to = self.knots.get((segment + 1) % self.knots.len().max(1)).filter(|_| self.knotted)?;
+        Some(to.name.clone().unwrap_or_else(|| format!("{}.{}", self.name, segment + 1).into()))
+    }
+
+    pub fn marker_names(&self) -> impl Iterator<Item = Arc<str>> {
+        let segments = self.knots.len().saturating_sub(usize::from(!self.closed));
+        (0..segments)
+            .filter_map(|segment| self.segment_marker(segment))
+            .chain(self.markers.iter().map(|marker| marker.name.clone()))
+    }
+}
+
+/// The names of the markers on a route that has been read.
+pub(crate) fn marker_names(c: &mut Reader, route: usize) -> Vec<Arc<str>> {
+    let paths = c.tables.entry::<Vec<PathPlan>>();
+    paths[route].chain.iter().flat_map(|&path| paths[path].marker_names()).collect()
+}

@@ -47,10 +47,7 @@ impl Route {
                 let (from, to) = (&path.knots[index], &path.knots[(index + 1) % path.knots.len()]);
                 let end = route.length + segment.length();
                 aims.extend(from.aim.map(|aim| (route.length, aim)).into_iter().chain(to.aim.map(|aim| (end, aim))));
-                if path.knotted {
-                    let name = to.name.clone().unwrap_or_else(|| format!("{}.{}", path.name, index + 1).into());
-                    route.markers.push((name, route.segments.len(), 1.0));
-                }
+                route.markers.extend(path.segment_marker(index).map(|name| (name, route.segments.len(), 1.0)));
                 route.segments.push((route.length, segment));
                 route.length = end;
             }
@@ -64,6 +61,10 @@ impl Route {
         }
         route.aims = route.aim_spline(aims);
         route
+    }
+
+    pub fn length(&self) -> f64 {
+        self.length
     }
 
     fn aim_spline(&self, mut aims: Vec<(f64, [f64; 3])>) -> Option<Spline<3>> {

@@ -10,9 +10,9 @@ use std::sync::Arc;
 pub(crate) const TARGET: Ty =
     Ty::Any(&[Ty::Text, Ty::List(&Ty::Text), Ty::Track(&Ty::Point), Ty::Table(&BONE), Ty::Table(&FAR)]);
 
-form! { BONE "Bone", "A node of an actor's model." {
+form! { BONE "Bone", "A bone or other node of an actor's model." {
     "actor": Text => "The actor.",
-    "bone": Text => "The node's name.",
+    "bone": Text => "The node's name, or that of a standard bone.",
 }}
 
 form! { FAR "Far target", "Something infinitely far away." {

@@ -109,8 +109,7 @@ fn write_appearance(cx: &mut ShotSampler, actor: usize, frame: &mut Frame) {
         frame.lights.extend(lamp.eval(cx, id, role.parent.as_ref().map(|parent| parent.id)));
     }
     if role.appearance.clips.is_some() {
-        let (playing, count) = cx.clips(id);
-        frame.clips.extend_from_slice(&playing[..count]);
+        cx.clips(id).with(|playing| frame.clips.extend_from_slice(playing));
     }
     cx.write_pose(actor, frame);
 }

@@ -7,6 +7,7 @@ use crate::limits;
 use crate::motion::position::Travel;
 use crate::motion::route::{Route, Routes};
 use shotlist_math::Time;
+use std::collections::HashMap;
 use std::sync::Arc;
 
 /// Every event of a film in firing order; `None` if there are too many.
@@ -31,17 +32,42 @@ pub(super) fn list_events(plan: &Plan, routes: &Routes) -> Option<Vec<Event>> {
             ..Event::new(EventKind::Cue, name.clone(), time, plan.outline.shot_at(time))
         }));
     }
+    scan_markers(plan, routes, Time::ZERO, &mut events)?;
+    for (action, (name, time)) in
+        plan.outline.actions.iter().flat_map(|action| action.passings.iter().map(move |passing| (action, passing)))
+    {
+        let event = Event::new(EventKind::Marker, name.clone(), *time, plan.outline.shot_at(*time));
+        events.extend((*time <= plan.outline.length()).then_some(Event { actor: Some(action.actor), ..event }));
+    }
+    events.push(Event::new(EventKind::End, &*plan.outline.title, plan.outline.length(), plan.outline.shots.len() - 1));
+    events.sort_by(|a, b| (a.time, a.kind, &a.name).cmp(&(b.time, b.kind, &b.name)));
+    Some(events)
+}
+
+/// When each marker is first passed by something that travels its path. The search runs on past the end of the shot or
+/// the film, which may be about to be timed from it.
+pub(super) fn first_passings(plan: &Plan, routes: &Routes) -> HashMap<Arc<str>, Time> {
+    let mut passings = HashMap::new();
+    for overrun in [0.0, 600.0] {
+        let mut events = Vec::new();
+        scan_markers(plan, routes, Time::from_seconds(overrun), &mut events);
+        events.sort_by_key(|event| event.time);
+        events.into_iter().for_each(|event| _ = passings.entry(event.name).or_insert(event.time));
+    }
+    passings
+}
+
+fn scan_markers(plan: &Plan, routes: &Routes, overrun: Time, events: &mut Vec<Event>) -> Option<()> {
     Now::with(&plan.outline, Time::ZERO, |now| {
         // A shot's role may still hold the film-wide position, which must not be scanned twice.
         let mut written = plan.all_roles().filter(|(shot, _, role)| role.position.source.shot == *shot);
         written.try_for_each(|(shot, id, role)| match role.position.form_as::<Travel>() {
-            Some(travel) => MarkerScan { plan, travel, route: &routes.0[travel.path], id, shot }.fire(now, &mut events),
+            Some(travel) => {
+                MarkerScan { plan, travel, route: &routes.0[travel.path], id, shot }.fire(now, overrun, events)
+            }
             None => Some(()),
         })
-    })?;
-    events.push(Event::new(EventKind::End, &*plan.outline.title, plan.outline.length(), plan.outline.shots.len() - 1));
-    events.sort_by(|a, b| (a.time, a.kind, &a.name).cmp(&(b.time, b.kind, &b.name)));
-    Some(events)
+    })
 }
 
 /// Progress that may turn back is looked at this often for markers that it has passed.
@@ -63,11 +89,12 @@ impl MarkerScan<'_> {
     }
 
     /// Adds an event, exact to the tick, for each time that a marker is reached from either side.
-    fn fire(&self, now: &mut Now, events: &mut Vec<Event>) -> Option<()> {
+    fn fire(&self, now: &mut Now, overrun: Time, events: &mut Vec<Event>) -> Option<()> {
         let (plan, markers) = (self.plan, self.route.markers(self.travel.timing));
         let [start, end] = self.shot.map_or([Time::ZERO, plan.outline.length()], |shot| {
             [plan.outline.shots[shot].start, plan.outline.shots[shot].end]
         });
+        let end = end + overrun;
         let mut fire = |name: &Arc<str>, time: Time| {
             // Reaching a marker on the stroke of a cut belongs to the shot that got there.
             let shot = self.shot.unwrap_or(plan.outline.shot_at(time - Time::TICK));

@@ -182,6 +182,7 @@ fn step_filters(owner: &Filtered, cx: &mut ShotSampler) {
         Filtered::Position(id, position) => _ = position.form.eval(cx, *id),
         Filtered::Aim(id, aim) => _ = aim.form.eval(cx, *id),
         Filtered::Overlay(overlay) => _ = overlay.eval(cx),
+        Filtered::RootMotion(id, clips) => _ = cx.root_travel(*id, clips),
         Filtered::KeepInView(keep) => _ = keep.share(cx),
     }
 }

@@ -1,6 +1,8 @@
 //! A film in a world, ready to be sampled.
 
 mod actors;
+mod bones;
+mod clips;
 mod confirm;
 mod events;
 mod fill;
@@ -12,6 +14,7 @@ mod posing;
 mod prepare;
 mod prepared;
 mod probe;
+mod rehearsal;
 mod sampler;
 mod shortcuts;
 mod tracker;
@@ -19,15 +22,16 @@ mod tracker;
 pub use probe::{Reading, SphereReading};
 pub use tracker::ChangeTracker;
 
-use crate::actors::clip::MOST_CLIPS;
+use crate::acting::handling::Grips;
 use crate::actors::parts::{EyeFacing, EyeFacings};
 use crate::actors::role::Role;
 use crate::camera::blend::ViewMix;
 use crate::data::{Event, Frame, Measurements, RoleId, Scratch, Sightline, Sound, View, World};
-use crate::film::Film;
+use crate::film::{Film, Plan};
 use crate::kit::{Now, Sampler};
 use crate::limits;
 use crate::take::{Recording, Take};
+use clips::MOST_PLAYING;
 use events::list_events;
 use history::History;
 use lag_warnings::lag_warnings;
@@ -51,7 +55,6 @@ pub struct Stage {
     keyed_cameras: Arc<KeyedCameras>,
     /// They are worked out on first use, since sampling alone does not need them.
     lifetimes: Arc<OnceLock<Lifetimes>>,
-    events: Arc<[Event]>,
     history: Arc<History>,
     pub(crate) recording: Option<Arc<Recording>>,
 }
@@ -69,8 +72,24 @@ impl Film {
     /// Reads the world once, and does everything that sampling must not. Pass `&()` for no world.
     pub fn prepare(&self, world: &dyn World) -> Result<Stage, Errors> {
         let measurements = Arc::new(measure_assets(self, world));
-        Stage::new(&self.measured(&measurements)?, measurements)
+        rehearsal::rehearse(&self.measured(&measurements)?, &measurements)
     }
+}
+
+/// Records how each prop lies in each hand that takes it, and says whether there are any.
+fn solve_grips(plan: &Plan, prepared: &mut Prepared, history: &History, scratch: &mut Scratch) -> bool {
+    let handled = plan.film_wide_roles().filter_map(|(id, role)| Some((id, role.handling.as_ref()?)));
+    let mut transfers: Vec<_> = handled
+        .flat_map(|(id, handling)| handling.transfers.iter().map(move |transfer| (transfer, id, handling)))
+        .collect();
+    transfers.sort_by_key(|(transfer, ..)| transfer.index);
+    for &(transfer, prop, handling) in &transfers {
+        let cx =
+            &mut Inputs::bare(plan, prepared).sampler(history, plan.outline.shot_at(transfer.at), transfer.at, scratch);
+        let grip = handling.solve(prop, transfer, cx);
+        prepared.tables.entry::<Grips>().0.push(grip);
+    }
+    !transfers.is_empty()
 }
 
 impl Stage {
@@ -97,9 +116,11 @@ impl Stage {
         let facings = plan.eye_facings.iter().map(solve).collect();
         prepared.tables.entry::<EyeFacings>().0 = facings;
 
-        // Those counters have only now been turned, so whatever is spawned from one was recorded too soon.
+        let has_grips = solve_grips(plan, &mut prepared, &history, scratch);
+
+        // Those counters and props have only now been placed, so whatever follows one was recorded too soon.
         let inputs = Inputs::bare(plan, &prepared);
-        if plan.spawnings.iter().any(|spawning| plan.rides_eye_facing(spawning.from, spawning.time)) {
+        if has_grips || plan.spawnings.iter().any(|spawning| plan.rides_eye_facing(spawning.from, spawning.time)) {
             history.rewind(plan, None);
             history.extend(inputs, length, scratch);
         }
@@ -112,12 +133,13 @@ impl Stage {
         }
         let events = list_events(plan, prepared.tables.get())
             .ok_or_else(|| refuse(format!("it fires more than the limit of {} events", limits::ITEMS)))?;
+        let mut film = film.clone();
+        film.events = events.into();
         Ok(Self {
-            film: film.clone(),
+            film,
             prepared: Arc::new(prepared),
             keyed_cameras: Arc::new(keyed_cameras),
             lifetimes: Arc::default(),
-            events: events.into(),
             history: Arc::new(history),
             recording: None,
         })
@@ -166,7 +188,7 @@ impl Stage {
         let visors = plan.shot_plans.iter().filter_map(|shot| shot.visor.as_ref()).chain(&plan.visor);
         let mut frame = Frame {
             lights: Vec::with_capacity(2 + count(|role| role.appearance.lamp.is_some())),
-            clips: Vec::with_capacity(MOST_CLIPS * count(|role| role.appearance.clips.is_some())),
+            clips: Vec::with_capacity(MOST_PLAYING * count(|role| role.appearance.clips.is_some())),
             sounds: Vec::with_capacity(plan.sounds.len()),
             subtitles: Vec::with_capacity(plan.outline.subtitles.len()),
             visor: Vec::with_capacity(visors.map(|visor| visor.marks()).max().unwrap_or(0)),
@@ -269,7 +291,7 @@ impl Stage {
 
     /// Every cut, cue and marker, and the end, in firing order.
     pub fn events(&self) -> &[Event] {
-        &self.events
+        &self.film.events
     }
 
     /// Every playing of a sound, in order of their starts.

@@ -57,12 +57,14 @@ impl ShotSampler<'_> {
         });
         let Positioned { pivot, stretch, .. } = *self.positioned(id);
         let sized = self.prepared.landmark(id, role).map_or(1.0, |landmark| landmark.scale);
-        let scale = role.scale.eval(self) * sized * DVec3::new(1.0, 1.0, stretch.unwrap_or(1.0));
+        let scale = role.scale_now(self) * sized * DVec3::new(1.0, 1.0, stretch.unwrap_or(1.0));
         let mut placed = role.parent.as_ref().map_or(Placed::alone(pose, scale), |link| {
             let parent = self.placed(link.id);
             parent.child(pose, if link.bone.is_some() { scale } else { bounded(scale * parent.scale) })
         });
         placed.pivot = pivot.unwrap_or(placed.pivot);
+        // Once a prop has changed hands, it no longer leaves with its first owner.
+        placed.visible |= role.handling.as_ref().is_some_and(|handling| handling.latest(self).is_some());
         placed.visible &=
             role.visible.get(self) >= 0.5 && role.life.is_none_or(|[born, gone]| (born..gone).contains(&self.time()));
         if let Some(compensation) = role.compensation.filter(|_| placed.rig) {

@@ -2,6 +2,7 @@
 
 use super::prepared::{MeasuredBody, PlacedLandmark, Prepared};
 use super::shortcuts::actor_passes::ActorPasses;
+use crate::acting::handling::Grips;
 use crate::actors::parts::EyeFacings;
 use crate::data::{Body, IndexedModel, Measurements, RoleId, Shape, Warning, WarningKind, World};
 use crate::film::{Film, Plan};
@@ -14,7 +15,8 @@ use crate::staging::sound::Speech;
 use glam::DVec3;
 use shotlist_math::{Projection, Time};
 use shotlist_text::{Diagnostic, Errors, Place, Severity, backticked, path_hint};
-use std::path::Path;
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 /// Asks the world about every model, landmark and sound that a film uses.
@@ -23,6 +25,8 @@ pub(super) fn measure_assets(film: &Film, world: &dyn World) -> Measurements {
         Shape::Model { file } => Some(file.as_path()),
         _ => None,
     });
+    let libraries = film.plan.outline.characters.values().flat_map(|character| &character.library);
+    let models = models.chain(libraries.map(|(file, _)| file.as_path()));
     let landmarks = film.actors().iter().filter_map(|actor| actor.world.as_deref());
     let sounds = film.plan.sounds.iter().map(|plan| plan.sound.file.as_path());
     Measurements::take(world, models, landmarks, sounds.filter(|file| film.document().why_missing(file).is_none()))
@@ -31,20 +35,18 @@ pub(super) fn measure_assets(film: &Film, world: &dyn World) -> Measurements {
 impl Prepared {
     /// Works out everything that depends on the measurements but not on sampling.
     pub fn new(film: &Film, measurements: Arc<Measurements>) -> Result<Self, Errors> {
-        let mut prepared = Self {
-            measurements,
-            passes: ActorPasses::new(&film.plan),
-            posed: Self::list_posed(&film.plan),
-            ..Self::default()
-        };
+        let mut prepared = Self { measurements, passes: ActorPasses::new(&film.plan), ..Self::default() };
         // These are solved later, by sampling, and are read as empty until then.
         prepared.tables.entry::<EyeFacings>();
-        let mut preparer = Preparer { film, plan: &film.plan, prepared, errors: Vec::new() };
+        prepared.tables.entry::<Grips>();
+        let mut preparer =
+            Preparer { film, plan: &film.plan, prepared, errors: Vec::new(), reported_models: HashSet::new() };
         preparer.bodies();
         preparer.landmarks();
         if preparer.errors.is_empty() {
             preparer.confirm_names();
         }
+        preparer.prepared.posed = preparer.prepared.list_posed(&film.plan);
         preparer.beats();
         preparer.routes();
         preparer.sounds();
@@ -57,12 +59,16 @@ pub(super) struct Preparer<'a> {
     pub plan: &'a Plan,
     pub prepared: Prepared,
     errors: Vec<Diagnostic>,
+    /// Several bodies may be made from one file, whose faults are told once.
+    reported_models: HashSet<PathBuf>,
 }
 
 impl Preparer<'_> {
     pub fn error(&mut self, place: Place, message: String, hint: impl Into<String>) {
         if self.errors.len() < limits::ERRORS {
-            self.errors.push(self.film.document().diagnose(Severity::Error, place, message, hint));
+            let error = self.film.document().diagnose(Severity::Error, place, message, hint);
+            // Shots and copies share what is written once.
+            self.errors.extend((!self.errors.contains(&error)).then_some(error));
         }
     }
 
@@ -87,6 +93,8 @@ impl Preparer<'_> {
                 bounds,
                 round: matches!(shape, Shape::Sphere { .. }),
                 model,
+                anatomy: None,
+                motions: Default::default(),
                 named_by_hide,
                 hidden,
             });
@@ -95,11 +103,17 @@ impl Preparer<'_> {
 
     fn model(&mut self, body: usize, file: &Path) -> Option<Arc<IndexedModel>> {
         let model = self.prepared.measurements.model(file);
+        if !self.reported_models.insert(file.to_owned()) {
+            return model.ok().flatten();
+        }
         let ignored = model.iter().flatten().flat_map(|indexed| indexed.model.ignored_extensions());
         let ignored = backticked(ignored.map(String::as_str));
         let plan = self.plan;
         let place = || {
-            let user = plan.all_roles().find(|(.., role)| role.appearance.body == Some(body));
+            let shape = &plan.outline.bodies[body].shape;
+            let user = plan
+                .all_roles()
+                .find(|(.., role)| role.appearance.body.is_some_and(|own| plan.outline.bodies[own].shape == *shape));
             let actor = user.and_then(|(_, id, _)| id.index());
             actor.map_or_else(Place::default, |actor| plan.outline.actors[actor].place)
         };
@@ -152,7 +166,7 @@ impl Preparer<'_> {
                 continue;
             }
             let own = Now::with(&self.plan.outline, Time::ZERO, |now| {
-                self.prepared.extent_at(role, role.scale.eval(now)).size
+                self.prepared.extent_at(role, role.scale_now(now)).size
             });
             let scale = landmark.size.filter(|_| own > 0.0).map_or(1.0, |size| size / own);
             self.prepared.landmarks.insert(
@@ -201,7 +215,7 @@ impl Preparer<'_> {
     }
 
     fn sounds(&mut self) {
-        let (document, mut warned) = (self.film.document(), std::collections::HashSet::new());
+        let (document, mut warned) = (self.film.document(), HashSet::new());
         for plan in &self.plan.sounds {
             let (mut sound, file) = (plan.sound.clone(), &plan.sound.file);
             let length = match document.why_missing(file) {
@@ -232,7 +246,7 @@ impl Preparer<'_> {
 }
 
 /// A message that names the file once, whether or not the host's cause names it.
-fn with_file(what: &str, file: &Path, cause: &str) -> String {
+pub(super) fn with_file(what: &str, file: &Path, cause: &str) -> String {
     let file = file.display().to_string();
     if cause.contains(&file) { format!("{what}: {cause}") } else { format!("{what} {file}: {cause}") }
 }

@@ -2,14 +2,14 @@
 
 use super::shortcuts::actor_passes::ActorPasses;
 use crate::actors::role::Role;
-use crate::data::{Extent, IndexedModel, Measurements, RoleId, Sound, Warning};
+use crate::data::{Anatomy, Extent, IndexedModel, Measurements, Motion, RoleId, Sound, Warning};
 use crate::film::{Plan, ShotPlan};
 use crate::kit::{Intervals, Now, Tables, Track};
 use crate::limits;
 use crate::staging::sound::Speech;
 use glam::DVec3;
 use shotlist_text::{Diagnostic, Document, Severity};
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
 #[derive(Default)]
@@ -40,6 +40,10 @@ pub(super) struct MeasuredBody {
     pub bounds: Option<[DVec3; 2]>,
     pub round: bool,
     pub model: Option<Arc<IndexedModel>>,
+    /// It is there only if the film needs the body's standard bones or clips.
+    pub anatomy: Option<Arc<Anatomy>>,
+    /// The clips that it plays, by their indices among the film's clip names.
+    pub motions: BTreeMap<usize, Motion>,
     /// For each node of the model, whether `hide` names it, and whether that or its parents hide it.
     pub named_by_hide: Vec<bool>,
     pub hidden: Vec<bool>,
@@ -65,15 +69,21 @@ impl Prepared {
         role.landmark.as_ref().and_then(|_| self.landmarks.get(&id).copied())
     }
 
+    pub(crate) fn anatomy(&self, role: &Role) -> Option<&Arc<Anatomy>> {
+        self.bodies[role.appearance.body?].anatomy.as_ref()
+    }
+
     /// Where an actor stands in the world, if that can be told without sampling.
     pub fn fixed_position(&self, plan: &Plan, id: RoleId) -> Option<DVec3> {
         let role = &plan.roles[id.slot()];
         let own = role.position.plain_track().filter(|_| role.parent.is_none() && role.mount.is_none());
-        self.landmark(id, role).map(|landmark| landmark.position).or(own.and_then(Track::constant).map(Into::into))
+        role.performed_start()
+            .or(self.landmark(id, role).map(|landmark| landmark.position))
+            .or(own.and_then(Track::constant).map(Into::into))
     }
 
     fn own_scale(&self, id: RoleId, role: &Role, now: &mut Now) -> DVec3 {
-        role.scale.eval(now) * self.landmark(id, role).map_or(1.0, |landmark| landmark.scale)
+        role.scale_now(now) * self.landmark(id, role).map_or(1.0, |landmark| landmark.scale)
     }
 
     /// An actor's extent with the scale that its parents pass on. It needs none of their poses, so it cannot close a

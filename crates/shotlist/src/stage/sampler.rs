@@ -4,17 +4,16 @@
 
 use super::history::History;
 use super::prepared::Prepared;
-use crate::actors::appearance::Appearance;
-use crate::actors::clip::MOST_CLIPS;
 use crate::actors::curls::Curls;
 use crate::actors::role::Role;
 use crate::camera::blend::ViewMix;
 use crate::data::{
-    Angle, ClipState, Extent, FilterState, Note, NoteKind, Placed, Positioned, Recoil, RoleId, Scratch, Solved,
-    SpawnState, View, bounded,
+    Angle, Extent, FilterState, Note, NoteKind, Placed, Positioned, Recoil, RoleId, Scratch, Solved, SpawnState, View,
+    bounded,
 };
 use crate::film::{Plan, ShotPlan};
 use crate::kit::{Clock, Filter, Now, Outline, Sampler, Tables, Timed};
+use crate::motion::aim::LookAt;
 use crate::motion::overlay::apply_overlays;
 use crate::motion::position::Position;
 use crate::take::Recording;
@@ -144,8 +143,11 @@ impl<'a> ShotSampler<'a> {
         let role = self.role(id);
         let position = &*role.position;
         // A landmark stands in for the film-wide position, but not for one that a shot sets.
-        let landmark = self.prepared.landmark(id, role).filter(|_| position.source.shot.is_none());
-        if let Some(pose) = self.imposed(id, role) {
+        let landmark = self
+            .prepared
+            .landmark(id, role)
+            .filter(|_| position.source.shot.is_none() && role.performed_start().is_none());
+        if let Some(pose) = self.imposed(id, role).or_else(|| role.handling.as_ref()?.pose(self)) {
             return Positioned::facing(pose.position, pose.rotation);
         } else if let Some(landmark) = landmark {
             return Positioned::facing(landmark.position, rotation::IDENTITY);
@@ -162,6 +164,9 @@ impl<'a> ShotSampler<'a> {
         if let Some(ridden) = self.ridden(position) {
             found.position += ridden;
         }
+        if role.appearance.acting.is_some() {
+            role.travelling_clips().for_each(|clips| found.position += self.root_travel(id, clips));
+        }
         found.position = bounded(found.position);
         found
     }
@@ -176,12 +181,16 @@ impl<'a> ShotSampler<'a> {
 
     fn solve_aim(&mut self, id: RoleId) -> [f64; 4] {
         let role = self.role(id);
-        if let Some(pose) = self.imposed(id, role) {
+        if let Some(pose) = self.imposed(id, role).or_else(|| role.handling.as_ref()?.pose(self)) {
             return pose.rotation;
         }
         let set_by_shot = role.aim.as_ref().is_some_and(|aim| aim.source.shot.is_some());
         let rotation = match (&role.aim, self.prepared.landmark(id, role).and_then(|landmark| landmark.rotation)) {
-            (_, Some(rotation)) if !set_by_shot => rotation,
+            (_, Some(rotation)) if !set_by_shot && role.performed_start().is_none() => rotation,
+            // A character turns to face a thing, and does not tip over towards it.
+            (Some(aim), _) if role.appearance.stature.is_some() && aim.form_as::<LookAt>().is_some() => {
+                rotation::about([0.0, 1.0, 0.0], rotation::to_angles(aim.form.eval(self, id))[0])
+            }
             (Some(aim), _) => {
                 let own = aim.form.eval(self, id);
                 let carried = (role.parent.is_some() || role.mount.is_some()) && aim.form.is_carried();
@@ -234,6 +243,23 @@ impl<'a> ShotSampler<'a> {
         pose
     }
 
+    /// A filter's last recorded state, and the seconds that have passed for its owner since.
+    pub(super) fn filter_state(
+        &self,
+        Filter(filter): Filter,
+        owner: RoleId,
+        is_reset: bool,
+    ) -> Option<(FilterState, f64)> {
+        let (state, seconds) = if self.is_opening {
+            // A film-wide filter runs on from the end of the last shot, unless this one resets it.
+            let runs_on = filter < self.plan.filters && !is_reset;
+            (self.history.filter_at_end(self.shot.index.checked_sub(1).filter(|_| runs_on)?, filter)?, 0.0)
+        } else {
+            self.history.filter_before(self.shot.index, filter, self.time())?
+        };
+        Some((state, if self.hold(owner).is_some() { 0.0 } else { seconds }))
+    }
+
     /// The lens's angle after any blend.
     pub fn shown_angle(&mut self) -> Angle {
         let own = self.angle();
@@ -245,42 +271,6 @@ impl<'a> ShotSampler<'a> {
     pub(super) fn view(&mut self, camera: Pose) -> View {
         let lens = self.plan.lens(self.shot).eval(self, &camera);
         View::new(camera, self.blends.all().into_iter().flatten().fold(lens, |lens, mix| mix.lens(lens)))
-    }
-
-    /// A bone's pose in the world, and the scale that it passes on. That is no size, so a prop in a scaled model's hand
-    /// keeps its own. But it is −1 along X if the bone is mirrored.
-    fn bone_axes(&mut self, id: RoleId, name: &str) -> (Pose, DVec3) {
-        let placed = self.placed(id);
-        let Some((body, (local, mirrored))) =
-            self.role(id).appearance.body.and_then(|body| Some((body, self.bone_in_model(id, body, name)?)))
-        else {
-            return (placed.pose, DVec3::ONE);
-        };
-        let turned = Pose::new([0.0; 3], self.plan.outline.bodies[body].turn).carry(&local);
-        let scaled = Pose::new(bounded(DVec3::from(turned.position) * placed.scale).into(), turned.rotation);
-        (placed.pose.carry(&scaled), DVec3::ONE.with_x(if mirrored { -1.0 } else { 1.0 }))
-    }
-
-    fn bone_in_model(&mut self, id: RoleId, body: usize, name: &str) -> Option<(Pose, bool)> {
-        let model = self.prepared.bodies[body].model.as_ref()?;
-        if let Some((rig, pose)) = model.model.rig().and_then(|rig| Some((rig, self.body_pose(id)?))) {
-            return Some(rig.skeleton.bone(model.node(name)?, |node| pose.locals[node]));
-        }
-        let (playing, count) = self.clips(id);
-        model.bone(name, &playing[..count])
-    }
-
-    /// The clips that an actor is playing, and how many there are.
-    pub(super) fn clips(&self, id: RoleId) -> ([ClipState; MOST_CLIPS], usize) {
-        let mut playing = [ClipState::default(); MOST_CLIPS];
-        let Appearance { body, clips, .. } = &self.role(id).appearance;
-        let count =
-            clips.as_ref().zip(id.index()).filter(|(clips, _)| !clips.list.is_empty()).map_or(0, |(clips, actor)| {
-                let model = body.and_then(|body| self.prepared.bodies[body].model.as_ref());
-                let find = |name: usize| model?.clip(&self.plan.outline.clip_names.list[name]);
-                clips.mix(actor, self.clock(clips.clock), find, &mut playing)
-            });
-        (playing, count)
     }
 }
 
@@ -342,6 +332,10 @@ impl Sampler for ShotSampler<'_> {
 
     fn bone(&mut self, id: RoleId, name: &str) -> Pose {
         self.bone_axes(id, name).0
+    }
+
+    fn rough_place(&mut self, id: RoleId, bone: Option<shotlist_pose::Bone>) -> DVec3 {
+        self.place_for_gaze(id, bone)
     }
 
     #[inline(always)]
@@ -432,15 +426,8 @@ impl Sampler for ShotSampler<'_> {
         self.history.spawn_states.get(slot).copied().unwrap_or_default()
     }
 
-    fn filter_before(&self, Filter(filter): Filter, owner: RoleId) -> Option<(FilterState, f64)> {
-        let (state, seconds) = if self.is_opening {
-            // A film-wide filter runs on from the end of the last shot, unless this one resets it.
-            let runs_on = filter < self.plan.filters && !self.shot.lag_reset.includes(owner);
-            (self.history.filter_at_end(self.shot.index.checked_sub(1).filter(|_| runs_on)?, filter)?, 0.0)
-        } else {
-            self.history.filter_before(self.shot.index, filter, self.time())?
-        };
-        Some((state, if self.hold(owner).is_some() { 0.0 } else { seconds }))
+    fn filter_before(&self, filter: Filter, owner: RoleId) -> Option<(FilterState, f64)> {
+        self.filter_state(filter, owner, self.is_opening && self.shot.lag_reset.includes(owner))
     }
 
     fn keep_filter_state(&mut self, Filter(filter): Filter, state: FilterState) {

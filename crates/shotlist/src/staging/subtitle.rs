@@ -44,7 +44,7 @@ fn read_subtitle(c: &mut Reader, node: &Node, language: usize) -> Option<Subtitl
     let (start, end) = read_time_span(c, fields)?;
     if end.is_none() && start >= c.scope.span[1] {
         let hint = "start it earlier, or give it a `length`";
-        return c.error(node.place, "this subtitle would never show: its span ends before it starts", hint);
+        c.mistimed(node.place, "this subtitle would never show: its span ends before it starts", hint)?;
     }
     let speaker = c.optional(fields, "speaker", Reader::string);
     Some(Subtitle {

@@ -21,7 +21,7 @@ form! { CUE_ENTRY "Cue entry", "One moment of a cue, with more said about it." {
 pub(crate) fn read_cue(c: &mut Reader, cue: usize, name: &str, node: &Node) -> Option<Vec<CueEntry>> {
     let fields = c.open(node, &CUE)?;
     let items = c.required(fields, "at", |_, node| Some(node.items()))?;
-    let entries = c.each(items, |c, item| {
+    let mut entries = c.each(items, |c, item| {
         let (mut at, mut id, mut strength) = (item, None, 1.0);
         if item.is_table() {
             let fields = c.open(item, &CUE_ENTRY)?;
@@ -32,12 +32,10 @@ pub(crate) fn read_cue(c: &mut Reader, cue: usize, name: &str, node: &Node) -> O
         let time = c.moment(at)?;
         c.moments.add_cue_entry(cue, time);
         let id = id.or(at.text()).map_or(time.ticks() as u64, noise::hash_text);
-        Some(CueEntry { time, strength, seed: noise::hash(noise::hash_text(name), id) })
+        Some((CueEntry { time, strength, seed: noise::hash(noise::hash_text(name), id) }, item.place))
     })?;
-    if let Some(late) = entries.windows(2).position(|pair| pair[1].time < pair[0].time) {
-        return c.out_of_order("cue entries", items[late + 1].place, [entries[late].time, entries[late + 1].time]);
-    }
-    Some(entries)
+    c.put_in_order("cue entries", shotlist_math::Time::ZERO, &mut entries, |(entry, place)| (&mut entry.time, *place))?;
+    Some(entries.into_iter().map(|(entry, _)| entry).collect())
 }
 
 /// Compiles every cue, less the entries fired by an actor while it is held. Unless the film is `whole`,

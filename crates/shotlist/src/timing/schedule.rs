@@ -1,35 +1,70 @@
-//! Gives each shot its place in time. Everything else may be timed from these, so they are read first.
+//! Gives each shot its place in time.
 
 use crate::data::Shot;
-use crate::kit::{Fields, Holds, Reader, ShotIndex};
+use crate::kit::{Fields, Holds, Reader, ShotIndex, Wait};
 use crate::limits;
 use shotlist_math::Time;
 
-/// Lays the shots end to end and returns their spans.
-pub(crate) fn lay_out(c: &mut Reader, shots: &[Fields]) -> Vec<[Time; 2]> {
-    let mut end = Time::ZERO;
-    let mut spans = Vec::with_capacity(shots.len());
-    for &shot in shots {
-        let (rate, length) = (c.outline.rate, shot_length(c, shot));
-        // Where a frame is not a whole number of ticks, adding rounded lengths would drift off the frames.
-        let frames =
-            [end, length].map(|time| Some(rate.frame_containing(time)).filter(|&frame| rate.time_of(frame) == time));
-        let span = [end, frames[0].zip(frames[1]).map_or(end + length, |(start, length)| rate.time_of(start + length))];
-        end = span[1];
-        if let Some(node) = shot.get("name").filter(|node| node.text().is_some()) {
-            match node.text().unwrap_or_default() {
-                "" => _ = c.error::<()>(node.place, "a name cannot be empty", "give the shot a name"),
-                name if c.moments.add_shot(name, span) => {}
-                name => _ = c.error::<()>(node.place, format!("shot `{name}` is defined twice"), "rename one of them"),
-            }
-        }
-        if span[0].seconds() <= limits::SECONDS && end.seconds() > limits::SECONDS {
-            c.error::<()>(shot.node.place, "the film runs past the limit of 24 hours", "shorten it or split it");
-        }
-        spans.push(span);
+/// The shots, as far as they have been laid end to end. One with an `until` may have to wait for that moment.
+pub(crate) struct Layout<'a, 'd> {
+    shots: &'a [Fields<'d>],
+    /// Their names, less any that will not do.
+    names: Vec<Option<&'d str>>,
+    pub spans: Vec<[Time; 2]>,
+}
+
+impl<'a, 'd> Layout<'a, 'd> {
+    pub fn new(c: &mut Reader, shots: &'a [Fields<'d>]) -> Self {
+        let name = |shot: &Fields<'d>| {
+            shot.get("name").and_then(|node| node.text().filter(|name| c.name_span(name, "shot", node.place)))
+        };
+        Self { shots, names: shots.iter().map(name).collect(), spans: Vec::with_capacity(shots.len()) }
     }
 
-    spans
+    /// Lays out as many shots as it can, and says what the next one is waiting for.
+    pub fn advance(&mut self, c: &mut Reader) -> Result<(), Vec<String>> {
+        while let Some(&shot) = self.shots.get(self.spans.len()) {
+            let (start, name) = (
+                self.spans.last().map_or(Time::ZERO, |span| span[1]),
+                self.names[self.spans.len()].unwrap_or_default(),
+            );
+            c.moments.settle(name, [Some(start), None]);
+            let end = shot_end(c, shot, start)?;
+            c.moments.settle(name, [Some(start), Some(end)]);
+            if start.seconds() <= limits::SECONDS && end.seconds() > limits::SECONDS {
+                c.error::<()>(shot.node.place, "the film runs past the limit of 24 hours", "shorten it or split it");
+            }
+            self.spans.push([start, end]);
+        }
+        Ok(())
+    }
+
+    pub fn wait(&mut self, c: &mut Reader) -> Option<Wait> {
+        let links = self.advance(c).err()?;
+        let later = &self.names[self.spans.len()..];
+        let (who, place) =
+            (format!("shot `{}`", later[0].unwrap_or_default()), self.shots[self.spans.len()].get("until")?.place);
+        Some(Wait { who, place, links, holds_up: later.iter().flatten().map(|&name| name.into()).collect() })
+    }
+}
+
+fn shot_end(c: &mut Reader, shot: Fields, start: Time) -> Result<Time, Vec<String>> {
+    let rate = c.outline.rate;
+    let Some(until) = shot.get("until") else {
+        // Where a frame is not a whole number of ticks, adding rounded lengths would drift off the frames.
+        let length = shot_length(c, shot);
+        let frames =
+            [start, length].map(|time| Some(rate.frame_containing(time)).filter(|&frame| rate.time_of(frame) == time));
+        return Ok(frames[0].zip(frames[1]).map_or(start + length, |(start, length)| rate.time_of(start + length)));
+    };
+    let end = c.moment_if_settled(until)?;
+    c.at_most_one(shot, &["length", "until"]);
+    if let Some(end) = end.filter(|&end| end <= start) {
+        let message =
+            format!("this shot starts at {:.3} s, so it cannot end at {:.3} s", start.seconds(), end.seconds());
+        c.mistimed(until.place, message, "`until` is a film time; end it later, or shorten the shots before it");
+    }
+    Ok(end.filter(|&end| end > start).unwrap_or(start + rate.time_of(1)))
 }
 
 pub(crate) fn shot_length(c: &mut Reader, shot: Fields) -> Time {

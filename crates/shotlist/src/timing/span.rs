@@ -20,7 +20,7 @@ pub(crate) fn read_time_span(c: &mut Reader, fields: Fields) -> Option<(Time, Op
         start + c.required(fields, key, Reader::duration)?
     };
     if end <= start {
-        return c.error(fields.get(key)?.place, "this ends before it starts", "end it later than its `at`");
+        c.mistimed(fields.get(key)?.place, "this ends before it starts", "end it later than its `at`")?;
     }
-    Some((start, Some(end)))
+    Some((start, Some(end.max(start + Time::TICK))))
 }

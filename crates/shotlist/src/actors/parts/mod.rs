@@ -9,7 +9,9 @@ mod spawn;
 pub(crate) use counter::{EyeFacing, EyeFacings};
 pub(crate) use spawn::{Flight, Spawning};
 
+use super::character::{recast, take_performance};
 use super::role::{ACTOR, Parent, Role, override_role, read_role};
+use crate::acting::company::BUSINESS;
 use crate::data::{Actor, RoleId};
 use crate::kit::{Fields, Quantity, Reader, Scope};
 use crate::limits;
@@ -21,7 +23,7 @@ use shotlist_math::{Pose, rotation};
 use shotlist_text::{Node, Place, form};
 use spawn::{SPAWN, read_spawn, spawn_count};
 
-form! { DECLARATION "Actor or part" + ACTOR, "An actor, or a part in a tree. Within a tree, names mean its own parts first, and the default parent is the actor built from it." {
+form! { DECLARATION "Actor or part" + ACTOR + BUSINESS, "An actor, or a part in a tree. Within a tree, names mean its own parts first, and the default parent is the actor built from it." {
     "world": Any(&[Flag, Text]) => "Takes its position and size from the host's world when the film is prepared: by its own name, or by this one. The film's are then a stand-in.",
     "parts": Text => "A part tree to build it from. Each part becomes an actor named `owner/part`; one with no shape is a socket.",
     "array": Table(&ARRAY) => "Makes copies, named `name.1`, `name.2` and so on.",
@@ -157,6 +159,16 @@ fn read_array(c: &mut Reader, node: &Node) -> Option<Vec<Option<Pose>>> {
     Some((0..count).map(mount).collect())
 }
 
+/// The actors that are characters all through the film.
+pub(crate) fn characters_among<'d>(c: &mut Reader, declarations: &[Declaration<'d>]) -> Vec<(RoleId, Fields<'d>)> {
+    let declared =
+        declarations.iter().enumerate().filter_map(|(actor, declaration)| Some((actor, declaration.fields?)));
+    declared
+        .filter(|&(actor, fields)| fields.has("character") || recast(c, actor).is_some())
+        .map(|(actor, fields)| (RoleId::actor(actor), fields))
+        .collect()
+}
+
 /// Compiles the film-wide role of the camera and of every actor.
 pub(crate) fn read_roles(c: &mut Reader, film: Fields, declarations: &[Declaration]) -> Vec<Role> {
     let mut roles = vec![Role::default(); declarations.len() + 1];
@@ -186,6 +198,7 @@ pub(crate) fn read_roles(c: &mut Reader, film: Fields, declarations: &[Declarati
             c.optional(fields, "spawn", |c, node| {
                 read_spawn(c, node, fields, declaration.copy.unwrap_or(0), &mut role)
             });
+            take_performance(c, fields, &mut role);
         });
         c.outline.actors[actor].world = role.landmark.as_deref().map(str::to_owned);
         roles[id.slot()] = role;

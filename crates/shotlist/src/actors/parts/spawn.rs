@@ -40,8 +40,9 @@ pub(crate) struct Flight {
 
 pub(super) fn spawn_count(c: &mut Reader, node: &Node) -> Option<usize> {
     let fields = c.open(node, &SPAWN)?;
-    let cue = c.required(fields, "on", Reader::cue)?;
-    c.cue_entries(cue, node.place).map(<[_]>::len)
+    // The entries are only counted, since their times may depend on actors that have yet to be named.
+    let (_, cue) = c.required(fields, "on", |c, node| c.lookup(node, "cues"))?;
+    Some(cue.get("at")?.items().len())
 }
 
 pub(super) fn read_spawn(c: &mut Reader, node: &Node, actor: Fields, entry: usize, role: &mut Role) -> Option<()> {

@@ -1,13 +1,14 @@
 //! Finding actors, groups and named definitions by the names that a film uses for them.
 
-use super::{Fields, Reader};
+use super::{Channel, Fields, Reader};
 use crate::data::RoleId;
 use crate::kit::{Mention, Names};
 use crate::limits;
 use shotlist_text::{Entry, Node, Place, suggest};
 
 /// The top-level tables whose entries are referred to by name, and what one entry is called.
-const TABLES: [(&str, &str); 11] = [
+const TABLES: [(&str, &str); 12] = [
+    ("characters", "character"),
     ("cues", "cue"),
     ("signals", "signal"),
     ("knots", "knot"),
@@ -77,6 +78,7 @@ impl<'d> Reader<'d> {
     pub fn bone_named(&mut self, id: RoleId, node: &Node) -> Option<std::sync::Arc<str>> {
         let name = self.text(node)?;
         self.outline.needed_bones.push((Mention { id, shot: self.scope.shot, place: node.place }, name.to_owned()));
+        self.needs.push(Channel::Body(id));
         Some(name.into())
     }
 

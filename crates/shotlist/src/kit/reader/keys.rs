@@ -176,15 +176,13 @@ impl Reader<'_> {
         form: &'static Form,
         mut value: impl FnMut(&mut Self, Fields) -> Option<T>,
     ) -> Option<Vec<TimedKey<T>>> {
-        let keys = self.list(node, 1, |c, item| {
+        let mut keys = self.list(node, 1, |c, item| {
             let fields = c.open(item, form)?;
             let (at, value) = (c.required(fields, "at", Self::moment), value(c, fields));
             Some(TimedKey { ease: c.optional(fields, "ease", Self::ease), at: at?, value: value?, place: item.place })
         })?;
-        match keys.windows(2).find(|pair| pair[0].at >= pair[1].at) {
-            Some(pair) => self.out_of_order("keys", pair[1].place, [pair[0].at, pair[1].at]),
-            None => Some(keys),
-        }
+        self.put_in_order("keys", shotlist_math::Time::TICK, &mut keys, |key| (&mut key.at, key.place))?;
+        Some(keys)
     }
 
     /// Enters keys in the film's list of keyed tracks, and returns their index there.

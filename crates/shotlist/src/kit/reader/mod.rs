@@ -7,6 +7,7 @@ mod fields;
 mod keys;
 mod moment;
 mod needs;
+mod order;
 mod quantity;
 
 pub use quantity::parse_length;

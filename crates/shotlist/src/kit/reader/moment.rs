@@ -1,11 +1,12 @@
-//! Reading times: durations, and moments that name a shot's edge or a cue's entry.
+//! Reading times: durations, and moments that name a cue's entry, a marker, or the edge of a shot or an action.
 
 use super::{Fields, Quantity, Reader};
 use crate::kit::Names;
 use crate::limits;
 use shotlist_math::{Rate, Time, Timecode};
 use shotlist_text::{Data, Node, Place, suggest};
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
+use std::sync::Arc;
 
 #[derive(Clone, Copy)]
 pub(crate) struct CueEntry {
@@ -23,11 +24,37 @@ enum Resolution {
 /// Reads the cue with this index, name and table.
 pub(crate) type CueReader = fn(&mut Reader, usize, &str, &Node) -> Option<Vec<CueEntry>>;
 
+/// When a marker is first passed.
+#[derive(Clone, Copy)]
+pub(crate) enum MarkerTime {
+    /// A walk will pass it.
+    Awaited,
+    Walked(Time),
+    /// It is known from a rehearsal, in which nothing may have passed it.
+    Travelled(Option<Time>),
+}
+
+/// Something that cannot be given its time until another has been.
+pub(crate) struct Wait {
+    pub who: String,
+    pub place: Place,
+    /// The moment that it waits for, and then the cues through which it does.
+    pub links: Vec<String>,
+    /// The shots, actions and markers that wait for it in turn.
+    pub holds_up: Vec<Arc<str>>,
+}
+
 /// The moments that have names. They may be timed from one another, so a cue is read when something first names it.
 pub(crate) struct Moments {
-    shots: Names,
-    /// Each named shot's start and end.
-    edges: Vec<[Time; 2]>,
+    /// The shots, and then the actions that have names.
+    spans: Names,
+    /// The start and end of each, once they are settled, and whether it is a shot.
+    edges: Vec<([Option<Time>; 2], bool)>,
+    pub markers: BTreeMap<Arc<str>, MarkerTime>,
+    /// Whether anything so far has been timed from an action or a marker.
+    pub(super) are_measured: bool,
+    /// The links of a wait, while the reading that ran into it unwinds.
+    awaited: Vec<String>,
     read_cue: CueReader,
     /// The cues that have been read, or are being read, by their indices.
     cues: HashMap<usize, Resolution>,
@@ -37,14 +64,22 @@ pub(crate) struct Moments {
 
 impl Moments {
     pub fn new(read_cue: CueReader) -> Self {
-        Self { shots: Names::default(), edges: Vec::new(), read_cue, cues: HashMap::new(), depth: 0 }
+        let (spans, edges, markers, awaited, cues) = Default::default();
+        Self { spans, edges, markers, are_measured: false, awaited, read_cue, cues, depth: 0 }
     }
 
-    /// Names a shot's edges. It returns false if another shot has that name.
-    pub fn add_shot(&mut self, name: &str, span: [Time; 2]) -> bool {
-        let is_new = self.shots.add(name).1;
-        self.edges.extend(is_new.then_some(span));
-        is_new
+    /// Gives a shot or an action its start, or both its edges.
+    pub fn settle(&mut self, name: &str, edges: [Option<Time>; 2]) {
+        self.spans.find(name).into_iter().for_each(|span| self.edges[span].0 = edges);
+    }
+
+    /// Gives a marker its time, if this is the first walk to pass it.
+    pub fn pass(&mut self, marker: Arc<str>, time: Time) {
+        self.markers.entry(marker).and_modify(|known| {
+            if matches!(known, MarkerTime::Awaited) {
+                *known = MarkerTime::Walked(time);
+            }
+        });
     }
 
     /// Notes the next entry of a cue that is being read, so that its later entries can name it.
@@ -82,20 +117,20 @@ pub(crate) fn split_offset(text: &str, rate: Rate) -> Option<(&str, Time)> {
 /// A moment that has a name.
 pub(crate) enum Named {
     Entry { cue: usize, count: usize },
-    Edge { shot: usize, end: bool },
+    Edge { span: usize, end: bool },
 }
 
-/// Reads `fire`, `fire.3` or `chase.start`, given ways to find a cue and a shot.
+/// Reads `fire`, `fire.3` or `chase.start`, given ways to find a cue, and a shot or an action.
 pub(crate) fn split_name(
     name: &str,
     cue: impl Fn(&str) -> Option<usize>,
-    shot: impl Fn(&str) -> Option<usize>,
+    span: impl Fn(&str) -> Option<usize>,
 ) -> Option<Named> {
     if let Some(cue) = cue(name) {
         return Some(Named::Entry { cue, count: 1 });
     }
     match name.rsplit_once('.')? {
-        (name, edge @ ("start" | "end")) => Some(Named::Edge { shot: shot(name)?, end: edge == "end" }),
+        (name, edge @ ("start" | "end")) => Some(Named::Edge { span: span(name)?, end: edge == "end" }),
         (name, count) => Some(Named::Entry { cue: cue(name)?, count: count.parse().ok()? }),
     }
 }
@@ -118,6 +153,53 @@ pub(crate) fn moment_hint(name: &str, known: &[String]) -> String {
 }
 
 impl Reader<'_> {
+    /// Names the edges of a shot or an action, and says whether the name will do.
+    pub fn name_span(&mut self, name: &str, what: &str, place: Place) -> bool {
+        let refusal = match self.moments.spans.add(name) {
+            _ if name.is_empty() => Some(("a name cannot be empty".to_owned(), format!("give the {what} a name"))),
+            (_, true) => None,
+            (span, _) if self.moments.edges[span].1 && what != "shot" => {
+                Some((format!("{what} `{name}` has the name of a shot"), "rename one of them".to_owned()))
+            }
+            _ => Some((format!("{what} `{name}` is defined twice"), "rename one of them".to_owned())),
+        };
+        self.moments.edges.resize(self.moments.spans.list.len(), ([None; 2], what == "shot"));
+        refusal.map(|(message, hint)| self.error::<()>(place, message, hint)).is_none()
+    }
+
+    /// Reads a time while the film is being scheduled. The error holds the links of a [`Wait`].
+    pub fn moment_if_settled(&mut self, node: &Node) -> Result<Option<Time>, Vec<String>> {
+        let time = self.moment(node);
+        if self.moments.awaited.is_empty() { Ok(time) } else { Err(std::mem::take(&mut self.moments.awaited)) }
+    }
+
+    fn unless_awaited(&mut self, name: &str, time: Option<Time>) -> Option<Time> {
+        if time.is_none() && self.moments.awaited.is_empty() {
+            self.moments.awaited.push(name.to_owned());
+        }
+        time
+    }
+
+    fn find_marker(&mut self, name: &str, place: Place) -> Option<Option<Time>> {
+        let marker = *self.moments.markers.get(name)?;
+        (self.moments.are_measured, self.outline.needs_rehearsal) = (true, true);
+        Some(match marker {
+            MarkerTime::Awaited => self.unless_awaited(name, None),
+            MarkerTime::Walked(time) => Some(time),
+            MarkerTime::Travelled(time) => {
+                self.outline.travelled_markers.push((name.to_owned(), time, place));
+                if time.is_none() {
+                    self.defer_error(
+                        place,
+                        format!("nothing ever passes the marker `{name}`"),
+                        "have an actor or the camera travel its path",
+                    );
+                }
+                Some(time.unwrap_or(Time::ZERO))
+            }
+        })
+    }
+
     fn within_a_day(&mut self, time: Time, place: Place) -> Option<Time> {
         if time.seconds().abs() <= limits::SECONDS {
             return Some(time);
@@ -167,7 +249,8 @@ impl Reader<'_> {
         }
         let mut known: Vec<String> = self.definitions("cues").names.list.clone();
         if !self.has_enough_errors() {
-            known.extend(self.moments.shots.iter().flat_map(|shot| [format!("{shot}.start"), format!("{shot}.end")]));
+            known.extend(self.moments.spans.iter().flat_map(|span| [format!("{span}.start"), format!("{span}.end")]));
+            known.extend(self.moments.markers.keys().map(|marker| marker.to_string()));
         }
         let hint = moment_hint(name, &known);
         self.error(place, format!("unknown cue or shot edge `{name}`"), hint)
@@ -176,9 +259,14 @@ impl Reader<'_> {
     /// It gives `None` if no moment has this name, and `Some(None)` if one has but is in error.
     fn find_moment(&mut self, name: &str, place: Place) -> Option<Option<Time>> {
         let cues = &self.definitions.iter().find(|definitions| definitions.table == "cues")?.names;
-        let (cue, count) = match split_name(name, |cue| cues.find(cue), |shot| self.moments.shots.find(shot))? {
-            Named::Entry { cue, count } => (cue, count),
-            Named::Edge { shot, end } => return Some(Some(self.moments.edges[shot][usize::from(end)])),
+        let (cue, count) = match split_name(name, |cue| cues.find(cue), |span| self.moments.spans.find(span)) {
+            Some(Named::Entry { cue, count }) => (cue, count),
+            Some(Named::Edge { span, end }) => {
+                let (edges, is_shot) = self.moments.edges[span];
+                self.moments.are_measured |= !is_shot;
+                return Some(self.unless_awaited(name, edges[usize::from(end)]));
+            }
+            None => return self.find_marker(name, place),
         };
         if let Some(Resolution::Underway(earlier)) = self.moments.cues.get(&cue)
             && let Some(&time) = earlier.get(count.wrapping_sub(1))
@@ -199,6 +287,12 @@ impl Reader<'_> {
                 self.moments.depth += 1;
                 let entries = self.within(self.film_scope(), |c| (c.moments.read_cue)(c, cue, &entry.key, &entry.node));
                 self.moments.depth -= 1;
+                if entries.is_none() && !self.moments.awaited.is_empty() {
+                    // It is read again later, when what it waits for may have been settled.
+                    self.moments.awaited.push(entry.key.clone());
+                    self.moments.cues.remove(&cue);
+                    return None;
+                }
                 self.moments.cues.insert(cue, Resolution::Done(entries));
             }
             Some(Resolution::Done(_)) => {}
@@ -208,11 +302,5 @@ impl Reader<'_> {
             }
         }
         if let Some(Resolution::Done(entries)) = self.moments.cues.get(&cue) { entries.as_deref() } else { None }
-    }
-
-    pub fn out_of_order<T>(&mut self, what: &str, place: Place, times: [Time; 2]) -> Option<T> {
-        let [before, this] = times.map(|time| (time - self.scope.span[0]).seconds());
-        let message = format!("{what} are out of order: this one is at {this} s, and the one before it at {before} s");
-        self.error(place, message, format!("list the {what} in rising time"))
     }
 }

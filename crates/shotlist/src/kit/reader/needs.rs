@@ -13,6 +13,10 @@ pub(crate) enum Channel {
     Aim(RoleId),
     /// Position and aim together, with overlays.
     Pose(RoleId),
+    /// The pose of a body's nodes, with its gaze and its reach.
+    Body(RoleId),
+    /// The same without those two, or as much of any other actor as a gaze needs.
+    Rough(RoleId),
     Lens,
     KeyLight,
 }
@@ -61,6 +65,11 @@ impl Reader<'_> {
     /// Reads the name of an actor whose final pose will be asked for.
     pub fn posed(&mut self, node: &Node) -> Option<RoleId> {
         self.actor(node).inspect(|&id| self.needs.push(Channel::Pose(id)))
+    }
+
+    /// Notes that the actor being read must have a standard bone, which only preparing can confirm.
+    pub fn needs_bone(&mut self, bone: shotlist_pose::Bone, place: Place) {
+        self.outline.needed_joints.push((Mention { id: self.role(), shot: self.scope.shot, place }, bone));
     }
 
     /// Notes that an actor's size is needed, which only preparing can confirm.

@@ -155,6 +155,7 @@ impl<'a> PlainRole<'a> {
             mount: None,
             live: false,
             landmark: None,
+            handling: None,
             // Any of these changes the pose afterwards.
             attitude,
             half_turn,
@@ -167,7 +168,7 @@ impl<'a> PlainRole<'a> {
             size: _,
             visible: _,
             life: _,
-            appearance: _,
+            appearance,
             curls: _,
             compensation: _,
         } = role
@@ -175,6 +176,10 @@ impl<'a> PlainRole<'a> {
             return None;
         };
         let Position { form: _, ride: None, source: _ } = &**position else { return None };
+        if appearance.acting.is_some() {
+            // Root motion may move it.
+            return None;
+        }
         let is_steady =
             attitude.is_none() && !half_turn && view_offset.is_none() && overlays.is_empty() && keep_in_view.is_none();
         Some(Self { position: position.plain_track()?, is_steady })

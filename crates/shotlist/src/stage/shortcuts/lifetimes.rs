@@ -69,6 +69,7 @@ fn own_changes(role: &Role) -> Changes {
         visible,
         life,
         appearance,
+        handling,
         // A parent's changes are added later. Compensation needs the camera for an ancestor, which always changes.
         parent: _,
         compensation: _,
@@ -82,7 +83,7 @@ fn own_changes(role: &Role) -> Changes {
         size: _,
     } = role;
     let (Position { form, ride, source: _ }, mut changes) = (&**position, Changes::default());
-    if ride.is_some() || attitude.is_some() || !overlays.is_empty() || *live {
+    if ride.is_some() || attitude.is_some() || !overlays.is_empty() || *live || handling.is_some() {
         changes.always();
     }
     form.note_changes(&mut changes);

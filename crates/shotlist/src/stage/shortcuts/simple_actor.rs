@@ -72,6 +72,7 @@ impl SimpleActor {
             keep_in_view: None,
             live: false,
             landmark: None,
+            handling: None,
             compensation: None,
             // These do not affect where it is.
             size: _,

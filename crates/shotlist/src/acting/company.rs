@@ -1,0 +1,285 @@
+//! Every character's `do` list, planned one action at a time in the order that they happen.
+
+use super::actions::{ANY_ACTION, AnyAction, Facing, read_action, start_seated};
+use super::gaze::LIMITS;
+use super::handling::Handling;
+use super::performance::Performance;
+use super::performer::Performer;
+use super::scene::{Planned, Refusal, Scene, Spot};
+use super::survey::Survey;
+use crate::data::{ActionInfo, RoleId};
+use crate::kit::{Fields, MarkerTime, Reader, Scope, Wait};
+use crate::motion::path::marker_names;
+use shotlist_math::Time;
+use shotlist_text::{Node, Place, form};
+use std::collections::{BTreeMap, VecDeque};
+use std::sync::Arc;
+
+form! { BUSINESS "Actions of an actor", "What a character does over the whole film." {
+    "do": List(&ANY_ACTION) => "Its actions, one after another. They take over its position and aim, which then say only how it starts.",
+    "seated": Text => "A seat that it starts on. It faces as the seat does, unless it has an `aim`.",
+}}
+
+/// What an action is taken to last until the bodies have been measured.
+const ROUGH_SECONDS: f64 = 2.0;
+
+/// What planning gives, for the roles to take.
+#[derive(Default)]
+pub(crate) struct Performances {
+    pub characters: BTreeMap<RoleId, Arc<Performance>>,
+    pub props: BTreeMap<RoleId, Handling>,
+}
+
+struct Entry<'d> {
+    node: &'d Node,
+    kind: &'static str,
+    name: Option<&'d str>,
+    action: AnyAction,
+}
+
+/// What one character has still to do.
+struct Part<'d> {
+    id: RoleId,
+    fields: Fields<'d>,
+    actions: VecDeque<Entry<'d>>,
+    /// Its written looks, each of which may make it turn round.
+    looks: &'d [Node],
+    /// When its last action ended.
+    free: Time,
+}
+
+pub(crate) struct Company<'d> {
+    parts: Vec<Part<'d>>,
+    /// It is `None` in a rehearsal, which gives actions only rough times.
+    scene: Option<Scene<'d>>,
+}
+
+fn in_part<'d, T>(c: &mut Reader<'d>, id: RoleId, read: impl FnOnce(&mut Reader<'d>) -> T) -> T {
+    let owner = id.index().and_then(|actor| c.outline.actors[actor].owner);
+    c.within(Scope { role: Some(id), owner, ..c.film_scope() }, read)
+}
+
+fn read_entry<'d>(c: &mut Reader<'d>, node: &'d Node) -> Option<Entry<'d>> {
+    let (kind, action) = read_action(c, node)?;
+    let name = node.get("name").and_then(|name| c.text(name).filter(|text| c.name_span(text, "action", name.place)));
+    for marker in action.path().into_iter().flat_map(|path| marker_names(c, path)).collect::<Vec<_>>() {
+        c.moments.markers.insert(marker, MarkerTime::Awaited);
+    }
+    Some(Entry { node, kind, name, action })
+}
+
+impl<'d> Company<'d> {
+    /// Reads the actions of the actors that are characters. The times in them are read later, as each comes up.
+    pub fn read(c: &mut Reader<'d>, characters: &[(RoleId, Fields<'d>)], survey: Option<&'d dyn Survey>) -> Self {
+        let read_part = |&(id, fields): &(RoleId, Fields<'d>)| {
+            let actions = in_part(c, id, |c| c.optional(fields, "do", |c, node| c.each(node.items(), read_entry)));
+            let looks = fields.get("gaze").map_or(&[][..], Node::items);
+            Part { id, fields, actions: actions.unwrap_or_default().into(), looks, free: Time::ZERO }
+        };
+        let parts: Vec<Part> = characters.iter().map(read_part).collect();
+        c.outline.needs_rehearsal |= parts.iter().any(|part| part.is_directed() || !part.looks.is_empty());
+        let scene = survey.filter(|_| !c.has_errors()).map(|survey| Scene {
+            survey,
+            names: ["camera"].into_iter().chain(c.outline.actor_names.iter()).map(str::to_owned).collect(),
+            others: survey.characters().into_iter().map(|entrance| (entrance.id, Performer::new(entrance))).collect(),
+            props: BTreeMap::new(),
+            handled: parts.iter().flat_map(|part| &part.actions).filter_map(|entry| entry.action.prop()).collect(),
+            transfers: 0,
+            passings: Vec::new(),
+        });
+        let mut company = Self { parts, scene };
+        company.enter(c);
+        company
+    }
+
+    /// Lends one character and the rest of the scene to some planning, and reports it if that is refused.
+    fn with_performer(
+        scene: &mut Option<Scene>,
+        c: &mut Reader,
+        id: RoleId,
+        place: Place,
+        plan: impl FnOnce(&mut Performer, &mut Scene) -> Planned,
+    ) -> Option<f64> {
+        let scene = scene.as_mut()?;
+        let mut me = scene.others.remove(&id)?;
+        let keys = me.performance.root.len();
+        me.place = place;
+        if let Err(Refusal(message, hint)) = plan(&mut me, scene) {
+            c.defer_error(place, message, hint);
+        }
+        c.count_items(me.performance.root.len().saturating_sub(keys), place);
+        Some(scene.others.entry(id).or_insert(me).now)
+    }
+
+    /// Puts the characters where they start. Sitters are seated last, since they may face any of the others.
+    fn enter(&mut self, c: &mut Reader<'d>) {
+        let mut sitters = Vec::new();
+        for part in &self.parts {
+            let seat =
+                in_part(c, part.id, |c| c.optional(part.fields, "seated", Reader::actor_index)).map(RoleId::actor);
+            let (first, has_position) = (part.actions.front(), part.fields.has("position") || part.fields.has("world"));
+            let place = part.fields.get("seated").or(first.map(|entry| entry.node)).unwrap_or(part.fields.node).place;
+            Self::with_performer(&mut self.scene, c, part.id, place, |me, scene| {
+                me.can_step |= part.is_directed();
+                if let Some(seat) = seat {
+                    sitters.push((part, seat, has_position.then_some(me.position.y), place));
+                    let [low, high] = scene.bounds(seat, 0.0);
+                    me.position = low.midpoint(high).with_y(low.y);
+                }
+                first
+                    .filter(|_| !has_position && seat.is_none())
+                    .map_or(Ok(()), |first| first.action.place_at_start(me, scene))
+            });
+        }
+        for (part, seat, ground, place) in sitters {
+            let aim = part.fields.get("aim").filter(|aim| aim.is_table());
+            let towards = aim.and_then(|aim| spot_of(c, part.id, aim.get("look_at")?)).map(Facing::Spot);
+            Self::with_performer(&mut self.scene, c, part.id, place, |me, scene| {
+                start_seated(me, scene, seat, towards.or(aim.map(|_| Facing::Yaw(me.yaw))), ground)
+            });
+        }
+    }
+
+    /// Plans whatever comes next of all that is no longer waiting for a moment. It returns false if nothing is ready.
+    pub fn plan_next(&mut self, c: &mut Reader<'d>) -> bool {
+        // Of things that are due at once, a gift goes after what its receiver starts, and a look goes last.
+        let mut due = Vec::new();
+        for (index, part) in self.parts.iter().enumerate() {
+            let start = part.next_start(c).ok().flatten().zip(part.actions.front());
+            due.extend(start.map(|(start, entry)| (start, u8::from(entry.action.partner().is_some()), index)));
+            let look = part.looks.first().filter(|_| self.scene.is_some()).and_then(|look| time_of(c, look).ok());
+            due.extend(look.map(|at| (at, 2, index)));
+        }
+        match due.into_iter().min() {
+            Some((at, 2, part)) => self.turn_to_look(c, part, at),
+            Some((start, _, part)) => _ = self.perform(c, part, start),
+            None => return false,
+        }
+        true
+    }
+
+    fn perform(&mut self, c: &mut Reader<'d>, index: usize, start: Time) -> Option<()> {
+        let (id, Entry { node, kind, name, action }) = (self.parts[index].id, self.parts[index].actions.pop_front()?);
+        // Whole frames keep whatever is timed from its end on the film's frames.
+        let (rate, mut end) = (c.outline.rate, start + Time::from_seconds(ROUGH_SECONDS));
+        Self::with_performer(&mut self.scene, c, id, node.place, |me, scene| {
+            me.now = me.now.max(start.seconds());
+            let planned = action.plan(me, scene);
+            end = start + rate.time_of(rate.frames_before(Time::from_seconds(me.now) - start).max(1));
+            planned
+        });
+        let partner = action.partner();
+        self.parts
+            .iter_mut()
+            .filter(|part| part.id == id || Some(part.id) == partner)
+            .for_each(|part| part.free = part.free.max(end));
+        name.into_iter().for_each(|name| c.moments.settle(name, [Some(start), Some(end)]));
+
+        let passings = self.scene.iter_mut().flat_map(|scene| scene.passings.drain(..));
+        let passings: Vec<(Arc<str>, Time)> =
+            passings.map(|(marker, seconds)| (marker, Time::from_seconds(seconds))).collect();
+        let unpassed = action
+            .path()
+            .into_iter()
+            .flat_map(|path| marker_names(c, path))
+            .map(|marker| (marker, start))
+            .collect::<Vec<_>>();
+        passings.iter().cloned().chain(unpassed).for_each(|(marker, time)| c.moments.pass(marker, time));
+        let (actor, partner, prop) =
+            (id.index()?, partner.and_then(RoleId::index), action.prop().and_then(RoleId::index));
+        c.outline.actions.push(ActionInfo {
+            actor,
+            kind,
+            name: name.map(str::to_owned),
+            span: [start, end],
+            partner,
+            prop,
+            passings,
+            place: node.place,
+        });
+        Some(())
+    }
+
+    /// A standing character with time to spare turns round to a thing that its neck will not reach.
+    fn turn_to_look(&mut self, c: &mut Reader<'d>, index: usize, at: Time) {
+        let part = &mut self.parts[index];
+        let Some(look) = part.looks.split_off_first() else { return };
+        let spot = look.get("to").and_then(|to| spot_of(c, part.id, to));
+        let next = part.next_start(c).ok().flatten().map_or(f64::MAX, |next| next.seconds());
+        let until = Self::with_performer(&mut self.scene, c, part.id, look.place, |me, scene| {
+            spot.into_iter().for_each(|spot| me.turn_if_behind(scene.locate(spot, at.seconds()), [at.seconds(), next]));
+            Ok(())
+        });
+        part.free = part.free.max(until.map_or(Time::ZERO, Time::from_seconds));
+    }
+
+    /// What each character that cannot go on is waiting for.
+    pub fn waits(&self, c: &mut Reader<'d>) -> Vec<Wait> {
+        let wait = |part: &Part| {
+            let (links, next) = (part.next_start(c).err()?, part.actions.front()?);
+            let actor = &c.outline.actors[part.id.index()?].name;
+            let who = next
+                .name
+                .map_or_else(|| format!("the `{}` of `{actor}`", next.kind), |name| format!("action `{name}`"));
+            let named = part.actions.iter().filter_map(|entry| entry.name.map(Arc::from));
+            let markers: Vec<_> = part
+                .actions
+                .iter()
+                .filter_map(|entry| entry.action.path())
+                .flat_map(|path| marker_names(c, path))
+                .collect();
+            Some(Wait { who, place: next.node.get("at")?.place, links, holds_up: named.chain(markers).collect() })
+        };
+        self.parts.iter().filter_map(wait).collect()
+    }
+
+    pub fn finish(self) -> Performances {
+        let Some(scene) = self.scene else { return Performances::default() };
+        let characters =
+            scene.others.into_iter().map(|(id, performer)| (id, Arc::new(performer.performance))).collect();
+        Performances { characters, props: scene.props }
+    }
+}
+
+/// A target, if it is one actor or a plain point. It reports nothing, since the role reads the same text in full.
+fn spot_of(c: &mut Reader, own: RoleId, target: &Node) -> Option<Spot> {
+    match target.get("actor").unwrap_or(target).text() {
+        Some(name) => in_part(c, own, |c| c.find_actor(name)).filter(|&id| id != own).map(Spot::Actor),
+        None => {
+            let numbers: Vec<f64> =
+                target.items().iter().filter_map(Node::number).filter(|number| number.abs() < 1e12).collect();
+            Some(Spot::Point(<[f64; 3]>::try_from(numbers).ok()?.into()))
+        }
+    }
+}
+
+/// The `at` of a table, or the chain of names that it is waiting for.
+fn time_of(c: &mut Reader, table: &Node) -> Result<Time, Vec<String>> {
+    Ok(table.get("at").map(|at| c.moment_if_settled(at)).transpose()?.flatten().unwrap_or(Time::ZERO))
+}
+
+impl Part<'_> {
+    fn is_directed(&self) -> bool {
+        self.fields.has("do") || self.fields.has("seated")
+    }
+
+    fn next_start(&self, c: &mut Reader) -> Result<Option<Time>, Vec<String>> {
+        self.actions.front().map(|entry| Ok(time_of(c, entry.node)?.max(self.free))).transpose()
+    }
+}
+
+impl Performer {
+    /// Steps round until a point is easy to look at, if it is standing idle for long enough between two times.
+    fn turn_if_behind(&mut self, point: glam::DVec3, [from, until]: [f64; 2]) {
+        let turn = self.yaw_towards(point) - self.yaw;
+        if self.can_step
+            && self.seated.is_none()
+            && self.now <= from
+            && turn.abs() > LIMITS.x
+            && from + 1.6 * self.tempo() < until
+        {
+            self.now = from + 0.1;
+            self.step_to(self.position, self.yaw + turn - 25f64.copysign(turn));
+        }
+    }
+}
