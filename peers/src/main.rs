@@ -1,7 +1,10 @@
 //! Measures Shotlist against its peers and its speed targets. `peers/run` builds what this needs, and starts it.
 
+#[path = "../../crates/shotlist/tests/it/bodies.rs"]
+mod bodies;
 mod camera;
 mod examples;
+mod pose;
 mod preview;
 
 use anyhow::{Context, Result, ensure};
@@ -10,13 +13,12 @@ use std::time::Instant;
 
 type Group = (&'static str, fn() -> Result<()>);
 
-const GROUPS: [Group; 3] =
-    [("camera", camera::measure), ("preview", preview::measure), ("examples", examples::measure)];
+const GROUPS: [Group; 4] = [("camera", camera::measure), ("pose", pose::measure), ("preview", preview::measure), ("examples", examples::measure)];
 
 fn main() -> Result<()> {
     let wanted: Vec<String> = std::env::args().skip(1).collect();
     for name in &wanted {
-        ensure!(GROUPS.iter().any(|group| group.0 == name), "`{name}` is not camera, preview or examples");
+        ensure!(GROUPS.iter().any(|group| group.0 == name), "`{name}` is not camera, pose, preview or examples");
     }
     println!("| Work | Shotlist | Against | Result | Target |\n|---|---|---|---|---|");
     let is_wanted = |group: &&Group| wanted.is_empty() || wanted.iter().any(|name| name == group.0);

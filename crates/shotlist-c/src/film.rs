@@ -3,7 +3,7 @@
 use crate::call::{Result, call, choice, fill, item, present, text, write};
 use crate::handle::{Value, create, find};
 use crate::{ShotlistHandle, ShotlistStatus};
-use shotlist::{Document, Errors, Film, Source};
+use shotlist::{Document, Errors, Film, Options, Source};
 use std::ffi::{c_char, c_void};
 use std::io;
 use std::path::Path;
@@ -72,6 +72,28 @@ pub unsafe extern "C" fn shotlist_film_load(
     unsafe { create(out, load) }
 }
 
+/// Makes a copy of a film in which one of its `[characters]` plays an actor. The copy keeps the film's other options.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn shotlist_film_cast(
+    film: ShotlistHandle,
+    actor: *const c_char,
+    character: *const c_char,
+    out: *mut ShotlistHandle,
+) -> ShotlistStatus {
+    unsafe {
+        create(out, || {
+            with_options(film, |options| Ok(options.cast(text(actor, "actor")?, text(character, "character")?)))
+        })
+    }
+}
+
+fn with_options(film: ShotlistHandle, change: impl FnOnce(Options) -> Result<Options>) -> Result<Value> {
+    let object = find(film)?;
+    let Value::Film(film, source) = &object.value else { return object.wrong_kind("a film") };
+    let changed = film.with_options(&change(film.options().clone())?);
+    Ok(Value::Film(changed.map_err(|errors| ShotlistStatus::BadFilm.because(errors))?, source.clone()))
+}
+
 #[repr(C)]
 pub struct ShotlistFilmInfo {
     pub size: u32,
@@ -83,7 +105,8 @@ pub struct ShotlistFilmInfo {
     pub frame_count: i64,
 }
 
-/// Describes a film. Here and in the calls that follow, a stage will do for `film`.
+/// Describes a film. Here and in the calls that follow, a stage will do for `film`. Only a stage knows the
+/// times that depend on actions and markers.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn shotlist_film_info(film: ShotlistHandle, out: *mut ShotlistFilmInfo) -> ShotlistStatus {
     let describe = |size| {

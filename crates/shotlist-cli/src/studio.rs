@@ -12,6 +12,8 @@ use std::process::{Command, ExitCode, Stdio};
 pub struct Args {
     /// The film's .toml file, or a folder that holds film.toml
     film: PathBuf,
+    #[command(flatten)]
+    options: load::OptionArgs,
     /// The port to listen on, at 127.0.0.1 [default: any free one]
     #[arg(long, value_name = "N")]
     port: Option<u16>,
@@ -28,6 +30,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let mut options = Options::default();
+    options.film = args.options.options();
     options.port = args.port.unwrap_or(0);
     options.references = args.reference;
     options.reference_start = args.reference_start;

@@ -42,6 +42,10 @@ pub struct Gait {
 pub struct Physique {
     /// To the top of its bare head.
     pub height: f64,
+    /// The height of its bare head.
+    pub head: f64,
+    /// How far its face, or anything that it wears on its head, stands out in front.
+    pub brim: f64,
     /// That of a circle around its trunk and head.
     pub radius: f64,
     /// The lengths of its thigh, of its whole leg from hip to ankle, and of its arm to the wrist.
@@ -70,6 +74,8 @@ impl Physique {
     /// A grown human's, in metres. Its proportions stand in for whatever a body lacks.
     pub const HUMAN: Self = Self {
         height: 1.75,
+        head: 0.23,
+        brim: 0.12,
         radius: 0.25,
         thigh: 0.42,
         leg: 0.83,
@@ -97,6 +103,8 @@ impl Physique {
         let points = |pair: [DVec3; 2]| pair.map(|point| point * by);
         Self {
             height: self.height * by,
+            head: self.head * by,
+            brim: self.brim * by,
             radius: self.radius * by,
             thigh: self.thigh * by,
             leg: self.leg * by,
@@ -138,6 +146,8 @@ impl Physique {
         let hips =
             |posture| Some(at(Bone::Thigh(Side::Left), posture)?.midpoint(at(Bone::Thigh(Side::Right), posture)?));
         let mut body = Self {
+            head: humanoid.head.map_or(usual.head, |[low, high]| high.y - low.y),
+            brim: brim(rig, humanoid).unwrap_or(usual.brim),
             radius: radius(rig, humanoid).unwrap_or(usual.radius),
             thigh,
             leg: thigh + shin,
@@ -199,6 +209,16 @@ fn radius(rig: &Rig, humanoid: &Humanoid) -> Option<f64> {
         .chain(shoulder)
         .reduce(f64::max)
         .filter(|&radius| radius > 0.0)
+}
+
+fn brim(rig: &Rig, humanoid: &Humanoid) -> Option<f64> {
+    let head = humanoid.own_node(Bone::Head)?;
+    let hulls = rig.pieces.iter().flat_map(|piece| &piece.hulls).filter(|hull| rig.skeleton.carries(head, hull.0));
+    hulls
+        .map(|&(node, corners)| {
+            -transformed(&(DAffine3::from_quat(humanoid.turn) * rig.skeleton.rest_placed[node]), corners)[0].z
+        })
+        .reduce(f64::max)
 }
 
 fn thigh_radius(rig: &Rig, humanoid: &Humanoid) -> Option<f64> {

@@ -41,6 +41,8 @@ pub struct Options {
     pub references: Vec<PathBuf>,
     /// The film frame at which the references' frame 0 shows.
     pub reference_start: i64,
+    /// How the film is to differ from its text.
+    pub film: shotlist::Options,
 }
 
 /// Why a studio could not start, or stopped.
@@ -65,7 +67,7 @@ impl Studio {
         let no_port = |error| Error(format!("cannot listen on port {}: {error}; try another port", options.port));
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, options.port)).map_err(no_port)?;
         let guard = server::Guard::new(listener.local_addr().map_err(no_port)?.port()).map_err(Error)?;
-        Ok(Self { listener, guard, session: Session::open(film), reference })
+        Ok(Self { listener, guard, session: Session::open(film, options.film.clone()), reference })
     }
 
     /// The page's address. It holds a token, so whoever has it can edit the film.

@@ -41,6 +41,7 @@ pub struct Outcome {
 #[derive(Default)]
 pub struct Session {
     status: Status,
+    options: shotlist::Options,
     history: History,
     read_at: Option<Instant>,
     watched_texts: Watched,
@@ -50,8 +51,8 @@ pub struct Session {
 }
 
 impl Session {
-    pub fn open(film: &Path) -> Self {
-        let mut session = Self::default();
+    pub fn open(film: &Path, options: shotlist::Options) -> Self {
+        let mut session = Self { options, ..Self::default() };
         session.status.film = film.to_owned();
         session.reload();
         session
@@ -91,7 +92,9 @@ impl Session {
         }
         self.status.texts = texts.clone();
         self.status.serial += 1;
-        match document.and_then(|document| Version::new(&document, texts, self.assets.clone(), self.assets_age)) {
+        match document
+            .and_then(|document| Version::new(&document, &self.options, texts, self.assets.clone(), self.assets_age))
+        {
             Ok(version) => (self.status.version, self.status.faults) = (Some(Arc::new(version)), Vec::new()),
             Err(faults) => self.status.faults = faults,
         }
@@ -147,7 +150,9 @@ impl Session {
         if !document.assets().all(|asset| self.watched_assets.holds(asset)) {
             return Err(files::NO_NEW_FILES.to_owned().into());
         }
-        Ok(Arc::new(Version::new(&document, texts, self.assets.clone(), self.assets_age).map_err(explain)?))
+        Ok(Arc::new(
+            Version::new(&document, &self.options, texts, self.assets.clone(), self.assets_age).map_err(explain)?,
+        ))
     }
 
     fn write(&mut self, outcome: &Outcome) -> Result<(), Refusal> {

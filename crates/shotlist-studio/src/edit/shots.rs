@@ -55,15 +55,18 @@ impl Rewrite<'_> {
         let (target, stage) = (self.shot(after)?, &self.version.stage);
         let (shot, mut frame) = (&self.film.shots()[after], stage.frame());
         stage.sample_shot(after, shot.end, &mut frame);
-        let (toml, length) = self.read(&target.join("length"))?;
         let two_seconds = self.film.rate().time_of((2.0 * self.film.rate().fps()).round() as i64);
         let by: Time = two_seconds - (shot.end - shot.start);
+        let length = match self.read(&target.join("length")) {
+            Ok((toml, length)) => spelling::time_like(toml, self.film, length, by, spelling::Rounding::Exact)?,
+            Err(_) => spelling::seconds(self.film, two_seconds, spelling::Rounding::Exact),
+        };
         let angles = ["yaw", "pitch", "roll"].into_iter().zip(rotation::to_angles(frame.camera.rotation));
         let angles = angles.map(|(name, angle)| (name, spelling::number(angle, 0.01)));
         let angles: Vec<_> = angles.filter(|(name, angle)| *name == "yaw" || angle != "0").collect();
         let fields = [
             ("name", quote::text(&self.free_name("shot"))),
-            ("length", spelling::time_like(toml, self.film, length, by, spelling::Rounding::Exact)?),
+            ("length", length),
             ("lens.fov", spelling::number(frame.lens.fov, 0.01)),
             ("camera.position", spelling::numbers(&frame.camera.position, 0.001)),
             ("camera.aim", quote::table(&angles)),

@@ -123,7 +123,8 @@ impl<'a> Half<'a> {
     fn make_earlier(&mut self, by: Time) -> Done {
         let (by, mut moments) = (Time::ZERO - by, Vec::new());
         self.toml.root().walk(&mut Vec::new(), &mut |path: &[Step], node| {
-            moments.extend((is_moment(path) && spelling::is_plain(node)).then_some(node));
+            // A shot's own `until` is a film time.
+            moments.extend((path.len() > 3 && is_moment(path) && spelling::is_plain(node)).then_some(node));
         });
         let earlier = |node| Ok((node, spelling::time_like(&self.toml, self.film, node, by, Rounding::Exact)?));
         let moments = moments.into_iter().map(earlier).collect::<Result<Vec<_>, String>>()?;
@@ -156,6 +157,11 @@ impl Rewrite<'_> {
             let mut half = Half::new(film, toml);
             let written = half.shot.join("length");
             half.write_out_progress(length)?;
+            let until = half.shot.join("until");
+            if half.has(&until) {
+                half.set(&written, &spelling::seconds(film, length, Rounding::Exact))?;
+                half.remove(&until)?;
+            }
             half.retime(&written, time - shot.end, Rounding::Tidy)?;
             kept = half.toml.get(&written.path).and_then(|node| spelling::time(film, node)).ok_or(GONE)?;
             half.remove(&half.shot.join("fade_down"))?;
@@ -167,7 +173,9 @@ impl Rewrite<'_> {
             let mut half = Half::new(film, toml);
             half.write_out_progress(length)?;
             half.set(&half.shot.join("name"), &quote::text(&name))?;
-            half.retime(&half.shot.join("length"), Time::ZERO - kept, Rounding::Exact)?;
+            if half.has(&half.shot.join("length")) {
+                half.retime(&half.shot.join("length"), Time::ZERO - kept, Rounding::Exact)?;
+            }
             FIRST_HALF_ONLY.iter().try_for_each(|&key| half.remove(&half.shot.join(key)))?;
             half.drop_expectations(version, shot.start, |at| at < shot.start + kept)?;
             half.write_out_clip_starts()?;

@@ -89,6 +89,9 @@ impl Rewrite<'_> {
     }
 
     pub(super) fn retime(&mut self, target: &Address, by: Time) -> Done {
+        // A shot may say where it ends, in place of how long it is.
+        let until = target.parent().join("until");
+        let target = if target.path.last() == Some(&"length".into()) && !self.has(target) { &until } else { target };
         let (toml, old) = self.read(target)?;
         self.set(target, &spelling::time_like(toml, self.film, old, by, Rounding::Tidy)?)
     }

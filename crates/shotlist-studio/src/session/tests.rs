@@ -74,7 +74,7 @@ impl Bench {
         let folder = tempfile::tempdir().unwrap();
         fs::write(folder.path().join("film.toml"), film).unwrap();
         fs::write(folder.path().join("knots.toml"), KNOTS).unwrap();
-        let session = Session::open(&folder.path().join("film.toml"));
+        let session = Session::open(&folder.path().join("film.toml"), Default::default());
         assert_eq!(session.status.faults, []);
         Self { folder, session }
     }

@@ -40,6 +40,8 @@ pub(crate) struct Look {
     pub place: Place,
     /// Whether it is there from its first instant.
     is_sudden: bool,
+    /// The most degrees that it takes the head up or down.
+    most_pitch: f64,
     clock: Clock,
 }
 
@@ -55,13 +57,14 @@ impl Sight {
 
 impl Look {
     /// A look that an action brings with it.
-    pub fn glance(at: Time, to: Option<Sight>, place: Place) -> Self {
+    pub fn glance(at: Time, to: Option<Sight>, most_pitch: f64, place: Place) -> Self {
         Self {
             at,
             needs: to.iter().filter_map(Sight::need).collect(),
             to,
             place,
             is_sudden: false,
+            most_pitch,
             clock: ACTION_CLOCK,
         }
     }
@@ -82,7 +85,15 @@ fn read_look(c: &mut Reader, node: &Node) -> Option<Look> {
     };
     let (to, source) = c.with_provenance(node.place, |c| c.required(fields, "to", read))?;
     let needs = to.as_ref().and_then(Sight::need).map_or(source.needs, |need| vec![need]);
-    Some(Look { at, to, needs, place: node.place, is_sudden: at <= c.scope.span[0], clock: c.clock() })
+    Some(Look {
+        at,
+        to,
+        needs,
+        place: node.place,
+        is_sudden: at <= c.scope.span[0],
+        most_pitch: LIMITS.y,
+        clock: c.clock(),
+    })
 }
 
 fn read_sight(c: &mut Reader, node: &Node) -> Option<Sight> {
@@ -154,7 +165,8 @@ pub(crate) fn apply(
                 - DVec2::Y * libm::asin((eye_height / way.length()).clamp(-0.7, 0.7)).to_degrees();
             // It gives up on what is right behind it, or the head would snap from one shoulder to the other.
             let interest = smooth((180.0 - wanted.x.abs()) / 60.0);
-            turn += (wanted.clamp(-LIMITS, LIMITS) + kept - own).map(short_way) * shares[0] * interest;
+            let limits = LIMITS.with_y(look.most_pitch);
+            turn += (wanted.clamp(-limits, limits) + kept - own).map(short_way) * shares[0] * interest;
             (eyes, eye_weight) = (eyes + wanted * shares[1] * interest, eye_weight + shares[1] * interest);
         }
         if left[0] <= 0.0 {

@@ -29,6 +29,8 @@ pub(super) struct Performer {
     pub yaw: f64,
     /// While it sits: where it stood before.
     pub seated: Option<DVec3>,
+    /// Whether its feet are to land side by side, as for sitting down, however it stands when it idles.
+    pub stands_square: bool,
     /// Where the action that is being planned is written.
     pub place: Place,
     pub performance: Performance,
@@ -50,14 +52,17 @@ impl Performer {
             position: thing.pose.position.into(),
             yaw: yaw_of(thing.pose.forward().into()),
             seated: None,
+            stands_square: false,
             place: Place::default(),
             performance: Performance { scale, ..Performance::default() },
         }
     }
 
-    /// How many times as long as at its model's own size it takes over a move. A pendulum goes by the root of its length.
+    /// How many times as long as its clips it takes over a move. A pendulum goes by the root of its length.
     pub fn tempo(&self) -> f64 {
-        self.performance.scale.sqrt().clamp(0.5, 3.0)
+        // Whatever its units, a model is taken to have been animated as if it were about as tall as a person.
+        let animated = (self.body.height / self.performance.scale).clamp(1.2, 2.3);
+        (self.body.height / animated).sqrt().clamp(0.5, 3.0)
     }
 
     fn posture(&self) -> usize {
@@ -114,7 +119,12 @@ impl Performer {
 
     /// A foot as it stands under the body.
     pub fn stance(&self, side: Side, position: DVec3, facing: f64) -> Footfall {
-        let stance = self.body.stance[side as usize];
+        let mut stance = self.body.stance[side as usize];
+        if self.stands_square {
+            let [left, right] = self.body.stance.map(|stance| stance.ankle);
+            (stance.ankle.x, stance.ankle.z, stance.yaw) =
+                (0.45 * side.sign() * (right.x - left.x), left.z.midpoint(right.z), -8.0 * side.sign());
+        }
         Footfall { ankle: position + yaw(facing) * stance.ankle, yaw: facing + stance.yaw, ..Footfall::default() }
     }
 
@@ -154,7 +164,9 @@ impl Performer {
         let (at, glances) = (Time::from_seconds(self.now + delay), &mut self.performance.glances);
         glances.truncate(glances.partition_point(|earlier| earlier.at < at));
         if to.is_some() || glances.last().is_some_and(|last| last.to.is_some()) {
-            glances.push(Look::glance(at, to, self.place));
+            // A big head that bows far hides its own face, and its hat sweeps over whoever it looks at.
+            let most_pitch = (5.0 * self.body.height / self.body.head.max(self.body.brim)).clamp(10.0, 35.0);
+            glances.push(Look::glance(at, to, most_pitch, self.place));
         }
     }
 

@@ -13,6 +13,8 @@ const TURN_IN_STRIDE: f64 = 60.0;
 /// The most degrees that one pair of steps turns a body on the spot.
 const TURN_PER_PAIR: f64 = 95.0;
 
+const GRAVITY: f64 = 9.8;
+
 #[derive(Clone, Copy, Default)]
 pub(super) struct Pace {
     pub runs: bool,
@@ -58,7 +60,11 @@ impl Performer {
         let longest = (0.97 * body.leg * body.leg - hips * hips).max(0.09 * body.leg * body.leg).sqrt() / duty;
         let own = (gait.speed * gait.period).max(0.3 * body.leg);
         let length = own.min(longest);
-        let seconds = gait.period.clamp(0.15, 2.0) * self.tempo() * (length / own).max(0.72);
+        let own_seconds = gait.period.clamp(0.15, 2.0) * self.tempo();
+        // Shorter steps come quicker, and so do those of a body that would dawdle. No leg walks much faster than it swings.
+        let brisk = (own / own_seconds).max(if pace.runs { 1.0 } else { 0.45 } * body.height / self.tempo());
+        let fastest = if pace.runs { 1.5 } else { 0.55 } * (GRAVITY * body.leg).sqrt();
+        let seconds = (length / brisk).max(0.72 * own_seconds).max(length / fastest);
         let Some(speed) = pace.speed else { return Stride { seconds, length, duty } };
         let length = (length * (speed * seconds / length).sqrt()).min(longest);
         Stride { seconds: length / speed, length, duty }
@@ -91,11 +97,12 @@ impl Performer {
                 );
             }
             let ramp = stride.seconds.max(0.5 * self.tempo());
-            (start, progress) = (
-                self.now,
-                Progress { length, seconds: ramp + (stride.seconds * length / stride.length).max(ramp), ramp },
-            );
-            self.walk(way, (stride, pace), progress, heading, facing);
+            let seconds = ramp + (stride.seconds * length / stride.length).max(ramp);
+            let (first, steps) =
+                self.plan_steps((seconds / stride.seconds - 0.2).ceil() as u32, short_way(heading(0.0) - self.yaw));
+            (start, progress) =
+                (self.now, Progress { length, seconds: seconds.max(0.88 * f64::from(steps) * stride.seconds), ramp });
+            self.walk(way, (stride, pace), (progress, first, steps), heading, facing);
             self.step_to(self.position, facing.unwrap_or(self.yaw));
         }
         move |distance| {
@@ -110,16 +117,36 @@ impl Performer {
         }
     }
 
+    /// The foot that goes first, and how many steps there are. From a stance with one foot ahead, the other must go
+    /// first, and that one must land last, or the legs would be stretched into a lunge.
+    fn plan_steps(&self, least: u32, turn: f64) -> (Side, u32) {
+        let ahead = |[left, right]: [DVec3; 2], facing: f64| {
+            let lead = (yaw(-facing) * (right - left)).z;
+            (lead.abs() > 0.1 * self.body.leg).then_some(if lead > 0.0 { Side::Left } else { Side::Right })
+        };
+        let standing = |side: Side| {
+            self.performance.footfalls[side as usize]
+                .last()
+                .copied()
+                .unwrap_or(self.stance(side, self.position, self.yaw))
+                .ankle
+        };
+        let first = ahead(Side::BOTH.map(standing), self.yaw + turn)
+            .map_or(if turn < -10.0 { Side::Right } else { Side::Left }, Side::other);
+        let last = ahead(Side::BOTH.map(|side| self.stance(side, DVec3::ZERO, 0.0).ankle), 0.0);
+        let steps = least.max(2);
+        (first, steps + u32::from(last.is_some_and(|last| (last == first) != (steps % 2 == 1))))
+    }
+
     fn walk(
         &mut self,
         way: &Way,
         (stride, pace): (Stride, Pace),
-        progress: Progress,
+        (progress, first, steps): (Progress, Side, u32),
         heading: impl Fn(f64) -> f64,
         facing: Option<f64>,
     ) {
         let (total, gait) = (progress.seconds, self.body.gaits[usize::from(pace.runs)]);
-        let steps = (total / stride.seconds - 0.25).ceil().max(2.0) as u32;
         let seconds = total / f64::from(steps);
         // The turns at each end are eased in over the first and the last steps.
         let (first_turn, easing) = (short_way(self.yaw - heading(0.0)), (1.6 * seconds).min(total));
@@ -136,7 +163,6 @@ impl Performer {
         });
 
         // Each foot lands where the body will be half way through its stay. The last two land side by side.
-        let first = if first_turn > 10.0 { Side::Right } else { Side::Left };
         for step in 1..=steps {
             let (side, landing) =
                 (if step % 2 == 1 { first } else { first.other() }, start + f64::from(step) * seconds);

@@ -96,6 +96,11 @@ impl Film {
         Self::compile_as(self.document.clone(), options)
     }
 
+    /// The options that it was given.
+    pub fn options(&self) -> &Options {
+        &self.options.chosen
+    }
+
     /// A film of one new shot, given as TOML, on this film's set.
     pub(crate) fn with_only(&self, shot: String) -> Result<Self, Errors> {
         let (document, node) = self.document.with_extra_file("<shot>", shot)?;

@@ -1,6 +1,9 @@
 //! Films, from text to frames and events. Expected values are closed forms or worked numbers.
 
+mod acting;
+mod actions;
 mod blends;
+mod bodies;
 mod characters;
 mod errors;
 mod first_person;

@@ -211,3 +211,25 @@ fn a_shot_moved_one_au_away_stays_on_its_pixels() {
         assert!((1920.0 * (x - far_x)).hypot(1080.0 * (y - far_y)) < 0.01, "{name} at {time}");
     }
 }
+
+#[test]
+fn characters_are_posed_to_the_same_finite_bits_in_any_order_without_allocating() {
+    let text = "actors.seat = { shape.box = [0.4, 0.5, 0.4], position = [3, 0.25, 0] }
+        actors.key = { shape.sphere = 0.05, parent = { actor = 'ann', bone = 'right-hand' } }
+        actors.bob = { character = 'bob', position = [0, 0, -2], gaze = [{ to = 'ann' }], reach = [{ hand = 'left', to = { actor = 'bob', bone = 'left-upper-arm' }, at = 1 }] }
+        actors.cy = { character = 'bob', scale = [0, 1, 0], gaze = [{ to = [0, 0, 0] }], clips = [{ clip = 'Slide', root_motion = true }] }
+        actors.ann = { character = 'ann', gaze = [{ at = 1, to = 'bob' }], layers = [{ clip = 'Salute', at = 2, mask = 'chest' }], do = [
+            { give = 'key', to = 'bob' }, { sit = 'seat' }, { play = 'talk' }, { run = [0, 0, 3] }] }";
+    crate::acting::on_every_body(text, |_, stage| {
+        let (mut frame, times) = (stage.frame(), (0..120).map(|step| f64::from(step * 37 % 120) * 0.2));
+        for (time, expected) in times.map(|time| (time, at(stage, time).1)) {
+            let before = ALLOCATIONS.get();
+            stage.sample(seconds(time), &mut frame);
+            assert_eq!(ALLOCATIONS.get(), before);
+            assert!(
+                frame == expected
+                    && frame.body_poses.iter().all(|(_, pose)| pose.placed.iter().all(|node| node.is_finite()))
+            );
+        }
+    });
+}

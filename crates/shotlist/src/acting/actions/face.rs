@@ -48,7 +48,11 @@ impl Action for Facing {
         let person = if let Self::Spot(Spot::Actor(id)) = *self { scene.others.get(&id) } else { None };
         let level = me.centre().with_y(me.shoulder_height() + me.body.eyes.y - me.body.shoulders[0][1].y);
         let ahead = level + shotlist_pose::yaw(facing) * DVec3::NEG_Z * 20.0 * me.body.height;
-        me.glance(0.0, Some(person.map_or(Sight::point(ahead), |person| Sight::Actor(person.id, None))));
+        let is_behind = shotlist_pose::short_way(facing - me.yaw).abs() > 100.0 && me.seated.is_none();
+        me.glance(
+            if is_behind { 0.45 * me.tempo() } else { 0.0 },
+            Some(person.map_or(Sight::point(ahead), |person| Sight::Actor(person.id, None))),
+        );
         if me.seated.is_some() {
             me.now += 0.5;
             return Ok(());

@@ -51,11 +51,14 @@ impl Meeting {
         let reaches = pair.map(|one| one.reach_at(height).map(|reach| reach + HALF_HAND * one.body.arm));
         let room = pair.map(|one| one.body.radius.max(one.seated.map_or(0.0, |_| 1.2 * one.body.thigh)));
         let least = 1.1 * (room[0] + room[1]);
-        let best = (0.95 * (reaches[0][0] + reaches[1][0])).max(1.1 * least);
+        let [easy, most] = [reaches[0][0] + reaches[1][0], 0.8 * (reaches[0][1] + reaches[1][1])];
+        // Arms are stretched a little, if that keeps a hat out of the other's face.
+        let hats = (pair[0].body.brim + pair[1].body.brim + 0.1 * least).min(1.18 * easy);
+        let best = (0.95 * easy).max(1.1 * least).max(hats);
         Self {
             height,
             reaches: reaches.map(|reach| reach[0]),
-            apart: [least, best, (0.8 * (reaches[0][1] + reaches[1][1])).max(1.1 * best)],
+            apart: [least.max(0.9 * hats), best, most.max(1.1 * best)],
         }
     }
 }
@@ -116,13 +119,16 @@ impl Give {
         let point = (giver.centre() + way * reaches[0] / (reaches[0] + reaches[1])).with_y(height);
         let (start, seconds) = (giver.now.max(taker.now), giver.reach_seconds(height).max(taker.reach_seconds(height)));
         // Backs bend only as far as leaves room between the heads.
-        let spare = 0.45 * (way.length() - giver.body.radius - taker.body.radius);
+        let spare =
+            0.45 * (way.length() - giver.body.radius.max(giver.body.brim) - taker.body.radius.max(taker.body.brim));
         // The giver offers first, and the other answers.
         let mut times = [0.0; 4];
         for (one, side, delay, back) in [(&mut *giver, giving, 0.0, -1.0), (&mut *taker, taking, 0.25, 1.0)] {
-            let most_bend = libm::asin((spare / (one.body.height - one.body.waist[0].y)).clamp(0.05, 0.8)).to_degrees();
+            let most_bend = libm::asin((spare / (one.body.height - one.body.waist[0].y)).clamp(0.02, 0.8)).to_degrees();
             one.now = start + delay;
-            one.glance(0.0, Some(Sight::point(point)));
+            if spare > 0.0 {
+                one.glance(0.0, Some(Sight::point(point)));
+            }
             let wrist = point + way.normalize_or_zero() * back * HALF_HAND * one.body.arm;
             times = one.gesture(side, wrist, [seconds, 0.65 - delay, seconds], most_bend);
         }

@@ -137,7 +137,7 @@ fn settle(me: &mut Performer, sitting: &Sitting, seconds: f64) {
     if !is_grounded {
         me.performance.planted.go(0.0, [now + 0.15 * seconds, now + 0.6 * seconds]);
     }
-    me.seated = Some(from);
+    (me.seated, me.stands_square) = (Some(from), false);
 }
 
 /// Puts a character on a seat before the film starts.
@@ -149,6 +149,7 @@ pub(in crate::acting) fn start_seated(
     ground: Option<f64>,
 ) -> Planned {
     let sitting = Sit { seat, facing }.measure(me, scene, ground)?;
+    me.stands_square = true;
     me.start_at(sitting.standing, sitting.yaw);
     settle(me, &sitting, 0.0);
     let offset = 5.0 + 5.0 * noise::signed(noise::hash_text(&scene.names[me.id.slot()]));
@@ -165,7 +166,6 @@ pub(super) fn stand_up(me: &mut Performer, scene: &Scene) {
     let is_raised = me.performance.rise.at(now) > 0.0;
     me.performance.rise.go(0.0, [now + if is_raised { 0.35 } else { 0.1 } * seconds, now + 0.9 * seconds]);
     me.performance.planted.go(1.0, [now + 0.4 * seconds, now + 0.85 * seconds]);
-    me.performance.planted.go(0.0, [now + seconds + 0.25, now + seconds + 0.75]);
     me.play(clip);
     me.play(me.clip(OWN_CLIPS, 0.85 * seconds, 0.25 * seconds));
     me.now += seconds;
@@ -186,6 +186,7 @@ impl Action for Sit {
                 "choose another seat, or have them `stand` first",
             );
         }
+        me.stands_square = true;
         let what = format!("the front of {}", scene.name(self.seat));
         scene.approach(me, &Goal::at(sitting.standing), &what, Pace::default(), |_| Some(sitting.yaw))?;
         let (clip, seconds) = transition(me, scene, StandardClip::SitDown);
@@ -197,7 +198,7 @@ impl Action for Sit {
     }
 
     fn place_at_start(&self, me: &mut Performer, scene: &Scene) -> Planned {
-        me.position = scene.bounds(self.seat, 0.0)[0];
+        (me.position, me.stands_square) = (scene.bounds(self.seat, 0.0)[0], true);
         self.measure(me, scene, None).map(|sitting| me.start_at(sitting.standing, sitting.yaw))
     }
 }
