@@ -53,6 +53,15 @@ codes! {
 
     SubjectOutOfFrame "subject-out-of-frame"
     SubjectHidden "subject-hidden"
+    FaceOutOfFrame "face-out-of-frame"
+    FaceHidden "face-hidden"
+    BackToCamera "back-to-camera"
+    TooDark "too-dark"
+    ThroughSolid "through-solid"
+    FootSlide "foot-slide"
+    Continuity "continuity"
+    VoicesOverlap "voices-overlap"
+    VoiceCutOff "voice-cut-off"
     Silhouette "silhouette"
     BlackMetal "black-metal"
 
@@ -104,7 +113,11 @@ impl Code {
             AimOverhead | UnreachableMark | TiltedHorizon => &[LookAtWhip],
             LookAtWhip | Splice => &[TargetAtEye, TargetsInLine],
             SubjectOutOfFrame => &[CameraInside, UnreachableMark, TargetAtEye, LensClamped, RigBehind],
-            SubjectHidden => &[CameraInside],
+            SubjectHidden => &[CameraInside, FaceHidden],
+            FaceOutOfFrame => &[CameraInside, UnreachableMark, TargetAtEye, LensClamped, SubjectOutOfFrame],
+            FaceHidden | BackToCamera => &[CameraInside],
+            TooDark => &[CameraInside, Silhouette, BlackMetal],
+            FootSlide => &[Continuity],
             Silhouette => &[CameraInside, BlackMetal],
             ForearmEnd | ForearmStretch | KickReversed => &[RigBehind],
             _ => &[],

@@ -203,6 +203,13 @@ impl Sample {
         const MOST_BODIES: usize = 8;
         let (frame, solids) = (&self.frame, context.solids.as_ref().ok()?);
         let is_member = |actor| context.belongs_to(actor, subject);
+        if let Some(person) = context.stage.person(frame, subject) {
+            // Bending a skin for each ray would cost far more than this.
+            let scenery = context.stage.scenery_of(frame, self.visible().filter(|&actor| !is_member(actor)));
+            let points = [person.eyes, person.head, person.hips.midpoint(person.head), person.hips, person.hands[0], person.hands[1], person.feet[0][0]];
+            let in_frame = points.into_iter().filter(|&point| frame.project(point.into()).is_some_and(is_in_frame));
+            return in_frame.map(|point| Some(scenery.cast(self.eye(), point, |_| true)?.actor)).collect::<Option<Vec<_>>>()?.first().copied();
+        }
         let bodies = self.scenery().filter(|&actor| is_member(actor)).take(MOST_BODIES);
         let points = bodies.flat_map(|actor| self.spread(context, actor));
         let origin = (!self.visibility[subject].drawn).then(|| self.position(subject));
@@ -283,7 +290,9 @@ impl Frustum {
         let inset = self.sides.iter().fold(f64::INFINITY, |least, side| least.min(side.dot(centre)));
         // `inset` is how far the centre is inside the nearest side. The bounding sphere settles most cases, so the
         // slower test of the body's box runs only where the sphere straddles an edge of the frame.
-        let framed = inset >= 0.0 || (inset > -radius && context.stage.probe(frame, actor).in_frame);
+        let is_model = matches!(context.film.bodies()[body].shape, shotlist::Shape::Model { .. });
+        let is_settled = inset >= if is_model && !context.shot.expectations.is_empty() { radius } else { 0.0 };
+        let framed = is_settled || (inset > -radius && context.stage.probe(frame, actor).in_frame);
         Visibility {
             centre,
             radius,

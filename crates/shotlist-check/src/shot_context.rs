@@ -141,6 +141,12 @@ impl<'a> ShotContext<'a> {
         self.blocking(actor).position_place.unwrap_or(declared)
     }
 
+    /// Where one of an actor's keys is written for this shot, or else where the actor is.
+    pub fn actor_place(&self, actor: usize, key: &str) -> Place {
+        let described = &self.film.actors()[actor];
+        self.film.written(self.index, &["actors", &described.name, key]).first().copied().unwrap_or(described.place)
+    }
+
     pub fn aim_place(&self, actor: Option<usize>) -> Place {
         self.blocking(actor).aim_place.unwrap_or_else(|| self.position_place(actor))
     }

@@ -73,10 +73,13 @@ fn describe(stage: &Stage, time: Time, frame: &Frame) -> Value {
     };
     let actor = |(index, actor): (usize, &shotlist::Actor)| {
         let reading = stage.probe(frame, index);
-        let value = json!({
+        let mut value = json!({
             "screen": reading.screen, "range": reading.range, "width": reading.width, "projected_width": reading.projected_width,
             "visible": frame.actors[index].visible, "in_frame": reading.in_frame, "sphere": reading.sphere.map(sphere),
         });
+        if let Some(face) = stage.face(frame, index) {
+            value["face"] = json!({ "screen": face.screen, "height": face.height, "seen": face.seen, "angle": face.angle });
+        }
         (actor.name.clone(), value)
     };
     let note = |note: &Note| json!({ "of": note_owner(stage, note), "kind": note_name(note), "degrees": note.value });
@@ -144,6 +147,13 @@ fn table(out: &mut impl Write, stage: &Stage, time: Time, frame: &Frame, parts: 
             reading.width
         )?;
     }
+    for (index, (name, face)) in rows.iter().filter_map(|(name, actor, _)| Some((name, stage.face(frame, *actor)?))).enumerate() {
+        if index == 0 {
+            writeln!(out, "\n{:width$}  {:>16}  {:>14}  {:>13}  off the lens", "face", "eyes", "head's height", "share seen")?;
+        }
+        writeln!(out, "{name:width$}  {:>16}  {:>14.3}  {:>13.2}  {:.0}°", mark(face.screen), face.height, face.seen, face.angle)?;
+    }
+
     for (index, (name, sphere)) in
         rows.iter().filter_map(|(name, _, reading)| Some((name, reading.sphere?))).enumerate()
     {

@@ -34,6 +34,9 @@ pub struct Args {
     /// Shots side by side [default: enough for a page about as wide as it is high]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=1000))]
     columns: Option<u32>,
+    /// Check the film, and mark each finding on its frame
+    #[arg(long)]
+    findings: bool,
     #[command(flatten)]
     picture: PictureArgs,
 }
@@ -47,6 +50,10 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let mut options = SheetOptions::new(film, args.picture.options([width, height]));
     if let Some(shot) = args.shot.map(|name| load::shot(film, &name)).transpose()? {
         options.shots = shot..shot + 1;
+    }
+    if args.findings {
+        let mark = |finding: shotlist_check::Finding| (film.rate().time_of(finding.frame).max(film.shots()[finding.shot].start), finding.code.to_owned());
+        options.marks = shotlist_check::check(&stage, &assets).into_iter().map(mark).collect();
     }
     let shots = options.shots.len();
     options.per_shot = args.per_shot.unwrap_or(if shots > 60 { 1 } else { 3 });

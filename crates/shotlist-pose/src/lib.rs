@@ -13,8 +13,10 @@ mod posing;
 mod retarget;
 mod rig;
 mod skeleton;
+mod solid;
 mod stand_in;
 mod standard_clip;
+mod tree;
 mod turn;
 mod words;
 
@@ -22,7 +24,7 @@ mod words;
 pub use {
     bone::{Bone, Limb, Side},
     clip::{Channel, Clip, Property, Travel},
-    humanoid::Humanoid,
+    humanoid::{Face, Humanoid},
     keys::{Interpolation, Keys},
     physique::{Gait, Physique, Stance},
     pose::BodyPose,
@@ -30,6 +32,8 @@ pub use {
     retarget::borrow_clip,
     rig::{Corners, Morph, Piece, Rig, matches_pattern, transformed},
     skeleton::{Skeleton, Transform, unit},
+    solid::{Segment, Solid},
+    tree::{Bounds, Ray, Tree, Triangle},
     stand_in::StandIn,
     standard_clip::StandardClip,
     turn::{about, angles_of, short_way, smooth, yaw, yaw_of},

@@ -9,6 +9,7 @@ const PAPER: [u8; 3] = [20, 22, 27];
 const CARD: [u8; 3] = [34, 37, 45];
 const INK: [u8; 3] = [236, 238, 242];
 const FAINT: [u8; 3] = [146, 153, 168];
+const ALARM: [u8; 3] = [226, 58, 48];
 /// Shots take these in turn, on their cards and on the timeline.
 const TAGS: [[u8; 3]; 4] = [[240, 178, 74], [92, 190, 196], [226, 120, 110], [150, 160, 240]];
 
@@ -32,12 +33,14 @@ pub struct SheetOptions {
     pub per_shot: u32,
     /// Shots side by side.
     pub columns: u32,
+    /// Instants to point out, each with a label. They are shown in place of the nearest of their shots' frames.
+    pub marks: Vec<(Time, String)>,
 }
 
 impl SheetOptions {
     /// Three frames of every shot, two shots to a row.
     pub fn new(film: &Film, picture: Options) -> Self {
-        Self { picture, shots: 0..film.shots().len(), per_shot: 3, columns: 2 }
+        Self { picture, shots: 0..film.shots().len(), per_shot: 3, columns: 2, marks: Vec::new() }
     }
 
     fn card(&self) -> [u64; 2] {
@@ -95,13 +98,13 @@ pub fn contact_sheet(
             page.text(&(index + 1).to_string(), [left + 2 * PADDING, baseline], right, 11.0, TAGS[index % TAGS.len()]);
         page.text(&shot.name, [after + 10, baseline], right.saturating_sub(10), 11.0, INK);
 
-        for step in 0..options.per_shot.max(1) {
-            let time = moment(film, shot, step, options.per_shot);
+        for (step, (time, labels)) in (0..).zip(moments(film, index, options)) {
             renderer.render(time, &mut picture);
             stage.sample(time, &mut frame);
             let [width, height] = picture.size();
             let (left, top) = (left + PADDING + step * (width + PADDING), top + CAPTION);
             page.paste(&picture, [left, top]);
+            page.mark([left, top, width, height], &labels);
             let (right, baseline) = (left + width.saturating_sub(PADDING), top + height + FOOTNOTE - 8);
             let right = if width >= 120 {
                 page.text_before(&format!("{} mm", trim(frame.lens.focal, 1)), [right, baseline], 8.0, FAINT)
@@ -121,6 +124,21 @@ pub fn contact_sheet(
     picture.reset(page.size);
     picture.rgb_mut().copy_from_slice(&page.rgb);
     Ok(picture)
+}
+
+/// The times of a shot's frames, each with the labels of the marks that it stands for.
+fn moments<'a>(film: &Film, shot: usize, options: &'a SheetOptions) -> Vec<(Time, Vec<&'a str>)> {
+    let usual = |step| (moment(film, &film.shots()[shot], step, options.per_shot), Vec::new());
+    let mut moments: Vec<(Time, Vec<&str>)> = (0..options.per_shot.max(1)).map(usual).collect();
+    for (time, label) in options.marks.iter().filter(|mark| film.shot_at(mark.0) == shot) {
+        // A mark shares a frame only with one at the same instant, or when none is left.
+        let rank = |(own, labels): &&mut (Time, Vec<&str>)| (own != time && !labels.is_empty(), (*own - *time).ticks().abs());
+        let Some((own, labels)) = moments.iter_mut().min_by_key(rank) else { continue };
+        *own = if labels.is_empty() { *time } else { *own };
+        labels.push(label);
+    }
+    moments.sort_by_key(|moment| moment.0);
+    moments
 }
 
 /// The time of one of a shot's frames. The very ends are avoided, since fades often leave them black.
@@ -176,6 +194,18 @@ impl Page {
 
     fn fill(&mut self, [left, top, width, height]: [u32; 4], color: [u8; 3]) {
         (top..top + height).for_each(|y| self.row(left, y, width).fill(color));
+    }
+
+    /// Draws a border round a frame and writes labels down it, if there are any.
+    fn mark(&mut self, [left, top, width, height]: [u32; 4], labels: &[&str]) {
+        const LINE: u32 = 18;
+        let edges = [[left - 3, top - 3, width + 6, 3], [left - 3, top + height, width + 6, 3], [left - 3, top, 3, height], [left + width, top, 3, height]];
+        edges.into_iter().filter(|_| !labels.is_empty()).for_each(|edge| self.fill(edge, ALARM));
+        for (row, label) in (0..height / LINE).zip(labels) {
+            let length = (self.font.line(label).bounds()[2] * 9.0) as u32 + 2 * PADDING;
+            self.fill([left, top + row * LINE, length.min(width), LINE], ALARM);
+            self.text(label, [left + PADDING, top + row * LINE + 13], left + width, 9.0, INK);
+        }
     }
 
     fn paste(&mut self, picture: &Picture, [left, top]: [u32; 2]) {

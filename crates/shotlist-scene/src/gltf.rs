@@ -31,10 +31,10 @@ use crate::assets::Store;
 use clip::{KeyTimes, LazyClip, Mix};
 use container::{Container, JsonKept};
 use shotlist::{ClipState, Model, Pose};
-use shotlist_pose::{Clip, Rig};
+use shotlist_pose::{Clip, Rig, Solid};
 use skeleton::{Skin, read_morphs, read_skeleton};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use texture::LazyTexture;
 
 /// A model from a glTF, VRM, FBX or OBJ file. A glTF model keeps its file's axes; the others are given the same.
@@ -46,6 +46,7 @@ pub struct Gltf {
     ignored_extensions: Vec<String>,
     parts: Vec<Part>,
     rig: Arc<Rig>,
+    solid: OnceLock<Solid>,
     skins: Vec<Skin>,
     clips: Vec<LazyClip>,
     clip_lengths: Vec<(String, f64)>,
@@ -83,7 +84,7 @@ impl Gltf {
 
         let (file, other_files, rig) = (file.to_owned(), container.files(), Arc::new(rig));
         container.keep_only_for_clips();
-        Ok(Self { file, container, other_files, ignored_extensions, parts, rig, skins, clips, clip_lengths, textures })
+        Ok(Self { file, container, other_files, ignored_extensions, parts, rig, solid: OnceLock::new(), skins, clips, clip_lengths, textures })
     }
 
     /// The files, besides its own, that hold its buffers, materials and pictures.
@@ -153,12 +154,13 @@ impl Model for Gltf {
         Some(&self.rig)
     }
 
-    fn visit_triangles(&self, visit: &mut dyn FnMut(usize, [[f32; 3]; 3])) {
-        for part in &self.parts {
-            part.triangles
-                .iter()
-                .for_each(|corners| visit(part.node(), corners.map(|corner| part.positions[corner as usize])));
-        }
+    fn solid(&self) -> Option<&Solid> {
+        Some(self.solid.get_or_init(|| {
+            Solid::new(self.parts.iter().flat_map(|part| {
+                let corners = |triangle: &[u32; 3]| triangle.map(|corner| part.positions[corner as usize].into());
+                part.triangles.iter().map(move |triangle| ([part.node(), part.source.main_node(&self.skins, triangle)], corners(triangle)))
+            }))
+        }))
     }
 
     fn keys(&self, clip: usize) -> Option<Result<&Arc<Clip>, &String>> {

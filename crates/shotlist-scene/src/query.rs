@@ -1,7 +1,6 @@
 //! Rays and distances against the actors of a frame.
 
 mod solid;
-mod tree;
 
 use crate::{AssetError, Assets};
 use glam::{DAffine3, DMat3, DQuat, DVec3};
@@ -76,7 +75,7 @@ impl Solids {
         let mut nearest: Option<Hit> = None;
         for (actor, solid, placed) in self.placed(frame, origin, actors) {
             let (inverse, reach) = (placed.inverse(), nearest.map_or(reach, |hit| hit.distance));
-            let ray = tree::Ray { origin: inverse.translation, direction: inverse.matrix3 * direction };
+            let ray = shotlist_pose::Ray { origin: inverse.translation, direction: inverse.matrix3 * direction };
             if let Some((distance, normal)) = solid.posed(frame, actor).cast(ray, reach) {
                 let normal = (inverse.matrix3.transpose() * normal).normalize_or(direction);
                 nearest = Some(Hit { actor, distance, normal: (normal * -normal.dot(direction).signum()).into() });

@@ -3,12 +3,12 @@
 //! An `Option<usize>` actor is `None` for the camera, and an `Option<usize>` shot is `None` for what spans the film.
 
 pub use crate::data::{
-    ActionInfo, AimKind, Blocking, CameraMount, ChaseRig, Claim, Counter, Expectation, FollowRig, Forearm, KeyedTrack,
+    ActionInfo, AimKind, Blocking, CameraMount, ChaseRig, Claim, Counter, Cover, Expectation, FaceReading, FollowRig, Forearm, KeyedTrack,
     Note, NoteKind, OverlayInfo, PathShape, PositionKind, ShotEdges, ShoulderRig, SignalInfo, SignalKind, TrackKey,
     Warning, WarningKind,
 };
 pub use crate::kit::parse_length;
-pub use crate::stage::ChangeTracker;
+pub use crate::stage::{ChangeTracker, Hit, Person, Scenery};
 pub use shotlist_text::suggest;
 
 use crate::actors::role::Role;
@@ -44,10 +44,22 @@ impl Film {
         &self.plan.outline.actions
     }
 
-    /// The name of the character that a body is.
     #[doc(hidden)]
-    pub fn character(&self, body: usize) -> Option<&str> {
-        Some(&self.plan.outline.characters.get(&body)?.name)
+    pub fn is_character(&self, actor: usize) -> bool {
+        self.plan.outline.character_actors.contains(&RoleId::actor(actor))
+    }
+
+    /// Whether any action takes, gives or puts an actor.
+    #[doc(hidden)]
+    pub fn is_handled(&self, actor: usize) -> bool {
+        self.plan.roles[RoleId::actor(actor).slot()].handling.is_some()
+    }
+
+    /// Whether a character is in the middle of an action.
+    #[doc(hidden)]
+    pub fn is_acting(&self, actor: usize, time: Time) -> bool {
+        let begun = &self.actions()[..self.actions().partition_point(|action| action.span[0] <= time)];
+        begun.iter().rfind(|action| action.actor == actor || action.partner == Some(actor)).is_some_and(|action| time <= action.span[1])
     }
 
     #[doc(hidden)]
@@ -221,6 +233,12 @@ impl Stage {
         let turn = cx.turned(RoleId::CAMERA, rotation::IDENTITY);
         let slide = role.view_offset.as_ref().map_or([0.0; 3], |offset| offset.eval(cx));
         CameraMount { axes, scale, ride: cx.ridden(&role.position).unwrap_or_default().into(), turn, slide }
+    }
+
+    /// The length of the file of one of its sounds, if the host knows it.
+    #[doc(hidden)]
+    pub fn sound_length(&self, sound: usize) -> Option<f64> {
+        self.prepared.sound_lengths[sound]
     }
 
     /// What each of its [warnings](Self::warnings) is about, in the same order.

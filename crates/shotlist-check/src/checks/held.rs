@@ -79,7 +79,7 @@ impl ShotCheck for Held {
             } else {
                 time > candidate.key.time
             };
-            if outside && !now.frame.actors[actor].held && now.shows(actor) {
+            if outside && !now.frame.actors[actor].held && now.shows(actor) && now.occluder(context, actor).is_none() {
                 candidate.frozen.get_or_insert((now.time(), 0)).1 += 1;
             }
         }

@@ -18,17 +18,17 @@ const LIMB: f64 = 0.5;
 /// One end of a forearm may be lit this many times as brightly as the other.
 const UNEVEN: f64 = 2.0;
 
-fn brightest(color: [f64; 3]) -> f64 {
+pub fn brightest(color: [f64; 3]) -> f64 {
     DVec3::from(color).max_element()
 }
 
-fn sky_light(frame: &Frame) -> f64 {
+pub fn sky_light(frame: &Frame) -> f64 {
     let sky = frame.sky;
     sky.ambient * [sky.zenith, sky.horizon, sky.ground].map(brightest).into_iter().fold(0.0, f64::max)
 }
 
 /// The direction from a point towards a light, and the light's strength at that point.
-fn arriving(light: &Light, point: DVec3) -> (DVec3, f64) {
+pub fn arriving(light: &Light, point: DVec3) -> (DVec3, f64) {
     let strength = light.intensity * brightest(light.color);
     match light.kind {
         LightKind::Point { position } => {

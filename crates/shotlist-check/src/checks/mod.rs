@@ -1,5 +1,6 @@
 //! The checks. Each is one file, and one line here.
 
+mod bodies;
 mod camera_inside;
 mod clamps;
 mod crab;
@@ -7,6 +8,7 @@ mod cues;
 mod cut;
 mod empty;
 mod expect;
+mod faces;
 mod flare;
 mod flash;
 mod hands;
@@ -20,6 +22,7 @@ mod repeat;
 mod rig;
 mod subject;
 mod titles;
+mod voices;
 mod whip;
 
 pub use cut::cut;
@@ -40,6 +43,8 @@ pub fn shot_checks(context: &ShotContext) -> Vec<Box<dyn ShotCheck>> {
         Box::new(camera_inside::CameraInside),
         Box::new(clamps::Clamps::new(context)),
         Box::new(subject::Subjects::new(context)),
+        Box::new(faces::Faces::new(context)),
+        Box::new(bodies::Bodies::default()),
         Box::new(light::Darkness::new(context)),
         Box::new(light::RigLights::default()),
         Box::new(flash::Flashes::default()),
@@ -57,6 +62,7 @@ pub fn shot_checks(context: &ShotContext) -> Vec<Box<dyn ShotCheck>> {
 pub fn whole_film(context: &FilmContext, log: &mut Log) {
     keys::check(context, &mut log.report);
     cues::check(context, &mut log.report);
+    voices::check(context, &mut log.report);
     housekeeping::check(context, &mut log.report);
     flash::rate(context, log);
     titles::check(context, log);

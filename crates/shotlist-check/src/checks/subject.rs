@@ -7,6 +7,7 @@ use crate::sample::Sample;
 use crate::shot_check::{Log, ShotCheck};
 use crate::shot_context::ShotContext;
 use crate::words;
+use shotlist::inspect::PositionKind;
 use shotlist::{Place, Time};
 
 /// Seconds for which a lagging aim may lose its subject.
@@ -108,7 +109,11 @@ impl ShotCheck for Subjects {
                                 context.name(occluder),
                                 words::percent(share)
                             ),
-                            "move the camera, set its `keep_in_view`, or hide what is in the way for this shot",
+                            match context.camera.position {
+                                // Pulling in would leave the heads out of frame.
+                                PositionKind::Coverage { .. } => "take the other `side` or another `angle`, or hide what is in the way for this shot",
+                                _ => "move the camera, set its `keep_in_view`, or hide what is in the way for this shot",
+                            },
                         )
                     });
                 }

@@ -7,6 +7,8 @@ mod face;
 mod names;
 mod shape;
 
+pub use face::Face;
+
 use crate::bone::{Bone, Limb, Side};
 use crate::rig::{Corners, Rig, transformed};
 use crate::turn::{arc, rotation_of};
@@ -187,6 +189,13 @@ impl Humanoid {
     #[inline]
     pub fn own_node(&self, bone: Bone) -> Option<usize> {
         Some(self.joints[bone.index()].as_ref().filter(|joint| joint.is_own)?.node)
+    }
+
+    /// Whether it has a head over two arms and two legs, as an animal or a prop with such names does not.
+    pub fn is_person(&self, rig: &Rig) -> bool {
+        let at = |bone| self.own_node(bone).and(self.position(bone, &rig.skeleton.rest_placed));
+        let trunk = at(Bone::Head).zip(at(Bone::Thigh(Side::Left))).map_or(DVec3::ZERO, |(head, hip)| head - hip);
+        Limb::ALL.into_iter().all(|limb| self.lacks(limb).is_none()) && trunk.y > trunk.z.abs()
     }
 
     /// The first bone that a limb lacks.

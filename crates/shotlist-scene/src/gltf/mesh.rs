@@ -61,6 +61,12 @@ impl SourceMesh {
         pairs.filter(|&(_, weight)| weight > 0.0).map(|(joint, weight)| (joint as usize, weight))
     }
 
+    /// The node that moves a triangle most.
+    pub fn main_node(&self, skins: &[Skin], triangle: &[u32; 3]) -> usize {
+        let joint = triangle.iter().flat_map(|&vertex| self.joints_of(vertex as usize)).max_by(|a, b| a.1.total_cmp(&b.1));
+        self.skin.zip(joint).map_or(self.node, |(skin, (joint, _))| skins[skin].joints[joint].0)
+    }
+
     /// Whether a pose turns it inside out. A skinned part goes by the main joint of its first vertex.
     pub fn is_mirrored(&self, skins: &[Skin], placed: &[DAffine3]) -> bool {
         let main_joint = self.skin.zip(self.joints_of(0).max_by(|a, b| a.1.total_cmp(&b.1)));

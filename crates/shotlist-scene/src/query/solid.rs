@@ -1,6 +1,6 @@
 //! One body, as something to hit and to measure from.
 
-use super::tree::{Bounds, Ray, Tree, Triangle};
+use shotlist_pose::{Bounds, Ray, Tree, Triangle};
 use crate::{AssetError, Assets, Figure, Mesh};
 use glam::{DAffine3, DVec3, Vec3};
 use shotlist::{Body, Frame, Shape};

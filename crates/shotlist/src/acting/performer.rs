@@ -143,7 +143,7 @@ impl Performer {
     /// Gives its feet to the footfalls for some seconds from now, and then back to its clips.
     pub fn plant_feet(&mut self, seconds: f64) {
         let (planted, end) = (&mut self.performance.planted, self.now + seconds);
-        planted.go(1.0, [self.now - 0.15, self.now + 0.1]);
+        planted.go(1.0, [self.now - 0.25, self.now]);
         planted.go(0.0, [end + 0.25, end + 0.75]);
     }
 

@@ -21,7 +21,7 @@ pub(crate) trait Survey: Send + Sync {
     /// The actors that reach into a box and stand by themselves: not characters, nor what those or the camera carry.
     fn furniture(&self, time: Time, within: Corners) -> Vec<RoleId>;
 
-    /// Visits the triangles of an actor, in the world. A generated shape gives those of a box or a column around it.
+    /// Visits the triangles of an actor, in the world. Those of a round shape are coarse.
     fn triangles(&self, id: RoleId, time: Time, visit: &mut dyn FnMut([DVec3; 3]));
 
     /// An actor's parts, and theirs.

@@ -44,6 +44,8 @@ enum Plane {
 #[derive(Clone)]
 pub(crate) struct LensPlan {
     angle_source: AngleSource,
+    /// Whether the angle is written at top level, and whether in a shot or its set-up.
+    is_written: [bool; 2],
     zoom: Option<Track<1>>,
     f_number: Track<1>,
     focus: Option<std::sync::Arc<MixedKeys<Plane>>>,
@@ -59,6 +61,7 @@ impl Default for LensPlan {
         let usual = Lens::default();
         Self {
             angle_source: AngleSource::Fixed(Angle::of_fov(usual.fov)),
+            is_written: [false; 2],
             zoom: None,
             f_number: Track::of(usual.f_number),
             focus: None,
@@ -76,7 +79,9 @@ const FACTOR: Quantity = Quantity::ANY.within(1e-3, 1e6);
 pub(crate) fn read_lens(c: &mut Reader, node: &Node, base: &LensPlan) -> Option<LensPlan> {
     let fields = c.open(node, &LENS)?;
     let mut lens = base.clone();
-    lens.angle_source = read_angle_source(c, fields).unwrap_or(lens.angle_source);
+    if let Some(source) = read_angle_source(c, fields) {
+        (lens.angle_source, lens.is_written[usize::from(c.scope.shot.is_some())]) = (source, true);
+    }
     lens.zoom = c.optional(fields, "zoom", |c, node| c.track(node, FACTOR)).or(lens.zoom);
     lens.iso = c.optional(fields, "iso", |c, node| c.track(node, FACTOR)).or(lens.iso);
     lens.focus = c.optional(fields, "focus", read_focus).map(Into::into).or(lens.focus);
@@ -134,7 +139,7 @@ fn read_focus(c: &mut Reader, node: &Node) -> Option<MixedKeys<Plane>> {
 impl LensPlan {
     pub fn is_constant(&self) -> bool {
         // Every field is named, so that a new one cannot be overlooked.
-        let Self { angle_source, zoom, f_number, focus, shutter, iso, exposure, near: _ } = self;
+        let Self { angle_source, is_written: _, zoom, f_number, focus, shutter, iso, exposure, near: _ } = self;
         let tracks = [f_number, &shutter.0, exposure].into_iter().chain(zoom).chain(iso);
         let is_set = |stops: &MixedKeys<Plane>| match &stops.keys[..] {
             [TimedKey { value: Plane::Depth(depth), .. }] => depth.constant().is_some(),
@@ -143,6 +148,15 @@ impl LensPlan {
         matches!(angle_source, AngleSource::Fixed(_))
             && focus.as_deref().is_none_or(is_set)
             && tracks.map(Track::constant).all(|value| value.is_some())
+    }
+
+    /// Whether a `cover` may choose the angle. A shot's overrules the film's lens, but not one that is written beside it.
+    pub fn is_left_to(&self, cover_in_shot: bool) -> bool {
+        !self.is_written[1] && (cover_in_shot || !self.is_written[0])
+    }
+
+    pub fn has_focus(&self) -> bool {
+        self.focus.is_some()
     }
 
     pub fn needs(&self) -> Vec<Channel> {
@@ -167,7 +181,7 @@ impl LensPlan {
     }
 
     #[inline]
-    fn zoomed(&self, angle: Angle, cx: &mut impl Timed) -> Angle {
+    pub fn zoomed(&self, angle: Angle, cx: &mut impl Timed) -> Angle {
         self.zoom.as_ref().map_or(angle, |zoom| Angle::of_focal(angle.focal * zoom.get(cx)))
     }
 

@@ -56,9 +56,12 @@ pub enum PositionKind {
     Orbit {
         subjects: Vec<usize>,
     },
+    /// `faces` are the actors whose faces it is meant to show.
     Coverage {
+        cover: Cover,
         on: Option<usize>,
         with: Option<usize>,
+        faces: Vec<usize>,
     },
     Stations {
         stations: Vec<(Time, Option<usize>)>,
@@ -181,6 +184,10 @@ pub enum Claim {
     Visible(usize, bool),
     InFrame(usize, bool),
     Readable(usize, f64),
+    Eyes(usize, [f64; 2]),
+    Head(usize, f64),
+    FaceSeen(usize, f64),
+    FaceAngle(usize, f64),
     TitleMark(usize, [f64; 2]),
     TitleOpacity(usize, f64),
     Signal(usize, f64),
@@ -308,4 +315,58 @@ pub struct ActionInfo {
     /// The markers that a walk passes.
     pub passings: Vec<(std::sync::Arc<str>, Time)>,
     pub place: Place,
+}
+
+/// The kinds of standard shot.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Cover {
+    CloseUp,
+    Medium,
+    Wide,
+    OverShoulder,
+    TwoShot,
+    Group,
+    OverSeated,
+    Profile,
+    PointOfView,
+    Insert,
+    WalkAndTalk,
+}
+
+impl Cover {
+    pub const NAMES: [&str; 11] = [
+        "close-up", "medium", "wide", "over-shoulder", "two-shot", "group", "over-seated", "profile", "point-of-view", "insert", "walk-and-talk",
+    ];
+    pub const ALL: [Self; 11] = [
+        Self::CloseUp, Self::Medium, Self::Wide, Self::OverShoulder, Self::TwoShot, Self::Group, Self::OverSeated, Self::Profile, Self::PointOfView, Self::Insert, Self::WalkAndTalk,
+    ];
+
+    pub fn name(self) -> &'static str {
+        Self::NAMES[self as usize]
+    }
+
+    /// Whether it looks past the one who listens.
+    pub fn is_over(self) -> bool {
+        matches!(self, Self::OverShoulder | Self::OverSeated)
+    }
+
+    /// Whether it is about where people are, more than about their faces.
+    pub fn is_wide(self) -> bool {
+        matches!(self, Self::Wide | Self::Group)
+    }
+}
+
+/// How a face is seen.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct FaceReading {
+    /// The mark of the point between the eyes; `None` behind the camera.
+    pub screen: Option<[f64; 2]>,
+    /// The share of the frame's height that the bare head takes.
+    pub height: f64,
+    /// The share of the face that nothing hides, of what its own headgear leaves visible from straight ahead.
+    pub seen: f64,
+    /// The degrees between where it faces and the lens.
+    pub angle: f64,
+    /// An actor that hides some of it. That may be its own.
+    pub hider: Option<usize>,
 }

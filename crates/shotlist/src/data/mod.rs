@@ -1,11 +1,13 @@
 //! Plain data: what hosts and tools see of a film, and the working memory that a frame carries.
 
 mod anatomy;
+mod coarse_solid;
 mod description;
 mod display;
 mod event;
 mod facts;
 mod frame;
+mod framing;
 mod look;
 mod measurements;
 mod role_id;
@@ -14,5 +16,5 @@ mod solved;
 mod view;
 mod world;
 
-pub(crate) use {anatomy::*, measurements::*, role_id::*, scratch::*, solved::*};
+pub(crate) use {anatomy::*, coarse_solid::*, framing::*, measurements::*, role_id::*, scratch::*, solved::*};
 pub use {description::*, display::*, event::*, facts::*, frame::*, look::*, view::*, world::*};

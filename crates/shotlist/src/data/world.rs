@@ -2,7 +2,7 @@
 
 use super::ClipState;
 use shotlist_math::Pose;
-use shotlist_pose::{Clip, Rig};
+use shotlist_pose::{Clip, Rig, Solid};
 use std::path::Path;
 use std::sync::Arc;
 
@@ -102,9 +102,11 @@ pub trait Model: Send + Sync {
         None
     }
 
-    /// Visits each of its triangles at rest, with the node that it belongs to. Characters find their way round them.
+    /// Its triangles. Characters find their way round them, and coverage looks past them.
     #[doc(hidden)]
-    fn visit_triangles(&self, _visit: &mut dyn FnMut(usize, [[f32; 3]; 3])) {}
+    fn solid(&self) -> Option<&Solid> {
+        None
+    }
 
     /// The keys of a clip, or why they cannot be read. Only the first call may allocate.
     #[doc(hidden)]

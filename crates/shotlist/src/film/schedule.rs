@@ -23,6 +23,7 @@ pub(super) fn schedule<'d>(
         c.moments.markers.insert(marker, MarkerTime::Travelled(time));
     }
     let (mut layout, characters) = (Layout::new(c, &written), characters_among(c, declarations));
+    c.outline.character_actors = characters.iter().map(|character| character.0).collect();
     let mut company = Company::read(c, &characters, survey);
     _ = layout.advance(c);
     while company.plan_next(c) {

@@ -28,6 +28,8 @@ pub(crate) struct Outline {
     pub bodies: Vec<Body>,
     /// The bodies that are characters, by their indices.
     pub characters: BTreeMap<usize, Arc<Character>>,
+    /// The actors that play one all through the film.
+    pub character_actors: BTreeSet<RoleId>,
     /// They are in order of their starts.
     pub actions: Vec<ActionInfo>,
     pub finishes: Vec<Finish>,

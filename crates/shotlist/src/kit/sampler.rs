@@ -1,7 +1,7 @@
 //! What a feature may ask of the rest of the film while it is evaluated.
 
 use super::{Filter, Tables, Timed};
-use crate::data::{Angle, Extent, FilterState, NoteKind, Placed, Recoil, RoleId, SpawnState};
+use crate::data::{Angle, Extent, FilterState, Framing, NoteKind, Placed, Recoil, RoleId, SpawnState};
 use glam::DVec3;
 use shotlist_math::{Pose, Projection};
 
@@ -55,6 +55,9 @@ pub(crate) trait Sampler: Timed + Send + Sync {
 
     /// The steady camera and lens at the first instant of this shot or of an earlier one.
     fn opening(&mut self, shot: usize) -> (Pose, Projection);
+
+    /// What preparing found for this shot's `cover`, and whether the game is moving its subject.
+    fn framing(&self) -> Option<(&Framing, bool)>;
 
     /// The unit direction to the key light. It needs [`Channel::KeyLight`].
     fn key_light(&mut self) -> DVec3;

@@ -98,7 +98,7 @@ impl Reel {
             .set("half_turn", false)
             .set("keep_in_view", false);
         let shot = build::shot(name, seconds).set("hold", hold.to_vec()).set("camera", camera);
-        let stage = Stage::new(&set.film().with_only(shot.to_toml())?, set.prepared.measurements.clone())?;
+        let stage = Stage::new(&set.film().with_only(shot.to_toml())?, set.prepared.measurements.clone())?.framed();
         Ok(Self { name: name.into(), ..Self::film(&stage) })
     }
 

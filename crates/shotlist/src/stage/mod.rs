@@ -6,9 +6,11 @@ mod clips;
 mod confirm;
 mod events;
 mod fill;
+pub(crate) mod framing;
 mod grids;
 mod history;
 mod lag_warnings;
+mod person;
 mod placing;
 mod posing;
 mod prepare;
@@ -16,9 +18,12 @@ mod prepared;
 mod probe;
 mod rehearsal;
 mod sampler;
+mod scenery;
 mod shortcuts;
 mod tracker;
 
+pub use person::Person;
+pub use scenery::{Hit, Scenery};
 pub use probe::{Reading, SphereReading};
 pub use tracker::ChangeTracker;
 
@@ -26,7 +31,7 @@ use crate::acting::handling::Grips;
 use crate::actors::parts::{EyeFacing, EyeFacings};
 use crate::actors::role::Role;
 use crate::camera::blend::ViewMix;
-use crate::data::{Event, Frame, Measurements, RoleId, Scratch, Sightline, Sound, View, World};
+use crate::data::{Event, Frame, Framing, Measurements, RoleId, Scratch, Sightline, Sound, View, World};
 use crate::film::{Film, Plan};
 use crate::kit::{Now, Sampler};
 use crate::limits;
@@ -53,6 +58,8 @@ pub struct Stage {
     film: Film,
     pub(crate) prepared: Arc<Prepared>,
     keyed_cameras: Arc<KeyedCameras>,
+    /// What the search found for each shot. It is empty until then.
+    framings: Arc<[Option<Framing>]>,
     /// They are worked out on first use, since sampling alone does not need them.
     lifetimes: Arc<OnceLock<Lifetimes>>,
     history: Arc<History>,
@@ -72,7 +79,7 @@ impl Film {
     /// Reads the world once, and does everything that sampling must not. Pass `&()` for no world.
     pub fn prepare(&self, world: &dyn World) -> Result<Stage, Errors> {
         let measurements = Arc::new(measure_assets(self, world));
-        rehearsal::rehearse(&self.measured(&measurements)?, &measurements)
+        rehearsal::rehearse(&self.measured(&measurements)?, &measurements).map(Stage::framed)
     }
 }
 
@@ -139,15 +146,29 @@ impl Stage {
             film,
             prepared: Arc::new(prepared),
             keyed_cameras: Arc::new(keyed_cameras),
+            framings: Arc::default(),
             lifetimes: Arc::default(),
             history: Arc::new(history),
             recording: None,
         })
     }
 
+    /// The same, with a view found for every `cover` on a character.
+    pub(crate) fn framed(mut self) -> Self {
+        let framings = framing::search_all(&self);
+        if framings.iter().any(Option::is_some) {
+            self.framings = framings.into();
+            let inputs = Inputs { framings: &self.framings, ..Inputs::bare(&self.film.plan, &self.prepared) };
+            let history = Arc::make_mut(&mut self.history);
+            history.rewind(inputs.plan, None);
+            history.extend(inputs, self.film.length(), &mut Scratch::default());
+        }
+        self
+    }
+
     /// Forgets what came after `kept`, and works it out again from the recording, up to `until`.
     pub(crate) fn recompute(&mut self, kept: Option<Time>, until: Time, scratch: &mut Scratch) {
-        let inputs = Inputs { plan: &self.film.plan, prepared: &self.prepared, recording: self.recording.as_deref() };
+        let inputs = Inputs { plan: &self.film.plan, prepared: &self.prepared, recording: self.recording.as_deref(), framings: &self.framings };
         if inputs.plan.depends_on_game {
             let history = Arc::make_mut(&mut self.history);
             history.rewind(inputs.plan, kept);
@@ -281,7 +302,7 @@ impl Stage {
 
     #[inline]
     pub(crate) fn sampler<'a>(&'a self, shot: usize, time: Time, scratch: &'a mut Scratch) -> ShotSampler<'a> {
-        let inputs = Inputs { plan: &self.film.plan, prepared: &self.prepared, recording: self.recording.as_deref() };
+        let inputs = Inputs { plan: &self.film.plan, prepared: &self.prepared, recording: self.recording.as_deref(), framings: &self.framings };
         let mut cx = inputs.sampler(&self.history, shot, time, scratch);
         if let Some(recording) = &self.recording {
             cx.blends.from_game = recording.entry(cx.time());

@@ -94,6 +94,8 @@ impl Preparer<'_> {
                 round: matches!(shape, Shape::Sphere { .. }),
                 model,
                 anatomy: None,
+                coarse_solid: Default::default(),
+                face: Default::default(),
                 motions: Default::default(),
                 named_by_hide,
                 hidden,

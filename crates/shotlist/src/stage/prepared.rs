@@ -2,7 +2,7 @@
 
 use super::shortcuts::actor_passes::ActorPasses;
 use crate::actors::role::Role;
-use crate::data::{Anatomy, Extent, IndexedModel, Measurements, Motion, RoleId, Sound, Warning};
+use crate::data::{Anatomy, Extent, IndexedModel, Measurements, Motion, RoleId, Shape, Sound, Warning, block};
 use crate::film::{Plan, ShotPlan};
 use crate::kit::{Intervals, Now, Tables, Track};
 use crate::limits;
@@ -10,7 +10,8 @@ use crate::staging::sound::Speech;
 use glam::DVec3;
 use shotlist_text::{Diagnostic, Document, Severity};
 use std::collections::{BTreeMap, HashMap};
-use std::sync::Arc;
+use shotlist_pose::{Face, Solid};
+use std::sync::{Arc, OnceLock};
 
 #[derive(Default)]
 pub(crate) struct Prepared {
@@ -27,7 +28,7 @@ pub(crate) struct Prepared {
     pub(super) posed: Vec<usize>,
     pub(super) sounds: Vec<Sound>,
     /// The length of each sound's file, where the host knows it.
-    pub(super) sound_lengths: Vec<Option<f64>>,
+    pub sound_lengths: Vec<Option<f64>>,
     pub(super) sound_index: Intervals,
     pub(super) speech: Speech,
     pub(super) warnings: Vec<Diagnostic>,
@@ -42,6 +43,9 @@ pub(super) struct MeasuredBody {
     pub model: Option<Arc<IndexedModel>>,
     /// It is there only if the film needs the body's standard bones or clips.
     pub anatomy: Option<Arc<Anatomy>>,
+    /// These are worked out when a ray or a check first needs them: a shape's triangles, and a humanoid's face.
+    pub coarse_solid: OnceLock<Solid>,
+    pub face: OnceLock<Option<(Arc<Anatomy>, Face)>>,
     /// The clips that it plays, by their indices among the film's clip names.
     pub motions: BTreeMap<usize, Motion>,
     /// For each node of the model, whether `hide` names it, and whether that or its parents hide it.
@@ -67,6 +71,26 @@ impl Prepared {
     #[inline]
     pub(super) fn landmark(&self, id: RoleId, role: &Role) -> Option<PlacedLandmark> {
         role.landmark.as_ref().and_then(|_| self.landmarks.get(&id).copied())
+    }
+
+    /// A body's triangles, in its own axes. A model that keeps them to itself is taken for its box.
+    pub(super) fn solid(&self, plan: &Plan, index: usize) -> &Solid {
+        let body = &self.bodies[index];
+        let coarse = || body.model.as_ref().map_or_else(|| plan.outline.bodies[index].shape.coarse_solid(), |model| block(model.model.bounds().map(DVec3::from)));
+        body.model.as_ref().and_then(|model| model.model.solid()).unwrap_or_else(|| body.coarse_solid.get_or_init(coarse))
+    }
+
+    /// The face of a character, or of any model that is built like a person.
+    pub(super) fn face(&self, plan: &Plan, index: usize) -> Option<&(Arc<Anatomy>, Face)> {
+        let (body, described) = (&self.bodies[index], &plan.outline.bodies[index]);
+        let find = || {
+            let (Shape::Model { file }, Some(model)) = (&described.shape, &body.model) else { return None };
+            let is_jointed = !model.model.clips().is_empty() || model.model.rig()?.pieces.iter().any(|piece| piece.hulls.len() > 1);
+            let anatomy = body.anatomy.clone().or_else(|| is_jointed.then(|| self.measurements.anatomy(file, described.turn, None))?)?;
+            let is_person = plan.outline.characters.contains_key(&index) || anatomy.humanoid.is_person(&anatomy.rig);
+            is_person.then(|| Face::find(&anatomy.rig, &anatomy.humanoid, model.model.solid(), &body.hidden))?.map(|face| (anatomy, face))
+        };
+        body.face.get_or_init(find).as_ref()
     }
 
     pub(crate) fn anatomy(&self, role: &Role) -> Option<&Arc<Anatomy>> {

@@ -1,12 +1,10 @@
 //! Measuring a composition without rendering it.
 
 use super::Stage;
-use super::posing::mix;
 use crate::data::{Frame, LightKind, Shape};
 use glam::{DMat3, DVec3};
 use shotlist_math::rotation;
 use shotlist_math::sphere::{self, Illumination};
-use shotlist_pose::BodyPose;
 
 /// Where an actor lands in a frame.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -20,7 +18,7 @@ pub struct Reading {
     pub width: f64,
     /// The same, allowing for how the lens widens things towards the edges; `None` behind the camera.
     pub projected_width: Option<f64>,
-    /// Whether it is visible and its bounds as posed, or its origin if it has none, reach into the frame.
+    /// Whether it is visible and reaches into the frame: a model's own triangles as posed, a shape's box, or else its origin.
     pub in_frame: bool,
     /// More, if it is a sphere.
     pub sphere: Option<SphereReading>,
@@ -48,24 +46,26 @@ impl Stage {
     pub fn posed_bounds(&self, frame: &Frame, actor: usize) -> Option<[[f64; 3]; 2]> {
         let body = frame.actors[actor].body?;
         let (clips, measured) = (frame.clips_of(actor), self.prepared.bodies.get(body)?);
-        let corners = measured.model.as_ref().and_then(|indexed| match (indexed.model.rig(), frame.body_pose(actor)) {
-            (Some(rig), Some(pose)) => {
-                Some(rig.posed_bounds(&pose.placed, &pose.hidden).unwrap_or_default().map(Into::into))
-            }
-            _ if clips.is_empty() => None,
-            (Some(rig), None) if measured.hidden.contains(&true) => {
-                let mut pose = BodyPose::default();
-                mix(indexed, rig, clips, &mut BodyPose::default(), &mut pose);
-                pose.place(rig);
-                Some(rig.posed_bounds(&pose.placed, &measured.hidden).unwrap_or_default().map(Into::into))
-            }
-            _ => Some(indexed.model.posed_bounds(clips)),
+        let corners = measured.model.as_ref().and_then(|indexed| match indexed.model.rig() {
+            Some(rig) => self.pose_of(frame, actor).map(|pose| rig.posed_bounds(&pose.placed, &pose.hidden).unwrap_or_default().map(Into::into)),
+            None => (!clips.is_empty()).then(|| indexed.model.posed_bounds(clips)),
         });
         let posed = corners.map(|corners| self.film().bodies()[body].turned(corners));
         posed
             .filter(|[low, high]| (*high - *low).is_finite())
             .map(|posed| posed.map(Into::into))
             .or_else(|| self.bounds(body))
+    }
+
+    /// Whether any of an actor's model is inside some planes through the lens. It is true of anything but a model.
+    fn is_model_within(&self, frame: &Frame, actor: usize, inwards: [DVec3; 5]) -> bool {
+        if frame.actors[actor].body.is_none_or(|body| self.prepared.bodies[body].model.is_none()) {
+            return true;
+        }
+        let inwards = inwards.map(|normal| DVec3::from(rotation::rotate(frame.camera.rotation, normal.into())));
+        self.pieces(frame, actor, frame.camera.position.into()).any(|(segment, placed)| {
+            segment.reaches_into(&inwards.map(|normal| (placed.matrix3.transpose() * normal, normal.dot(placed.translation))))
+        })
     }
 
     /// Measures an actor in a frame of this stage. Panics if there is no such actor.
@@ -101,7 +101,7 @@ impl Stage {
             range,
             width,
             projected_width: screen.map(|mark| width * lens.widening(mark)),
-            in_frame: state.visible && inwards.into_iter().all(|normal| normal.dot(centre) + reach(normal) >= 0.0),
+            in_frame: state.visible && inwards.into_iter().all(|normal| normal.dot(centre) + reach(normal) >= 0.0) && self.is_model_within(frame, actor, inwards),
             sphere: radius.map(|radius| read_sphere(frame, centre, radius)),
         }
     }

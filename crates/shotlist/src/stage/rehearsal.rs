@@ -8,7 +8,7 @@ use super::events::first_passings;
 use crate::acting::handling::Hand;
 use crate::acting::survey::{Entrance, Survey, Thing};
 use crate::actors::role::Role;
-use crate::data::{Frame, Measurements, Motion, RoleId, Scratch, Shape};
+use crate::data::{Frame, Measurements, Motion, RoleId, Scratch};
 use crate::film::Film;
 use crate::kit::Sampler;
 use crate::motion::route::{Route, Routes};
@@ -170,35 +170,18 @@ impl Survey for Rehearsal {
     fn triangles(&self, id: RoleId, time: Time, visit: &mut dyn FnMut([DVec3; 3])) {
         let (thing, film) = (self.thing(id, time), self.stage.film());
         let Some(index) = self.with_frame(time, |frame| frame.actors[id.index()?].body) else { return };
-        let (body, to_world) =
-            (&self.stage.prepared.bodies[index], |own: DVec3| DVec3::from(thing.pose.to_world(own.into())));
-        let Some((model, rig)) = body.model.as_ref().and_then(|model| Some((model, model.model.rig()?))) else {
-            let is_round = matches!(
-                film.bodies()[index].shape,
-                Shape::Sphere { .. } | Shape::Cylinder { .. } | Shape::Capsule { .. }
-            );
-            let is_upright = DQuat::from_array(film.bodies()[index].turn) == DQuat::IDENTITY;
-            return visit_column(thing.corners, if is_round && is_upright { 16 } else { 4 }, &mut |corners| {
-                visit(corners.map(to_world))
-            });
-        };
+        let (body, turn) = (&self.stage.prepared.bodies[index], DQuat::from_array(film.bodies()[index].turn));
         // A node that the film moves, such as a door, is taken to get out of the way.
         let mut left_out = body.hidden.clone();
-        let moved = film
-            .plan
-            .role_in(Some(film.shot_at(time)), id)
-            .appearance
-            .tracks
-            .iter()
-            .flat_map(|tracks| tracks.nodes.keys());
-        moved.filter_map(|name| model.node(name)).for_each(|node| left_out[node] = true);
-        rig.skeleton.spread(&mut left_out);
-        let turn = DQuat::from_array(film.bodies()[index].turn);
-        model.model.visit_triangles(&mut |node, corners| {
-            if !left_out[node] {
-                visit(corners.map(|corner| to_world(turn * DVec3::from(corner.map(f64::from)) * thing.scale)));
-            }
-        });
+        if let Some((model, rig)) = body.model.as_ref().and_then(|model| Some((model, model.model.rig()?))) {
+            let moved = film.plan.role_in(Some(film.shot_at(time)), id).appearance.tracks.iter().flat_map(|tracks| tracks.nodes.keys());
+            moved.filter_map(|name| model.node(name)).for_each(|node| left_out[node] = true);
+            rig.skeleton.spread(&mut left_out);
+        }
+        let segments = self.stage.prepared.solid(&film.plan, index).segments.iter().filter(|segment| left_out.get(segment.mesh) != Some(&true));
+        for triangle in segments.flat_map(|segment| &segment.triangles) {
+            visit(triangle.0.map(|corner| thing.pose.to_world((turn * corner.as_dvec3() * thing.scale).into()).into()));
+        }
     }
 
     fn parts(&self, id: RoleId) -> Vec<RoleId> {
@@ -227,15 +210,3 @@ impl Survey for Rehearsal {
     }
 }
 
-/// Visits the top and the sides of a box, or of a column with more sides that fits in it.
-fn visit_column([low, high]: Corners, sides: u32, visit: &mut dyn FnMut([DVec3; 3])) {
-    let (middle, half) = (low.midpoint(high), 0.5 * (high - low));
-    let corner = |index: u32| {
-        let way = shotlist_pose::yaw(360.0 * (f64::from(index) + 0.5) / f64::from(sides)) * DVec3::X;
-        middle + half * if sides == 4 { way.signum() } else { way }
-    };
-    for [a, b] in (0..sides).map(|side| [corner(side), corner(side + 1)]) {
-        let [a, b, c, d] = [a.with_y(low.y), b.with_y(low.y), b.with_y(high.y), a.with_y(high.y)];
-        [[a, b, c], [a, c, d], [d, c, middle.with_y(high.y)]].into_iter().for_each(&mut *visit);
-    }
-}

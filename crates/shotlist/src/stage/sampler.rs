@@ -8,7 +8,7 @@ use crate::actors::curls::Curls;
 use crate::actors::role::Role;
 use crate::camera::blend::ViewMix;
 use crate::data::{
-    Angle, Extent, FilterState, Note, NoteKind, Placed, Positioned, Recoil, RoleId, Scratch, Solved, SpawnState, View,
+    Angle, Extent, FilterState, Framing, Note, NoteKind, Placed, Positioned, Recoil, RoleId, Scratch, Solved, SpawnState, View,
     bounded,
 };
 use crate::film::{Plan, ShotPlan};
@@ -26,12 +26,14 @@ pub(super) struct Inputs<'a> {
     pub plan: &'a Plan,
     pub prepared: &'a Prepared,
     pub recording: Option<&'a Recording>,
+    /// There is one for each shot, or none at all.
+    pub framings: &'a [Option<Framing>],
 }
 
 impl<'a> Inputs<'a> {
     /// The inputs of a film that no game is playing.
     pub fn bare(plan: &'a Plan, prepared: &'a Prepared) -> Self {
-        Self { plan, prepared, recording: None }
+        Self { plan, prepared, recording: None, framings: &[] }
     }
 
     /// A sampler for one shot, with `time` clamped to it.
@@ -40,7 +42,7 @@ impl<'a> Inputs<'a> {
     where
         'a: 's,
     {
-        let (Self { plan, prepared, recording }, described) = (self, &self.plan.outline.shots[shot]);
+        let (Self { plan, prepared, recording, framings }, described) = (self, &self.plan.outline.shots[shot]);
         let (time, shot) = (time.clamp(described.start, described.end), &plan.shot_plans[shot]);
         scratch.fit(plan.roles.len(), plan.most_filters, plan.outline.signals.len());
         scratch.stamp += 1;
@@ -58,6 +60,7 @@ impl<'a> Inputs<'a> {
             history,
             recording,
             shot,
+            framing: framings.get(shot.index).and_then(Option::as_ref),
             is_opening: false,
             blends: Blends { from_last_shot, from_game: None, to_game: None },
             now: Now::new(&plan.outline, time, &mut scratch.signals, scratch.stamp),
@@ -91,6 +94,7 @@ pub(crate) struct ShotSampler<'a> {
     history: &'a History,
     recording: Option<&'a Recording>,
     pub(super) shot: &'a ShotPlan,
+    framing: Option<&'a Framing>,
     /// Whether this is the shot's first instant, which is being evaluated so that the history can record it.
     pub(super) is_opening: bool,
     pub(super) blends: Blends,
@@ -269,7 +273,10 @@ impl<'a> ShotSampler<'a> {
     /// The final camera and lens, given the camera.
     #[inline]
     pub(super) fn view(&mut self, camera: Pose) -> View {
-        let lens = self.plan.lens(self.shot).eval(self, &camera);
+        let mut lens = self.plan.lens(self.shot).eval(self, &camera);
+        if let Some(&Framing { focus: (id, bone), .. }) = self.framing.filter(|_| !self.plan.lens(self.shot).has_focus()) {
+            lens.focus = Some((-camera.to_local(self.place_for_gaze(id, bone).into())[2]).max(lens.near));
+        }
         View::new(camera, self.blends.all().into_iter().flatten().fold(lens, |lens, mix| mix.lens(lens)))
     }
 }
@@ -379,7 +386,11 @@ impl Sampler for ShotSampler<'_> {
         if let Some(angle) = self.angle {
             return angle;
         }
-        let angle = self.plan.lens(self.shot).angle(self);
+        let lens = self.plan.lens(self.shot);
+        let angle = match self.framing {
+            Some(framing) if lens.is_left_to(self.role(RoleId::CAMERA).position.source.shot.is_some()) => lens.zoomed(Angle::of_focal(framing.focal), self),
+            _ => lens.angle(self),
+        };
         *self.angle.insert(angle)
     }
 
@@ -405,6 +416,10 @@ impl Sampler for ShotSampler<'_> {
         let opened = self.history.shots.get(self.shot.index).filter(|_| key.is_fixed_at_opening());
         let direction = opened.map_or_else(|| key.direction(self), |opened| opened.key_light);
         *self.key_light.insert(direction)
+    }
+
+    fn framing(&self) -> Option<(&Framing, bool)> {
+        self.framing.map(|framing| (framing, self.role(framing.focus.0).live && self.recording.is_some()))
     }
 
     fn clear_share(&self) -> f64 {

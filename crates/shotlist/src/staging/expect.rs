@@ -18,6 +18,10 @@ form! { EXPECT "Expectation", "Something that must be true of a shot: at `at`, f
     "visible": Flag => "Whether the actor is drawn.",
     "in_frame": Flag => "Whether some of the actor, or of its parts, is drawn inside the frame.",
     "readable": Number => "The actor is a counter that is in frame, faces the eye, and has digits at least this many pixels high at 1080p.",
+    "eyes": Numbers(2) => "The mark of the point between the actor's eyes.",
+    "head": Number => "The share of the frame's height that the actor's bare head takes.",
+    "face_seen": Number => "The least share of the actor's face that is in frame with nothing hiding it.",
+    "face_angle": Number => "The most degrees between where the actor's face points and the lens.",
     "opacity": Number => "The title's opacity.",
     "value": Number => "The signal's or effect's value.",
     "locked": Flag => "Whether the camera and lens stay still.",
@@ -42,7 +46,7 @@ fn read_expectation(c: &mut Reader, node: &Node) -> Option<Expectation> {
         None => 0,
     };
     let mut claims = Vec::new();
-    for key in ["screen", "width", "range", "visible", "in_frame", "readable", "opacity", "value", "locked"] {
+    for key in ["screen", "width", "range", "visible", "in_frame", "readable", "eyes", "head", "face_seen", "face_angle", "opacity", "value", "locked"] {
         claims.extend(c.optional(fields, key, |c, node| read_claim(c, key, node, about, subject)));
     }
     let [at, until] = ["at", "until"].map(|key| c.optional(fields, key, Reader::moment));
@@ -65,6 +69,10 @@ fn read_claim(c: &mut Reader, key: &str, node: &Node, about: Option<&str>, subje
         ("visible", Some("actor")) => Claim::Visible(subject, c.flag(node)?),
         ("in_frame", Some("actor")) => Claim::InFrame(subject, c.flag(node)?),
         ("readable", Some("actor")) => Claim::Readable(subject, c.scalar(node, Quantity::AMOUNT)?),
+        ("eyes", Some("actor")) => Claim::Eyes(subject, c.vector(node, Quantity::MARK)?),
+        ("head", Some("actor")) => Claim::Head(subject, c.scalar(node, Quantity::AMOUNT)?),
+        ("face_seen", Some("actor")) => Claim::FaceSeen(subject, c.scalar(node, Quantity::SHARE)?),
+        ("face_angle", Some("actor")) => Claim::FaceAngle(subject, c.scalar(node, Quantity::ANY.within(0.0, 180.0))?),
         ("screen", Some("title")) => Claim::TitleMark(subject, c.vector(node, Quantity::MARK)?),
         ("opacity", Some("title")) => Claim::TitleOpacity(subject, c.scalar(node, Quantity::SHARE)?),
         ("value", Some("signal")) => Claim::Signal(subject, c.number(node)?),

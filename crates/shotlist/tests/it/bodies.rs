@@ -2,7 +2,7 @@
 
 use glam::{DAffine3, DQuat, DVec3};
 use shotlist::{ClipState, Model, Pose, World};
-use shotlist_pose::{Clip, Morph, Piece, Rig, Skeleton, Transform, about, transformed};
+use shotlist_pose::{Clip, Morph, Piece, Rig, Skeleton, Solid, Transform, about, transformed};
 use std::path::Path;
 use std::sync::Arc;
 
@@ -188,7 +188,12 @@ impl Recipe {
             vec![Piece { node: joints.len(), bounds, hulls }],
             vec![Morph { name: "eyeBlinkLeft".into(), node: joints.len(), rest: 0.0 }],
         );
-        let mut body = Body {
+        let skin = boxes.iter().flat_map(|&(node, [low, high])| {
+            let ring = |y: f64| vec![low.with_y(y), DVec3::new(high.x, y, low.z), high.with_y(y), DVec3::new(low.x, y, high.z)];
+            let (triangles, mesh) = (Solid::of_rings(&[ring(low.y), ring(high.y)]).segments.remove(0).triangles, joints.len());
+            triangles.into_iter().map(move |triangle| ([mesh, node], triangle.0))
+        });
+        let mut body = Body { solid: Solid::new(skin),
             rig: Arc::new(Rig { skeleton, pieces, morphs, written_names: names, ..Rig::default() }),
             clips: Vec::new(),
             keys: Vec::new(),
@@ -233,6 +238,7 @@ impl Recipe {
 
 pub struct Body {
     pub rig: Arc<Rig>,
+    solid: Solid,
     clips: Vec<(String, f64)>,
     keys: Vec<Arc<Clip>>,
 }
@@ -273,6 +279,10 @@ impl Model for Body {
 
     fn rig(&self) -> Option<&Arc<Rig>> {
         Some(&self.rig)
+    }
+
+    fn solid(&self) -> Option<&Solid> {
+        Some(&self.solid)
     }
 
     fn keys(&self, clip: usize) -> Option<Result<&Arc<Clip>, &String>> {

@@ -1,5 +1,6 @@
 //! The two sides of a cut. Findings belong to the incoming shot.
 
+mod continuity;
 mod handover;
 mod jump;
 mod line;
@@ -79,6 +80,7 @@ pub fn cut(contexts: [&ShotContext; 2], samples: [&Sample; 2], Log { report, spa
         let sample = samples[side];
         Side { context: contexts[side], sample, camera: if blends { sample.frame.camera } else { sample.steady.0 } }
     });
+    continuity::check(sides, report);
     if !handover::judge(sides, report) && !blends && !matched::judge(sides, report) {
         jump::check(sides, report);
         line::check(sides, spare, report);

@@ -11,6 +11,7 @@ mod shoulder;
 mod stations;
 mod travel;
 
+pub(crate) use coverage::{Coverage, LOOK_ROOM};
 pub(crate) use pass::PASS;
 pub(crate) use screen::{BeatSplines, Beats, KNOT, read_knot};
 pub(crate) use travel::Travel;

@@ -1,9 +1,11 @@
 //! Triangles in a tree of boxes.
 
+#![allow(missing_docs, reason = "these are the usual terms of ray casting")]
+
 use glam::{DAffine3, DVec3, Vec3};
 
 #[derive(Clone, Copy)]
-pub(super) struct Ray {
+pub struct Ray {
     pub origin: DVec3,
     pub direction: DVec3,
 }
@@ -15,7 +17,7 @@ impl Ray {
 }
 
 /// A least and a greatest corner.
-pub(super) struct Bounds(pub [DVec3; 2]);
+pub struct Bounds(pub [DVec3; 2]);
 
 impl Bounds {
     pub fn distance(&self, point: DVec3) -> f64 {
@@ -30,7 +32,8 @@ impl Bounds {
     }
 }
 
-pub(super) struct Triangle(pub [Vec3; 3]);
+#[derive(Clone, Copy)]
+pub struct Triangle(pub [Vec3; 3]);
 
 impl Triangle {
     /// Outwards, and not of unit length.
@@ -67,7 +70,7 @@ fn over([a, b, c]: [DVec3; 3], normal: DVec3, point: DVec3) -> bool {
     [(a, b), (b, c), (c, a)].into_iter().all(|(from, to)| (to - from).cross(point - from).dot(normal) >= least)
 }
 
-pub(super) struct Tree {
+pub struct Tree {
     bounds: Bounds,
     content: Content,
 }
