@@ -46,6 +46,8 @@ pub struct Piece {
     /// For each node that moves any of its vertices, the box of those vertices in that node's axes. A skinned vertex is
     /// a weighted mean of where its joints would put it, so in any pose it is in a box that holds all of these.
     pub hulls: Vec<(usize, Corners)>,
+    /// The same, of only the vertices that each node has most of the say in. A head's hull runs far down the neck.
+    pub cores: Vec<(usize, Corners)>,
 }
 
 impl Rig {

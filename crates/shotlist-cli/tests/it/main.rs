@@ -2,6 +2,7 @@
 
 mod basics;
 mod check;
+mod coverage;
 mod exchange;
 mod games;
 mod manual;
@@ -9,5 +10,6 @@ mod matching;
 mod overwriting;
 mod released;
 mod render;
+mod rooms;
 mod run;
 mod studio;

@@ -69,7 +69,7 @@ impl Search<'_> {
             // Floats that are not negative are in the same order as their bits.
             (!is_worn(&self.rig.written_names[mesh]), has(&["head", "face"]), (high - low).element_product().to_bits())
         };
-        let own = self.hulls(head).map(|hull| (true, hull));
+        let own = self.cores(head).map(|hull| (true, hull));
         let rigid = self.children[head]
             .iter()
             .flat_map(|&child| self.hulls(child).filter(move |hull| hull.0 == child))

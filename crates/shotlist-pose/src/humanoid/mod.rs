@@ -86,6 +86,12 @@ impl<'a> Search<'a> {
             .map(move |(mesh, hull)| (mesh, transformed(&self.placed[node], hull.1)))
     }
 
+    /// The same, of the vertices that it moves most.
+    fn cores(&self, node: usize) -> impl Iterator<Item = (usize, Corners)> {
+        let of_pieces = self.rig.pieces.iter().flat_map(|piece| piece.cores.iter().map(|core| (piece.node, core)));
+        of_pieces.filter(move |(_, core)| core.0 == node).map(move |(mesh, core)| (mesh, transformed(&self.placed[node], core.1)))
+    }
+
     /// Where a limb's lower bone ends, if nothing names a hand or a foot.
     fn tip(&self, upper: usize, lower: usize) -> DVec3 {
         let (start, skeleton) = (self.at(lower), &self.rig.skeleton);

@@ -29,10 +29,12 @@ pub(super) struct Target {
 /// The room that the parts of one node take, at rest and in any pose.
 pub(super) fn measure(parts: &[Part], skins: &[Skin]) -> Piece {
     let point = |point: &[f32; 3]| DVec3::from(point.map(f64::from));
-    let mut hulls: BTreeMap<usize, Corners> = BTreeMap::new();
-    let mut add = |node, [low, high]: Corners| {
-        let known = hulls.entry(node).or_insert([low, high]);
-        *known = [known[0].min(low), known[1].max(high)];
+    let (mut hulls, mut cores) = (BTreeMap::new(), BTreeMap::new());
+    let mut add = |node, weight: f32, [low, high]: Corners| {
+        for boxes in [Some(&mut hulls), (weight >= 0.5).then_some(&mut cores)].into_iter().flatten() {
+            let known: &mut Corners = boxes.entry(node).or_insert([low, high]);
+            *known = [known[0].min(low), known[1].max(high)];
+        }
     };
     for mesh in parts.iter().map(|part| &part.source) {
         for (vertex, position) in mesh.positions.iter().enumerate() {
@@ -41,17 +43,17 @@ pub(super) fn measure(parts: &[Part], skins: &[Skin]) -> Piece {
             let room = offsets
                 .fold([point(position); 2], |[low, high], by| [low + by.min(DVec3::ZERO), high + by.max(DVec3::ZERO)]);
             let Some(skin) = mesh.skin else {
-                add(mesh.node, room);
+                add(mesh.node, 1.0, room);
                 continue;
             };
-            for (node, bind) in mesh.joints_of(vertex).map(|(joint, _)| &skins[skin].joints[joint]) {
-                add(*node, transformed(bind, room));
+            for ((node, bind), weight) in mesh.joints_of(vertex).map(|(joint, weight)| (&skins[skin].joints[joint], weight)) {
+                add(*node, weight, transformed(bind, room));
             }
         }
     }
     let points = || parts.iter().flat_map(|part| &part.positions).map(point);
     let bounds = [DVec3::min, DVec3::max].map(|pick| points().reduce(pick).unwrap_or_default());
-    Piece { node: parts[0].node(), bounds, hulls: hulls.into_iter().collect() }
+    Piece { node: parts[0].node(), bounds, hulls: hulls.into_iter().collect(), cores: cores.into_iter().collect() }
 }
 
 impl SourceMesh {

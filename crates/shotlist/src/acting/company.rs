@@ -60,8 +60,8 @@ fn in_part<'d, T>(c: &mut Reader<'d>, id: RoleId, read: impl FnOnce(&mut Reader<
 }
 
 fn read_entry<'d>(c: &mut Reader<'d>, node: &'d Node) -> Option<Entry<'d>> {
-    let (kind, action) = read_action(c, node)?;
     let name = node.get("name").and_then(|name| c.text(name).filter(|text| c.name_span(text, "action", name.place)));
+    let (kind, action) = read_action(c, node)?;
     for marker in action.path().into_iter().flat_map(|path| marker_names(c, path)).collect::<Vec<_>>() {
         c.moments.markers.insert(marker, MarkerTime::Awaited);
     }

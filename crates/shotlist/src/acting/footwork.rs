@@ -36,7 +36,7 @@ fn foot(falls: &[Footfall], time: f64) -> Option<Foot> {
     };
     // It leaves the ground before it moves along, with its toes down, and lands with them up.
     let share = (time - fall.times[0]) / (fall.times[1] - fall.times[0]);
-    let (along, swing) = (smooth(share), libm::sin(PI * share));
+    let (along, swing) = (smooth((share - 0.05) / 0.9), libm::sin(PI * share));
     Some(Foot {
         ankle: last.ankle.lerp(fall.ankle, along) + DVec3::Y * fall.height * swing * (1.3 - 0.7 * share),
         yaw: last.yaw + (fall.yaw - last.yaw) * along,

@@ -155,7 +155,8 @@ fn a_prop_is_taken_from_the_floor_and_put_on_a_table() {
         let held = at(stage, time(stage, "t.end + 0.5"));
         near(held.place("cup"), held.bone("ann", "left-hand").into(), 1e-9);
         let [x, y, z] = at(stage, time(stage, "p.end")).place("cup");
-        assert!((-2.45..-1.55).contains(&x) && (y - 0.65).abs() < 1e-9 && z.abs() < 0.45, "{x} {y} {z}");
+        // The table's triangles are in single precision.
+        assert!((-2.45..-1.55).contains(&x) && (y - 0.65).abs() < 1e-7 && z.abs() < 0.45, "{x} {y} {z}");
         assert!(top_speed(&frames(stage, "0", "p.end"), |frame| frame.place("cup").into()) < 3.5);
     });
 }

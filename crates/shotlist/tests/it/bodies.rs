@@ -182,10 +182,10 @@ impl Recipe {
         };
         let boxes: Vec<_> = joints.iter().enumerate().skip(1).map(flesh).collect();
         let bounds = boxes.iter().map(|own| own.1).reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]).unwrap();
-        let hulls =
+        let hulls: Vec<_> =
             boxes.iter().map(|&(node, corners)| (node, transformed(&placed[node].inverse(), corners))).collect();
         let (pieces, morphs) = (
-            vec![Piece { node: joints.len(), bounds, hulls }],
+            vec![Piece { node: joints.len(), bounds, cores: hulls.clone(), hulls }],
             vec![Morph { name: "eyeBlinkLeft".into(), node: joints.len(), rest: 0.0 }],
         );
         let skin = boxes.iter().flat_map(|&(node, [low, high])| {

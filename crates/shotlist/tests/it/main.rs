@@ -4,6 +4,7 @@ mod acting;
 mod actions;
 mod blends;
 mod bodies;
+mod coverage;
 mod characters;
 mod errors;
 mod first_person;

@@ -58,7 +58,7 @@ impl Scene<'_> {
         let on = &self.typical().on;
         let bigness = ((on.head_height / on.height - 0.15) / 0.25).clamp(0.0, 1.0);
         let [small, big] = match self.cover {
-            Cover::CloseUp => [0.5, 0.6],
+            Cover::CloseUp => [0.48, 0.63],
             Cover::OverShoulder | Cover::OverSeated => [0.3, 0.43],
             Cover::Profile | Cover::PointOfView => [0.33, 0.46],
             Cover::Medium => [0.225, 0.33],
@@ -102,7 +102,7 @@ pub(super) fn in_order(scene: &Scene) -> Vec<(f64, Candidate)> {
     let lens_cost = |(rank, &focal): (usize, &f64)| (focal, 0.18 * rank as f64 * (1.0 + 0.15 * rank as f64) + 0.3 * f64::from(scene.brief.matching.is_some_and(|other| other != focal)));
     let lenses: Vec<_> = scene.brief.focal.map_or_else(|| lenses.iter().take(if is_fixed { 1 } else { 9 }).enumerate().map(lens_cost).collect(), |focal| vec![(focal, 0.0)]);
     let sizes: &[(f64, f64)] = match scene.cover {
-        Cover::Wide | Cover::Group => &[(1.0, 0.0), (1.25, 0.5), (1.6, 1.2)],
+        Cover::Wide | Cover::Group => &[(1.0, 0.0), (1.25, 1.3), (1.6, 2.4)],
         _ if scene.brief.focal.is_some() => &[(1.0, 0.0), (1.3, 1.5), (1.7, 2.5)],
         Cover::OverShoulder | Cover::OverSeated => &[(1.0, 0.0), (0.8, 0.6)],
         _ => &[(1.0, 0.0)],
@@ -187,7 +187,7 @@ fn frame_head(scene: &Scene, framing: &mut Framing, share: f64) {
 /// Stands off so that everyone fits, all through the shot.
 fn frame_all(scene: &Scene, framing: &mut Framing, size: f64) {
     let (is_wide, way, lens) = (scene.cover.is_wide(), framing.way(0.0), projection(scene, framing.focal));
-    let (movement, centre, right) = (framing.movement, framing.centre, DVec3::Y.cross(way).normalize_or(DVec3::X));
+    let (movement, centre) = (framing.movement, framing.centre);
     let from_subject = |instant: &Instant| {
         let [x, y, z, turn] = scene.course.path.eval(instant.time);
         let (origin, back) = (if movement == Movement::Locked { centre } else { DVec3::new(x, y, z) }, shotlist_pose::yaw(-turn));
@@ -195,8 +195,6 @@ fn frame_all(scene: &Scene, framing: &mut Framing, size: f64) {
         outlines.map(|(point, radius)| (back * (point - origin), radius)).collect::<Vec<_>>()
     };
     let points: Vec<(DVec3, f64)> = scene.counted().flat_map(from_subject).collect();
-    let [left, far_right] = [-1.0, 1.0].map(|sign| points.iter().map(|(point, radius)| sign * point.dot(right) + radius).fold(f64::MIN, f64::max));
-    framing.shift = right * 0.5 * (far_right - left);
     if scene.cover == Cover::TwoShot {
         // Of two heads at different heights, that of the one it is on stays nearer to the line of the eyes.
         let typical = scene.typical();
@@ -210,9 +208,16 @@ fn frame_all(scene: &Scene, framing: &mut Framing, size: f64) {
     let [across, up] = lens.half_size();
     let margins = if is_wide { [0.84, 0.8, 0.88] } else { [0.88, 0.92, 1.0] };
     let sides = [[1.0, 0.0, -across * margins[0]], [-1.0, 0.0, -across * margins[0]], [0.0, -1.0, -up * margins[1]], [0.0, 1.0, -up * margins[2]]];
-    let (points, shift) = (&points, framing.shift);
-    let asked = move |side: DVec3| points.iter().map(move |&(point, radius)| (radius - side.dot(back * (point - shift))) / side.dot(ray));
-    let distance = sides.into_iter().map(|side| DVec3::from(side).normalize()).flat_map(asked).fold(0.0, f64::max);
+    let sides = sides.map(|side| DVec3::from(side).normalize());
+    let asked = |side: DVec3, shift: DVec3| points.iter().map(|&(point, radius)| (radius - side.dot(back * (point - shift))) / side.dot(ray)).fold(f64::MIN, f64::max);
+    // Moving across trades what one side asks for against the other. A wide does so up and down too, to keep the feet.
+    for (pair, axis) in [([sides[0], sides[1]], DVec3::X), ([sides[2], sides[3]], DVec3::Y)].into_iter().take(1 + usize::from(scene.cover == Cover::Wide)) {
+        let ([first, second], [first_rate, second_rate]) = (pair.map(|side| asked(side, framing.shift)), pair.map(|side| side.dot(axis) / side.dot(ray)));
+        let even = (second - first) / (first_rate - second_rate);
+        let enough = if axis == DVec3::X { even } else { even.max((asked(sides[0], framing.shift) - second) / second_rate).min(0.0) };
+        framing.shift += back.inverse() * axis * enough;
+    }
+    let distance = sides.map(|side| asked(side, framing.shift)).into_iter().fold(0.0, f64::max);
     // A wide shows some of the room too, however close together its people stand.
     let tallest = scene.typical().shown(scene.cover).map(|figure| figure.height).fold(0.0, f64::max);
     let least = if scene.cover == Cover::Wide { 1.8 } else { 0.6 } * tallest / (2.0 * up);

@@ -155,7 +155,7 @@ impl<'a> View<'_, 'a> {
     fn clutter(&self) -> f64 {
         let (Instant { on, with, scenery, .. }, cover) = (self.instant, self.scene.cover);
         let nearest = self.shown().map(|figure| self.depth(figure.head)).fold(f64::MAX, f64::min);
-        let depth = if cover.is_wide() || cover == Cover::Insert { 0.65 } else { 0.9 } * nearest;
+        let depth = if cover.is_wide() || cover == Cover::Insert { 0.65 } else if cover == Cover::CloseUp { 1.05 } else { 0.9 } * nearest;
         let is_shown = |actor: usize| self.shown().any(|figure| figure.actor == Some(actor)) || cover == Cover::Insert && self.scene.handlers.contains(&actor);
         let ([columns, rows], mut shares) = (CLUTTER_GRID, [0.0; 2]);
         for (column, row) in (0..columns * rows).map(|index| (index % columns, index / columns)) {
@@ -166,7 +166,12 @@ impl<'a> View<'_, 'a> {
             // The floor is no clutter, and a table at the foot of the frame or a wall along its side is hardly any.
             let is_floor = self.eye.lerp(end, hit.share).y < on.ground.y + 0.1 * on.height;
             let is_at_edge = row + 1 == rows || column == 0 || column + 1 == columns;
-            let weight = if is_listener || self.is_person(&hit) || !is_at_edge { 1.0 } else { 0.4 };
+            let weight = match self.is_person(&hit) {
+                true if cover == Cover::CloseUp => 1.4,
+                true => 1.0,
+                false if is_at_edge || hit.share * depth > 0.9 * nearest => 0.4,
+                false => 1.0,
+            };
             shares[usize::from(is_listener)] += f64::from(!is_floor) * weight / f64::from(columns * rows);
         }
         7.0 * shares[0] + 12.0 * (shares[1] - 0.3).max(0.0)
