@@ -8,6 +8,8 @@ from pathlib import Path
 
 import harbour
 import noises
+import people
+import post_office
 import robots
 import score
 from audio import save
@@ -20,6 +22,11 @@ def make_models() -> None:
     folder.mkdir(parents=True, exist_ok=True)
     for make in [robots.otto, robots.pip, *harbour.MODELS]:
         (folder / f"{make.__name__}.glb").write_bytes(make().to_bytes())
+    folder = EXAMPLES / "parcel/models"
+    folder.mkdir(parents=True, exist_ok=True)
+    for make in [people.hale, people.odile, people.wren, post_office.room, post_office.stool, post_office.parcel]:
+        (folder / f"{make.__name__}.glb").write_bytes(make().to_bytes())
+    (EXAMPLES.parent / "crates/shotlist-cli/src/new/figure.glb").write_bytes(people.figure().to_bytes())
 
 
 def make_sounds() -> None:

@@ -1,4 +1,4 @@
-"""Writes glTF binaries: coloured meshes, a skeleton and clips."""
+"""Writes glTF binaries: coloured meshes, morph targets, a skeleton and clips."""
 
 import json
 import struct
@@ -37,12 +37,23 @@ class Paint:
         return {"pbrMetallicRoughness": pbr, "emissiveFactor": linear, "extensions": strength}
 
 
+@dataclass
+class Piece:
+    mesh: Mesh
+    joints: Array
+    weights: Array
+    # The same points, as each morph target has them.
+    targets: dict[str, Mesh]
+
+
 class Model:
     def __init__(self) -> None:
         self.json: dict[str, Any] = defaultdict(list)
         self.buffer = bytearray()
         self.bones: dict[str, Array] = {}
-        self.pieces: dict[Paint, list[tuple[Mesh, Array, Array]]] = defaultdict(list)
+        self.meshes: dict[str, dict[Paint, list[Piece]]] = defaultdict(lambda: defaultdict(list))
+        # The mesh that pieces are being added to.
+        self.current = "body"
 
     def index(self, bone: str) -> int:
         return list(self.bones).index(bone)
@@ -55,14 +66,14 @@ class Model:
         if parent:
             self.json["nodes"][self.index(parent)].setdefault("children", []).append(self.index(name))
 
-    def add(self, paint: Paint, mesh: Mesh, bone: str | None = None, below: str | None = None) -> None:
+    def add(self, paint: Paint, mesh: Mesh, bone: str | None = None, below: str | None = None, **targets: Mesh) -> None:
         """Adds a mesh that rides a bone. With `below`, it bends softly over to that bone at the joint's height."""
         count = len(mesh.points)
         joints = np.tile([self.index(bone) if bone else 0, self.index(below) if below else 0, 0, 0], (count, 1))
         share = np.clip(0.5 + (self.bones[below][1] - mesh.points[:, 1]) / 0.16, 0, 1) if below else np.zeros(count)
         lower = np.round(255 * share)
         weights = np.column_stack([255 - lower, lower, np.zeros((count, 2))])
-        self.pieces[paint].append((mesh, np.where(weights > 0, joints, 0), weights))
+        self.meshes[self.current][paint].append(Piece(mesh, np.where(weights > 0, joints, 0), weights, targets))
 
     def clip(self, name: str, length: float, pose: Callable[[float], Pose]) -> None:
         """Samples a pose. Scales step, as a display would; translations are cubic; rotations are linear."""
@@ -94,8 +105,8 @@ class Model:
         self.json["accessors"].append({"bufferView": index, "count": len(values), **kind, **bounds, **scaling})
         return index
 
-    def primitive(self, paint: Paint) -> dict[str, Any]:
-        meshes, joints, weights = zip(*self.pieces[paint])
+    def primitive(self, paint: Paint, pieces: list[Piece], morphs: list[str]) -> dict[str, Any]:
+        meshes, joints, weights = zip(*((piece.mesh, piece.joints, piece.weights) for piece in pieces))
         starts = np.cumsum([0, *(len(mesh.points) for mesh in meshes)])
         points = np.vstack([mesh.points for mesh in meshes])
         triangles = np.vstack([mesh.triangles + start for mesh, start in zip(meshes, starts)])
@@ -109,19 +120,25 @@ class Model:
             attributes["WEIGHTS_0"] = self.accessor(np.vstack(weights).astype(np.uint8), normalized=True)
         indices = self.accessor(triangles.reshape(-1, 1).astype(np.uint16))
         self.json["materials"].append(paint.material())
-        return {"attributes": attributes, "indices": indices, "material": len(self.json["materials"]) - 1}
+        primitive: dict[str, Any] = {"attributes": attributes, "indices": indices, "material": len(self.json["materials"]) - 1}
+        for name in morphs:
+            moves = np.vstack([piece.targets.get(name, piece.mesh).points for piece in pieces]) - points
+            primitive.setdefault("targets", []).append({"POSITION": self.accessor(moves.astype(np.float32), True)})
+        return primitive
 
     def to_bytes(self) -> bytes:
         file = self.json
-        file["meshes"] = [{"primitives": [self.primitive(paint) for paint in self.pieces]}]
-        file["nodes"].append({"name": "body", "mesh": 0})
-        file["scenes"] = [{"nodes": sorted({0, len(self.bones)})}]
+        for index, (name, painted) in enumerate(self.meshes.items()):
+            morphs = sorted({morph for pieces in painted.values() for piece in pieces for morph in piece.targets})
+            primitives = [self.primitive(paint, pieces, morphs) for paint, pieces in painted.items()]
+            file["meshes"].append({"primitives": primitives} | ({"extras": {"targetNames": morphs}} if morphs else {}))
+            file["nodes"].append({"name": name, "mesh": index} | ({"skin": 0} if self.bones else {}))
+        file["scenes"] = [{"nodes": sorted({0, *range(len(self.bones), len(file["nodes"]))})}]
         if self.bones:
             binds = np.tile(np.eye(4).reshape(16), (len(self.bones), 1))
             binds[:, 12:15] = -np.array(list(self.bones.values()))
             matrices = self.accessor(binds.astype(np.float32))
             file["skins"] = [{"joints": list(range(len(self.bones))), "inverseBindMatrices": matrices}]
-            file["nodes"][-1]["skin"] = 0
         file["buffers"] = [{"byteLength": len(self.buffer)}]
         file.update(asset={"version": "2.0"}, scene=0, extensionsUsed=["KHR_materials_emissive_strength"])
         text = json.dumps(file, separators=(",", ":")).encode()

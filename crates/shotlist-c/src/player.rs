@@ -257,6 +257,8 @@ pub enum ShotlistEventKind {
     Skipped,
     Stopped,
     Abandoned,
+    /// A line starts. Its name is the line's id.
+    Line,
 }
 
 #[repr(C)]
@@ -284,6 +286,7 @@ pub unsafe extern "C" fn shotlist_player_poll(player: ShotlistHandle, out: *mut 
             EventKind::Cut => ShotlistEventKind::Cut,
             EventKind::Cue => ShotlistEventKind::Cue,
             EventKind::Marker => ShotlistEventKind::Marker,
+            EventKind::Line => ShotlistEventKind::Line,
             EventKind::End => ShotlistEventKind::End,
             EventKind::Hold => ShotlistEventKind::Hold,
             EventKind::Release => ShotlistEventKind::Release,

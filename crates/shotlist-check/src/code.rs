@@ -62,6 +62,10 @@ codes! {
     Continuity "continuity"
     VoicesOverlap "voices-overlap"
     VoiceCutOff "voice-cut-off"
+    MissingVoice "missing-voice"
+    MissingTranslation "missing-translation"
+    MissingExpression "missing-expression"
+    ShotsOverlap "shots-overlap"
     Silhouette "silhouette"
     BlackMetal "black-metal"
 

@@ -1,20 +1,39 @@
 //! `shotlist check`.
 
-use crate::load::FilmArgs;
-use crate::print;
+mod discover;
+
+use crate::load::{self, OptionArgs};
+use crate::picture::progress;
+use crate::print::{self, counted};
+use anyhow::ensure;
+use rayon::prelude::*;
 use serde_json::json;
-use shotlist::{Film, Severity};
+use shotlist::{Disk, Document, Film, Options, Severity};
 use shotlist_check::Finding;
+use shotlist_scene::Assets;
 use std::io::Write;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-/// Find what is wrong with a film without watching it, and test its [[shots.expect]]
+/// Films are checked this many at a time for each core, so that findings come out in order and do not pile up.
+const BATCH: usize = 16;
+
+/// Find what is wrong with films without watching them, and test their [[shots.expect]]
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  shotlist check film.toml --strict\n\n\
+#[command(after_help = "Examples:\n  shotlist check film.toml --strict\n  shotlist check scenes --every\n\n\
     A shot can let a code pass with `allow = [\"look-at-whip\"]`. The exit status is 1 if the check fails.")]
 pub struct Args {
+    /// Films' .toml files, or folders. A folder with no film.toml stands for every film under it
+    #[arg(required = true, value_name = "FILM")]
+    films: Vec<PathBuf>,
+    /// Replay a take that a game saved, instead of the stand-ins of live actors
+    #[arg(long, value_name = "FILE")]
+    take: Option<PathBuf>,
     #[command(flatten)]
-    film: FilmArgs,
+    options: OptionArgs,
+    /// Check each film in each of its languages, with its own cast and with each of its `castings`
+    #[arg(long, conflicts_with_all = ["language", "voice_language"])]
+    every: bool,
     /// Print one JSON object a line
     #[arg(long)]
     json: bool,
@@ -23,38 +42,104 @@ pub struct Args {
     strict: bool,
 }
 
-pub fn run(args: Args) -> anyhow::Result<ExitCode> {
-    // The warnings from preparing are among the findings.
-    let (stage, assets) = args.film.open_quietly()?;
-    let (film, findings) = (stage.film(), shotlist_check::check(&stage, &assets));
-    let errors = findings.iter().filter(|finding| finding.diagnostic.severity == Severity::Error).count();
-    let printed = print::data(|out| {
-        for finding in &findings {
-            if args.json {
-                print::json(out, &describe(film, finding))?;
-            } else {
-                writeln!(out, "{}\n", explain(film, finding))?;
-            }
-        }
-        Ok(())
-    });
-    let failed = errors > 0 || (args.strict && !findings.is_empty());
-    if printed.is_ok() && !args.json {
-        let expectations = film.shots().iter().map(|shot| shot.expectations.len()).sum();
-        print::message(format_args!(
-            "{} and {} in {}, {} and {}",
-            counted(errors, "error"),
-            counted(findings.len() - errors, "warning"),
-            counted(film.shots().len(), "shot"),
-            counted(film.frame_count() as usize, "frame"),
-            counted(expectations, "expectation"),
-        ));
-    }
-    print::verdict(!failed, printed)
+#[derive(Default)]
+struct Tally {
+    errors: usize,
+    warnings: usize,
+    shots: usize,
+    frames: usize,
+    expectations: usize,
+    versions: usize,
+    failed: usize,
+    unloaded: usize,
 }
 
-fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+/// One version of a film: its findings as they are printed, and how large it is.
+struct Checked {
+    findings: Vec<(Severity, String)>,
+    size: [usize; 3],
+}
+
+pub fn run(args: Args) -> anyhow::Result<ExitCode> {
+    let (films, assets, mut tally) = (discover::films(&args.films)?, Assets::new(), Tally::default());
+    ensure!(args.take.is_none() || films.len() == 1, "--take is for one film, but there are {}", films.len());
+    let (is_alone, mut printed) = (films.len() == 1 && !args.every, Ok(()));
+    let bar = if is_alone { indicatif::ProgressBar::hidden() } else { progress(films.len() as u64).with_message("films") };
+    for batch in films.chunks(BATCH * rayon::current_num_threads()) {
+        let results: Vec<_> = batch.par_iter().map(|film| (args.check_film(film, &assets, is_alone), bar.inc(1)).0).collect();
+        for result in results.into_iter().flatten() {
+            match result {
+                Ok(checked) => {
+                    let write = || print::data(|out| checked.findings.iter().try_for_each(|finding| Ok(writeln!(out, "{}", finding.1)?)));
+                    printed = printed.and_then(|()| bar.suspend(write));
+                    tally.add(&checked, args.strict);
+                }
+                Err(error) if is_alone => return Err(error),
+                Err(error) => (_, tally.unloaded) = (bar.suspend(|| print::failure(&error)), tally.unloaded + 1),
+            }
+        }
+    }
+    bar.finish_and_clear();
+    if printed.is_ok() && !args.json {
+        print::message(tally.summary((!is_alone).then_some(films.len())));
+    }
+    if tally.unloaded > 0 { Ok(ExitCode::from(2)) } else { print::verdict(tally.failed == 0, printed) }
+}
+
+impl Args {
+    fn check_film(&self, path: &Path, assets: &Assets, is_alone: bool) -> Vec<anyhow::Result<Checked>> {
+        let film = match Document::load(path, &Disk).and_then(|document| self.options.compile(&document)) {
+            Ok(film) => film,
+            Err(errors) => return vec![Err(errors.into())],
+        };
+        // Subtitles alone are all checked at once. Only lines make a film differ by language.
+        let languages = film.languages().iter().filter(|_| self.every && !film.lines().is_empty()).enumerate();
+        let spoken = film.lines().iter().map(|line| line.delivery.texts.len()).max().unwrap_or(0);
+        let mut languages: Vec<Option<&String>> = languages.filter(|(index, _)| *index < spoken.max(1)).map(|(_, name)| Some(name)).collect();
+        languages.extend(languages.is_empty().then_some(None));
+        let castings = [&[][..]].into_iter().chain(film.castings().iter().filter(|_| self.every).map(Vec::as_slice));
+        let versions: Vec<_> = castings.flat_map(|casting| languages.iter().map(move |&language| (language, casting))).collect();
+        let check = |&(language, casting): &(Option<&String>, &[(String, String)])| {
+            let options = language.into_iter().fold(film.options().clone(), |options, language| options.language(language));
+            let options = casting.iter().fold(options, |options: Options, (actor, character)| options.cast(actor, character));
+            let version = if options == *film.options() { film.clone() } else { film.with_options(&options)? };
+            let flags = language.iter().map(|name| format!(" --language {name}")).chain(casting.iter().map(|(actor, character)| format!(" --cast {actor}={character}")));
+            let label = if is_alone { String::new() } else { format!(", in {}{}", path.display(), flags.collect::<String>()) };
+            // The warnings from preparing are among the findings.
+            let stage = load::prepare(&version, assets, self.take.as_deref())?;
+            let film = stage.film();
+            let word = |finding: &Finding| {
+                let mut value = describe(film, finding);
+                value["film"] = path.to_string_lossy().into();
+                value["language"] = film.language().map(|language| film.languages()[language].as_str()).into();
+                value["cast"] = casting.iter().cloned().collect();
+                (finding.diagnostic.severity, if self.json { value.to_string() } else { explain(film, finding, &label) + "\n" })
+            };
+            let size = [film.shots().len(), film.frame_count() as usize, film.shots().iter().map(|shot| shot.expectations.len()).sum()];
+            Ok(Checked { findings: shotlist_check::check(&stage, assets).iter().map(word).collect(), size })
+        };
+        versions.par_iter().map(check).collect()
+    }
+}
+
+impl Tally {
+    fn add(&mut self, Checked { findings, size: [shots, frames, expectations] }: &Checked, is_strict: bool) {
+        let errors = findings.iter().filter(|finding| finding.0 == Severity::Error).count();
+        (self.errors, self.warnings) = (self.errors + errors, self.warnings + findings.len() - errors);
+        (self.shots, self.frames, self.expectations) = (self.shots + shots, self.frames + frames, self.expectations + expectations);
+        self.versions += 1;
+        self.failed += usize::from(errors > 0 || (is_strict && !findings.is_empty()));
+    }
+
+    fn summary(&self, films: Option<usize>) -> String {
+        let counts = [(self.errors, "error"), (self.warnings, "warning"), (self.shots, "shot"), (self.frames, "frame"), (self.expectations, "expectation")];
+        let [errors, warnings, shots, frames, expectations] = counts.map(|(count, noun)| counted(count, noun));
+        let of_all = films.map_or(String::new(), |films| {
+            let (films, versions) = (counted(films, "film"), counted(self.versions + self.unloaded, "version"));
+            format!("\n{films} in {versions}: {} passed, {} failed and {} did not load", self.versions - self.failed, self.failed, self.unloaded)
+        });
+        format!("{errors} and {warnings} in {shots}, {frames} and {expectations}{of_all}")
+    }
 }
 
 fn severity(finding: &Finding) -> &'static str {
@@ -62,9 +147,9 @@ fn severity(finding: &Finding) -> &'static str {
 }
 
 /// The diagnostic as a compiler would print it, with its code and its moment.
-fn explain(film: &Film, finding: &Finding) -> String {
+fn explain(film: &Film, finding: &Finding, label: &str) -> String {
     let mut diagnostic = finding.diagnostic.clone();
-    diagnostic.message += &format!(" (shot `{}`, frame {})", film.shots()[finding.shot].name, finding.frame);
+    diagnostic.message += &format!(" (shot `{}`, frame {}{label})", film.shots()[finding.shot].name, finding.frame);
     let severity = severity(finding);
     diagnostic.to_string().replacen(severity, &format!("{severity}[{}]", finding.code), 1)
 }

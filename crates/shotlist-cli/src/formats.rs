@@ -6,6 +6,7 @@
 mod converter;
 mod exchange;
 pub mod games;
+mod script;
 mod subtitles;
 
 pub use converter::{ExportJob, ImportJob};
@@ -20,5 +21,6 @@ registry! { Importers, ImportJob, "import", [
 registry! { Exporters, ExportJob, "export", [
     exchange::ExportOptions,
     subtitles::ExportOptions,
+    script::ExportOptions,
     games::ExportOptions,
 ] }

@@ -1,10 +1,11 @@
 //! `shotlist info`.
 
-use crate::print;
+use crate::{load, print};
 use anyhow::anyhow;
 use serde_json::{Value, json};
 use shotlist::{Model, World};
 use shotlist_scene::Assets;
+use shotlist_text::script::Scene;
 use std::collections::HashSet;
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -12,11 +13,11 @@ use std::process::ExitCode;
 
 const MODEL_EXTENSIONS: [&str; 5] = ["glb", "gltf", "vrm", "fbx", "obj"];
 
-/// List a model's nodes, clips, morphs, size and standard names, or a sound's length and layout
+/// List a model's nodes, clips, morphs, size and standard names, a sound's length and layout, or a script's scenes and speakers
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  shotlist info knight.glb")]
 pub struct Args {
-    /// A glTF, VRM, FBX or OBJ model, or a sound file
+    /// A glTF, VRM, FBX or OBJ model, a sound file, or a CSV, TSV, XLSX or Fountain script
     file: PathBuf,
     /// Print one JSON object
     #[arg(long)]
@@ -26,7 +27,8 @@ pub struct Args {
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let extension = args.file.extension().unwrap_or_default();
     let is_model = MODEL_EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known));
-    let (facts, text) = if is_model { model(&args.file) } else { sound(&args.file) }?;
+    let is_script = shotlist_text::script::EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known));
+    let (facts, text) = if is_model { model(&args.file) } else if is_script { script(&args.file) } else { sound(&args.file) }?;
     print::data(|out| Ok(if args.json { print::json(out, &facts) } else { out.write_all(text.as_bytes()) }?))?;
     Ok(ExitCode::SUCCESS)
 }
@@ -66,4 +68,19 @@ fn sound(file: &Path) -> anyhow::Result<(Value, String)> {
     let (rate, layout) = (sound.rate(), sound.speakers());
     let text = format!("length: {length:.3} s\nrate: {rate} Hz\nlayout: {}\n", layout.join(" "));
     Ok((json!({ "length": length, "rate": rate, "layout": layout }), text))
+}
+
+/// What a script holds, as JSON and as text.
+fn script(file: &Path) -> anyhow::Result<(Value, String)> {
+    let (mut text, mut scenes, mut everyone) = (String::new(), Vec::new(), Scene::default());
+    for scene in load::script(file)?.scenes {
+        let (speakers, title) = (scene.speakers(), format!("{} {}", scene.number, scene.heading));
+        text += &format!("{}: {}\n", Some(print::plain(title.trim())).filter(|title| !title.is_empty()).unwrap_or("no heading".into()), print::counted(scene.lines.len(), "line"));
+        text.extend(speakers.iter().map(|(name, lines, _)| format!("  {}, {}\n", print::plain(name), print::counted(*lines, "line"))));
+        let names: Vec<&str> = speakers.iter().map(|speaker| speaker.0).collect();
+        scenes.push(json!({ "number": scene.number, "heading": scene.heading, "lines": scene.lines.len(), "speakers": names }));
+        everyone.lines.extend(scene.lines);
+    }
+    let speakers: Vec<&str> = everyone.speakers().iter().map(|speaker| speaker.0).collect();
+    Ok((json!({ "scenes": scenes, "speakers": speakers, "lines": everyone.lines.len() }), text))
 }

@@ -3,8 +3,9 @@
 use crate::output::{ForceArgs, Outputs};
 use crate::print;
 use anyhow::{Context, anyhow};
-use shotlist::{Disk, Document, Errors, Film, Options, Stage, Take, Time};
+use shotlist::{Disk, Document, Errors, Film, Options, Severity, Stage, Take, TextFile, Time};
 use shotlist_scene::Assets;
+use shotlist_text::script::{self, Script};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
@@ -23,6 +24,12 @@ pub struct FilmArgs {
 /// How a film is to differ from its text.
 #[derive(Clone, Default, clap::Args)]
 pub struct OptionArgs {
+    /// The language of the subtitles and the voices, and so the timing [default: the film's own]
+    #[arg(long, value_name = "NAME")]
+    language: Option<String>,
+    /// Take the voices and the timing from this language instead
+    #[arg(long, value_name = "NAME")]
+    voice_language: Option<String>,
     /// Have another of the film's characters play an actor. May be repeated
     #[arg(long, value_name = "ACTOR=CHARACTER", value_parser = parse_pair)]
     cast: Vec<(String, String)>,
@@ -35,7 +42,9 @@ fn parse_pair(text: &str) -> Result<(String, String), &'static str> {
 
 impl OptionArgs {
     pub fn options(&self) -> Options {
-        self.cast.iter().fold(Options::new(), |options, (actor, character)| options.cast(actor, character))
+        let options = self.language.iter().fold(Options::new(), |options, language| options.language(language));
+        let options = self.voice_language.iter().fold(options, |options, language| options.voice_language(language));
+        self.cast.iter().fold(options, |options, (actor, character)| options.cast(actor, character))
     }
 
     pub fn compile(&self, document: &Document) -> Result<Film, Errors> {
@@ -61,14 +70,17 @@ impl FilmArgs {
 
     pub fn open_quietly(&self) -> anyhow::Result<(Stage, Assets)> {
         let assets = Assets::new();
-        let stage = self.options.compile(&Document::load(film_path(&self.film), &Disk)?)?.prepare(&assets)?;
-        let stage = match &self.take {
-            Some(path) => {
-                stage.with_take(&Take::load(path, &Disk)?).map_err(|cause| anyhow!("{}: {cause}", path.display()))?
-            }
-            None => assets.keep_in_view(&stage)?,
-        };
-        Ok((stage, assets))
+        let film = self.options.compile(&Document::load(film_path(&self.film), &Disk)?)?;
+        Ok((prepare(&film, &assets, self.take.as_deref())?, assets))
+    }
+}
+
+/// A film with a take replayed, or else with its own rays cast.
+pub fn prepare(film: &Film, assets: &Assets, take: Option<&Path>) -> anyhow::Result<Stage> {
+    let stage = film.prepare(assets)?;
+    match take {
+        Some(path) => stage.with_take(&Take::load(path, &Disk)?).map_err(|cause| anyhow!("{}: {cause}", path.display())),
+        None => Ok(assets.keep_in_view(&stage)?),
     }
 }
 
@@ -102,4 +114,10 @@ pub fn actor(film: &Film, name: &str) -> anyhow::Result<usize> {
 pub fn frames_of(film: &Film, shot: usize) -> Range<i64> {
     let shot = &film.shots()[shot];
     film.rate().frames_before(shot.start)..film.rate().frames_before(shot.end)
+}
+
+/// A script, read by itself.
+pub fn script(path: &Path) -> anyhow::Result<Script> {
+    let file = TextFile::new(path.to_owned(), script::read(&Disk, path).map_err(|cause| anyhow!("cannot read {}: {cause}", path.display()))?);
+    Ok(Script::parse(&file, 0).map_err(|(place, message, hint)| Errors::from(file.diagnose(Severity::Error, place, message, hint)))?)
 }

@@ -7,6 +7,7 @@ mod asset;
 mod check;
 mod compare;
 mod completions;
+mod direct;
 mod export;
 mod files;
 mod fit;
@@ -28,6 +29,7 @@ mod schema;
 mod sheet;
 mod studio;
 mod track;
+mod voices;
 
 use clap::{CommandFactory, Parser, Subcommand};
 use std::process::ExitCode;
@@ -54,6 +56,8 @@ enum Command {
     Probe(probe::Args),
     Sample(sample::Args),
     Play(play::Args),
+    Direct(direct::Args),
+    Voices(voices::Args),
     Info(info::Args),
     Import(import::Args),
     Export(export::Args),
@@ -81,6 +85,8 @@ fn main() -> ExitCode {
         Command::Probe(args) => probe::run(args),
         Command::Sample(args) => sample::run(args),
         Command::Play(args) => play::run(args),
+        Command::Direct(args) => direct::run(args),
+        Command::Voices(args) => voices::run(args),
         Command::Info(args) => info::run(args),
         Command::Import(args) => import::run(args),
         Command::Export(args) => export::run(args),

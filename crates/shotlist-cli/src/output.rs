@@ -50,6 +50,7 @@ impl Outputs {
         const REASON: &str = "which the film reads";
         let (film, document) = (stage.film(), stage.film().document());
         self.add_inputs(document.files().iter().map(|file| file.path()).chain(document.assets()), REASON);
+        self.add_inputs(film.lines().iter().flat_map(|line| &line.delivery.voice), REASON);
         for body in film.bodies() {
             if let Shape::Model { file } = &body.shape {
                 self.add_inputs(assets.gltf(file).iter().flat_map(|model| model.other_files()), REASON);

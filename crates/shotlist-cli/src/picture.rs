@@ -16,11 +16,8 @@ pub struct PictureArgs {
     /// When the size is not the film's shape: add bars, keep the height or keep the width [default: the film's own]
     #[arg(long, value_name = "POLICY", value_parser = fit())]
     fit: Option<Fit>,
-    /// The subtitles to show [default: the film's first]
-    #[arg(long, value_name = "NAME")]
-    language: Option<String>,
     /// Show no subtitles
-    #[arg(long, conflicts_with = "language")]
+    #[arg(long)]
     no_subtitles: bool,
 }
 
@@ -28,7 +25,7 @@ impl PictureArgs {
     pub fn options(&self, size: [u32; 2]) -> Options {
         let mut options = Options::new(size);
         (options.samples, options.antialias, options.fit) = (self.samples, !self.no_antialias, self.fit);
-        (options.subtitles, options.language) = (!self.no_subtitles, self.language.clone());
+        options.subtitles = !self.no_subtitles;
         options
     }
 }
@@ -46,6 +43,6 @@ pub fn natural_size(film: &Film, longer: u32) -> [u32; 2] {
 
 /// A bar on standard error, shown only if that is a terminal.
 pub fn progress(frames: u64) -> ProgressBar {
-    let style = ProgressStyle::with_template("{bar:32} {pos}/{len} frames, {eta} left").expect("the template is valid");
-    ProgressBar::new(frames).with_style(style).with_finish(ProgressFinish::AndClear)
+    let style = ProgressStyle::with_template("{bar:32} {pos}/{len} {msg}, {eta} left").expect("the template is valid");
+    ProgressBar::new(frames).with_message("frames").with_style(style).with_finish(ProgressFinish::AndClear)
 }

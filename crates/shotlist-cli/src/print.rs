@@ -48,3 +48,8 @@ pub fn failure(error: &anyhow::Error) -> ExitCode {
     }
     ExitCode::from(2)
 }
+
+/// A number, and a noun that agrees with it.
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}

@@ -105,6 +105,7 @@ fn describe(stage: &Stage, time: Time, frame: &Frame, with_bones: bool) -> Value
         let line = &film.subtitles()[index];
         json!({ "language": film.languages()[line.language], "text": line.text, "speaker": line.speaker })
     };
+    let said = film.lines().iter().filter(|line| (line.start..line.end).contains(&frame.time));
     json!({
         "time": time.seconds(),
         "frame": film.rate().frame_at(time),
@@ -121,6 +122,7 @@ fn describe(stage: &Stage, time: Time, frame: &Frame, with_bones: bool) -> Value
         "lights": frame.lights.iter().map(light).collect::<Value>(),
         "clips": frame.clips.iter().map(clip).collect::<Value>(),
         "sounds": frame.sounds.iter().map(sound).collect::<Value>(),
+        "lines": said.map(|line| json!({ "id": line.id, "who": line.who, "text": line.text })).collect::<Value>(),
         "subtitles": frame.subtitles.iter().map(subtitle).collect::<Value>(),
     })
 }

@@ -12,7 +12,7 @@ pub enum Format {
     WebVtt,
 }
 
-/// Writes the subtitles of one language, or of the film's first if `language` is `None`.
+/// Writes the subtitles of one language, or of the one that the film plays in if `language` is `None`.
 ///
 /// With [`Export::shot`], times count from that shot's first frame, so that they match a render of the shot alone.
 pub fn export(film: &Film, format: Format, language: Option<&str>, export: &Export) -> Result<Exported, Error> {
@@ -26,7 +26,7 @@ pub fn export(film: &Film, format: Format, language: Option<&str>, export: &Expo
     if languages.is_empty() {
         return Err(Error("this film has no subtitles".into()));
     }
-    let Some(language) = language.map_or(Some(0), |wanted| languages.iter().position(|name| name == wanted)) else {
+    let Some(language) = language.map_or(film.language(), |wanted| languages.iter().position(|name| name == wanted)) else {
         let wanted = language.unwrap_or_default();
         return Err(Error(format!("there are no subtitles in `{wanted}`; the film has {}", languages.join(", "))));
     };

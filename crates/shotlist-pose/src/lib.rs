@@ -7,6 +7,7 @@ mod bone;
 mod clip;
 mod humanoid;
 mod keys;
+mod mouth;
 mod physique;
 mod pose;
 mod posing;
@@ -22,6 +23,7 @@ mod words;
 
 #[doc(hidden)]
 pub use {
+    mouth::{Lips, Mouth, Visemes},
     bone::{Bone, Limb, Side},
     clip::{Channel, Clip, Property, Travel},
     humanoid::{Face, Humanoid},

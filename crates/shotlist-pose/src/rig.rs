@@ -23,8 +23,8 @@ pub struct Rig {
     pub written_names: Vec<String>,
     /// The nodes that its file says are standard bones, by the names that VRM gives those.
     pub declared_bones: Vec<(String, usize)>,
-    /// The morph targets that its file says close the eyes.
-    pub declared_blinks: Vec<usize>,
+    /// The morph targets of each expression that its file names, such as `blink`, `aa` or `happy`.
+    pub declared_morphs: Vec<(String, usize)>,
 }
 
 /// One morph target of one node. Several nodes may have a target of the same name.
@@ -56,19 +56,22 @@ impl Rig {
         self.morphs.partition_point(|morph| morph.node < node)..self.morphs.partition_point(|morph| morph.node <= node)
     }
 
+    /// The morph targets of an expression, by the first of some names that any have. The names are in lower case with no
+    /// separators, and a target may have a prefix before its own.
+    pub fn expression(&self, names: &[&str]) -> Vec<usize> {
+        let named = |name: &&str| {
+            let declared: Vec<usize> = self.declared_morphs.iter().filter(|own| words(&own.0).concat() == *name).map(|own| own.1).collect();
+            let ends_so = |words: Vec<String>| (0..words.len()).any(|first| words[first..].concat() == *name);
+            if declared.is_empty() { (0..self.morphs.len()).filter(|&morph| ends_so(words(&self.morphs[morph].name))).collect() } else { declared }
+        };
+        names.iter().map(named).find(|morphs| !morphs.is_empty()).unwrap_or_default()
+    }
+
     /// The morph targets that close the eyes.
     pub fn blinks(&self) -> Vec<usize> {
-        let named = |names: &[&str]| -> Vec<usize> {
-            let ends_so = |morph: &Morph| names.iter().any(|name| words(&morph.name).concat().ends_with(name));
-            (0..self.morphs.len()).filter(|&morph| ends_so(&self.morphs[morph])).collect()
-        };
         // A face may have one for both eyes and one for each, and must not close twice over.
-        let choices = [
-            self.declared_blinks.clone(),
-            named(&["blink", "eyesclosed", "eyeclose"]),
-            named(&["blinkleft", "blinkright", "blinkl", "blinkr"]),
-        ];
-        choices.into_iter().find(|morphs| !morphs.is_empty()).unwrap_or_default()
+        let both = self.expression(&["blink", "eyeblink", "eyesclosed", "eyeclose"]);
+        if both.is_empty() { [["blinkleft", "blinkl"], ["blinkright", "blinkr"]].iter().flat_map(|names| self.expression(names)).collect() } else { both }
     }
 
     /// For each node, whether one of the patterns matches its own name. See [`Skeleton::spread`].

@@ -16,7 +16,7 @@ pub struct Options {
     pub fit: Option<Fit>,
     /// Whether subtitles are drawn.
     pub subtitles: bool,
-    /// Their language; `None` for the film's first.
+    /// Their language; `None` for the one that the film plays in.
     pub language: Option<String>,
 }
 

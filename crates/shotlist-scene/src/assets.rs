@@ -2,6 +2,7 @@
 
 use crate::{Font, Gltf, SoundFile};
 use shotlist::{Film, Model, Source, World};
+use shotlist_pose::Mouth;
 use std::collections::HashMap;
 use std::io::{ErrorKind, Read};
 use std::path::{Path, PathBuf};
@@ -35,6 +36,7 @@ pub struct Assets {
     models: Cache<Arc<Gltf>>,
     fonts: Cache<Arc<Font>>,
     sound_lengths: Cache<f64>,
+    mouths: Cache<Arc<Mouth>>,
 }
 
 impl Assets {
@@ -55,7 +57,10 @@ impl Assets {
 
     /// The model in a glTF, VRM, FBX or OBJ file.
     pub fn gltf(&self, file: &Path) -> Result<Arc<Gltf>, AssetError> {
-        self.models.get(file, || Gltf::open_in(&self.store, file).map(Arc::new))
+        // Films in different folders reach one model by different paths.
+        let same = matches!(self.store, Store::Disk).then(|| file.canonicalize().ok()).flatten();
+        let opened = self.models.get(same.as_deref().unwrap_or(file), || Gltf::open_in(&self.store, file).map(Arc::new));
+        opened.map_err(|error| AssetError::new(file, error.cause))
     }
 
     /// The font in a TrueType or OpenType file, or the built-in one.
@@ -92,6 +97,16 @@ impl World for Assets {
 
     fn model(&self, file: &Path) -> Result<Option<Arc<dyn Model>>, String> {
         Ok(Some(self.gltf(file).map_err(|error| error.cause)?))
+    }
+
+    fn mouth(&self, voice: &Path) -> Result<Option<Arc<Mouth>>, String> {
+        let written = |extension| {
+            let (file, text) = (voice.with_extension(extension), shotlist::decode_text(&self.store.read(&voice.with_extension(extension)).ok()?));
+            Some(text.map_err(|error| error.to_string()).and_then(|text| Mouth::of_rhubarb(&text)).map_err(|cause| AssetError::new(&file, cause)))
+        };
+        // A .txt file may as well be the transcript that Rhubarb was given.
+        let find = || written("tsv").or_else(|| written("txt").filter(Result::is_ok)).unwrap_or_else(|| crate::lip_sync::listen(self.sound(voice)?));
+        self.mouths.get(voice, || find().map(Arc::new)).map(Some).map_err(|error| error.to_string())
     }
 
     fn sound_length(&self, file: &Path) -> Result<Option<f64>, String> {

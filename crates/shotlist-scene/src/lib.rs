@@ -6,6 +6,7 @@ mod gltf;
 pub mod lanes;
 mod mesh;
 mod pattern;
+mod lip_sync;
 mod query;
 mod shapes;
 mod sightline;

@@ -5,7 +5,7 @@
 //! for Shotlist's own crates, and may change.
 
 // Each module imports only from those before it in this order: limits, quote, place, diagnostic, file, encoding,
-// source, node, document, edit, schema.
+// source, node, script, document, edit, schema.
 mod diagnostic;
 mod document;
 #[doc(hidden)]
@@ -21,6 +21,8 @@ mod place;
 pub mod quote;
 #[doc(hidden)]
 pub mod schema;
+#[doc(hidden)]
+pub mod script;
 mod source;
 
 pub use diagnostic::{Diagnostic, Errors, InputError, Severity};

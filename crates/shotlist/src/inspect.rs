@@ -3,10 +3,11 @@
 //! An `Option<usize>` actor is `None` for the camera, and an `Option<usize>` shot is `None` for what spans the film.
 
 pub use crate::data::{
-    ActionInfo, AimKind, Blocking, CameraMount, ChaseRig, Claim, Counter, Cover, Expectation, FaceReading, FollowRig, Forearm, KeyedTrack,
+    ActionInfo, AimKind, Blocking, CameraMount, ChaseRig, Claim, Counter, Cover, Delivery, Expectation, FaceReading, FollowRig, Forearm, KeyedTrack,
     Note, NoteKind, OverlayInfo, PathShape, PositionKind, ShotEdges, ShoulderRig, SignalInfo, SignalKind, TrackKey,
     Warning, WarningKind,
 };
+pub use crate::dialogue::USUAL_VOICES;
 pub use crate::kit::parse_length;
 pub use crate::stage::{ChangeTracker, Hit, Person, Scenery};
 pub use shotlist_text::suggest;
@@ -127,7 +128,8 @@ impl Film {
     #[doc(hidden)]
     pub fn written(&self, shot: usize, path: &[&str]) -> Vec<Place> {
         let film = self.document().root();
-        let shot = film.get("shots").and_then(|shots| shots.items().get(shot));
+        let index = self.plan.outline.written_shots.get(shot).copied().unwrap_or(Some(shot));
+        let shot = film.get("shots").and_then(|shots| shots.items().get(index?));
         let setup = || film.get("setups")?.get(shot?.get("setup")?.text()?);
         let find = |table| path.iter().try_fold(table, |node: &Node, key| node.get(key));
         let found = shot.and_then(find).or_else(|| find(setup()?)).or_else(|| find(film));

@@ -43,6 +43,8 @@ mod motion;
 
 mod camera;
 
+mod dialogue;
+
 mod acting;
 
 mod actors;
@@ -64,7 +66,7 @@ mod player;
 
 pub use data::{
     Actor, ActorState, Align, Atmosphere, Blend, Body, Bus, ClipState, Color, Cone, Cue, EffectState, Event, EventKind,
-    Finish, Fit, Frame, Landmark, Lens, Light, LightKind, Model, Outcome, Pattern, PatternKind, Recoil, Section, Shape,
+    Finish, Fit, Frame, Landmark, Lens, Light, LightKind, Line, Model, Outcome, Pattern, PatternKind, Recoil, Section, Shape,
     Shot, Sightline, Sky, Sound, SoundState, Subtitle, Surface, Title, TitleState, View, Viewport, VisorMark,
     VisorShape, World,
 };

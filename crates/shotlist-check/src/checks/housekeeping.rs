@@ -49,7 +49,11 @@ fn faults_in_preparing(context: &FilmContext, report: &mut Report) {
     for (index, (warning, cause)) in context.stage.warnings().iter().zip(context.stage.warning_causes()).enumerate() {
         let code = match cause.kind {
             WarningKind::NothingHidden => Code::Unused,
-            WarningKind::SilentSound | WarningKind::MissingTexture => Code::MissingFile,
+            WarningKind::SilentSound | WarningKind::MissingTexture | WarningKind::BadLipFile => Code::MissingFile,
+            WarningKind::MissingVoice => Code::MissingVoice,
+            WarningKind::MissingTranslation => Code::MissingTranslation,
+            WarningKind::MissingExpression => Code::MissingExpression,
+            WarningKind::ShotsOverlap => Code::ShotsOverlap,
             WarningKind::IgnoredExtension => Code::IgnoredExtension,
             WarningKind::CoarseLag => Code::CoarseLag,
             WarningKind::LagAcrossCut => Code::LagAcrossCut,

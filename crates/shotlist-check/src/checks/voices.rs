@@ -4,7 +4,8 @@ use crate::code::Code;
 use crate::film_context::FilmContext;
 use crate::report::{Fault, Report};
 use crate::words;
-use shotlist::{Bus, Sound};
+use shotlist::{Bus, Sound, Time};
+use std::collections::HashSet;
 
 /// Recordings start and end with about this many seconds of silence.
 const SILENCE: f64 = 0.15;
@@ -12,11 +13,12 @@ const SILENCE: f64 = 0.15;
 pub fn check(context: &FilmContext, report: &mut Report) {
     let (film, stage) = (context.film, context.stage);
     let voices = stage.sounds().iter().enumerate().filter(|(_, sound)| sound.bus == Bus::Voice);
+    let interruptions: HashSet<Time> = film.lines().iter().filter(|line| line.delivery.interrupts).map(|line| line.start).collect();
     let mut longest: Option<&Sound> = None;
     for (index, voice) in voices {
         let fault = |code, time| Fault::new(code, film.shot_at(time), time, voice.place).about(index);
         let together = longest.map_or(0.0, |earlier| (earlier.end.min(voice.end) - voice.start).seconds());
-        if let Some(earlier) = longest.filter(|_| together > SILENCE) {
+        if let Some(earlier) = longest.filter(|_| together > SILENCE && !interruptions.contains(&voice.start)) {
             report.add(fault(Code::VoicesOverlap, voice.start).high(together), || {
                 let message = format!("the voices `{}` and `{}` talk over each other for {} s", earlier.name, voice.name, words::number(together));
                 (message, "start the second when the first has finished")

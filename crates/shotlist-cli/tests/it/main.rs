@@ -3,6 +3,7 @@
 mod basics;
 mod check;
 mod coverage;
+mod director;
 mod exchange;
 mod games;
 mod manual;
@@ -12,4 +13,5 @@ mod released;
 mod render;
 mod rooms;
 mod run;
+mod scripts;
 mod studio;

@@ -14,7 +14,7 @@ fn pages() -> Vec<(PathBuf, String)> {
     pages.map(|path| (path.clone(), std::fs::read_to_string(path).unwrap().replace('\r', ""))).collect()
 }
 
-/// A page, with its other files taken to be empty.
+/// A page, with its other files taken to be all but empty.
 struct Snippet<'a>(&'a Path, &'a str);
 
 impl shotlist::Source for Snippet<'_> {
@@ -23,6 +23,8 @@ impl shotlist::Source for Snippet<'_> {
             self.1
         } else if path.extension() == Some("toml".as_ref()) {
             ""
+        } else if path.extension() == Some("fountain".as_ref()) {
+            "RADIO (V.O.)\nRain later."
         } else {
             "WEBVTT"
         }

@@ -1,6 +1,7 @@
 //! Seeded rooms with people in them, for judging coverage on scenes that nobody has tuned.
 //!
 //! `ROOMS_CAST` names a file of `[characters]` to use in place of the examples' own, and `ROOMS_COUNT` how many rooms.
+//! `ROOMS_FOLDER` names a folder to keep the directed films in.
 
 use shotlist::{Film, Stage, Time};
 use shotlist_math::noise;

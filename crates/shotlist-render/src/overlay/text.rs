@@ -27,7 +27,7 @@ impl TextOverlay {
                 let unknown = || RenderError::Language { asked: asked.clone(), known: known.to_vec() };
                 known.iter().position(|language| language.eq_ignore_ascii_case(asked)).ok_or_else(unknown)?
             }
-            None => 0,
+            None => film.language().unwrap_or(0),
         };
         let mut titles = Vec::new();
         for title in film.titles() {

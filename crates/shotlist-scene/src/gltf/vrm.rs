@@ -16,7 +16,6 @@ pub(super) fn declare(container: &Container, rig: &mut Rig) {
     rig.declared_bones = old_bones.chain(new_bones).filter_map(bone).collect();
 
     // Version 0 binds an expression to a mesh, and version 1 to a node.
-    let blink = list(&old["blendShapeMaster"]["blendShapeGroups"]).find(|group| group["presetName"] == "blink");
     let node_of = |bind: &Value| {
         container
             .root
@@ -24,12 +23,16 @@ pub(super) fn declare(container: &Container, rig: &mut Rig) {
             .iter()
             .position(|node| node.mesh.is_some_and(|mesh| Some(mesh.value()) == index(&bind["mesh"])))
     };
-    let old_binds = blink.into_iter().flat_map(|group| list(&group["binds"])).map(|bind| (node_of(bind), bind));
-    let new_binds =
-        list(&new["expressions"]["preset"]["blink"]["morphTargetBinds"]).map(|bind| (index(&bind["node"]), bind));
-    rig.declared_blinks = old_binds
+    let old_groups = list(&old["blendShapeMaster"]["blendShapeGroups"]).filter_map(|group| {
+        let name = group["presetName"].as_str().filter(|&name| name != "unknown").or(group["name"].as_str())?;
+        Some(list(&group["binds"]).map(move |bind| (name, node_of(bind), bind)))
+    });
+    let new_groups = ["preset", "custom"].into_iter().filter_map(|kind| new["expressions"][kind].as_object()).flatten();
+    let new_binds = new_groups.flat_map(|(name, group)| list(&group["morphTargetBinds"]).map(move |bind| (name.as_str(), index(&bind["node"]), bind)));
+    rig.declared_morphs = old_groups
+        .flatten()
         .chain(new_binds)
-        .filter_map(|(node, bind)| rig.morphs_of(node?).nth(index(&bind["index"])?))
+        .filter_map(|(name, node, bind)| Some((name.to_owned(), rig.morphs_of(node?).nth(index(&bind["index"])?)?)))
         .collect();
 }
 

@@ -84,5 +84,6 @@ fn a_refinement_is_a_warning_and_a_misnamed_clip_gets_a_useful_hint() {
             .prepare(&Assets::new())
     };
     assert!(prepare("Idle").unwrap().warnings()[0].message.contains("requires `KHR_materials_sheen`"));
-    assert_eq!(prepare("walk").err().unwrap().list()[0].hint, "did you mean `Walking_A`?");
+    assert!(prepare("walk").is_ok());
+    assert_eq!(prepare("walking").err().unwrap().list()[0].hint, "did you mean `Walking_A`?");
 }

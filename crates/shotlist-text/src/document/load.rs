@@ -6,6 +6,7 @@ use crate::file::TextFile;
 use crate::limits;
 use crate::node::{Data, Entry, Node};
 use crate::place::Place;
+use crate::script::{self, Script};
 use crate::source::{Source, path_hint, read_text, resolve, why_missing};
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
@@ -25,9 +26,11 @@ pub(super) fn load(path: &Path, source: &dyn Source) -> Result<Contents, Errors>
         errors: Vec::new(),
     };
     loader.merge_file(0);
+    let named = loader.root.iter().find(|entry| entry.key == "script").map(|entry| entry.node.clone());
+    let scripts = named.iter().flat_map(Node::items).filter_map(|node| loader.script(node)).collect();
     Errors::check(loader.errors)?;
     let root = Node::table(Place::default(), loader.root);
-    Ok(Contents { files: loader.files, root, assets: loader.assets })
+    Ok(Contents { files: loader.files, root, scripts, assets: loader.assets })
 }
 
 struct Loader<'a> {
@@ -117,7 +120,7 @@ impl Loader<'_> {
     fn read(&mut self, path: PathBuf, named_at: Place) -> Option<usize> {
         let room = limits::FILM_BYTES.saturating_sub(self.files.iter().map(|file| file.text().len()).sum());
         let too_much = || format!("a film is limited to {} files and {} MiB", limits::FILES, limits::FILM_BYTES >> 20);
-        let text = if self.files.len() < limits::FILES { read_text(self.source, &path) } else { Err(too_much()) };
+        let text = if self.files.len() < limits::FILES { script::read(self.source, &path) } else { Err(too_much()) };
         let text = text.and_then(|text| if text.len() <= room { Ok(text) } else { Err(too_much()) });
         match text {
             Ok(text) => self.files.push(TextFile::new(path, text)),
@@ -128,6 +131,14 @@ impl Loader<'_> {
             }
         }
         Some(self.files.len() - 1)
+    }
+
+    /// The lines of a script, or of the scene that is chosen from it. Compiling reports a value of the wrong kind.
+    fn script(&mut self, node: &Node) -> Option<Vec<Node>> {
+        let file = node.get("file").unwrap_or(node);
+        let index = self.read(resolve(self.files[file.place.file()].path(), file.text()?), file.place)?;
+        let lines = Script::parse(&self.files[index], index).and_then(|script| script.lines(node.get("scene"), file.place));
+        lines.map_err(|(place, message, hint)| self.error(place, message, hint)).ok()
     }
 
     fn note_assets(&mut self, node: &Node) {

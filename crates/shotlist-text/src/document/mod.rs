@@ -24,12 +24,14 @@ struct Contents {
     /// The main file comes first.
     files: Vec<TextFile>,
     root: Node,
+    /// The lines of each file in `script`.
+    scripts: Vec<Vec<Node>>,
     /// Every model, font and sound named, with the cause if it is not there.
     assets: BTreeMap<PathBuf, Option<String>>,
 }
 
 impl Document {
-    /// Reads a film with its includes and subtitle files.
+    /// Reads a film with its includes, scripts and subtitle files.
     pub fn load(path: impl AsRef<Path>, source: &dyn Source) -> Result<Self, Errors> {
         load::load(path.as_ref(), source).map(|contents| Self(Arc::new(contents)))
     }
@@ -78,13 +80,19 @@ impl Document {
         let file = TextFile::new(name.into(), text);
         let node = Node::parse(&file, self.files().len()).map_err(|mut errors| errors.swap_remove(0))?;
         let files = self.files().iter().cloned().chain([file]).collect();
-        Ok((Self(Arc::new(Contents { files, root: self.0.root.clone(), assets: self.0.assets.clone() })), node))
+        Ok((Self(Arc::new(Contents { files, root: self.0.root.clone(), scripts: self.0.scripts.clone(), assets: self.0.assets.clone() })), node))
     }
 
     /// The top-level table, with every included file merged into it.
     #[doc(hidden)]
     pub fn root(&self) -> &Node {
         &self.0.root
+    }
+
+    /// The lines of each file in `script`, as the tables that a film would write.
+    #[doc(hidden)]
+    pub fn scripts(&self) -> &[Vec<Node>] {
+        &self.0.scripts
     }
 
     /// The file that a path means, given the place where it is written.

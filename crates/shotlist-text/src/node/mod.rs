@@ -74,6 +74,24 @@ impl Node {
         Self { place, data: Data::Table(entries), layout: Layout::Section, reach: [0; 2] }
     }
 
+    /// A value that is not written as TOML, and answers to `place` in messages.
+    pub fn new(place: Place, data: Data) -> Self {
+        Self { data, ..Self::table(place, Vec::new()) }
+    }
+
+    /// Makes it, and all that is in it, answer to one place.
+    pub fn move_to(&mut self, place: Place) {
+        self.place = place;
+        match &mut self.data {
+            Data::List(items) => items.iter_mut().for_each(|item| item.move_to(place)),
+            Data::Table(entries) => entries.iter_mut().for_each(|entry| {
+                entry.place = place;
+                entry.node.move_to(place);
+            }),
+            _ => {}
+        }
+    }
+
     pub fn span(&self) -> Range<usize> {
         self.place.bytes()
     }

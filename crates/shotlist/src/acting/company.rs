@@ -1,6 +1,7 @@
 //! Every character's `do` list, planned one action at a time in the order that they happen.
 
 use super::actions::{ANY_ACTION, AnyAction, Facing, read_action, start_seated};
+use super::conversation::Share;
 use super::gaze::LIMITS;
 use super::handling::Handling;
 use super::performance::Performance;
@@ -22,6 +23,9 @@ form! { BUSINESS "Actions of an actor", "What a character does over the whole fi
 
 /// What an action is taken to last until the bodies have been measured.
 const ROUGH_SECONDS: f64 = 2.0;
+
+/// The most degrees that someone stands turned away from whoever they are talking with.
+const TALKING_ANGLE: f64 = 55.0;
 
 /// What planning gives, for the roles to take.
 #[derive(Default)]
@@ -46,12 +50,17 @@ struct Part<'d> {
     looks: &'d [Node],
     /// When its last action ended.
     free: Time,
+    /// Whether the author has last said where it is to look, and which way it is to face.
+    is_gazing: bool,
+    is_facing: bool,
 }
 
 pub(crate) struct Company<'d> {
     parts: Vec<Part<'d>>,
     /// It is `None` in a rehearsal, which gives actions only rough times.
     scene: Option<Scene<'d>>,
+    /// How many lines have been turned to.
+    heard: usize,
 }
 
 fn in_part<'d, T>(c: &mut Reader<'d>, id: RoleId, read: impl FnOnce(&mut Reader<'d>) -> T) -> T {
@@ -70,11 +79,11 @@ fn read_entry<'d>(c: &mut Reader<'d>, node: &'d Node) -> Option<Entry<'d>> {
 
 impl<'d> Company<'d> {
     /// Reads the actions of the actors that are characters. The times in them are read later, as each comes up.
-    pub fn read(c: &mut Reader<'d>, characters: &[(RoleId, Fields<'d>)], survey: Option<&'d dyn Survey>) -> Self {
+    pub fn read(c: &mut Reader<'d>, characters: &[(RoleId, Fields<'d>)], speakers: &[usize], survey: Option<&'d dyn Survey>) -> Self {
         let read_part = |&(id, fields): &(RoleId, Fields<'d>)| {
             let actions = in_part(c, id, |c| c.optional(fields, "do", |c, node| c.each(node.items(), read_entry)));
             let looks = fields.get("gaze").map_or(&[][..], Node::items);
-            Part { id, fields, actions: actions.unwrap_or_default().into(), looks, free: Time::ZERO }
+            Part { id, fields, actions: actions.unwrap_or_default().into(), looks, free: Time::ZERO, is_gazing: false, is_facing: false }
         };
         let parts: Vec<Part> = characters.iter().map(read_part).collect();
         c.outline.needs_rehearsal |= parts.iter().any(|part| part.is_directed() || !part.looks.is_empty());
@@ -87,8 +96,9 @@ impl<'d> Company<'d> {
             transfers: 0,
             passings: Vec::new(),
         });
-        let mut company = Self { parts, scene };
+        let mut company = Self { parts, scene, heard: 0 };
         company.enter(c);
+        company.place_speakers(speakers);
         company
     }
 
@@ -140,6 +150,19 @@ impl<'d> Company<'d> {
         }
     }
 
+    /// Finds places for the speakers that nothing has given one.
+    fn place_speakers(&mut self, speakers: &[usize]) -> Option<()> {
+        let scene = self.scene.as_mut()?;
+        let parts = speakers.iter().filter_map(|&actor| self.parts.iter().find(|part| part.id == RoleId::actor(actor)));
+        let is_unplaced = |part: &&Part| {
+            let is_free = scene.others.get(&part.id).is_some_and(|one| one.can_step && one.performance.root.is_empty());
+            is_free && !["position", "world", "seated"].iter().any(|key| part.fields.has(key))
+        };
+        let (unplaced, placed): (Vec<&Part>, Vec<&Part>) = parts.partition(is_unplaced);
+        let (unplaced, host) = (Vec::from_iter(unplaced.iter().map(|part| part.id)), placed.iter().min_by_key(|part| part.actions.len()).map(|part| part.id));
+        (unplaced.len() + placed.len() > 1).then(|| scene.place_speakers(&unplaced, host))
+    }
+
     /// Plans whatever comes next of all that is no longer waiting for a moment. It returns false if nothing is ready.
     pub fn plan_next(&mut self, c: &mut Reader<'d>) -> bool {
         // Of things that are due at once, a gift goes after what its receiver starts, and a look goes last.
@@ -150,7 +173,9 @@ impl<'d> Company<'d> {
             let look = part.looks.first().filter(|_| self.scene.is_some()).and_then(|look| time_of(c, look).ok());
             due.extend(look.map(|at| (at, 2, index)));
         }
+        due.extend(c.outline.lines.get(self.heard).filter(|_| self.scene.is_some()).map(|line| (line.start, 3, 0)));
         match due.into_iter().min() {
+            Some((_, 3, _)) => _ = self.turn_to_talk(c),
             Some((at, 2, part)) => self.turn_to_look(c, part, at),
             Some((start, _, part)) => _ = self.perform(c, part, start),
             None => return false,
@@ -169,6 +194,7 @@ impl<'d> Company<'d> {
             planned
         });
         let partner = action.partner();
+        self.parts[index].is_facing = kind == "face";
         self.parts
             .iter_mut()
             .filter(|part| part.id == id || Some(part.id) == partner)
@@ -205,12 +231,33 @@ impl<'d> Company<'d> {
         let part = &mut self.parts[index];
         let Some(look) = part.looks.split_off_first() else { return };
         let spot = look.get("to").and_then(|to| spot_of(c, part.id, to));
-        let next = part.next_start(c).ok().flatten().map_or(f64::MAX, |next| next.seconds());
-        let until = Self::with_performer(&mut self.scene, c, part.id, look.place, |me, scene| {
-            spot.into_iter().for_each(|spot| me.turn_if_behind(scene.locate(spot, at.seconds()), [at.seconds(), next]));
+        part.is_gazing = look.get("to").is_some_and(|to| to.flag().is_none());
+        spot.into_iter().for_each(|spot| self.turn(c, index, spot, at, LIMITS.x));
+    }
+
+    /// The two who are talking turn to each other, unless the author has them otherwise engaged.
+    fn turn_to_talk(&mut self, c: &mut Reader<'d>) -> Option<()> {
+        let line = &c.outline.lines[self.heard];
+        self.heard += 1;
+        let (speaker, listener, start) = (RoleId::actor(line.actor?), RoleId::actor(line.to?), line.start);
+        for (id, other, delay) in [(speaker, listener, -0.1), (listener, speaker, 0.3)] {
+            let is_free = |part: &Part| part.id == id && !part.is_gazing && !part.is_facing && !part.fields.has("clips");
+            self.parts.iter().position(is_free).into_iter().for_each(|index| self.turn(c, index, Spot::Actor(other), start + Time::from_seconds(delay), TALKING_ANGLE));
+        }
+        Some(())
+    }
+
+    /// Steps round to a thing that is over some degrees aside, if there is time before its next action or gift.
+    fn turn(&mut self, c: &mut Reader<'d>, index: usize, spot: Spot, at: Time, most: f64) {
+        let part = &self.parts[index];
+        let gifts = self.parts.iter().filter_map(|giver| Some((giver, giver.actions.iter().find(|entry| entry.action.partner() == Some(part.id))?)));
+        let gifts: Vec<Time> = gifts.filter_map(|(giver, entry)| Some(time_of(c, entry.node).ok()?.max(giver.free))).collect();
+        let next = part.next_start(c).ok().flatten().into_iter().chain(gifts).min().map_or(f64::MAX, |next| next.seconds());
+        let until = Self::with_performer(&mut self.scene, c, part.id, part.fields.node.place, |me, scene| {
+            me.turn_if_beyond(most, scene.locate(spot, at.seconds()), [at.seconds(), next]);
             Ok(())
         });
-        part.free = part.free.max(until.map_or(Time::ZERO, Time::from_seconds));
+        self.parts[index].free = self.parts[index].free.max(until.map_or(Time::ZERO, Time::from_seconds));
     }
 
     /// What each character that cannot go on is waiting for.
@@ -233,8 +280,15 @@ impl<'d> Company<'d> {
         self.parts.iter().filter_map(wait).collect()
     }
 
-    pub fn finish(self) -> Performances {
-        let Some(scene) = self.scene else { return Performances::default() };
+    pub fn finish(self, c: &mut Reader<'d>) -> Performances {
+        let Some(mut scene) = self.scene else { return Performances::default() };
+        let lines = std::mem::take(&mut c.outline.lines);
+        for part in self.parts.iter().filter(|_| !lines.is_empty()) {
+            let Some(mut me) = scene.others.remove(&part.id) else { continue };
+            Share { c, scene: &scene, me: &mut me, has_clips: part.fields.has("clips") }.perform(&lines);
+            scene.others.insert(part.id, me);
+        }
+        c.outline.lines = lines;
         let characters =
             scene.others.into_iter().map(|(id, performer)| (id, Arc::new(performer.performance))).collect();
         Performances { characters, props: scene.props }
@@ -268,18 +322,3 @@ impl Part<'_> {
     }
 }
 
-impl Performer {
-    /// Steps round until a point is easy to look at, if it is standing idle for long enough between two times.
-    fn turn_if_behind(&mut self, point: glam::DVec3, [from, until]: [f64; 2]) {
-        let turn = self.yaw_towards(point) - self.yaw;
-        if self.can_step
-            && self.seated.is_none()
-            && self.now <= from
-            && turn.abs() > LIMITS.x
-            && from + 1.6 * self.tempo() < until
-        {
-            self.now = from + 0.1;
-            self.step_to(self.position, self.yaw + turn - 25f64.copysign(turn));
-        }
-    }
-}

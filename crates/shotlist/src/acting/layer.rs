@@ -44,7 +44,7 @@ pub(super) fn read_layer(c: &mut Reader, node: &Node) -> Option<Layer> {
 }
 
 impl Layer {
-    fn weight(&self, cx: &mut impl Timed, length: f64) -> f64 {
+    pub fn weight(&self, cx: &mut impl Timed, length: f64) -> f64 {
         let (clip, time) = (&self.clip, cx.clock(self.clock));
         let left = match self.end {
             Some(end) => (end - time).seconds(),

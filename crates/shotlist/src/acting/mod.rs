@@ -3,6 +3,7 @@
 pub mod actions;
 pub mod clip;
 pub mod company;
+mod conversation;
 mod floor;
 mod footwork;
 pub mod gaze;
@@ -14,6 +15,7 @@ mod performer;
 pub mod reach;
 mod scene;
 pub mod survey;
+mod talk;
 mod travel;
 mod way;
 

@@ -5,6 +5,7 @@ use super::footwork::{Footfall, place_feet};
 use super::gaze::Look;
 use super::gesture::Gesture;
 use super::layer::Layer;
+use super::talk::Talk;
 use super::{ACTION_CLOCK, Axes};
 use crate::data::{Anatomy, Positioned, RoleId};
 use crate::kit::Sampler;
@@ -30,6 +31,7 @@ pub(crate) struct Performance {
     pub(super) rise: Ramp,
     pub(super) gestures: Vec<Gesture>,
     pub(super) glances: Vec<Look>,
+    pub talk: Talk,
     pub clips: Vec<Clip>,
     /// They are in order, and each has an end.
     pub layers: Vec<Layer>,

@@ -159,13 +159,17 @@ impl Performer {
         clips.push(clip);
     }
 
+    /// A big head that bows far hides its own face, and its hat sweeps over whoever it looks at.
+    pub fn most_pitch(&self) -> f64 {
+        (5.0 * self.body.height / self.body.head.max(self.body.brim)).clamp(10.0, 35.0)
+    }
+
     /// Looks at something, or ahead again, from some seconds after now.
     pub fn glance(&mut self, delay: f64, to: Option<Sight>) {
+        let most_pitch = self.most_pitch();
         let (at, glances) = (Time::from_seconds(self.now + delay), &mut self.performance.glances);
         glances.truncate(glances.partition_point(|earlier| earlier.at < at));
         if to.is_some() || glances.last().is_some_and(|last| last.to.is_some()) {
-            // A big head that bows far hides its own face, and its hat sweeps over whoever it looks at.
-            let most_pitch = (5.0 * self.body.height / self.body.head.max(self.body.brim)).clamp(10.0, 35.0);
             glances.push(Look::glance(at, to, most_pitch, self.place));
         }
     }

@@ -23,8 +23,6 @@ form! { CHARACTER "Character", "A body. Its standard bones and clips are found b
 
 #[derive(Default)]
 pub(crate) struct Casting {
-    /// The character that is to play an actor in place of the one written, by their names.
-    pub changes: BTreeMap<String, String>,
     /// The body of each character that has been read.
     bodies: HashMap<usize, Option<usize>>,
 }
@@ -43,7 +41,7 @@ pub(crate) fn prepare_casting(c: &mut Reader, changes: &BTreeMap<String, String>
         } else if c.definitions("characters").names.find(character).is_none() {
             ("character", character, suggest(character, characters.iter().map(|entry| entry.key.as_str()), "character"))
         } else {
-            c.tables.entry::<Casting>().changes.insert(actor.clone(), character.clone());
+            c.cast.insert(actor.clone(), character.clone());
             continue;
         };
         c.error::<()>(
@@ -54,9 +52,22 @@ pub(crate) fn prepare_casting(c: &mut Reader, changes: &BTreeMap<String, String>
     }
 }
 
+/// Reads the other casts that the film lists.
+pub(crate) fn read_castings(c: &mut Reader, node: &Node) -> Option<Vec<Vec<(String, String)>>> {
+    let read_part = |c: &mut Reader, entry: &shotlist_text::Entry| {
+        c.outline.actor_names.find(&entry.key).or_else(|| c.unknown_actor(&entry.key, entry.place))?;
+        c.lookup(&entry.node, "characters")?;
+        Some((entry.key.clone(), c.string(&entry.node)?))
+    };
+    c.list(node, 0, |c, casting| match casting.entries() {
+        [] => c.expected(casting, "actors, and the characters that play them", "{ hero = \"knight\" }"),
+        parts => parts.iter().map(|entry| read_part(c, entry)).collect(),
+    })
+}
+
 /// The index of the character that has been cast as an actor in place of what is written.
 pub(crate) fn recast(c: &mut Reader, actor: usize) -> Option<usize> {
-    let name = c.tables.entry::<Casting>().changes.get(&c.outline.actors[actor].name)?.clone();
+    let name = c.cast.get(&c.outline.actors[actor].name)?.clone();
     c.definitions("characters").names.find(&name)
 }
 

@@ -2,7 +2,7 @@
 
 use super::IndexedModel;
 use glam::{DQuat, DVec3};
-use shotlist_pose::{Bone, Clip, Humanoid, Physique, Rig, StandIn, StandardClip, Travel, angles_of, borrow_clip};
+use shotlist_pose::{Bone, Clip, Humanoid, Lips, Physique, Rig, StandIn, StandardClip, Travel, angles_of, borrow_clip};
 use shotlist_text::Place;
 use std::collections::HashMap;
 use std::path::PathBuf;
@@ -74,6 +74,7 @@ pub(crate) struct Anatomy {
     pub humanoid: Humanoid,
     /// The morph targets that close its eyes.
     pub blinks: Vec<usize>,
+    pub lips: Lips,
     pub model: Arc<IndexedModel>,
     /// It is `None` for a model that is not cast as a character.
     character: Option<Arc<Character>>,
@@ -120,7 +121,7 @@ impl Anatomy {
         let library =
             library.into_iter().filter_map(|model| find(&model, None).map(|humanoid| (model, humanoid))).collect();
         let (motions, physique) = Default::default();
-        Some(Self { blinks: rig.blinks(), rig, humanoid, model, character, library, motions, physique })
+        Some(Self { blinks: rig.blinks(), lips: Lips::find(&rig), rig, humanoid, model, character, library, motions, physique })
     }
 
     /// The standard bone that a name means. On a character it wins over a node of that name.
@@ -147,6 +148,11 @@ impl Anatomy {
             Some(clip) if self.character.is_some() => Some(self.standard(clip).map(|motion| self.paced(clip, motion))),
             clip => self.named(name).or_else(|| self.found(clip?)),
         }
+    }
+
+    /// Whether it has a standard clip that was not made up for it.
+    pub fn has(&self, clip: StandardClip) -> bool {
+        self.found(clip).is_some()
     }
 
     fn named(&self, name: &str) -> Option<Result<Motion, String>> {

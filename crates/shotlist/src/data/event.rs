@@ -9,13 +9,13 @@ use std::sync::Arc;
 pub struct Event {
     /// What kind of thing.
     pub kind: EventKind,
-    /// The shot's, cue's, marker's or actor's name; for the film's end, its title.
+    /// The shot's, cue's, marker's or actor's name, or the line's id; for the film's end, its title.
     pub name: Arc<str>,
     /// The film time at which it was due, which may be earlier than when it was noticed.
     pub time: Time,
     /// The shot that it belongs to.
     pub shot: usize,
-    /// The actor that passed a marker (`None` for the camera), or that is held, released or missing.
+    /// The actor that passed a marker (`None` for the camera), that speaks, or that is held, released or missing.
     pub actor: Option<usize>,
     /// A cue entry's strength; otherwise 1.
     pub strength: f64,
@@ -43,6 +43,8 @@ pub enum EventKind {
     Missing,
     /// The player is done with a reel.
     Finished(Outcome),
+    /// A line starts. It is in the film, and fires after the others that are due with it.
+    Line,
 }
 
 /// How a reel ended.
@@ -60,7 +62,7 @@ pub enum Outcome {
 }
 
 impl EventKind {
-    /// Its name in lower case: `cut`, `cue`, `marker`, `end`, `hold`, `release`, `missing` or `finished`.
+    /// Its name in lower case: `cut`, `cue`, `marker`, `line`, `end`, `hold`, `release`, `missing` or `finished`.
     pub fn name(self) -> &'static str {
         match self {
             Self::Cut => "cut",
@@ -71,6 +73,7 @@ impl EventKind {
             Self::Release => "release",
             Self::Missing => "missing",
             Self::Finished(_) => "finished",
+            Self::Line => "line",
         }
     }
 }

@@ -299,6 +299,11 @@ pub enum WarningKind {
     NothingHidden,
     CoarseLag,
     LagAcrossCut,
+    MissingVoice,
+    MissingTranslation,
+    MissingExpression,
+    BadLipFile,
+    ShotsOverlap,
 }
 
 /// One entry of a character's `do`, as it came out.

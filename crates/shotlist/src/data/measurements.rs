@@ -4,6 +4,7 @@
 
 use super::{Anatomy, Character, ClipState, Landmark, Model, World};
 use shotlist_math::Pose;
+use shotlist_pose::Mouth;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
@@ -15,6 +16,7 @@ pub(crate) type Answer<T> = Result<Option<T>, String>;
 pub(crate) struct Measurements {
     models: HashMap<PathBuf, Answer<Arc<IndexedModel>>>,
     sound_lengths: HashMap<PathBuf, Answer<f64>>,
+    mouths: HashMap<PathBuf, Answer<Arc<Mouth>>>,
     landmarks: HashMap<String, Option<Landmark>>,
     /// They are worked out from the models, when first asked for.
     anatomies: Mutex<HashMap<String, Option<Arc<Anatomy>>>>,
@@ -27,8 +29,9 @@ impl Measurements {
         models: impl Iterator<Item = &'a Path>,
         landmarks: impl Iterator<Item = &'a str>,
         sounds: impl Iterator<Item = &'a Path>,
+        voices: impl Iterator<Item = &'a Path> + Clone,
     ) -> Self {
-        let (mut taken, mut models, mut sounds) = (Self::default(), Vec::from_iter(models), Vec::from_iter(sounds));
+        let (mut taken, mut models, mut sounds) = (Self::default(), Vec::from_iter(models), Vec::from_iter(sounds.chain(voices.clone())));
         for files in [&mut models, &mut sounds] {
             files.sort_unstable();
             files.dedup();
@@ -44,6 +47,9 @@ impl Measurements {
         for file in sounds {
             let length = || Ok(world.sound_length(file)?.filter(|length| length.is_finite()));
             taken.sound_lengths.entry(file.to_owned()).or_insert_with(length);
+        }
+        for file in voices.filter(|&file| taken.sound_lengths[file].is_ok()) {
+            taken.mouths.entry(file.to_owned()).or_insert_with(|| world.mouth(file));
         }
         taken
     }
@@ -68,6 +74,10 @@ impl Measurements {
 
     pub fn sound_length(&self, file: &Path) -> Answer<f64> {
         self.sound_lengths.get(file).cloned().unwrap_or(Ok(None))
+    }
+
+    pub fn mouth(&self, voice: &Path) -> Answer<Arc<Mouth>> {
+        self.mouths.get(voice).cloned().unwrap_or(Ok(None))
     }
 
     pub fn landmark(&self, name: &str) -> Option<Landmark> {

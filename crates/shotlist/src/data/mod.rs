@@ -8,6 +8,7 @@ mod event;
 mod facts;
 mod frame;
 mod framing;
+mod line;
 mod look;
 mod measurements;
 mod role_id;
@@ -17,4 +18,4 @@ mod view;
 mod world;
 
 pub(crate) use {anatomy::*, coarse_solid::*, framing::*, measurements::*, role_id::*, scratch::*, solved::*};
-pub use {description::*, display::*, event::*, facts::*, frame::*, look::*, view::*, world::*};
+pub use {description::*, display::*, event::*, facts::*, frame::*, line::*, look::*, view::*, world::*};

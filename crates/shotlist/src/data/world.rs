@@ -2,7 +2,7 @@
 
 use super::ClipState;
 use shotlist_math::Pose;
-use shotlist_pose::{Clip, Rig, Solid};
+use shotlist_pose::{Clip, Mouth, Rig, Solid};
 use std::path::Path;
 use std::sync::Arc;
 
@@ -20,6 +20,12 @@ pub trait World {
 
     /// A sound file's length in seconds. `Ok(None)` means that this host does not know; `Err` gives the cause.
     fn sound_length(&self, _file: &Path) -> Result<Option<f64>, String> {
+        Ok(None)
+    }
+
+    /// How a mouth moves through a recording of speech.
+    #[doc(hidden)]
+    fn mouth(&self, _voice: &Path) -> Result<Option<Arc<Mouth>>, String> {
         Ok(None)
     }
 

@@ -1,6 +1,6 @@
 //! From a document to a film: names become indices, keys become splines, and everything is checked.
 
-use super::Options;
+use super::{DirectedShot, Options};
 use super::cycles::check_for_cycles;
 use super::participants::{add_driven_effects, apply_to_roles};
 use super::plan::{Filtered, Plan, ShotPlan};
@@ -8,11 +8,12 @@ use super::schedule::schedule;
 use super::shot::{SETUP, SHOT, STAGING, read_shot, read_staging};
 use crate::acting::survey::Survey;
 use crate::actors::body::{SHAPE, read_shape};
-use crate::actors::character::{CHARACTER, prepare_casting};
+use crate::actors::character::{CHARACTER, prepare_casting, read_castings};
 use crate::actors::material::{MATERIAL, read_materials};
 use crate::actors::parts::{DECLARATION, declare_actors, read_roles};
 use crate::camera::blend::{BLEND_OR_DURATION, read_blend};
 use crate::data::{Fit, Measurements};
+use crate::dialogue::{DIRECTOR, SCRIPT, SPOKEN_LINE, add_subtitles, read_pacing};
 use crate::kit::{Fields, Quantity, Reader};
 use crate::motion::overlay::Overlays;
 use crate::motion::participant::{Participant, Participants};
@@ -20,13 +21,13 @@ use crate::motion::path::{PATH, read_paths};
 use crate::motion::position::{KNOT, PASS, read_knot};
 use crate::staging::effect::read_effects;
 use crate::staging::expect::read_expectations;
-use crate::staging::sound::read_sounds;
+use crate::staging::sound::{add_voices, read_sounds};
 use crate::staging::subtitle::{LANGUAGE, read_subtitles};
 use crate::staging::title::read_titles;
 use crate::timing::cue::{CUE, read_cue};
 use crate::timing::signal::{SIGNAL, read_signals};
 use shotlist_math::Rate;
-use shotlist_text::{Document, Errors, Node, form};
+use shotlist_text::{Document, Errors, Node, Place, form, suggest};
 use std::sync::Arc;
 
 form! { FILM "Film" + STAGING, "The top level of a film, or of a file that it includes." {
@@ -39,6 +40,12 @@ form! { FILM "Film" + STAGING, "The top level of a film, or of a file that it in
     "blend_out": BLEND_OR_DURATION => "How the player hands the camera back to the game. Default: a cut.",
     "actors": Named(&Table(&DECLARATION)) => "Everything that has a place in the world.",
     "characters": Named(&Table(&CHARACTER)) => "Bodies that actors can play.",
+    "castings": List(&Named(&Text)) => "Other casts for `shotlist check --every` to try. Each gives the characters that play some actors.",
+    "script": Any(&[Text, Table(&SCRIPT), List(&Any(&[Text, Table(&SCRIPT)]))]) => "A CSV, TSV, XLSX or Fountain file of lines. In a list, later files amend the first one's lines by their ids, as translations do.",
+    "lines": List(&Table(&SPOKEN_LINE)) => "Lines of dialogue, after the script's. A film with lines directs itself wherever no shot is written.",
+    "voices": Text => "Where the recordings of lines are, with `{language}`, `{id}`, `{who}` and `{character}` in it. Default `\"vo/{language}/{id}.wav\"`.",
+    "language": Text => "The language of plain `text`, and the default. Default: the first one written, or `\"en\"`.",
+    "director": Table(&DIRECTOR) => "How the lines are cut.",
     "shots": List(&Table(&SHOT)) => "The shots, in playing order.",
     "cues": Named(&Table(&CUE)) => "Lists of moments.",
     "signals": Named(&SIGNAL) => "Numbers that change over the film and drive other things.",
@@ -65,6 +72,8 @@ pub(crate) struct CompileOptions {
     pub measurements: Option<Arc<Measurements>>,
     /// The set, as a rehearsal found it. Without one, actions and markers get only rough times.
     pub survey: Option<Arc<dyn Survey>>,
+    /// The director's shots, each with its table. They are read after those that are written.
+    pub cut: Arc<[(DirectedShot, Node)]>,
 }
 
 pub(crate) fn compile(document: &Document, options: &CompileOptions) -> Result<Plan, Errors> {
@@ -82,6 +91,8 @@ fn read_film<'d>(c: &mut Reader<'d>, options: &'d CompileOptions, plan: &mut Pla
     c.tables.entry::<Participants>().0 = options.participants.clone();
     let declarations = declare_actors(c, film);
     prepare_casting(c, &options.chosen.cast);
+    c.outline.castings = c.optional(film, "castings", read_castings).unwrap_or_default();
+    c.outline.pacing = read_pacing(c, film);
     read_paths(c);
     let shots = schedule(c, film, &declarations, options)?;
 
@@ -97,6 +108,9 @@ fn read_film<'d>(c: &mut Reader<'d>, options: &'d CompileOptions, plan: &mut Pla
         c.outline.shots[index].expectations = c.within(c.shot_scope(index), |c| read_expectations(c, shot));
     }
     check_unused(c);
+    if options.only_shot.is_none() {
+        choose_language(c, film, &options.chosen);
+    }
 
     plan.outline = std::mem::take(&mut c.outline);
     (plan.paths, plan.beats) = (c.tables.take(), c.tables.take());
@@ -106,6 +120,19 @@ fn read_film<'d>(c: &mut Reader<'d>, options: &'d CompileOptions, plan: &mut Pla
         check_for_cycles(c, plan);
     }
     Some(())
+}
+
+/// Shots have subtitles too, so the film's languages are all known only at the end.
+fn choose_language(c: &mut Reader, film: Fields, chosen: &Options) {
+    let own = c.optional(film, "language", Reader::text);
+    let find = |c: &Reader, name: &str| c.outline.languages.iter().position(|known| known.eq_ignore_ascii_case(name));
+    c.outline.language = chosen.language.as_deref().or(own).and_then(|name| find(c, name)).unwrap_or(0);
+    for name in [&chosen.language, &chosen.voice_language].into_iter().flatten() {
+        if find(c, name).is_none() {
+            let hint = suggest(name, c.outline.languages.iter(), "language");
+            c.error::<()>(Place::default(), format!("the film has no lines or subtitles in `{name}`"), hint);
+        }
+    }
 }
 
 fn read_header(c: &mut Reader, film: Fields) {
@@ -176,6 +203,8 @@ fn read_film_staging(c: &mut Reader, film: Fields, options: &CompileOptions, pla
         read_titles(c, film, &mut plan.titles);
         read_sounds(c, film, &mut plan.sounds);
         read_subtitles(c, film);
+        add_voices(&c.outline, &mut plan.sounds);
+        add_subtitles(&mut c.outline);
     }
     add_driven_effects(c, &options.participants, &mut plan.effects);
     plan.filters = c.filters;

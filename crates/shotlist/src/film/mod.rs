@@ -17,20 +17,21 @@ pub use schema::{json_schema, reference};
 use crate::acting::survey::Survey;
 use crate::camera::blend::BlendPlan;
 use crate::data::Event;
-use crate::data::{Actor, Blend, Body, Cue, Finish, Fit, Measurements, Recoil, RoleId, Shape, Shot, Subtitle, Title};
+use crate::data::{Actor, Blend, Body, Cue, Finish, Fit, Line, Measurements, Recoil, RoleId, Shape, Shot, Subtitle, Title};
 use crate::kit::{Now, Timed};
 use crate::motion::participant::Participant;
 use compile::CompileOptions;
 use shotlist_math::{Rate, Time};
-use shotlist_text::{Disk, Document, Errors, InputError};
+use shotlist_text::{Disk, Document, Errors, InputError, Node, Place, TextFile};
 use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
 
 /// A compiled film. Clones are cheap, and share everything.
 ///
-/// Actions take as long as their bodies need, which only [preparing](Self::prepare) finds out. So if a film is timed from
-/// actions or markers, read its length, shots and cues from [`Stage::film`](crate::Stage::film): until then they are rough.
+/// Lines and actions take as long as their voices and bodies need, which only [preparing](Self::prepare) finds out. So if a
+/// film has lines, or is timed from actions or markers,
+/// read its length, shots and cues from [`Stage::film`](crate::Stage::film): until then they are rough.
 #[derive(Clone)]
 pub struct Film {
     pub(crate) plan: Arc<Plan>,
@@ -38,6 +39,12 @@ pub struct Film {
     options: Arc<CompileOptions>,
     /// Its events, once it has been prepared. They give its markers their times.
     pub(crate) events: Arc<[Event]>,
+}
+
+/// One of the director's shots: its keys, with their values as TOML, and the place that it answers to in messages.
+pub(crate) struct DirectedShot {
+    pub keys: Vec<(&'static str, String)>,
+    pub place: Place,
 }
 
 impl fmt::Debug for Film {
@@ -91,6 +98,7 @@ impl Film {
             chosen: options.clone(),
             measurements: None,
             survey: None,
+            cut: Arc::default(),
             ..CompileOptions::clone(&self.options)
         };
         Self::compile_as(self.document.clone(), options)
@@ -113,7 +121,7 @@ impl Film {
             Shape::Model { file } => measurements.model(file).iter().flatten().any(|model| model.faces_back()),
             _ => false,
         };
-        if self.options.measurements.is_none() && !self.plan.outline.default_forwards.iter().any(faces_back) {
+        if self.options.measurements.is_none() && self.lines().is_empty() && !self.plan.outline.default_forwards.iter().any(faces_back) {
             return Ok(self.clone());
         }
         self.surveyed(measurements, None)
@@ -126,8 +134,32 @@ impl Film {
         survey: Option<Arc<dyn Survey>>,
     ) -> Result<Self, Errors> {
         let options =
-            CompileOptions { measurements: Some(measurements.clone()), survey, ..CompileOptions::clone(&self.options) };
+            CompileOptions { measurements: Some(measurements.clone()), survey, cut: Arc::default(), ..CompileOptions::clone(&self.options) };
         Self::compile_as(self.document.clone(), options)
+    }
+
+    /// The film with the director's shots in it.
+    pub(crate) fn with_cut(&self, shots: Vec<DirectedShot>) -> Result<Self, Errors> {
+        let parse = |shot: DirectedShot| {
+            let text = shot.keys.iter().map(|(key, value)| format!("{key} = {value}\n")).collect();
+            let mut node = Node::parse(&TextFile::new("<director>".into(), text), 0).map_err(|mut errors| errors.swap_remove(0))?;
+            node.move_to(shot.place);
+            Ok((shot, node))
+        };
+        let cut = shots.into_iter().map(parse).collect::<Result<_, Errors>>()?;
+        Self::compile_as(self.document.clone(), CompileOptions { cut, ..CompileOptions::clone(&self.options) })
+    }
+
+    /// The keys of each of the director's shots, with their values as TOML.
+    #[doc(hidden)]
+    pub fn directed_shots(&self) -> impl Iterator<Item = &[(&'static str, String)]> {
+        self.options.cut.iter().map(|(shot, _)| &shot.keys[..])
+    }
+
+    /// The other casts that it lists: actors, and the characters that play them.
+    #[doc(hidden)]
+    pub fn castings(&self) -> &[Vec<(String, String)>] {
+        &self.plan.outline.castings
     }
 
     /// The text that it was compiled from.
@@ -231,7 +263,17 @@ impl Film {
         &self.plan.outline.subtitles
     }
 
-    /// The languages of its subtitles.
+    /// Its lines of dialogue, in order of their starts.
+    pub fn lines(&self) -> &[Line] {
+        &self.plan.outline.lines
+    }
+
+    /// The language that it plays in, as an index into [`languages`](Self::languages), if it has any.
+    pub fn language(&self) -> Option<usize> {
+        Some(self.plan.outline.language).filter(|_| !self.languages().is_empty())
+    }
+
+    /// The languages of its lines and subtitles.
     pub fn languages(&self) -> &[String] {
         &self.plan.outline.languages.list
     }

@@ -32,10 +32,11 @@ fn find(film: &Film, name: &str) -> Option<Result<Time, String>> {
     })
 }
 
-/// The shots, and the actions that have names.
+/// The shots, the lines, and the actions that have names.
 fn spans(film: &Film) -> impl Iterator<Item = (&str, [Time; 2])> {
+    let lines = film.lines().iter().map(|line| (line.id.as_str(), [line.start, line.end]));
     let actions = film.plan.outline.actions.iter().filter_map(|action| Some((action.name.as_deref()?, action.span)));
-    film.shots().iter().map(|shot| (shot.name.as_str(), [shot.start, shot.end])).chain(actions)
+    film.shots().iter().map(|shot| (shot.name.as_str(), [shot.start, shot.end])).chain(lines).chain(actions)
 }
 
 fn markers(film: &Film) -> impl Iterator<Item = &Event> {

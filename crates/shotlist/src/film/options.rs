@@ -6,12 +6,24 @@ use std::collections::BTreeMap;
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Options {
     pub(crate) cast: BTreeMap<String, String>,
+    pub(crate) language: Option<String>,
+    pub(crate) voice_language: Option<String>,
 }
 
 impl Options {
     /// The film as it is written.
     pub fn new() -> Self {
         Self::default()
+    }
+
+    /// Plays it in one of its languages: the subtitles, the voices, and so the timing.
+    pub fn language(self, language: &str) -> Self {
+        Self { language: Some(language.to_owned()), ..self }
+    }
+
+    /// Takes the voices and the timing from another language than the subtitles.
+    pub fn voice_language(self, language: &str) -> Self {
+        Self { voice_language: Some(language.to_owned()), ..self }
     }
 
     /// Has one of the film's `[characters]` play an actor.

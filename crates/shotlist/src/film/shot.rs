@@ -37,6 +37,7 @@ form! { SHOT "Shot" + STAGING, "One set-up, from one cut to the next. Plain time
     "name": Text => "Its name.",
     "length": Duration => "How long it plays.",
     "until": Moment => "Instead: the film time at which it ends, such as `\"entrance.end + 1\"`.",
+    "from": Moment => "In a film with lines: the film time at which it starts. Default: when the shot written before it ends.",
     "setup": Text => "A named set-up for its camera and lens. The shot's own keys replace the set-up's.",
     "actors": Named(&Table(&ACTOR)) => "Keys of actors, replaced for this shot alone.",
     "hold": Any(&[Text, List(&Text)]) => "Actors and groups that stand still and fire nothing during it. They then go on from where they stood.",
@@ -56,14 +57,19 @@ form! { SETUP "Set-up", "A camera and lens that shots can share. Its times count
     "lens": Table(&LENS) => "The lens.",
 }}
 
+/// The shots that are written. A film with lines needs none.
 pub(super) fn open_shots<'d>(c: &mut Reader<'d>, film: Fields<'d>) -> Option<Vec<Fields<'d>>> {
-    match film.get("shots") {
-        Some(node) if node.is_table() => {
-            c.error(node.place, "`shots` must be a list", "write [[shots]], with double brackets")
-        }
-        Some(node) => c.list(node, 1, |c, shot| c.open(shot, &SHOT)),
+    let has_lines = film.has("script") || film.get("lines").is_some_and(|lines| lines.child_count() > 0);
+    let shots = match film.get("shots") {
+        Some(node) if node.is_table() => c.error(node.place, "`shots` must be a list", "write [[shots]], with double brackets"),
+        Some(node) => c.list(node, usize::from(!has_lines), |c, shot| c.open(shot, &SHOT)),
+        None if has_lines => Some(Vec::new()),
         None => c.error(film.node.place, "the film has no shots", "add [[shots]] with a `name` and a `length`"),
+    }?;
+    for from in shots.iter().filter_map(|shot| shot.get("from")).filter(|_| !has_lines) {
+        c.error::<()>(from.place, "only a film with lines can leave time between its shots", "remove `from`, and end the shot before this one with `until`");
     }
+    Some(shots)
 }
 
 /// Reads the lens, lights, sky and visor. Each is read over the film's, but a lens over its set-up's if there is one.

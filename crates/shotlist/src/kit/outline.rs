@@ -2,7 +2,7 @@
 
 use super::{CueList, Holds, Names, ShotIndex, Signal};
 use crate::data::{
-    ActionInfo, Actor, Body, Character, Counter, Cue, Finish, Fit, Forearm, KeyedTrack, RoleId, Shape, Shot,
+    ActionInfo, Actor, Body, Character, Counter, Cue, Finish, Fit, Forearm, KeyedTrack, Line, Pacing, Warning, RoleId, Shape, Shot,
     SignalInfo, Subtitle, Title,
 };
 use shotlist_math::{Rate, Time};
@@ -32,6 +32,17 @@ pub(crate) struct Outline {
     pub character_actors: BTreeSet<RoleId>,
     /// They are in order of their starts.
     pub actions: Vec<ActionInfo>,
+    /// They are in the script's order.
+    pub lines: Vec<Line>,
+    /// Every file that might be the recording of a line.
+    pub voices: Vec<PathBuf>,
+    pub pacing: Pacing,
+    /// For each shot of a film with lines, its index among those that are written, if it is one of them.
+    pub written_shots: Vec<Option<usize>>,
+    /// The shots that only stand in for what the director has yet to cut.
+    pub open_shots: Vec<usize>,
+    /// Other casts that the film is to be checked with: actors, and the characters that play them.
+    pub castings: Vec<Vec<(String, String)>>,
     pub finishes: Vec<Finish>,
     /// In a film with characters, the standard names come first, so a `StandardClip` is its own index.
     pub clip_names: Names,
@@ -46,6 +57,8 @@ pub(crate) struct Outline {
     pub title_names: Names,
     pub subtitles: Vec<Subtitle>,
     pub languages: Names,
+    /// The index of the one that was chosen.
+    pub language: usize,
     /// The font of each language that names one, by its index.
     pub subtitle_fonts: BTreeMap<usize, PathBuf>,
 
@@ -67,6 +80,9 @@ pub(crate) struct Outline {
     pub travelled_markers: Vec<(String, Option<Time>, Place)>,
     /// Faults that depend on such times. They count only if they are still there once the times are settled.
     pub deferred_errors: Vec<Diagnostic>,
+
+    /// What is amiss but does not stop the film, each with its message and its hint.
+    pub warnings: Vec<(Warning, String, String)>,
 
     // These are kept for tools, and sampling never reads them.
     pub tracks: Vec<KeyedTrack>,

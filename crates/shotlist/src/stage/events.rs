@@ -32,6 +32,9 @@ pub(super) fn list_events(plan: &Plan, routes: &Routes) -> Option<Vec<Event>> {
             ..Event::new(EventKind::Cue, name.clone(), time, plan.outline.shot_at(time))
         }));
     }
+    for line in &plan.outline.lines {
+        events.push(Event { actor: line.actor, ..Event::new(EventKind::Line, &*line.id, line.start, plan.outline.shot_at(line.start)) });
+    }
     scan_markers(plan, routes, Time::ZERO, &mut events)?;
     for (action, (name, time)) in
         plan.outline.actions.iter().flat_map(|action| action.passings.iter().map(move |passing| (action, passing)))

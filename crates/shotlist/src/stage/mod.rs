@@ -4,6 +4,7 @@ mod actors;
 mod bones;
 mod clips;
 mod confirm;
+mod director;
 mod events;
 mod fill;
 pub(crate) mod framing;
@@ -79,7 +80,7 @@ impl Film {
     /// Reads the world once, and does everything that sampling must not. Pass `&()` for no world.
     pub fn prepare(&self, world: &dyn World) -> Result<Stage, Errors> {
         let measurements = Arc::new(measure_assets(self, world));
-        rehearsal::rehearse(&self.measured(&measurements)?, &measurements).map(Stage::framed)
+        rehearsal::rehearse(&self.measured(&measurements)?, &measurements).and_then(director::direct)
     }
 }
 
@@ -154,8 +155,13 @@ impl Stage {
     }
 
     /// The same, with a view found for every `cover` on a character.
-    pub(crate) fn framed(mut self) -> Self {
-        let framings = framing::search_all(&self);
+    pub(crate) fn framed(self) -> Self {
+        let mut searcher = framing::Searcher::new(&self);
+        let framings = (0..self.film.shots().len()).map(|shot| Some(searcher.written(shot)?.framing)).collect();
+        self.with_framings(framings)
+    }
+
+    fn with_framings(mut self, framings: Vec<Option<Framing>>) -> Self {
         if framings.iter().any(Option::is_some) {
             self.framings = framings.into();
             let inputs = Inputs { framings: &self.framings, ..Inputs::bare(&self.film.plan, &self.prepared) };
@@ -310,7 +316,7 @@ impl Stage {
         cx
     }
 
-    /// Every cut, cue and marker, and the end, in firing order.
+    /// Every cut, cue, marker and line, and the end, in firing order.
     pub fn events(&self) -> &[Event] {
         &self.film.events
     }

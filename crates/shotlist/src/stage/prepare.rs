@@ -29,13 +29,19 @@ pub(super) fn measure_assets(film: &Film, world: &dyn World) -> Measurements {
     let models = models.chain(libraries.map(|(file, _)| file.as_path()));
     let landmarks = film.actors().iter().filter_map(|actor| actor.world.as_deref());
     let sounds = film.plan.sounds.iter().map(|plan| plan.sound.file.as_path());
-    Measurements::take(world, models, landmarks, sounds.filter(|file| film.document().why_missing(file).is_none()))
+    // The voices of lines are asked about by name. One that is not among those is an id of the game's.
+    let spoken: HashSet<&Path> = film.lines().iter().filter_map(|line| line.delivery.voice.as_deref()).collect();
+    let sounds = sounds.filter(|file| film.document().why_missing(file).is_none() && !spoken.contains(file));
+    Measurements::take(world, models, landmarks, sounds, film.plan.outline.voices.iter().map(PathBuf::as_path))
 }
 
 impl Prepared {
     /// Works out everything that depends on the measurements but not on sampling.
     pub fn new(film: &Film, measurements: Arc<Measurements>) -> Result<Self, Errors> {
         let mut prepared = Self { measurements, passes: ActorPasses::new(&film.plan), ..Self::default() };
+        for (cause, message, hint) in &film.plan.outline.warnings {
+            prepared.warn(film.document(), *cause, message.clone(), hint.clone());
+        }
         // These are solved later, by sampling, and are read as empty until then.
         prepared.tables.entry::<EyeFacings>();
         prepared.tables.entry::<Grips>();

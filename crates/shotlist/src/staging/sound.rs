@@ -1,7 +1,7 @@
 //! Sounds as written, and their gain at an instant.
 
 use crate::data::{Bus, Sound};
-use crate::kit::{Clock, Fields, Quantity, Reader, Timed, Track};
+use crate::kit::{Clock, Fields, Outline, Quantity, Reader, Timed, Track};
 use crate::timing::span::{SPAN, read_time_span};
 use shotlist_math::Time;
 use shotlist_text::{Node, form};
@@ -71,6 +71,14 @@ impl Speech {
         self.0.get(next).map_or(0.0, |&[start, end]| {
             1.0 - ((start - time).seconds() / Self::DOWN).max((time - end).seconds() / Self::UP).clamp(0.0, 1.0)
         })
+    }
+}
+
+/// Adds the recording of each line that has one.
+pub(crate) fn add_voices(outline: &Outline, plans: &mut Vec<SoundPlan>) {
+    for (line, file) in outline.lines.iter().filter_map(|line| Some((line, line.delivery.voice.clone()?))) {
+        let sound = Sound { name: line.id.clone(), file, bus: Bus::Voice, start: line.start, end: line.end, offset: 0.0, looped: false, place: line.place };
+        plans.push(SoundPlan { sound, gain: Track::of(1.0), ducked: 1.0, strength: 1.0, fades: [0.0; 2] });
     }
 }
 

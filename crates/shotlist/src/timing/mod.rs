@@ -1,5 +1,6 @@
 //! When things happen: the shots' places in time, cues, signals and spans.
 
+pub mod arrangement;
 pub mod cue;
 pub mod envelope;
 pub mod schedule;

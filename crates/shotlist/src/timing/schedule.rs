@@ -5,7 +5,7 @@ use crate::kit::{Fields, Holds, Reader, ShotIndex, Wait};
 use crate::limits;
 use shotlist_math::Time;
 
-/// The shots, as far as they have been laid end to end. One with an `until` may have to wait for that moment.
+/// The shots, as far as they have been laid end to end. One with a `from` or an `until` may have to wait for that moment.
 pub(crate) struct Layout<'a, 'd> {
     shots: &'a [Fields<'d>],
     /// Their names, less any that will not do.
@@ -24,10 +24,8 @@ impl<'a, 'd> Layout<'a, 'd> {
     /// Lays out as many shots as it can, and says what the next one is waiting for.
     pub fn advance(&mut self, c: &mut Reader) -> Result<(), Vec<String>> {
         while let Some(&shot) = self.shots.get(self.spans.len()) {
-            let (start, name) = (
-                self.spans.last().map_or(Time::ZERO, |span| span[1]),
-                self.names[self.spans.len()].unwrap_or_default(),
-            );
+            let (from, name) = (shot.get("from").map(|from| c.moment_if_settled(from)).transpose()?.flatten(), self.names[self.spans.len()].unwrap_or_default());
+            let start = from.or(self.spans.last().map(|span| span[1])).unwrap_or_default().max(Time::ZERO);
             c.moments.settle(name, [Some(start), None]);
             let end = shot_end(c, shot, start)?;
             c.moments.settle(name, [Some(start), Some(end)]);
@@ -42,8 +40,9 @@ impl<'a, 'd> Layout<'a, 'd> {
     pub fn wait(&mut self, c: &mut Reader) -> Option<Wait> {
         let links = self.advance(c).err()?;
         let later = &self.names[self.spans.len()..];
-        let (who, place) =
-            (format!("shot `{}`", later[0].unwrap_or_default()), self.shots[self.spans.len()].get("until")?.place);
+        let shot = self.shots[self.spans.len()];
+        let awaited = shot.get("from").filter(|from| c.moment_if_settled(from).is_err()).or(shot.get("until"));
+        let (who, place) = (format!("shot `{}`", later[0].unwrap_or_default()), awaited?.place);
         Some(Wait { who, place, links, holds_up: later.iter().flatten().map(|&name| name.into()).collect() })
     }
 }

@@ -2,18 +2,18 @@
 
 use std::path::{Path, PathBuf};
 
-const CORE: &str = "limits data kit timing motion camera acting actors staging film build take stage inspect player";
+const CORE: &str = "limits data kit timing motion camera dialogue acting actors staging film build take stage inspect player";
 const CHECK: &str = "words code finding report title_layouts title_stats film_context shot_context sample shot_check \
                      checks sweep";
 const COMMAND: &str = "print parse files output load picture formats measure \
-                       asset check compare completions export fit import info new play probe render sample schema sheet studio track";
+                       asset check compare completions direct export fit import info new play probe render sample schema sheet studio track voices";
 const BEVY: &str = "preferences asset cutscene event placement scene surface sky lights sound overlay clips body cast \
                     camera playback director";
 
 /// Folders by their paths from the repository's root, each with the order of its modules.
 const ORDERS: &[(&str, &str)] = &[
     ("crates/shotlist/src", CORE),
-    ("crates/shotlist-text/src", "limits quote place diagnostic file encoding source node document edit schema"),
+    ("crates/shotlist-text/src", "limits quote place diagnostic file encoding source node script document edit schema"),
     ("crates/shotlist-check/src", CHECK),
     ("crates/shotlist-cli/src", COMMAND),
     ("bevy_shotlist/src", BEVY),

@@ -11,6 +11,7 @@ mod first_person;
 mod format;
 mod lag;
 mod layers;
+mod lines;
 mod lifetimes;
 mod paths;
 mod player;

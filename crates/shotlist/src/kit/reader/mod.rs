@@ -14,9 +14,10 @@ pub use quantity::parse_length;
 pub(crate) use {definitions::*, fields::*, keys::*, moment::*, needs::*, quantity::*};
 
 use super::{Clock, Filter, Outline, Tables};
-use crate::data::{IndexedModel, Measurements, RoleId};
+use crate::data::{IndexedModel, Measurements, RoleId, Warning, WarningKind};
 use shotlist_math::Time;
-use shotlist_text::{Diagnostic, Document, Errors};
+use shotlist_text::{Diagnostic, Document, Errors, Place};
+use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -47,6 +48,8 @@ pub(crate) struct Reader<'d> {
     pub document: &'d Document,
     /// They are there only when preparing compiles a film again, because they change what it says.
     pub measurements: Option<Arc<Measurements>>,
+    /// The character that is to play an actor in place of the one written, by their names.
+    pub cast: BTreeMap<String, String>,
     pub outline: Outline,
     pub tables: Tables,
     pub scope: Scope,
@@ -72,6 +75,7 @@ impl<'d> Reader<'d> {
         Self {
             document,
             measurements: None,
+            cast: BTreeMap::new(),
             outline: Outline::default(),
             tables: Tables::default(),
             scope: Scope::default(),
@@ -91,6 +95,11 @@ impl<'d> Reader<'d> {
     /// A model, if it has been measured.
     pub fn measured(&self, file: &Path) -> Option<Arc<IndexedModel>> {
         self.measurements.as_ref()?.model(file).ok()?
+    }
+
+    /// Notes something that preparing is to warn of.
+    pub fn warn(&mut self, kind: WarningKind, (time, place): (Time, Place), message: String, hint: impl Into<String>) {
+        self.outline.warnings.push((Warning { kind, time, place }, message, hint.into()));
     }
 
     pub fn has_errors(&self) -> bool {

@@ -46,7 +46,7 @@ pub(crate) struct Wait {
 
 /// The moments that have names. They may be timed from one another, so a cue is read when something first names it.
 pub(crate) struct Moments {
-    /// The shots, and then the actions that have names.
+    /// The shots, and then the lines and the actions that have names.
     spans: Names,
     /// The start and end of each, once they are settled, and whether it is a shot.
     edges: Vec<([Option<Time>; 2], bool)>,

@@ -14,7 +14,7 @@ use std::sync::Arc;
 
 form! { COVERAGE "Coverage", "A standard shot, with headroom and look room. On a character it finds the face, a clear view of it and a lens. All coverage of one pair stays on one side of the line between them." {
     "cover": Choice(&Cover::NAMES) => "The kind of shot.",
-    "on": Any(&[Text, List(&Text), Table(&BONE)]) => "Whom it shows. A group takes a list or a group's name, and an insert may take a bone.",
+    "on": Any(&[Text, List(&Text), Table(&BONE)]) => "Whom it shows. A wide may take a list, a group takes a list or a group's name, and an insert may take a bone.",
     "with": Text => "The character that they face. Without one, the line is the way they face.",
     "side": Choice(&["left", "right"]) => "The side of the line, looking from whichever of the two is defined first. Default `\"right\"`.",
     "steady": Choice(&["locked", "drift"]) => "Whether it stays still, or drifts after the face. By default it drifts only if the face would leave its place.",
@@ -81,7 +81,7 @@ fn read(c: &mut Reader, fields: Fields) -> Option<AnyPosition> {
 /// One actor or more, and the bone of an insert.
 fn read_subjects(c: &mut Reader, node: &Node, cover: Cover) -> Option<(Vec<RoleId>, Option<Arc<str>>)> {
     match cover {
-        Cover::Group => {
+        Cover::Group | Cover::Wide if cover == Cover::Group || node.list().is_some() => {
             let members: Vec<RoleId> = c.members(node)?.into_iter().map(RoleId::actor).collect();
             c.needs.extend(members.iter().copied().map(Channel::Position));
             if members.is_empty() { c.expected(node, "some actors", "[\"ana\", \"bo\", \"cy\"]") } else { Some((members, None)) }

@@ -75,7 +75,7 @@ impl<'a> View<'_, 'a> {
             let angle = figure.person.as_ref().map_or(30.0, |person| person.angle_to(self.eye));
             let turned = match cover {
                 Cover::Wide | Cover::Group => (angle - 70.0).max(0.0) / if figure.actor == on.actor { 90.0 } else { 200.0 },
-                Cover::TwoShot => squared((angle - if figure.actor == on.actor { 70.0 } else { 90.0 }) / 28.0),
+                Cover::TwoShot | Cover::WalkAndTalk => squared((angle - if figure.actor == on.actor { 70.0 } else { 90.0 }) / 28.0),
                 Cover::Profile => squared((angle - 82.0).abs() / 20.0),
                 Cover::Insert | Cover::PointOfView => 0.0,
                 _ => squared((angle - 40.0) / 22.0) + (14.0 - angle).max(0.0) / 40.0,
@@ -139,7 +139,7 @@ impl<'a> View<'_, 'a> {
                 // From the side it is the head that must be clear, since much of the face is hidden by its own hat.
                 let points = [figure.head, figure.eyes, figure.eyes - DVec3::Y * 0.3 * figure.head_height, figure.hips];
                 let is_hidden = |from: &DVec3| scenery.cast(*from, self.eye, |hit| Some(hit.actor) != figure.actor).is_some();
-                let weights = if is_wide { [1.0, 1.0, 1.0, 0.4] } else { [2.0, 3.0, 3.0, 0.0] };
+                let weights = if is_wide { [1.0, 1.0, 1.0, 0.6].map(|weight| weight * if figure.actor == self.instant.on.actor { 2.5 } else { 1.0 }) } else { [2.0, 3.0, 3.0, 0.0] };
                 return points.iter().zip(weights).filter(|(point, weight)| *weight > 0.0 && is_hidden(point)).map(|(_, weight)| weight).sum();
             }
             let hidden = match person.seen_from(scenery, self.eye, 6) {
@@ -155,7 +155,7 @@ impl<'a> View<'_, 'a> {
     fn clutter(&self) -> f64 {
         let (Instant { on, with, scenery, .. }, cover) = (self.instant, self.scene.cover);
         let nearest = self.shown().map(|figure| self.depth(figure.head)).fold(f64::MAX, f64::min);
-        let depth = if cover.is_wide() || cover == Cover::Insert { 0.65 } else if cover == Cover::CloseUp { 1.05 } else { 0.9 } * nearest;
+        let depth = if cover.is_wide() || cover == Cover::Insert { 0.65 } else if cover == Cover::CloseUp { 1.5 } else { 0.9 } * nearest;
         let is_shown = |actor: usize| self.shown().any(|figure| figure.actor == Some(actor)) || cover == Cover::Insert && self.scene.handlers.contains(&actor);
         let ([columns, rows], mut shares) = (CLUTTER_GRID, [0.0; 2]);
         for (column, row) in (0..columns * rows).map(|index| (index % columns, index / columns)) {
@@ -167,9 +167,10 @@ impl<'a> View<'_, 'a> {
             let is_floor = self.eye.lerp(end, hit.share).y < on.ground.y + 0.1 * on.height;
             let is_at_edge = row + 1 == rows || column == 0 || column + 1 == columns;
             let weight = match self.is_person(&hit) {
-                true if cover == Cover::CloseUp => 1.4,
+                true if cover == Cover::CloseUp => 1.2,
                 true => 1.0,
-                false if is_at_edge || hit.share * depth > 0.9 * nearest => 0.4,
+                false if hit.share * depth > 0.9 * nearest => 0.0,
+                false if is_at_edge => 0.4,
                 false => 1.0,
             };
             shares[usize::from(is_listener)] += f64::from(!is_floor) * weight / f64::from(columns * rows);

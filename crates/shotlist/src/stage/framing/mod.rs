@@ -9,12 +9,14 @@ mod judge;
 mod steady;
 
 use super::Stage;
-use crate::data::{Framing, RoleId};
+use crate::data::{Cover, Framing, RoleId};
 use crate::kit::Now;
 use crate::motion::position::Coverage;
 use shotlist_math::Time;
+use std::collections::BTreeMap;
 
 /// A view, and how far it is from ideal. Under 1 it is good, and from 3 on something is plainly wrong.
+#[derive(Clone)]
 pub(crate) struct Found {
     pub framing: Framing,
     pub cost: f64,
@@ -32,25 +34,49 @@ pub(crate) struct Brief<'a> {
     pub matching: Option<f64>,
 }
 
-/// A view for each shot whose camera has a `cover` to search for.
-pub(super) fn search_all(stage: &Stage) -> Vec<Option<Framing>> {
-    let (plan, mut lenses) = (&stage.film.plan, std::collections::BTreeMap::new());
-    let search_shot = |(index, shot): (usize, &crate::data::Shot)| {
-        let (position, lens) = (&plan.role_in(Some(index), RoleId::CAMERA).position, plan.lens(&plan.shot_plans[index]));
+/// A kind of shot, and the two people that it is between.
+type Kind = (Cover, Option<[RoleId; 2]>);
+
+/// Searches for the views of a film's shots, in their order, and remembers them.
+pub(super) struct Searcher<'a> {
+    stage: &'a Stage,
+    /// Shots of one kind between two people match in their lens, whichever of them each is on.
+    lenses: BTreeMap<Kind, f64>,
+    found: BTreeMap<([Time; 2], Kind, RoleId, usize, [u64; 2]), Option<Found>>,
+}
+
+impl<'a> Searcher<'a> {
+    pub fn new(stage: &'a Stage) -> Self {
+        Self { stage, lenses: BTreeMap::new(), found: BTreeMap::new() }
+    }
+
+    /// Goes back to the first shot, for another cut of the same film.
+    pub fn start_over(&mut self) {
+        self.lenses.clear();
+    }
+
+    /// The view of one of the stage's shots, if its camera has a `cover` to search for.
+    pub fn written(&mut self, index: usize) -> Option<Found> {
+        let plan = &self.stage.film.plan;
+        let (position, lens, shot) = (&plan.role_in(Some(index), RoleId::CAMERA).position, plan.lens(&plan.shot_plans[index]), &plan.outline.shots[index]);
         let coverage = position.form_as::<Coverage>().filter(|coverage| coverage.is_searched)?;
         let is_free = lens.is_left_to(position.source.shot.is_some());
         let focal = (!is_free).then(|| Now::with(&plan.outline, shot.start, |now| lens.authored(now).focal));
-        // Shots of one kind between two people match, whichever of them each is on.
-        let pair = (coverage.cover, coverage.with.map(|with| [with.min(coverage.on), with.max(coverage.on)]));
-        let found = search(stage, &Brief { coverage, span: [shot.start, shot.end], shot: Some(index), focal, matching: lenses.get(&pair).copied() })?;
-        lenses.insert(pair, found.framing.focal);
-        Some(found.framing)
-    };
-    plan.outline.shots.iter().enumerate().map(search_shot).collect()
+        self.find(coverage, [shot.start, shot.end], Some(index), focal)
+    }
+
+    pub fn find(&mut self, coverage: &Coverage, span: [Time; 2], shot: Option<usize>, focal: Option<f64>) -> Option<Found> {
+        let kind = (coverage.cover, coverage.with.map(|with| [with.min(coverage.on), with.max(coverage.on)]));
+        let matching = self.lenses.get(&kind).copied();
+        let key = (span, kind, coverage.on, coverage.others.len(), [coverage.side, matching.unwrap_or(0.0)].map(f64::to_bits));
+        let found = self.found.entry(key).or_insert_with(|| search(self.stage, &Brief { coverage, span, shot, focal, matching })).clone()?;
+        self.lenses.insert(kind, found.framing.focal);
+        Some(found)
+    }
 }
 
 /// It is `None` if there is nothing to measure, as when the host does not open models.
-pub(crate) fn search(stage: &Stage, brief: &Brief) -> Option<Found> {
+fn search(stage: &Stage, brief: &Brief) -> Option<Found> {
     let frames = figure::frames(stage, brief);
     let scene = figure::Scene::new(stage, brief, &frames)?;
     let mut best: Option<Found> = None;
