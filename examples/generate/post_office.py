@@ -42,7 +42,7 @@ def room() -> Model:
         model.add(WALNUT, box(0.06, 0.73, 0.06).at(x, 0.365, z))
     for x, y, z, size in [(2.35, 0.775, -1.3, 0.3), (2.4, 0.775, -0.6, 0.16), (2.9, 0, 2.4, 0.6), (2.9, 0.48, 2.4, 0.4), (-3, 0, 2.4, 0.55)]:
         model.add(CARD, box(size, 0.8 * size, size).turned(yaw=random.uniform(0, 40)).at(x, y + 0.4 * size, z))
-    for x, z in [(-1.2, -0.6), (1.2, 0.8)]:
+    for x, z in [(-1.3, 0.3), (0.7, -0.1)]:
         shade = lathe([(0.26, 2.78), (0.05, 2.95), (0.008, 2.96), (0.008, 3.2)], 16)
         model.add(Paint("#24483e", 0.4), shade.at(x, 0, z))
         model.add(LAMP, blob(0.12, 0.12, 0.12, sides=10).at(x, 2.8, z))

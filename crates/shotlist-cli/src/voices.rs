@@ -76,7 +76,7 @@ impl Args {
             (None, "piper") => ("piper --model {voice} --output_file {file}", voice.with_context(|| format!("Piper needs a model for `{}`: give --voice MODEL.onnx", line.who))?),
             (None, _) => ("espeak-ng -v {voice} -s 160 -z -w {file} --stdin", voice.unwrap_or(&usual)),
         };
-        let (file, folder) = (&line.delivery.file, line.delivery.file.with_file_name("."));
+        let (file, folder) = (&line.delivery.file, std::path::absolute(&line.delivery.file)?.with_file_name(""));
         std::fs::create_dir_all(&folder)?;
         let scratch = tempfile::tempdir_in(&folder)?;
         let (spoken, mut made) = (scratch.path().join("spoken.wav"), scratch.path().join("made").with_extension(files::extension(file)));

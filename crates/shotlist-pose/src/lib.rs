@@ -35,7 +35,7 @@ pub use {
     rig::{Corners, Morph, Piece, Rig, matches_pattern, transformed},
     skeleton::{Skeleton, Transform, unit},
     solid::{Segment, Solid},
-    tree::{Bounds, Ray, Tree, Triangle},
+    tree::{Bounds, Ray, Slabs, Tree, Triangle},
     stand_in::StandIn,
     standard_clip::StandardClip,
     turn::{about, angles_of, short_way, smooth, yaw, yaw_of},

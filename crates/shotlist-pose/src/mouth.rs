@@ -130,3 +130,29 @@ impl Lips {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::{Lips, alone};
+    use crate::rig::{Morph, Rig};
+
+    /// The weights that a wide `aa` and a puckered `ou` give to morphs with these names.
+    fn shown(names: &str) -> [Vec<f64>; 2] {
+        let morphs = names.split(' ').map(|name| Morph { name: name.to_owned(), node: 0, rest: 0.0 }).collect();
+        let rig = Rig { morphs, ..Rig::default() };
+        [0, 2].map(|viseme| {
+            let mut weights = vec![0.0; rig.morphs.len()];
+            Lips::find(&rig).show(&alone(viseme, 1.0), &mut weights);
+            weights
+        })
+    }
+
+    #[test]
+    fn each_naming_scheme_is_found_and_a_face_with_two_uses_one() {
+        for names in ["viseme_aa viseme_U viseme_O jawOpen", "Face.Fcl_MTH_A Face.Fcl_MTH_U Face.Fcl_MTH_O Smile", "aa ou oh blink"] {
+            assert_eq!(shown(names), [[1.0, 0.0, 0.0, 0.0], [0.0, 1.0, 0.0, 0.0]], "{names}");
+        }
+        let [wide, puckered] = shown("jawOpen mouthPucker Variant_A");
+        assert!(wide[0] > 0.5 && wide[1..] == [0.0; 2] && puckered[1] > 0.5 && puckered[0] < 0.3);
+    }
+}

@@ -1,7 +1,7 @@
 //! A model's triangles in rigid segments, so that a ray can meet it in any pose without bending its skin.
 
 use crate::rig::Corners;
-use crate::tree::{Bounds, Ray, Tree, Triangle};
+use crate::tree::{Bounds, Ray, Slabs, Tree, Triangle};
 use glam::{DVec3, Vec3};
 use std::collections::BTreeMap;
 use std::sync::OnceLock;
@@ -57,11 +57,12 @@ impl Segment {
 
     /// How far along a ray it is first met, if that is nearer than `reach`.
     pub fn cast(&self, ray: Ray, reach: f64) -> Option<f64> {
-        if !Bounds(self.bounds).meets(ray, reach) {
+        let slabs = Slabs::new(ray);
+        if !slabs.meet(&Bounds(self.bounds), reach) {
             return None;
         }
         let nearer = &mut |triangle: &Triangle, reach: f64| triangle.hit(ray).map_or(reach, |distance| distance.min(reach));
-        Some(self.tree().search(reach, &|bounds, reach| bounds.meets(ray, reach), nearer)).filter(|&distance| distance < reach)
+        Some(self.tree().search(reach, &|bounds, reach| slabs.meet(bounds, reach), nearer)).filter(|&distance| distance < reach)
     }
 
     /// Whether any triangle has a corner on the inner side of each of some planes, given as normals and offsets.

@@ -25,10 +25,31 @@ impl Bounds {
     }
 
     pub fn meets(&self, ray: Ray, reach: f64) -> bool {
+        Slabs::new(ray).meet(self, reach)
+    }
+}
+
+/// A ray, made ready to be tried against many boxes.
+#[derive(Clone, Copy)]
+pub struct Slabs {
+    origin: DVec3,
+    inverse: DVec3,
+    slack: f64,
+}
+
+impl Slabs {
+    #[inline]
+    pub fn new(Ray { origin, direction }: Ray) -> Self {
+        Self { origin, inverse: direction.recip().clamp(DVec3::splat(-1e200), DVec3::splat(1e200)), slack: 1e-14 * origin.abs().max_element() }
+    }
+
+    #[inline(always)]
+    pub fn meet(&self, &Bounds([low, high]): &Bounds, reach: f64) -> bool {
         // Padding keeps rounding from losing a ray that runs along a face, or meets a flat box.
-        let pad = 1e-6 * (self.0[1] - self.0[0]).max_element() + 1e-14 * ray.origin.abs().max_element();
-        let [low, high] = [self.0[0] - pad, self.0[1] + pad].map(|corner| (corner - ray.origin) / ray.direction);
-        low.min(high).max_element().max(0.0) <= low.max(high).min_element().min(reach)
+        let pad = 4e-7 * (high - low).element_sum() + self.slack;
+        let (low, high) = ((low - pad - self.origin) * self.inverse, (high + pad - self.origin) * self.inverse);
+        let (enters, leaves) = (low.min(high).max_element(), low.max(high).min_element());
+        (enters <= leaves) & (leaves >= 0.0) & (enters <= reach)
     }
 }
 

@@ -70,3 +70,25 @@ fn names_times_and_overlays_read_as_written() {
         assert_eq!(got(|out| shotlist_frame_sky(frame, out)).stars, 0.5);
     }
 }
+
+#[test]
+fn a_copy_of_a_film_has_another_cast_or_language() {
+    let pip = concat!(env!("CARGO_MANIFEST_DIR"), "/../../examples/dialogue/models/pip.glb");
+    let original = film(&format!(
+        "characters = {{ big.model = '{pip}', small = {{ model = '{pip}', scale = 0.5 }} }}
+        actors.ada.character = 'big'
+        lines = [{{ id = 'a', who = 'ada', text = {{ en = 'Yes', fr = 'Bien entendu' }} }}]"
+    ));
+    unsafe {
+        let french = made(|out| shotlist_film_in_language(original, c"fr".as_ptr(), std::ptr::null(), out));
+        let small = made(|out| shotlist_film_cast(french, c"ada".as_ptr(), c"small".as_ptr(), out));
+        // With no recording, a line takes 0.3 s and 0.06 s for each letter. It starts at 0.3 s.
+        for (film, end, scale) in [(original, 0.78, 1.0), (small, 1.32, 0.5)] {
+            let (stage, mut time) = (made(|out| shotlist_prepare(film, std::ptr::null(), 0, out)), 0.0);
+            ok(shotlist_film_time(stage, c"a.end".as_ptr(), &mut time));
+            let frame = made(|out| shotlist_frame_new(stage, out));
+            assert!((time - end).abs() < 1e-6 && got(|out| shotlist_frame_actor(frame, 0, out)).scale == [scale; 3]);
+        }
+        assert!(shotlist_film_in_language(original, c"de".as_ptr(), std::ptr::null(), &mut blank()) == ShotlistStatus::BadFilm);
+    }
+}

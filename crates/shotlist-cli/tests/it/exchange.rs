@@ -58,7 +58,7 @@ fn a_refusal_names_its_cause_and_writes_nothing() {
         ("import bad.chan -o film.toml --rotation-order XXY", "XYZ, XZY"),
         ("import whole.glb -o film.toml --rotation-order XYZ", "is for .chan files, not .glb"),
         ("import whole.glb -o film.toml --mission one", "--mission is for .hog files, not .glb"),
-        ("export film.toml -o out.edl --language fr", "--language is for .srt and .vtt files, not .edl"),
+        ("export film.toml -o out.edl --language fr", "no subtitles or lines in `fr`"),
         ("export film.toml -o out.edl --start 00:01:00;00", "drop-frame skips this label"),
         ("export film.toml -o out.chan --actor blok", "no actor `blok`"),
     ] {

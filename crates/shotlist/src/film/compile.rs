@@ -27,7 +27,7 @@ use crate::staging::title::read_titles;
 use crate::timing::cue::{CUE, read_cue};
 use crate::timing::signal::{SIGNAL, read_signals};
 use shotlist_math::Rate;
-use shotlist_text::{Document, Errors, Node, Place, form, suggest};
+use shotlist_text::{Document, Errors, Node, Place, form};
 use std::sync::Arc;
 
 form! { FILM "Film" + STAGING, "The top level of a film, or of a file that it includes." {
@@ -129,8 +129,9 @@ fn choose_language(c: &mut Reader, film: Fields, chosen: &Options) {
     c.outline.language = chosen.language.as_deref().or(own).and_then(|name| find(c, name)).unwrap_or(0);
     for name in [&chosen.language, &chosen.voice_language].into_iter().flatten() {
         if find(c, name).is_none() {
-            let hint = suggest(name, c.outline.languages.iter(), "language");
-            c.error::<()>(Place::default(), format!("the film has no lines or subtitles in `{name}`"), hint);
+            let known = Some(c.outline.languages.list.join(", ")).filter(|known| !known.is_empty());
+            let message = format!("there are no subtitles or lines in `{name}`; the film has {}", known.as_deref().unwrap_or("none"));
+            c.error::<()>(Place::default(), message, "a film's languages are those of its text");
         }
     }
 }

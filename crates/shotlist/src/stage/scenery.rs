@@ -4,7 +4,7 @@ use super::Stage;
 use super::posing::mix;
 use crate::data::Frame;
 use glam::{DAffine3, DMat3, DQuat, DVec3};
-use shotlist_pose::{BodyPose, Bounds, Ray, Segment, transformed};
+use shotlist_pose::{BodyPose, Bounds, Ray, Segment, Slabs, transformed};
 use std::borrow::Cow;
 use std::cell::OnceCell;
 
@@ -96,12 +96,12 @@ impl<'a> Scenery<'a> {
     /// The first thing on the way from one point to another, of those that `counts` accepts. That is asked about each
     /// segment before it is tried, with a `share` of 0.
     pub fn cast(&self, from: DVec3, to: DVec3, counts: impl Fn(&Hit) -> bool) -> Option<Hit> {
-        let (ray, mut nearest) = (Ray { origin: from, direction: to - from }, None::<Hit>);
-        for item in self.items.iter().filter(|item| item.bounds.meets(ray, 1.0)) {
+        let (slabs, mut nearest) = (Slabs::new(Ray { origin: from, direction: to - from }), None::<Hit>);
+        for item in self.items.iter().filter(|item| slabs.meet(&item.bounds, 1.0)) {
             for (segment, bounds, inverse) in self.pieces(item) {
                 let (hit, reach) = (Hit { actor: item.actor, mesh: segment.mesh, node: segment.node, share: 0.0 }, nearest.map_or(1.0, |hit| hit.share));
-                if bounds.meets(ray, reach) && counts(&hit) {
-                    let own = Ray { origin: inverse.transform_point3(from), direction: inverse.transform_vector3(ray.direction) };
+                if slabs.meet(bounds, reach) && counts(&hit) {
+                    let own = Ray { origin: inverse.transform_point3(from), direction: inverse.transform_vector3(to - from) };
                     nearest = segment.cast(own, reach).map(|share| Hit { share, ..hit }).or(nearest);
                 }
             }

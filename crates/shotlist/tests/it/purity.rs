@@ -219,7 +219,8 @@ fn characters_are_posed_to_the_same_finite_bits_in_any_order_without_allocating(
         actors.bob = { character = 'bob', position = [0, 0, -2], gaze = [{ to = 'ann' }], reach = [{ hand = 'left', to = { actor = 'bob', bone = 'left-upper-arm' }, at = 1 }] }
         actors.cy = { character = 'bob', scale = [0, 1, 0], gaze = [{ to = [0, 0, 0] }], clips = [{ clip = 'Slide', root_motion = true }] }
         actors.ann = { character = 'ann', gaze = [{ at = 1, to = 'bob' }], layers = [{ clip = 'Salute', at = 2, mask = 'chest' }], do = [
-            { give = 'key', to = 'bob' }, { sit = 'seat' }, { play = 'talk' }, { run = [0, 0, 3] }] }";
+            { give = 'key', to = 'bob' }, { sit = 'seat' }, { play = 'talk' }, { run = [0, 0, 3] }] }
+        lines = [{ who = 'bob', text = 'Is that for me?', length = 6 }, { who = 'ann', text = 'It is.', length = 9, gap = -1 }]";
     crate::acting::on_every_body(text, |_, stage| {
         let (mut frame, times) = (stage.frame(), (0..120).map(|step| f64::from(step * 37 % 120) * 0.2));
         for (time, expected) in times.map(|time| (time, at(stage, time).1)) {

@@ -151,7 +151,7 @@ impl Script<'_> {
         let (off, everyone) = (libm::log(seconds / usual), setup.is_of_all || self.cast.len() <= 1 + usize::from(setup.with.is_some()));
         let opening = if start > Time::ZERO { 0.0 } else if setup.cover != Cover::Wide { 5.0 } else { f64::from(!everyone) };
         let closing = if is_last { 0.5 * setup.closeness() } else { 0.0 };
-        0.3 + off * off * if off > 0.0 { 0.45 * seconds / usual } else { 0.8 } + 100.0 * f64::from(seconds < 1.2) + opening + closing
+        0.3 + off * off * if off > 0.0 { 0.8 * seconds / usual } else { 0.8 } + 100.0 * f64::from(seconds < 1.2) + opening + closing
     }
 }
 

@@ -104,14 +104,14 @@ fn jars(stage: &Stage, views: [&View; 2], time: Time, frame: &mut Frame) -> bool
         views.iter().all(is_framed) && (is_alike(head) || is_alike(place(actor)))
     };
     let is_reversed = |[from, to]: [f64; 2], least: f64| from * to < 0.0 && from.abs().min(to.abs()) > least;
-    let mut named: Vec<usize> = views.iter().flat_map(|view| view.pair.iter().copied()).collect();
-    named.sort_unstable();
-    named.dedup();
-    let crosses = <[usize; 2]>::try_from(named).is_ok_and(|pair| {
-        let [a, b] = pair.map(place);
-        is_reversed(eyes.map(|eye| (b - a).cross(DVec3::Y).normalize_or_zero().dot((eye - a.midpoint(b)).normalize_or_zero())), 0.14)
-    });
+    // A pair's line counts if the other side of the cut is about that pair too, or shows them both.
+    let crosses = |side: usize| {
+        let (&[a, b], other) = (&views[side].pair[..], views[1 - side]) else { return false };
+        let is_shared = other.pair.iter().all(|actor| [a, b].contains(actor)) || other.faces.contains(&a) && other.faces.contains(&b);
+        let [a, b] = [a, b].map(place);
+        is_shared && is_reversed(eyes.map(|eye| (b - a).cross(DVec3::Y).normalize_or_zero().dot((eye - a.midpoint(b)).normalize_or_zero())), 0.14)
+    };
     let walker = views[0].pair.first().filter(|&actor| views[1].pair.first() == Some(actor) && stage.film().is_acting(*actor, time));
     let turns_back = walker.is_some_and(|&actor| is_reversed(views.map(|view| shotlist_math::rotation::unrotate(view.camera.rotation, frame.actors[actor].pose.forward())[0]), 0.35));
-    crosses || turns_back || views[0].faces.iter().filter(|actor| views[1].faces.contains(actor)).any(jumps)
+    crosses(0) || crosses(1) || turns_back || views[0].faces.iter().filter(|actor| views[1].faces.contains(actor)).any(jumps)
 }

@@ -61,7 +61,7 @@ impl Scene<'_> {
             Cover::CloseUp => [0.48, 0.63],
             Cover::OverShoulder | Cover::OverSeated => [0.3, 0.43],
             Cover::Profile | Cover::PointOfView => [0.33, 0.46],
-            Cover::Medium => [0.225, 0.33],
+            Cover::Medium => [0.225, 0.4],
             Cover::Insert => [0.4; 2],
             Cover::TwoShot | Cover::Wide | Cover::Group | Cover::WalkAndTalk => return None,
         };
@@ -99,7 +99,7 @@ pub(super) fn in_order(scene: &Scene) -> Vec<(f64, Candidate)> {
     let slope = typical.with.as_ref().map_or(0.0, |with| angles_of(with.eyes - typical.on.eyes)[1]);
     let natural = (follows * slope).clamp(if is_fixed { -80.0 } else { -20.0 }, if is_fixed { 80.0 } else { 20.0 }) + raised;
     let offsets: &[f64] = if rise.is_some() || is_fixed { &[0.0] } else { &[0.0, -8.0, 9.0, -17.0, 20.0] };
-    let lens_cost = |(rank, &focal): (usize, &f64)| (focal, if scene.cover.is_wide() { 0.1 } else { 0.18 } * rank as f64 * (1.0 + 0.15 * rank as f64) + 0.3 * f64::from(scene.brief.matching.is_some_and(|other| other != focal)));
+    let lens_cost = |(rank, &focal): (usize, &f64)| (focal, if scene.cover.is_wide() { 0.13 } else { 0.18 } * rank as f64 * (1.0 + 0.15 * rank as f64) + 0.3 * f64::from(scene.brief.matching.is_some_and(|other| other != focal)));
     let lenses: Vec<_> = scene.brief.focal.map_or_else(|| lenses.iter().take(if is_fixed { 1 } else { 9 }).enumerate().map(lens_cost).collect(), |focal| vec![(focal, 0.0)]);
     let sizes: &[(f64, f64)] = match scene.cover {
         Cover::Wide | Cover::Group => &[(1.0, 0.0), (1.25, 1.3), (1.6, 2.4)],

@@ -33,7 +33,7 @@ pub(super) fn cost<'s, 'a>(scene: &'s Scene<'a>, framing: &Framing, prior: f64, 
         .chain(views.iter().map(|view| each * view.composition()))
         .chain(some.iter().map(|view| view.enclosure()))
         .chain(views.iter().map(|view| each * view.hiding()))
-        .chain(some.iter().map(|view| view.clutter() / 3.0));
+        .chain([1, 3].into_iter().map(|quarter| 0.5 * views[quarter * views.len() / 4].clutter()));
     let mut total = prior;
     for part in parts {
         total = Some(total + part).filter(|&total| total < limit)?;

@@ -81,7 +81,8 @@ fn search(stage: &Stage, brief: &Brief) -> Option<Found> {
     let scene = figure::Scene::new(stage, brief, &frames)?;
     let mut best: Option<Found> = None;
     for (prior, candidate) in candidates::in_order(&scene) {
-        let limit = best.as_ref().map_or(f64::MAX, |best| best.cost);
+        // A view that is only a little better is not worth the rays that finding it would take.
+        let limit = best.as_ref().map_or(f64::MAX, |best| 0.93 * best.cost - 0.05);
         if prior >= limit {
             break;
         }
