@@ -89,7 +89,8 @@ impl AssetLoader for FilmLoader {
             let files = shotlist_scene::Assets::from_source(source.clone());
             let title = |title: &shotlist::Title| Ok(files.font(title.font.as_deref())?.title(title));
             let titles: Result<Vec<_>, Self::Error> = film.titles().iter().map(title).collect();
-            let fonts: Result<Vec<_>, _> = (0..film.languages().len()).map(|language| files.subtitle_font(&film, language)).collect();
+            let fonts: Result<Vec<_>, _> =
+                (0..film.languages().len()).map(|language| files.subtitle_font(&film, language)).collect();
             Ok((film.prepare(&files)?, titles?, fonts?, files))
         };
         let (stage, titles, subtitle_fonts, files) = source.settle(cx, open_everything).await?;
@@ -103,7 +104,9 @@ impl AssetLoader for FilmLoader {
             }
         }
         let shapes = GeneratedShapes::make(&stage, self.anisotropy, cx);
-        Ok(FilmAsset { loaded: Arc::new(LoadedFilm { film, files: Arc::new(files), shapes, models, titles, subtitle_fonts }) })
+        Ok(FilmAsset {
+            loaded: Arc::new(LoadedFilm { film, files: Arc::new(files), shapes, models, titles, subtitle_fonts }),
+        })
     }
 
     fn extensions(&self) -> &[&str] {

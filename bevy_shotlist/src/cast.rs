@@ -121,7 +121,8 @@ impl Cast {
                 let turn = model.filter(|_| world.get::<WorldAssetRoot>(entity).is_some());
                 let turn = turn.map_or(DQuat::IDENTITY, |body| DQuat::from_array(body.turn));
                 let visibility = world.get(entity).copied();
-                let borrowed = Borrowed { scale, visibility, turn, skeleton: None, graph: default(), uses_graph: false };
+                let borrowed =
+                    Borrowed { scale, visibility, turn, skeleton: None, graph: default(), uses_graph: false };
                 Member { entity, role: Role::Borrowed(borrowed), drawn_by_game: true }
             } else {
                 let mount = world.spawn((Transform::IDENTITY, Visibility::Inherited, ChildOf(root))).id();
@@ -227,7 +228,7 @@ impl Cast {
                 entity.get_mut::<Transform>().into_iter().for_each(|mut transform| transform.scale = borrowed.scale);
                 borrowed.visibility.into_iter().for_each(|visibility| _ = entity.insert(visibility));
                 borrowed.graph.release(world);
-borrowed.skeleton.take().into_iter().for_each(|skeleton| skeleton.release(world));
+                borrowed.skeleton.take().into_iter().for_each(|skeleton| skeleton.release(world));
                 member.role = Role::Landmark;
             }
         }
@@ -268,4 +269,3 @@ impl Spawned {
 fn turned(pose: &Pose, turn: DQuat) -> Pose {
     Pose::new(pose.position, (DQuat::from_array(pose.rotation) * turn).to_array())
 }
-

@@ -76,8 +76,7 @@ impl Skeleton {
     /// `None` unless the body is a model, and its nodes are below `root`.
     pub fn find(world: &World, root: Entity, loaded: &LoadedFilm, body: usize) -> Option<Self> {
         let Shape::Model { file } = &loaded.film.bodies()[body].shape else { return None };
-        let gltf =
-            world.resource::<Assets<Gltf>>().get(&loaded.models[file])?;
+        let gltf = world.resource::<Assets<Gltf>>().get(&loaded.models[file])?;
         let mut unclaimed = with_descendants(world, root).split_off(1);
         // The scene's own entity may share a node's name, and comes before it.
         unclaimed.reverse();
@@ -89,7 +88,7 @@ impl Skeleton {
             let at_rest = |entity: &Entity| named(entity) && world.get(*entity) == Some(&node.transform);
             let entity =
                 unclaimed.remove(unclaimed.iter().position(at_rest).or_else(|| unclaimed.iter().position(named))?);
-Some((node.index, entity, None))
+            Some((node.index, entity, None))
         };
         let described = world.resource::<Assets<GltfNode>>();
         let mut nodes: Vec<_> = gltf.nodes.iter().filter_map(|node| claim(described.get(node)?)).collect();
@@ -111,9 +110,17 @@ Some((node.index, entity, None))
             }
             let Some((rig, pose)) = &posed else { continue };
             let (translation, rotation, scale) = pose.locals[*node].parts();
-            set(world, *entity, Transform { translation: narrow(translation), rotation: quat(rotation), scale: narrow(scale) });
+            set(
+                world,
+                *entity,
+                Transform { translation: narrow(translation), rotation: quat(rotation), scale: narrow(scale) },
+            );
             if let Some(mut weights) = world.get_mut::<MorphWeights>(*entity) {
-                weights.weights_mut().iter_mut().zip(&pose.morphs[rig.morphs_of(*node)]).for_each(|(weight, &own)| *weight = own as f32);
+                weights
+                    .weights_mut()
+                    .iter_mut()
+                    .zip(&pose.morphs[rig.morphs_of(*node)])
+                    .for_each(|(weight, &own)| *weight = own as f32);
             }
         }
     }

@@ -33,7 +33,8 @@ impl Lights {
         let wanted = |light: &Light| !light.rig_only && (light.actor.is_some() || !game_lit);
         let mut unlit = std::mem::take(&mut self.0);
         for (index, light) in scene.frame.lights.iter().enumerate().filter(|(_, light)| wanted(light)) {
-            let identity = (light.actor.ok_or(index), matches!(light.kind, LightKind::Sun { .. }), light.cone.is_some());
+            let identity =
+                (light.actor.ok_or(index), matches!(light.kind, LightKind::Sun { .. }), light.cone.is_some());
             let entity = unlit.remove(&identity).unwrap_or_else(|| scene.spawn(world, ()));
             self.0.insert(identity, entity);
 
@@ -50,14 +51,32 @@ impl Lights {
                     }
                 }
                 LightKind::Point { position } => {
-                    let (intensity, range, shadow_maps_enabled) = (4.0 * PI * lux, (level / FAINTEST).sqrt().max(1e-3), light.shadows);
+                    let (intensity, range, shadow_maps_enabled) =
+                        (4.0 * PI * lux, (level / FAINTEST).sqrt().max(1e-3), light.shadows);
                     let place = Transform::from_translation(scene.placement.point(position));
                     if let Some(cone) = light.cone {
-                        let [inner_angle, outer_angle] = [cone.inner, cone.outer].map(|angle| angle.to_radians() as f32);
-                        let spot = SpotLight { color, intensity, range, shadow_maps_enabled, inner_angle, outer_angle, ..default() };
-                        insert(world, entity, (spot, place.looking_to(scene.placement.direction(cone.direction), Vec3::Y)));
+                        let [inner_angle, outer_angle] =
+                            [cone.inner, cone.outer].map(|angle| angle.to_radians() as f32);
+                        let spot = SpotLight {
+                            color,
+                            intensity,
+                            range,
+                            shadow_maps_enabled,
+                            inner_angle,
+                            outer_angle,
+                            ..default()
+                        };
+                        insert(
+                            world,
+                            entity,
+                            (spot, place.looking_to(scene.placement.direction(cone.direction), Vec3::Y)),
+                        );
                     } else {
-                        insert(world, entity, (PointLight { color, intensity, range, shadow_maps_enabled, ..default() }, place));
+                        insert(
+                            world,
+                            entity,
+                            (PointLight { color, intensity, range, shadow_maps_enabled, ..default() }, place),
+                        );
                     }
                 }
                 _ => {}

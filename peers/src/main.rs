@@ -14,12 +14,21 @@ use std::time::Instant;
 
 type Group = (&'static str, fn() -> Result<()>);
 
-const GROUPS: [Group; 5] = [("camera", camera::measure), ("pose", pose::measure), ("preview", preview::measure), ("examples", examples::measure), ("scenes", scenes::measure)];
+const GROUPS: [Group; 5] = [
+    ("camera", camera::measure),
+    ("pose", pose::measure),
+    ("preview", preview::measure),
+    ("examples", examples::measure),
+    ("scenes", scenes::measure),
+];
 
 fn main() -> Result<()> {
     let wanted: Vec<String> = std::env::args().skip(1).collect();
     for name in &wanted {
-        ensure!(GROUPS.iter().any(|group| group.0 == name), "`{name}` is not camera, pose, preview, examples or scenes");
+        ensure!(
+            GROUPS.iter().any(|group| group.0 == name),
+            "`{name}` is not camera, pose, preview, examples or scenes"
+        );
     }
     println!("| Work | Shotlist | Against | Result | Target |\n|---|---|---|---|---|");
     let is_wanted = |group: &&Group| wanted.is_empty() || wanted.iter().any(|name| name == group.0);

@@ -33,15 +33,28 @@ fn ours(count: usize, more: &str) -> Result<Stage> {
 /// An app with a crowd, and the entity of the first one's first joint. The clips play only if `plays`.
 fn theirs(plays: bool) -> Result<(App, Entity)> {
     let (mut app, body) = (App::new(), RECIPES[2].build());
-    app.add_plugins((TaskPoolPlugin::default(), bevy_time::TimePlugin, AssetPlugin::default(), bevy_animation::AnimationPlugin));
+    app.add_plugins((
+        TaskPoolPlugin::default(),
+        bevy_time::TimePlugin,
+        AssetPlugin::default(),
+        bevy_animation::AnimationPlugin,
+    ));
     let (world, skeleton) = (app.world_mut(), &body.rig.skeleton);
     let target = |joint: usize| AnimationTargetId::from_name(&Name::new(skeleton.names[joint].clone()));
     let mut handles = Vec::new();
     for name in CLIPS {
         let index = body.clips().iter().position(|clip| clip.0 == name).context("the body lacks a clip")?;
-        let (keys, mut clip) = (body.keys(index).and_then(Result::ok).context("the clip has no keys")?, AnimationClip::default());
+        let (keys, mut clip) =
+            (body.keys(index).and_then(Result::ok).context("the clip has no keys")?, AnimationClip::default());
         for joint in JOINTS {
-            let key = |time: f64| (time as f32, Quat::from_array(keys.transform(joint, time, skeleton.rest[joint]).rotation.to_array().map(|part| part as f32)));
+            let key = |time: f64| {
+                (
+                    time as f32,
+                    Quat::from_array(
+                        keys.transform(joint, time, skeleton.rest[joint]).rotation.to_array().map(|part| part as f32),
+                    ),
+                )
+            };
             let curve = AnimatableKeyframeCurve::new((0..=30).map(|step| key(f64::from(step) / 30.0)))?;
             clip.add_curve_to_target(target(joint), AnimatableCurve::new(animated_field!(Transform::rotation), curve));
         }
@@ -51,9 +64,16 @@ fn theirs(plays: bool) -> Result<(App, Entity)> {
     let (graph, mut joints) = (world.resource_mut::<Assets<AnimationGraph>>().add(graph), Vec::new());
     for _ in 0..CROWD {
         let mut player = AnimationPlayer::default();
-        nodes.iter().filter(|_| plays).for_each(|&node| _ = player.play(node).set_weight(0.5).set_seek_time(0.25).pause());
+        nodes
+            .iter()
+            .filter(|_| plays)
+            .for_each(|&node| _ = player.play(node).set_weight(0.5).set_seek_time(0.25).pause());
         let player = world.spawn((player, AnimationGraphHandle(graph.clone()))).id();
-        joints.extend(JOINTS.filter(|_| plays).map(|joint| world.spawn((Transform::IDENTITY, target(joint), AnimatedBy(player))).id()));
+        joints.extend(
+            JOINTS
+                .filter(|_| plays)
+                .map(|joint| world.spawn((Transform::IDENTITY, target(joint), AnimatedBy(player))).id()),
+        );
     }
     (0..3).for_each(|_| app.update());
     Ok((app, joints.first().copied().unwrap_or(Entity::PLACEHOLDER)))
@@ -80,12 +100,33 @@ pub fn measure() -> Result<()> {
 
     // What an app costs with nothing to animate is taken off, and Bevy's joints are not placed in the world as ours are.
     let update = |app: &mut App| seconds(|| (0..FRAMES).for_each(|_| app.update())) / f64::from(FRAMES);
-    let round = |_| [frame_of(&stages[0]), frame_of(&stages[1]), frame_of(&stages[2]), update(&mut playing) - update(&mut empty)];
+    let round = |_| {
+        [frame_of(&stages[0]), frame_of(&stages[1]), frame_of(&stages[2]), update(&mut playing) - update(&mut empty)]
+    };
     let rounds: Vec<[f64; 4]> = (0..ROUNDS).map(round).collect();
-    let [plain, solved, ten, bevy] = [0, 1, 2, 3].map(|column| 1e6 * median(rounds.iter().map(|round| round[column]).collect()));
+    let [plain, solved, ten, bevy] =
+        [0, 1, 2, 3].map(|column| 1e6 * median(rounds.iter().map(|round| round[column]).collect()));
     let each = |micros: f64| format!("{:.1} µs", micros / CROWD as f64);
-    report(["A character of 50 joints, mixing two clips", &each(plain), &format!("`bevy_animation`, {}", each(bevy)), &format!("{:.2}×", bevy / plain), "2×"], bevy >= 2.0 * plain);
-    report(["The same with gaze and reach", &each(solved), "The row above", &format!("{:.2} times as long", solved / plain), "At most 2"], solved <= 2.0 * plain);
+    report(
+        [
+            "A character of 50 joints, mixing two clips",
+            &each(plain),
+            &format!("`bevy_animation`, {}", each(bevy)),
+            &format!("{:.2}×", bevy / plain),
+            "2×",
+        ],
+        bevy >= 2.0 * plain,
+    );
+    report(
+        [
+            "The same with gaze and reach",
+            &each(solved),
+            "The row above",
+            &format!("{:.2} times as long", solved / plain),
+            "At most 2",
+        ],
+        solved <= 2.0 * plain,
+    );
     report(["A frame of ten such characters", &format!("{:.3} ms", ten / 1e3), "", "", "Under 0.3 ms"], ten < 300.0);
     Ok(())
 }

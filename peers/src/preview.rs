@@ -27,14 +27,23 @@ fn spheres() -> String {
 /// A room of one model, in which the dialogue example's two characters walk on the spot, twice each, under three torches.
 /// Workbench has no point lights, so only Shotlist works out those and their shadows.
 fn room() -> Result<String> {
-    let mut text = "format = 1\nshots = [{ name = 'room', length = 2 }]\nlight.key = false\nactors.room.model = 'room.glb'\n".to_owned();
+    let mut text =
+        "format = 1\nshots = [{ name = 'room', length = 2 }]\nlight.key = false\nactors.room.model = 'room.glb'\n"
+            .to_owned();
     text += "camera.position.keys = [{ at = 0, value = [-1, 1.6, 5] }, { at = 2, value = [1, 1.6, 5] }]\ncamera.aim.look_at = [0, 1, 0]\n";
     for (index, name) in ["otto", "pip", "otto", "pip"].into_iter().enumerate() {
-        let (file, x) = (std::fs::canonicalize(format!("examples/dialogue/models/{name}.glb"))?, 1.4 * index as f64 - 2.1);
-        _ = writeln!(text, "actors.walker{index} = {{ model = {file:?}, position = [{x}, 0, 0], aim.yaw = 180, clips = 'walk' }}");
+        let (file, x) =
+            (std::fs::canonicalize(format!("examples/dialogue/models/{name}.glb"))?, 1.4 * index as f64 - 2.1);
+        _ = writeln!(
+            text,
+            "actors.walker{index} = {{ model = {file:?}, position = [{x}, 0, 0], aim.yaw = 180, clips = 'walk' }}"
+        );
     }
     for (index, position) in ["[0, 3, -5]", "[5, 3, 1]", "[-5, 3, 2]"].into_iter().enumerate() {
-        _ = writeln!(text, "actors.torch{index} = {{ position = {position}, light = {{ intensity = 9, shadows = true }} }}");
+        _ = writeln!(
+            text,
+            "actors.torch{index} = {{ position = {position}, light = {{ intensity = 9, shadows = true }} }}"
+        );
     }
     Ok(text)
 }

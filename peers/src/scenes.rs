@@ -13,7 +13,8 @@ const SPEAKERS: [&str; 3] = ["hale", "odile", "wren"];
 /// A scene in the room of the parcel example. Its lines are that example's recordings, in an order of their own.
 fn scene(seed: usize, lines: usize) -> Result<String> {
     let example = Path::new("examples/parcel").canonicalize()?;
-    let mut voices: Vec<_> = example.join("voices/en").read_dir()?.map(|entry| Ok(entry?.file_name())).collect::<Result<_>>()?;
+    let mut voices: Vec<_> =
+        example.join("voices/en").read_dir()?.map(|entry| Ok(entry?.file_name())).collect::<Result<_>>()?;
     voices.sort();
     let mut text = format!("format = 1\ninclude = [{:?}]\n", example.join("room.toml"));
     for (index, name) in SPEAKERS.iter().enumerate() {
@@ -23,8 +24,13 @@ fn scene(seed: usize, lines: usize) -> Result<String> {
         text += &format!("actors.{name} = {{ character = '{name}', position = [{x}, 0, {z}], aim.yaw = {angle} }}\n");
     }
     for line in 0..lines {
-        let (who, voice) = (SPEAKERS[(seed + line + line / 3 * (seed % 2 + 2)) % 3], example.join("voices/{language}").join(&voices[(seed + 5 * line) % voices.len()]));
-        text += &format!("[[lines]]\nwho = '{who}'\nvoice = {voice:?}\ntext = {{ en = 'Line {line}.', fr = 'Ligne {line}.' }}\n");
+        let (who, voice) = (
+            SPEAKERS[(seed + line + line / 3 * (seed % 2 + 2)) % 3],
+            example.join("voices/{language}").join(&voices[(seed + 5 * line) % voices.len()]),
+        );
+        text += &format!(
+            "[[lines]]\nwho = '{who}'\nvoice = {voice:?}\ntext = {{ en = 'Line {line}.', fr = 'Ligne {line}.' }}\n"
+        );
     }
     Ok(text)
 }
@@ -43,16 +49,26 @@ pub fn measure() -> Result<()> {
     let (one, long) = (median(short.iter().map(|times| times[0]).collect()), prepare(0, 500)?[0]);
     report(["Schedule and direct 7 lines", &format!("{:.0} ms", 1e3 * one), "", "", "100 ms"], one < 0.1);
     let ratio = long / 500.0 / (one / 7.0);
-    report(["The same, 500 lines", &format!("{long:.2} s"), "7 lines", &format!("{ratio:.2}× for each line"), "1.5×"], ratio < 1.5);
+    report(
+        ["The same, 500 lines", &format!("{long:.2} s"), "7 lines", &format!("{ratio:.2}× for each line"), "1.5×"],
+        ratio < 1.5,
+    );
 
     let all = folder.path().join("all");
     std::fs::create_dir(&all)?;
     (0..FILMS).try_for_each(|seed| anyhow::Ok(std::fs::write(all.join(format!("{seed}.toml")), scene(seed, 7)?)?))?;
     let memory = folder.path().join("memory");
-    let (taken, _) = run(Command::new("time").args(["-f", "%M", "-o"]).arg(&memory).args([&program("SHOTLIST")?, "check", "--every"]).arg(&all))?;
+    let (taken, _) = run(Command::new("time")
+        .args(["-f", "%M", "-o"])
+        .arg(&memory)
+        .args([&program("SHOTLIST")?, "check", "--every"])
+        .arg(&all))?;
     let megabytes = std::fs::read_to_string(memory)?.trim().parse::<f64>().context("`time` gave no size")? / 1024.0;
     let speed = FILMS as f64 * short.iter().map(|times| times[1]).sum::<f64>() / short.len() as f64 / taken;
     let cells = [format!("{taken:.0} s in {megabytes:.0} MB"), format!("{speed:.0}× faster")];
-    report(["Direct and check 1,500 scenes in two languages", &cells[0], "Playing them", &cells[1], "100×, in 1 GB"], speed >= 100.0 && megabytes < 1000.0);
+    report(
+        ["Direct and check 1,500 scenes in two languages", &cells[0], "Playing them", &cells[1], "100×, in 1 GB"],
+        speed >= 100.0 && megabytes < 1000.0,
+    );
     Ok(())
 }

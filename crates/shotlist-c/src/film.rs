@@ -90,9 +90,20 @@ pub unsafe extern "C" fn shotlist_film_cast(
 /// Makes a copy of a film that plays in one of its languages. `voice_language` is that of its voices and its timing, or
 /// null for the same one. The copy keeps the film's other options.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn shotlist_film_in_language(film: ShotlistHandle, language: *const c_char, voice_language: *const c_char, out: *mut ShotlistHandle) -> ShotlistStatus {
+pub unsafe extern "C" fn shotlist_film_in_language(
+    film: ShotlistHandle,
+    language: *const c_char,
+    voice_language: *const c_char,
+    out: *mut ShotlistHandle,
+) -> ShotlistStatus {
     let heard = if voice_language.is_null() { language } else { voice_language };
-    unsafe { create(out, || with_options(film, |options| Ok(options.language(text(language, "language")?).voice_language(text(heard, "voice_language")?)))) }
+    unsafe {
+        create(out, || {
+            with_options(film, |options| {
+                Ok(options.language(text(language, "language")?).voice_language(text(heard, "voice_language")?))
+            })
+        })
+    }
 }
 
 fn with_options(film: ShotlistHandle, change: impl FnOnce(Options) -> Result<Options>) -> Result<Value> {

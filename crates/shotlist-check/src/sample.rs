@@ -206,9 +206,21 @@ impl Sample {
         if let Some(person) = context.stage.person(frame, subject) {
             // Bending a skin for each ray would cost far more than this.
             let scenery = context.stage.scenery_of(frame, self.visible().filter(|&actor| !is_member(actor)));
-            let points = [person.eyes, person.head, person.hips.midpoint(person.head), person.hips, person.hands[0], person.hands[1], person.feet[0][0]];
+            let points = [
+                person.eyes,
+                person.head,
+                person.hips.midpoint(person.head),
+                person.hips,
+                person.hands[0],
+                person.hands[1],
+                person.feet[0][0],
+            ];
             let in_frame = points.into_iter().filter(|&point| frame.project(point.into()).is_some_and(is_in_frame));
-            return in_frame.map(|point| Some(scenery.cast(self.eye(), point, |_| true)?.actor)).collect::<Option<Vec<_>>>()?.first().copied();
+            return in_frame
+                .map(|point| Some(scenery.cast(self.eye(), point, |_| true)?.actor))
+                .collect::<Option<Vec<_>>>()?
+                .first()
+                .copied();
         }
         let bodies = self.scenery().filter(|&actor| is_member(actor)).take(MOST_BODIES);
         let points = bodies.flat_map(|actor| self.spread(context, actor));

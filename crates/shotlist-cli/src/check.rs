@@ -64,13 +64,19 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let (films, assets, mut tally) = (discover::films(&args.films)?, Assets::new(), Tally::default());
     ensure!(args.take.is_none() || films.len() == 1, "--take is for one film, but there are {}", films.len());
     let (is_alone, mut printed) = (films.len() == 1 && !args.every, Ok(()));
-    let bar = if is_alone { indicatif::ProgressBar::hidden() } else { progress(films.len() as u64).with_message("films") };
+    let bar =
+        if is_alone { indicatif::ProgressBar::hidden() } else { progress(films.len() as u64).with_message("films") };
     for batch in films.chunks(BATCH * rayon::current_num_threads()) {
-        let results: Vec<_> = batch.par_iter().map(|film| (args.check_film(film, &assets, is_alone), bar.inc(1)).0).collect();
+        let results: Vec<_> =
+            batch.par_iter().map(|film| (args.check_film(film, &assets, is_alone), bar.inc(1)).0).collect();
         for result in results.into_iter().flatten() {
             match result {
                 Ok(checked) => {
-                    let write = || print::data(|out| checked.findings.iter().try_for_each(|finding| Ok(writeln!(out, "{}", finding.1)?)));
+                    let write = || {
+                        print::data(|out| {
+                            checked.findings.iter().try_for_each(|finding| Ok(writeln!(out, "{}", finding.1)?))
+                        })
+                    };
                     printed = printed.and_then(|()| bar.suspend(write));
                     tally.add(&checked, args.strict);
                 }
@@ -95,16 +101,24 @@ impl Args {
         // Subtitles alone are all checked at once. Only lines make a film differ by language.
         let languages = film.languages().iter().filter(|_| self.every && !film.lines().is_empty()).enumerate();
         let spoken = film.lines().iter().map(|line| line.delivery.texts.len()).max().unwrap_or(0);
-        let mut languages: Vec<Option<&String>> = languages.filter(|(index, _)| *index < spoken.max(1)).map(|(_, name)| Some(name)).collect();
+        let mut languages: Vec<Option<&String>> =
+            languages.filter(|(index, _)| *index < spoken.max(1)).map(|(_, name)| Some(name)).collect();
         languages.extend(languages.is_empty().then_some(None));
         let castings = [&[][..]].into_iter().chain(film.castings().iter().filter(|_| self.every).map(Vec::as_slice));
-        let versions: Vec<_> = castings.flat_map(|casting| languages.iter().map(move |&language| (language, casting))).collect();
+        let versions: Vec<_> =
+            castings.flat_map(|casting| languages.iter().map(move |&language| (language, casting))).collect();
         let check = |&(language, casting): &(Option<&String>, &[(String, String)])| {
-            let options = language.into_iter().fold(film.options().clone(), |options, language| options.language(language));
-            let options = casting.iter().fold(options, |options: Options, (actor, character)| options.cast(actor, character));
+            let options =
+                language.into_iter().fold(film.options().clone(), |options, language| options.language(language));
+            let options =
+                casting.iter().fold(options, |options: Options, (actor, character)| options.cast(actor, character));
             let version = if options == *film.options() { film.clone() } else { film.with_options(&options)? };
-            let flags = language.iter().map(|name| format!(" --language {name}")).chain(casting.iter().map(|(actor, character)| format!(" --cast {actor}={character}")));
-            let label = if is_alone { String::new() } else { format!(", in {}{}", path.display(), flags.collect::<String>()) };
+            let flags = language
+                .iter()
+                .map(|name| format!(" --language {name}"))
+                .chain(casting.iter().map(|(actor, character)| format!(" --cast {actor}={character}")));
+            let label =
+                if is_alone { String::new() } else { format!(", in {}{}", path.display(), flags.collect::<String>()) };
             // The warnings from preparing are among the findings.
             let stage = load::prepare(&version, assets, self.take.as_deref())?;
             let film = stage.film();
@@ -113,9 +127,16 @@ impl Args {
                 value["film"] = path.to_string_lossy().into();
                 value["language"] = film.language().map(|language| film.languages()[language].as_str()).into();
                 value["cast"] = casting.iter().cloned().collect();
-                (finding.diagnostic.severity, if self.json { value.to_string() } else { explain(film, finding, &label) + "\n" })
+                (
+                    finding.diagnostic.severity,
+                    if self.json { value.to_string() } else { explain(film, finding, &label) + "\n" },
+                )
             };
-            let size = [film.shots().len(), film.frame_count() as usize, film.shots().iter().map(|shot| shot.expectations.len()).sum()];
+            let size = [
+                film.shots().len(),
+                film.frame_count() as usize,
+                film.shots().iter().map(|shot| shot.expectations.len()).sum(),
+            ];
             Ok(Checked { findings: shotlist_check::check(&stage, assets).iter().map(word).collect(), size })
         };
         versions.par_iter().map(check).collect()
@@ -126,17 +147,29 @@ impl Tally {
     fn add(&mut self, Checked { findings, size: [shots, frames, expectations] }: &Checked, is_strict: bool) {
         let errors = findings.iter().filter(|finding| finding.0 == Severity::Error).count();
         (self.errors, self.warnings) = (self.errors + errors, self.warnings + findings.len() - errors);
-        (self.shots, self.frames, self.expectations) = (self.shots + shots, self.frames + frames, self.expectations + expectations);
+        (self.shots, self.frames, self.expectations) =
+            (self.shots + shots, self.frames + frames, self.expectations + expectations);
         self.versions += 1;
         self.failed += usize::from(errors > 0 || (is_strict && !findings.is_empty()));
     }
 
     fn summary(&self, films: Option<usize>) -> String {
-        let counts = [(self.errors, "error"), (self.warnings, "warning"), (self.shots, "shot"), (self.frames, "frame"), (self.expectations, "expectation")];
+        let counts = [
+            (self.errors, "error"),
+            (self.warnings, "warning"),
+            (self.shots, "shot"),
+            (self.frames, "frame"),
+            (self.expectations, "expectation"),
+        ];
         let [errors, warnings, shots, frames, expectations] = counts.map(|(count, noun)| counted(count, noun));
         let of_all = films.map_or(String::new(), |films| {
             let (films, versions) = (counted(films, "film"), counted(self.versions + self.unloaded, "version"));
-            format!("\n{films} in {versions}: {} passed, {} failed and {} did not load", self.versions - self.failed, self.failed, self.unloaded)
+            format!(
+                "\n{films} in {versions}: {} passed, {} failed and {} did not load",
+                self.versions - self.failed,
+                self.failed,
+                self.unloaded
+            )
         });
         format!("{errors} and {warnings} in {shots}, {frames} and {expectations}{of_all}")
     }

@@ -34,7 +34,11 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let main = ParsedFile::parse(film.document().files()[0].text().to_owned()).map_err(|cause| anyhow!(cause))?;
     let moved = with_paths_from(film, main, args.output.parent().unwrap_or(Path::new("")))?;
     outputs.write(&args.output, with_shots(film, moved).map_err(|cause| anyhow!(cause))?.as_bytes())?;
-    print::message(format_args!("wrote {}, with {} more", args.output.display(), print::counted(film.directed_shots().count(), "shot")));
+    print::message(format_args!(
+        "wrote {}, with {} more",
+        args.output.display(),
+        print::counted(film.directed_shots().count(), "shot")
+    ));
     Ok(ExitCode::SUCCESS)
 }
 
@@ -47,13 +51,19 @@ fn with_paths_from(film: &Film, file: ParsedFile, folder: &Path) -> anyhow::Resu
     file.root().walk(&mut Vec::new(), &mut |steps, node| {
         let key = steps.iter().rev().find_map(|step| if let Step::Key(key) = step { Some(key.as_str()) } else { None });
         let is_relative = |text: &&str| !text.contains(":/") && Path::new(text).is_relative();
-        paths.extend(node.text().filter(is_relative).filter(|_| key.is_some_and(|key| PATHS.contains(&key))).map(|text| (node.span(), quote::text(&format!("{back}/{text}")))));
+        paths.extend(
+            node.text()
+                .filter(is_relative)
+                .filter(|_| key.is_some_and(|key| PATHS.contains(&key)))
+                .map(|text| (node.span(), quote::text(&format!("{back}/{text}")))),
+        );
     });
     let file = file.splice(paths).map_err(|cause| anyhow!(cause))?;
     if document.root().get("voices").is_some() || film.lines().iter().all(|line| line.delivery.voice.is_none()) {
         return Ok(file);
     }
-    file.set(&["voices".into()], &quote::text(&format!("{back}/{}", shotlist::inspect::USUAL_VOICES))).map_err(|cause| anyhow!(cause))
+    file.set(&["voices".into()], &quote::text(&format!("{back}/{}", shotlist::inspect::USUAL_VOICES)))
+        .map_err(|cause| anyhow!(cause))
 }
 
 /// The director's shots go after the written ones, since one of those may follow on from the one above it.
@@ -63,10 +73,14 @@ fn with_shots(film: &Film, mut file: ParsedFile) -> Result<String, String> {
         file = file.remove(&list)?;
     }
     if let Some(written) = file.get(&list).filter(|shots| shots.is_inline()).map(|shots| shots.child_count()) {
-        let added = (written..).zip(film.directed_shots()).try_fold(file, |file, (index, keys)| file.insert_table(&list, index, keys));
+        let added = (written..)
+            .zip(film.directed_shots())
+            .try_fold(file, |file, (index, keys)| file.insert_table(&list, index, keys));
         return Ok(added?.text().to_owned());
     }
-    let table = |keys: &[(&str, String)]| keys.iter().fold("\n[[shots]]\n".to_owned(), |text, (key, value)| text + key + " = " + value + "\n");
+    let table = |keys: &[(&str, String)]| {
+        keys.iter().fold("\n[[shots]]\n".to_owned(), |text, (key, value)| text + key + " = " + value + "\n")
+    };
     let tables: String = film.directed_shots().map(table).collect();
     let newline = if file.text().contains("\r\n") { "\r\n" } else { "\n" };
     Ok(format!("{}{newline}{}", file.text().trim_end(), tables.replace('\n', newline)))

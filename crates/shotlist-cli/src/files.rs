@@ -29,7 +29,9 @@ pub fn relative(file: &Path, folder: &Path) -> anyhow::Result<String> {
     let whole = |path: &Path| {
         let path = std::path::absolute(Path::new(".").join(path))?;
         let there = path.ancestors().find_map(|part| Some((part.canonicalize().ok()?, path.strip_prefix(part).ok()?)));
-        std::io::Result::Ok(there.map_or(path.clone(), |(real, rest)| real.components().chain(rest.components()).collect()))
+        std::io::Result::Ok(
+            there.map_or(path.clone(), |(real, rest)| real.components().chain(rest.components()).collect()),
+        )
     };
     let (file, folder): (std::path::PathBuf, _) = (whole(file)?, whole(folder)?);
     Ok(pathdiff::diff_paths(&file, folder).unwrap_or(file).to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/"))

@@ -28,7 +28,13 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let extension = args.file.extension().unwrap_or_default();
     let is_model = MODEL_EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known));
     let is_script = shotlist_text::script::EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known));
-    let (facts, text) = if is_model { model(&args.file) } else if is_script { script(&args.file) } else { sound(&args.file) }?;
+    let (facts, text) = if is_model {
+        model(&args.file)
+    } else if is_script {
+        script(&args.file)
+    } else {
+        sound(&args.file)
+    }?;
     print::data(|out| Ok(if args.json { print::json(out, &facts) } else { out.write_all(text.as_bytes()) }?))?;
     Ok(ExitCode::SUCCESS)
 }
@@ -75,10 +81,20 @@ fn script(file: &Path) -> anyhow::Result<(Value, String)> {
     let (mut text, mut scenes, mut everyone) = (String::new(), Vec::new(), Scene::default());
     for scene in load::script(file)?.scenes {
         let (speakers, title) = (scene.speakers(), format!("{} {}", scene.number, scene.heading));
-        text += &format!("{}: {}\n", Some(print::plain(title.trim())).filter(|title| !title.is_empty()).unwrap_or("no heading".into()), print::counted(scene.lines.len(), "line"));
-        text.extend(speakers.iter().map(|(name, lines, _)| format!("  {}, {}\n", print::plain(name), print::counted(*lines, "line"))));
+        text += &format!(
+            "{}: {}\n",
+            Some(print::plain(title.trim())).filter(|title| !title.is_empty()).unwrap_or("no heading".into()),
+            print::counted(scene.lines.len(), "line")
+        );
+        text.extend(
+            speakers
+                .iter()
+                .map(|(name, lines, _)| format!("  {}, {}\n", print::plain(name), print::counted(*lines, "line"))),
+        );
         let names: Vec<&str> = speakers.iter().map(|speaker| speaker.0).collect();
-        scenes.push(json!({ "number": scene.number, "heading": scene.heading, "lines": scene.lines.len(), "speakers": names }));
+        scenes.push(
+            json!({ "number": scene.number, "heading": scene.heading, "lines": scene.lines.len(), "speakers": names }),
+        );
         everyone.lines.extend(scene.lines);
     }
     let speakers: Vec<&str> = everyone.speakers().iter().map(|speaker| speaker.0).collect();

@@ -79,7 +79,9 @@ impl FilmArgs {
 pub fn prepare(film: &Film, assets: &Assets, take: Option<&Path>) -> anyhow::Result<Stage> {
     let stage = film.prepare(assets)?;
     match take {
-        Some(path) => stage.with_take(&Take::load(path, &Disk)?).map_err(|cause| anyhow!("{}: {cause}", path.display())),
+        Some(path) => {
+            stage.with_take(&Take::load(path, &Disk)?).map_err(|cause| anyhow!("{}: {cause}", path.display()))
+        }
         None => Ok(assets.keep_in_view(&stage)?),
     }
 }
@@ -118,6 +120,10 @@ pub fn frames_of(film: &Film, shot: usize) -> Range<i64> {
 
 /// A script, read by itself.
 pub fn script(path: &Path) -> anyhow::Result<Script> {
-    let file = TextFile::new(path.to_owned(), script::read(&Disk, path).map_err(|cause| anyhow!("cannot read {}: {cause}", path.display()))?);
-    Ok(Script::parse(&file, 0).map_err(|(place, message, hint)| Errors::from(file.diagnose(Severity::Error, place, message, hint)))?)
+    let file = TextFile::new(
+        path.to_owned(),
+        script::read(&Disk, path).map_err(|cause| anyhow!("cannot read {}: {cause}", path.display()))?,
+    );
+    Ok(Script::parse(&file, 0)
+        .map_err(|(place, message, hint)| Errors::from(file.diagnose(Severity::Error, place, message, hint)))?)
 }

@@ -29,7 +29,10 @@ pub struct Args {
 
 pub fn run(Args { folder, script, scene, force }: Args) -> anyhow::Result<ExitCode> {
     let (film, schema) = (folder.join("film.toml"), folder.join("film.schema.json"));
-    let (outputs, text) = (Outputs::new(force), script.as_ref().map(|script| scene::film(script, scene.as_deref(), &folder)).transpose()?);
+    let (outputs, text) = (
+        Outputs::new(force),
+        script.as_ref().map(|script| scene::film(script, scene.as_deref(), &folder)).transpose()?,
+    );
     std::fs::create_dir_all(&folder).with_context(|| format!("cannot make the folder {}", folder.display()))?;
     outputs.write(&film, text.as_deref().unwrap_or(STARTER).as_bytes())?;
     if text.is_some() {

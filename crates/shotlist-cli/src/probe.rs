@@ -78,7 +78,8 @@ fn describe(stage: &Stage, time: Time, frame: &Frame) -> Value {
             "visible": frame.actors[index].visible, "in_frame": reading.in_frame, "sphere": reading.sphere.map(sphere),
         });
         if let Some(face) = stage.face(frame, index) {
-            value["face"] = json!({ "screen": face.screen, "height": face.height, "seen": face.seen, "angle": face.angle });
+            value["face"] =
+                json!({ "screen": face.screen, "height": face.height, "seen": face.seen, "angle": face.angle });
         }
         (actor.name.clone(), value)
     };
@@ -147,11 +148,24 @@ fn table(out: &mut impl Write, stage: &Stage, time: Time, frame: &Frame, parts: 
             reading.width
         )?;
     }
-    for (index, (name, face)) in rows.iter().filter_map(|(name, actor, _)| Some((name, stage.face(frame, *actor)?))).enumerate() {
+    for (index, (name, face)) in
+        rows.iter().filter_map(|(name, actor, _)| Some((name, stage.face(frame, *actor)?))).enumerate()
+    {
         if index == 0 {
-            writeln!(out, "\n{:width$}  {:>16}  {:>14}  {:>13}  off the lens", "face", "eyes", "head's height", "share seen")?;
+            writeln!(
+                out,
+                "\n{:width$}  {:>16}  {:>14}  {:>13}  off the lens",
+                "face", "eyes", "head's height", "share seen"
+            )?;
         }
-        writeln!(out, "{name:width$}  {:>16}  {:>14.3}  {:>13.2}  {:.0}°", mark(face.screen), face.height, face.seen, face.angle)?;
+        writeln!(
+            out,
+            "{name:width$}  {:>16}  {:>14.3}  {:>13.2}  {:.0}°",
+            mark(face.screen),
+            face.height,
+            face.seen,
+            face.angle
+        )?;
     }
 
     for (index, (name, sphere)) in

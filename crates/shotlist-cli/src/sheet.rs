@@ -52,7 +52,9 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         options.shots = shot..shot + 1;
     }
     if args.findings {
-        let mark = |finding: shotlist_check::Finding| (film.rate().time_of(finding.frame).max(film.shots()[finding.shot].start), finding.code.to_owned());
+        let mark = |finding: shotlist_check::Finding| {
+            (film.rate().time_of(finding.frame).max(film.shots()[finding.shot].start), finding.code.to_owned())
+        };
         options.marks = shotlist_check::check(&stage, &assets).into_iter().map(mark).collect();
     }
     let shots = options.shots.len();

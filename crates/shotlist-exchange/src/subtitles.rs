@@ -26,7 +26,8 @@ pub fn export(film: &Film, format: Format, language: Option<&str>, export: &Expo
     if languages.is_empty() {
         return Err(Error("this film has no subtitles".into()));
     }
-    let Some(language) = language.map_or(film.language(), |wanted| languages.iter().position(|name| name == wanted)) else {
+    let Some(language) = language.map_or(film.language(), |wanted| languages.iter().position(|name| name == wanted))
+    else {
         let wanted = language.unwrap_or_default();
         return Err(Error(format!("there are no subtitles in `{wanted}`; the film has {}", languages.join(", "))));
     };

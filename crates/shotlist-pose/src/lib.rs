@@ -23,11 +23,11 @@ mod words;
 
 #[doc(hidden)]
 pub use {
-    mouth::{Lips, Mouth, Visemes},
     bone::{Bone, Limb, Side},
     clip::{Channel, Clip, Property, Travel},
     humanoid::{Face, Humanoid},
     keys::{Interpolation, Keys},
+    mouth::{Lips, Mouth, Visemes},
     physique::{Gait, Physique, Stance},
     pose::BodyPose,
     posing::Posing,
@@ -35,8 +35,8 @@ pub use {
     rig::{Corners, Morph, Piece, Rig, matches_pattern, transformed},
     skeleton::{Skeleton, Transform, unit},
     solid::{Segment, Solid},
-    tree::{Bounds, Ray, Slabs, Tree, Triangle},
     stand_in::StandIn,
     standard_clip::StandardClip,
+    tree::{Bounds, Ray, Slabs, Tree, Triangle},
     turn::{about, angles_of, short_way, smooth, yaw, yaw_of},
 };

@@ -30,10 +30,16 @@ impl Mouth {
     pub fn new(shapes: &[Visemes]) -> Self {
         let mean = |at: usize, reach: usize, of: &dyn Fn(&Visemes) -> f64| {
             let near = at.saturating_sub(reach)..(at + reach + 1).min(shapes.len());
-            near.map(|other| (reach + 1 - other.abs_diff(at)) as f64 * of(&shapes[other])).sum::<f64>() / ((reach + 1) * (reach + 1)) as f64
+            near.map(|other| (reach + 1 - other.abs_diff(at)) as f64 * of(&shapes[other])).sum::<f64>()
+                / ((reach + 1) * (reach + 1)) as f64
         };
-        let weight = |at, index| if index < 7 { mean(at, 2, &|shape| shape[index]) } else { 1.6 * mean(at, 9, &opening) };
-        Self((0..shapes.len()).map(|at| std::array::from_fn(|index| (255.0 * weight(at, index)).round() as u8)).collect())
+        let weight =
+            |at, index| if index < 7 { mean(at, 2, &|shape| shape[index]) } else { 1.6 * mean(at, 9, &opening) };
+        Self(
+            (0..shapes.len())
+                .map(|at| std::array::from_fn(|index| (255.0 * weight(at, index)).round() as u8))
+                .collect(),
+        )
     }
 
     /// A guess from the spelling, for a line that has no recording.
@@ -50,7 +56,8 @@ impl Mouth {
             _ if letter.is_alphabetic() => alone(letter as usize % 5, 0.8),
             _ => [0.0; 7],
         };
-        let (letters, steps) = (Vec::from_iter(text.to_lowercase().chars().map(shape)), (seconds.min(600.0) * Self::RATE) as usize);
+        let (letters, steps) =
+            (Vec::from_iter(text.to_lowercase().chars().map(shape)), (seconds.min(600.0) * Self::RATE) as usize);
         Self::new(&Vec::from_iter((0..steps).filter_map(|step| letters.get(step * letters.len() / steps).copied())))
     }
 
@@ -58,12 +65,28 @@ impl Mouth {
     pub fn of_rhubarb(text: &str) -> Result<Self, String> {
         let (mut shapes, mut current) = (Vec::new(), [0.0; 7]);
         for (index, row) in text.lines().enumerate().filter(|(_, row)| !row.trim().is_empty()) {
-            let wrong = || format!("line {} is not seconds, up to 3600, and then one of the letters A to H or X", index + 1);
+            let wrong =
+                || format!("line {} is not seconds, up to 3600, and then one of the letters A to H or X", index + 1);
             let (seconds, letter) = row.trim().split_once(char::is_whitespace).ok_or_else(wrong)?;
-            let seconds: f64 = seconds.parse().ok().filter(|seconds| (0.0..=3600.0).contains(seconds)).ok_or_else(wrong)?;
+            let seconds: f64 =
+                seconds.parse().ok().filter(|seconds| (0.0..=3600.0).contains(seconds)).ok_or_else(wrong)?;
             shapes.resize(shapes.len().max((seconds * Self::RATE).round() as usize), current);
-            let known = [("A", 5, 1.0), ("B", 1, 0.7), ("C", 3, 1.0), ("D", 0, 1.0), ("E", 4, 1.0), ("F", 2, 1.0), ("G", 6, 1.0), ("H", 0, 0.5), ("X", 0, 0.0)];
-            current = known.iter().find(|known| known.0 == letter.trim()).map(|known| alone(known.1, known.2)).ok_or_else(wrong)?;
+            let known = [
+                ("A", 5, 1.0),
+                ("B", 1, 0.7),
+                ("C", 3, 1.0),
+                ("D", 0, 1.0),
+                ("E", 4, 1.0),
+                ("F", 2, 1.0),
+                ("G", 6, 1.0),
+                ("H", 0, 0.5),
+                ("X", 0, 0.0),
+            ];
+            current = known
+                .iter()
+                .find(|known| known.0 == letter.trim())
+                .map(|known| alone(known.1, known.2))
+                .ok_or_else(wrong)?;
         }
         shapes.extend([current; 3]);
         Ok(Self::new(&shapes))
@@ -72,8 +95,12 @@ impl Mouth {
     /// The shape some seconds into the sound, and the stress, from 0 to 1. Outside the sound the mouth is at rest.
     pub fn at(&self, seconds: f64) -> (Visemes, f64) {
         let step = (seconds + Self::LEAD) * Self::RATE;
-        let [from, to] = [0.0, 1.0].map(|next| self.0.get((step.floor() + next) as usize).filter(|_| step + next >= 0.0).copied().unwrap_or_default());
-        let weight = |index: usize| (f64::from(from[index]) + (f64::from(to[index]) - f64::from(from[index])) * (step - step.floor())) / 255.0;
+        let [from, to] = [0.0, 1.0].map(|next| {
+            self.0.get((step.floor() + next) as usize).filter(|_| step + next >= 0.0).copied().unwrap_or_default()
+        });
+        let weight = |index: usize| {
+            (f64::from(from[index]) + (f64::from(to[index]) - f64::from(from[index])) * (step - step.floor())) / 255.0
+        };
         (std::array::from_fn(weight), weight(7))
     }
 
@@ -102,7 +129,13 @@ impl Lips {
         let found = visemes.map(|names| rig.expression(names));
         // A lone `A` or `O` could be anything, so it takes three vowels to make a set.
         if found[..5].iter().filter(|morphs| !morphs.is_empty()).count() >= 3 {
-            return Self(found.iter().enumerate().flat_map(|(viseme, morphs)| morphs.iter().map(move |&morph| (morph, alone(viseme, 1.0)))).collect());
+            return Self(
+                found
+                    .iter()
+                    .enumerate()
+                    .flat_map(|(viseme, morphs)| morphs.iter().map(move |&morph| (morph, alone(viseme, 1.0))))
+                    .collect(),
+            );
         }
         let (wide, pressed) = ([0.0, 0.4, 0.0, 0.5, 0.0, 0.0, 0.1], alone(5, 0.6));
         let parts: [(&[&str], Visemes); 8] = [
@@ -115,7 +148,12 @@ impl Lips {
             (&["mouthpressright", "mouthpressr"], pressed),
             (&["mouthrolllower"], alone(6, 0.7)),
         ];
-        Self(parts.iter().flat_map(|(names, shares)| rig.expression(names).into_iter().map(|morph| (morph, *shares))).collect())
+        Self(
+            parts
+                .iter()
+                .flat_map(|(names, shares)| rig.expression(names).into_iter().map(|morph| (morph, *shares)))
+                .collect(),
+        )
     }
 
     /// Whether the face has none.
@@ -126,7 +164,8 @@ impl Lips {
     /// Raises a pose's morph weights to show a shape.
     pub fn show(&self, shape: &Visemes, morphs: &mut [f64]) {
         for (morph, shares) in &self.0 {
-            morphs[*morph] = morphs[*morph].max(shares.iter().zip(shape).map(|(share, weight)| share * weight).sum::<f64>().min(1.0));
+            morphs[*morph] = morphs[*morph]
+                .max(shares.iter().zip(shape).map(|(share, weight)| share * weight).sum::<f64>().min(1.0));
         }
     }
 }
@@ -149,7 +188,11 @@ mod tests {
 
     #[test]
     fn each_naming_scheme_is_found_and_a_face_with_two_uses_one() {
-        for names in ["viseme_aa viseme_U viseme_O jawOpen", "Face.Fcl_MTH_A Face.Fcl_MTH_U Face.Fcl_MTH_O Smile", "aa ou oh blink"] {
+        for names in [
+            "viseme_aa viseme_U viseme_O jawOpen",
+            "Face.Fcl_MTH_A Face.Fcl_MTH_U Face.Fcl_MTH_O Smile",
+            "aa ou oh blink",
+        ] {
             assert_eq!(shown(names), [[1.0, 0.0, 0.0, 0.0], [0.0, 1.0, 0.0, 0.0]], "{names}");
         }
         let [wide, puckered] = shown("jawOpen mouthPucker Variant_A");

@@ -60,9 +60,14 @@ impl Rig {
     /// separators, and a target may have a prefix before its own.
     pub fn expression(&self, names: &[&str]) -> Vec<usize> {
         let named = |name: &&str| {
-            let declared: Vec<usize> = self.declared_morphs.iter().filter(|own| words(&own.0).concat() == *name).map(|own| own.1).collect();
+            let declared: Vec<usize> =
+                self.declared_morphs.iter().filter(|own| words(&own.0).concat() == *name).map(|own| own.1).collect();
             let ends_so = |words: Vec<String>| (0..words.len()).any(|first| words[first..].concat() == *name);
-            if declared.is_empty() { (0..self.morphs.len()).filter(|&morph| ends_so(words(&self.morphs[morph].name))).collect() } else { declared }
+            if declared.is_empty() {
+                (0..self.morphs.len()).filter(|&morph| ends_so(words(&self.morphs[morph].name))).collect()
+            } else {
+                declared
+            }
         };
         names.iter().map(named).find(|morphs| !morphs.is_empty()).unwrap_or_default()
     }
@@ -71,7 +76,14 @@ impl Rig {
     pub fn blinks(&self) -> Vec<usize> {
         // A face may have one for both eyes and one for each, and must not close twice over.
         let both = self.expression(&["blink", "eyeblink", "eyesclosed", "eyeclose"]);
-        if both.is_empty() { [["blinkleft", "blinkl"], ["blinkright", "blinkr"]].iter().flat_map(|names| self.expression(names)).collect() } else { both }
+        if both.is_empty() {
+            [["blinkleft", "blinkl"], ["blinkright", "blinkr"]]
+                .iter()
+                .flat_map(|names| self.expression(names))
+                .collect()
+        } else {
+            both
+        }
     }
 
     /// For each node, whether one of the patterns matches its own name. See [`Skeleton::spread`].

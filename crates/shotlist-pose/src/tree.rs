@@ -40,7 +40,11 @@ pub struct Slabs {
 impl Slabs {
     #[inline]
     pub fn new(Ray { origin, direction }: Ray) -> Self {
-        Self { origin, inverse: direction.recip().clamp(DVec3::splat(-1e200), DVec3::splat(1e200)), slack: 1e-14 * origin.abs().max_element() }
+        Self {
+            origin,
+            inverse: direction.recip().clamp(DVec3::splat(-1e200), DVec3::splat(1e200)),
+            slack: 1e-14 * origin.abs().max_element(),
+        }
     }
 
     #[inline(always)]
@@ -102,7 +106,7 @@ enum Content {
 }
 
 impl Tree {
-    /// Halves the triangles along their longest side until no more than `leaf` are left.
+    /// Divides the triangles, by size or by place, until no more than `leaf` are left.
     pub fn new(mut triangles: Vec<Triangle>, leaf: usize) -> Self {
         let corners = || triangles.iter().flat_map(|triangle| triangle.0);
         let [least, greatest] =
@@ -111,9 +115,23 @@ impl Tree {
             triangles.shrink_to_fit();
             Content::Leaf(triangles)
         } else {
-            let (axis, half) = ((greatest - least).max_position(), triangles.len() / 2);
-            let place = |Triangle([a, b, c]): &Triangle| a[axis] + b[axis] + c[axis];
-            triangles.select_nth_unstable_by(half, |a, b| place(a).total_cmp(&place(b)));
+            // A few long triangles, such as a floor's, would make every box that they fall in as large as the whole.
+            let is_long = |Triangle([a, b, c]): &Triangle| {
+                f64::from((a.max(*b).max(*c) - a.min(*b).min(*c)).max_element())
+                    > 0.4 * (greatest - least).max_element()
+            };
+            let long = triangles.iter().filter(|triangle| is_long(triangle)).count();
+            let half = if long > 0 && 2 * long < triangles.len() {
+                triangles.select_nth_unstable_by_key(long, |triangle| !is_long(triangle));
+                long
+            } else {
+                let (middle, half) = (|Triangle([a, b, c]): &Triangle| a + b + c, triangles.len() / 2);
+                let [low, high] =
+                    [Vec3::min, Vec3::max].map(|pick| triangles.iter().map(middle).reduce(pick).unwrap_or_default());
+                let axis = (high - low).as_dvec3().max_position();
+                triangles.select_nth_unstable_by(half, |a, b| middle(a)[axis].total_cmp(&middle(b)[axis]));
+                half
+            };
             let rest = triangles.split_off(half);
             Content::Fork(Box::new([Self::new(triangles, leaf), Self::new(rest, leaf)]))
         };

@@ -132,7 +132,8 @@ fn moments<'a>(film: &Film, shot: usize, options: &'a SheetOptions) -> Vec<(Time
     let mut moments: Vec<(Time, Vec<&str>)> = (0..options.per_shot.max(1)).map(usual).collect();
     for (time, label) in options.marks.iter().filter(|mark| film.shot_at(mark.0) == shot) {
         // A mark shares a frame only with one at the same instant, or when none is left.
-        let rank = |(own, labels): &&mut (Time, Vec<&str>)| (own != time && !labels.is_empty(), (*own - *time).ticks().abs());
+        let rank =
+            |(own, labels): &&mut (Time, Vec<&str>)| (own != time && !labels.is_empty(), (*own - *time).ticks().abs());
         let Some((own, labels)) = moments.iter_mut().min_by_key(rank) else { continue };
         *own = if labels.is_empty() { *time } else { *own };
         labels.push(label);
@@ -199,7 +200,12 @@ impl Page {
     /// Draws a border round a frame and writes labels down it, if there are any.
     fn mark(&mut self, [left, top, width, height]: [u32; 4], labels: &[&str]) {
         const LINE: u32 = 18;
-        let edges = [[left - 3, top - 3, width + 6, 3], [left - 3, top + height, width + 6, 3], [left - 3, top, 3, height], [left + width, top, 3, height]];
+        let edges = [
+            [left - 3, top - 3, width + 6, 3],
+            [left - 3, top + height, width + 6, 3],
+            [left - 3, top, 3, height],
+            [left + width, top, 3, height],
+        ];
         edges.into_iter().filter(|_| !labels.is_empty()).for_each(|edge| self.fill(edge, ALARM));
         for (row, label) in (0..height / LINE).zip(labels) {
             let length = (self.font.line(label).bounds()[2] * 9.0) as u32 + 2 * PADDING;

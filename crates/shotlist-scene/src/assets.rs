@@ -59,7 +59,8 @@ impl Assets {
     pub fn gltf(&self, file: &Path) -> Result<Arc<Gltf>, AssetError> {
         // Films in different folders reach one model by different paths.
         let same = matches!(self.store, Store::Disk).then(|| file.canonicalize().ok()).flatten();
-        let opened = self.models.get(same.as_deref().unwrap_or(file), || Gltf::open_in(&self.store, file).map(Arc::new));
+        let opened =
+            self.models.get(same.as_deref().unwrap_or(file), || Gltf::open_in(&self.store, file).map(Arc::new));
         opened.map_err(|error| AssetError::new(file, error.cause))
     }
 
@@ -101,11 +102,22 @@ impl World for Assets {
 
     fn mouth(&self, voice: &Path) -> Result<Option<Arc<Mouth>>, String> {
         let written = |extension| {
-            let (file, text) = (voice.with_extension(extension), shotlist::decode_text(&self.store.read(&voice.with_extension(extension)).ok()?));
-            Some(text.map_err(|error| error.to_string()).and_then(|text| Mouth::of_rhubarb(&text)).map_err(|cause| AssetError::new(&file, cause)))
+            let (file, text) = (
+                voice.with_extension(extension),
+                shotlist::decode_text(&self.store.read(&voice.with_extension(extension)).ok()?),
+            );
+            Some(
+                text.map_err(|error| error.to_string())
+                    .and_then(|text| Mouth::of_rhubarb(&text))
+                    .map_err(|cause| AssetError::new(&file, cause)),
+            )
         };
         // A .txt file may as well be the transcript that Rhubarb was given.
-        let find = || written("tsv").or_else(|| written("txt").filter(Result::is_ok)).unwrap_or_else(|| crate::lip_sync::listen(self.sound(voice)?));
+        let find = || {
+            written("tsv")
+                .or_else(|| written("txt").filter(Result::is_ok))
+                .unwrap_or_else(|| crate::lip_sync::listen(self.sound(voice)?))
+        };
         self.mouths.get(voice, || find().map(Arc::new)).map(Some).map_err(|error| error.to_string())
     }
 

@@ -84,7 +84,19 @@ impl Gltf {
 
         let (file, other_files, rig) = (file.to_owned(), container.files(), Arc::new(rig));
         container.keep_only_for_clips();
-        Ok(Self { file, container, other_files, ignored_extensions, parts, rig, solid: OnceLock::new(), skins, clips, clip_lengths, textures })
+        Ok(Self {
+            file,
+            container,
+            other_files,
+            ignored_extensions,
+            parts,
+            rig,
+            solid: OnceLock::new(),
+            skins,
+            clips,
+            clip_lengths,
+            textures,
+        })
     }
 
     /// The files, besides its own, that hold its buffers, materials and pictures.
@@ -158,7 +170,9 @@ impl Model for Gltf {
         Some(self.solid.get_or_init(|| {
             Solid::new(self.parts.iter().flat_map(|part| {
                 let corners = |triangle: &[u32; 3]| triangle.map(|corner| part.positions[corner as usize].into());
-                part.triangles.iter().map(move |triangle| ([part.node(), part.source.main_node(&self.skins, triangle)], corners(triangle)))
+                part.triangles.iter().map(move |triangle| {
+                    ([part.node(), part.source.main_node(&self.skins, triangle)], corners(triangle))
+                })
             }))
         }))
     }

@@ -4,9 +4,9 @@ mod assets;
 mod gltf;
 #[doc(hidden)]
 pub mod lanes;
+mod lip_sync;
 mod mesh;
 mod pattern;
-mod lip_sync;
 mod query;
 mod shapes;
 mod sightline;

@@ -27,7 +27,8 @@ impl Band {
 
 pub(crate) fn listen(mut sound: SoundFile) -> Result<Mouth, AssetError> {
     let rate = f64::from(sound.rate());
-    let mut bands = BANDS.map(|hertz| Band { gain: libm::tan(std::f64::consts::PI * (hertz / rate).min(0.45)), state: [0.0; 2] });
+    let mut bands =
+        BANDS.map(|hertz| Band { gain: libm::tan(std::f64::consts::PI * (hertz / rate).min(0.45)), state: [0.0; 2] });
     let (mut powers, mut frames, mut heard) = (Vec::<[f64; 4]>::new(), Vec::new(), 0.0);
     while sound.read(&mut frames)? {
         for [left, right] in frames.drain(..) {
@@ -51,5 +52,13 @@ fn shape([closed, open, front, hiss]: [f64; 4], level: f64) -> Visemes {
     let effort = ((level - SILENCE) / (1.0 - SILENCE)).clamp(0.0, 1.0).sqrt();
     let (is_open, is_front, is_hiss) = (share(open, closed), share(1.6 * front, open), share(hiss, closed + open));
     let (voiced, back) = (effort * (1.0 - is_hiss), (1.0 - is_open) * (1.0 - is_front));
-    [voiced * is_open * (1.0 - is_front), voiced * (1.0 - is_open) * is_front + 0.7 * effort * is_hiss, voiced * back * (1.0 - is_open), voiced * is_open * is_front, voiced * back * is_open, 0.0, 0.0]
+    [
+        voiced * is_open * (1.0 - is_front),
+        voiced * (1.0 - is_open) * is_front + 0.7 * effort * is_hiss,
+        voiced * back * (1.0 - is_open),
+        voiced * is_open * is_front,
+        voiced * back * is_open,
+        0.0,
+        0.0,
+    ]
 }

@@ -3,9 +3,9 @@
 //! An `Option<usize>` actor is `None` for the camera, and an `Option<usize>` shot is `None` for what spans the film.
 
 pub use crate::data::{
-    ActionInfo, AimKind, Blocking, CameraMount, ChaseRig, Claim, Counter, Cover, Delivery, Expectation, FaceReading, FollowRig, Forearm, KeyedTrack,
-    Note, NoteKind, OverlayInfo, PathShape, PositionKind, ShotEdges, ShoulderRig, SignalInfo, SignalKind, TrackKey,
-    Warning, WarningKind,
+    ActionInfo, AimKind, Blocking, CameraMount, ChaseRig, Claim, Counter, Cover, Delivery, Expectation, FaceReading,
+    FollowRig, Forearm, KeyedTrack, Note, NoteKind, OverlayInfo, PathShape, PositionKind, ShotEdges, ShoulderRig,
+    SignalInfo, SignalKind, TrackKey, Warning, WarningKind,
 };
 pub use crate::dialogue::USUAL_VOICES;
 pub use crate::kit::parse_length;
@@ -60,7 +60,10 @@ impl Film {
     #[doc(hidden)]
     pub fn is_acting(&self, actor: usize, time: Time) -> bool {
         let begun = &self.actions()[..self.actions().partition_point(|action| action.span[0] <= time)];
-        begun.iter().rfind(|action| action.actor == actor || action.partner == Some(actor)).is_some_and(|action| time <= action.span[1])
+        begun
+            .iter()
+            .rfind(|action| action.actor == actor || action.partner == Some(actor))
+            .is_some_and(|action| time <= action.span[1])
     }
 
     #[doc(hidden)]

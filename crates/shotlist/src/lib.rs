@@ -66,8 +66,8 @@ mod player;
 
 pub use data::{
     Actor, ActorState, Align, Atmosphere, Blend, Body, Bus, ClipState, Color, Cone, Cue, EffectState, Event, EventKind,
-    Finish, Fit, Frame, Landmark, Lens, Light, LightKind, Line, Model, Outcome, Pattern, PatternKind, Recoil, Section, Shape,
-    Shot, Sightline, Sky, Sound, SoundState, Subtitle, Surface, Title, TitleState, View, Viewport, VisorMark,
+    Finish, Fit, Frame, Landmark, Lens, Light, LightKind, Line, Model, Outcome, Pattern, PatternKind, Recoil, Section,
+    Shape, Shot, Sightline, Sky, Sound, SoundState, Subtitle, Surface, Title, TitleState, View, Viewport, VisorMark,
     VisorShape, World,
 };
 pub use film::{Film, Options, json_schema, reference};

@@ -89,6 +89,9 @@ fn a_copy_of_a_film_has_another_cast_or_language() {
             let frame = made(|out| shotlist_frame_new(stage, out));
             assert!((time - end).abs() < 1e-6 && got(|out| shotlist_frame_actor(frame, 0, out)).scale == [scale; 3]);
         }
-        assert!(shotlist_film_in_language(original, c"de".as_ptr(), std::ptr::null(), &mut blank()) == ShotlistStatus::BadFilm);
+        assert!(
+            shotlist_film_in_language(original, c"de".as_ptr(), std::ptr::null(), &mut blank())
+                == ShotlistStatus::BadFilm
+        );
     }
 }

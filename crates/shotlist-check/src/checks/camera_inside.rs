@@ -21,8 +21,11 @@ impl ShotCheck for CameraInside {
         let (frame, near) = (&now.frame, now.frame.lens.near);
         let head = context.camera.parent.flatten().filter(|&carrier| now.visibility[carrier].radius <= HEAD);
         let counts = |actor: usize| now.is_solid(actor) && !frame.actors[actor].rig && Some(actor) != head;
-        let is_near =
-            |actor: usize| counts(actor) && now.visibility[actor].centre.length() < now.visibility[actor].radius + near && may_touch(context, now, actor, near);
+        let is_near = |actor: usize| {
+            counts(actor)
+                && now.visibility[actor].centre.length() < now.visibility[actor].radius + near
+                && may_touch(context, now, actor, near)
+        };
         let close = now.visible().any(is_near).then(|| {
             solids.clearance_among(frame, frame.camera.position, near, now.visible().filter(|&actor| is_near(actor)))
         });
@@ -52,7 +55,11 @@ impl ShotCheck for CameraInside {
 /// A quick test that spares bending a posed model's skin, unless the lens is near one of its limbs.
 fn may_touch(context: &ShotContext, now: &Sample, actor: usize, reach: f64) -> bool {
     let is_posed = now.frame.body_pose(actor).is_some() || !now.frame.clips_of(actor).is_empty();
-    !is_posed || context.stage.scenery_of(&now.frame, once(actor)).is_near(now.eye(), reach + 0.02 * now.visibility[actor].radius)
+    !is_posed
+        || context
+            .stage
+            .scenery_of(&now.frame, once(actor))
+            .is_near(now.eye(), reach + 0.02 * now.visibility[actor].radius)
 }
 
 /// When the camera went right through an actor between two instants, as a fast pass can.
@@ -64,7 +71,10 @@ fn crossing(
     spare: &mut SpareSamples,
 ) -> Option<Time> {
     let (from, to) = (&before.visibility[actor], &now.visibility[actor]);
-    if from.centre == to.centre || to.centre.length() > to.radius + from.centre.distance(to.centre) || !may_touch(context, now, actor, from.centre.distance(to.centre)) {
+    if from.centre == to.centre
+        || to.centre.length() > to.radius + from.centre.distance(to.centre)
+        || !may_touch(context, now, actor, from.centre.distance(to.centre))
+    {
         return None;
     }
     // Where the camera was, if the actor had all along been where it is now.

@@ -63,7 +63,8 @@ impl Expectations {
             }
             let actor = assertion.expectation.actor;
             let needs_scenery = assertion.expectation.claims.iter().any(|claim| matches!(claim, Claim::FaceSeen(..)));
-            let one_actor_will_do = actor.is_some() && !needs_scenery || matches!(assertion.expectation.claims[..], [Claim::Locked(_)]);
+            let one_actor_will_do =
+                actor.is_some() && !needs_scenery || matches!(assertion.expectation.claims[..], [Claim::Locked(_)]);
             match now.filter(|now| now.time() == assertion.start) {
                 Some(now) => assertion.judge(context, now, report),
                 None if one_actor_will_do => {
@@ -225,15 +226,32 @@ impl Assertion {
             Claim::Eyes(actor, _) | Claim::Head(actor, _) | Claim::FaceSeen(actor, _) | Claim::FaceAngle(actor, _) => {
                 let name = context.name(actor);
                 let Some(person) = context.stage.person(frame, actor) else {
-                    return Some(Violation(0.0, None, format!("{name} is not built like a person, so it has no face to measure")));
+                    return Some(Violation(
+                        0.0,
+                        None,
+                        format!("{name} is not built like a person, so it has no face to measure"),
+                    ));
                 };
-                let face = person.reading(&context.stage.scenery_of(frame, sample.visible()), &frame.camera, frame.lens.projection());
-                let seen = if face.screen.is_some_and(is_in_frame) && frame.actors[actor].visible { face.seen } else { 0.0 };
+                let face = person.reading(
+                    &context.stage.scenery_of(frame, sample.visible()),
+                    &frame.camera,
+                    frame.lens.projection(),
+                );
+                let seen =
+                    if face.screen.is_some_and(is_in_frame) && frame.actors[actor].visible { face.seen } else { 0.0 };
                 match claim {
-                    Claim::Eyes(_, wanted) => placed(&|| format!("the point between the eyes of {name}"), face.screen, wanted),
-                    Claim::Head(_, wanted) => scalar(&|| format!("the head of {name}, as a share of the frame,"), face.height, wanted),
-                    Claim::FaceSeen(_, least) if seen < least => scalar(&|| format!("the share of the face of {name} that is seen"), seen, least),
-                    Claim::FaceAngle(_, most) if face.angle > most => scalar(&|| format!("the angle of the face of {name}"), face.angle, most),
+                    Claim::Eyes(_, wanted) => {
+                        placed(&|| format!("the point between the eyes of {name}"), face.screen, wanted)
+                    }
+                    Claim::Head(_, wanted) => {
+                        scalar(&|| format!("the head of {name}, as a share of the frame,"), face.height, wanted)
+                    }
+                    Claim::FaceSeen(_, least) if seen < least => {
+                        scalar(&|| format!("the share of the face of {name} that is seen"), seen, least)
+                    }
+                    Claim::FaceAngle(_, most) if face.angle > most => {
+                        scalar(&|| format!("the angle of the face of {name}"), face.angle, most)
+                    }
                     _ => None,
                 }
             }

@@ -111,8 +111,12 @@ impl ShotCheck for Subjects {
                             ),
                             match context.camera.position {
                                 // Pulling in would leave the heads out of frame.
-                                PositionKind::Coverage { .. } => "take the other `side` or another `angle`, or hide what is in the way for this shot",
-                                _ => "move the camera, set its `keep_in_view`, or hide what is in the way for this shot",
+                                PositionKind::Coverage { .. } => {
+                                    "take the other `side` or another `angle`, or hide what is in the way for this shot"
+                                }
+                                _ => {
+                                    "move the camera, set its `keep_in_view`, or hide what is in the way for this shot"
+                                }
                             },
                         )
                     });

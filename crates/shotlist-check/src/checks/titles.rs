@@ -122,7 +122,9 @@ fn subtitles(context: &FilmContext, report: &mut Report) {
     let film = context.film;
     // Another language would retime the lines, so its subtitles are judged when it is the one that plays.
     let is_shown = |language| film.lines().is_empty() || film.language() == Some(language);
-    for (index, line) in film.subtitles().iter().enumerate().filter(|(_, line)| is_shown(line.language) && !is_outside(film, line)) {
+    for (index, line) in
+        film.subtitles().iter().enumerate().filter(|(_, line)| is_shown(line.language) && !is_outside(film, line))
+    {
         let (shown, needed) = ((line.end.min(film.length()) - line.start).seconds(), reading_time(&line.text));
         if shown < needed - 0.5 * context.frame().seconds() {
             let (shot, language) = (film.shot_at(line.start), &film.languages()[line.language]);

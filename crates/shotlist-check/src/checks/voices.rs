@@ -13,20 +13,27 @@ const SILENCE: f64 = 0.15;
 pub fn check(context: &FilmContext, report: &mut Report) {
     let (film, stage) = (context.film, context.stage);
     let voices = stage.sounds().iter().enumerate().filter(|(_, sound)| sound.bus == Bus::Voice);
-    let interruptions: HashSet<Time> = film.lines().iter().filter(|line| line.delivery.interrupts).map(|line| line.start).collect();
+    let interruptions: HashSet<Time> =
+        film.lines().iter().filter(|line| line.delivery.interrupts).map(|line| line.start).collect();
     let mut longest: Option<&Sound> = None;
     for (index, voice) in voices {
         let fault = |code, time| Fault::new(code, film.shot_at(time), time, voice.place).about(index);
         let together = longest.map_or(0.0, |earlier| (earlier.end.min(voice.end) - voice.start).seconds());
         if let Some(earlier) = longest.filter(|_| together > SILENCE && !interruptions.contains(&voice.start)) {
             report.add(fault(Code::VoicesOverlap, voice.start).high(together), || {
-                let message = format!("the voices `{}` and `{}` talk over each other for {} s", earlier.name, voice.name, words::number(together));
+                let message = format!(
+                    "the voices `{}` and `{}` talk over each other for {} s",
+                    earlier.name,
+                    voice.name,
+                    words::number(together)
+                );
                 (message, "start the second when the first has finished")
             });
         }
         longest = longest.filter(|earlier| earlier.end > voice.end).or(Some(voice));
 
-        let lost = stage.sound_length(index).map_or(0.0, |length| length - voice.offset - (voice.end - voice.start).seconds());
+        let lost =
+            stage.sound_length(index).map_or(0.0, |length| length - voice.offset - (voice.end - voice.start).seconds());
         if lost > SILENCE && !voice.looped {
             report.add(fault(Code::VoiceCutOff, voice.end).high(lost), || {
                 let (cause, hint) = match voice.end >= film.length() {

@@ -15,7 +15,11 @@ pub fn films(arguments: &[PathBuf]) -> anyhow::Result<Vec<PathBuf>> {
     for argument in arguments {
         let own = load::film_path(argument);
         let found = if argument.is_dir() && !own.exists() { films_under(argument)? } else { vec![own] };
-        ensure!(!found.is_empty(), "there is no film in {}: no film.toml, and no other .toml file with `format`", argument.display());
+        ensure!(
+            !found.is_empty(),
+            "there is no film in {}: no film.toml, and no other .toml file with `format`",
+            argument.display()
+        );
         films.extend(found.into_iter().filter(|film| known.insert(Disk.identity(film))));
     }
     Ok(films)
@@ -33,7 +37,8 @@ fn films_under(folder: &Path) -> anyhow::Result<Vec<PathBuf>> {
             let says_format = text.lines().any(|line| line.trim_start().starts_with("format"));
             ParsedFile::parse(text).map_or(says_format, |file| {
                 let names = file.root().get("include").into_iter().flat_map(Node::items).filter_map(Node::text);
-                included.extend(names.map(|name| Disk.identity(&path.with_file_name("").join(name.replace('\\', "/")))));
+                included
+                    .extend(names.map(|name| Disk.identity(&path.with_file_name("").join(name.replace('\\', "/")))));
                 file.root().get("format").is_some()
             })
         });

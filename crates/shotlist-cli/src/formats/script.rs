@@ -13,7 +13,11 @@ use std::collections::BTreeSet;
 pub struct ExportOptions {}
 
 impl Converter<ExportJob> for ExportOptions {
-    const FORMATS: &[Format<Self, ExportJob>] = &[("csv", |job, _| delimited(job, b',')), ("tsv", |job, _| delimited(job, b'\t')), ("xlsx", |job, _| workbook(job))];
+    const FORMATS: &[Format<Self, ExportJob>] = &[
+        ("csv", |job, _| delimited(job, b',')),
+        ("tsv", |job, _| delimited(job, b'\t')),
+        ("xlsx", |job, _| workbook(job)),
+    ];
 
     fn scopes(&self) -> Vec<Scope> {
         Vec::new()
@@ -23,23 +27,38 @@ impl Converter<ExportJob> for ExportOptions {
 /// The header, and a row for each line. The last two columns are for whoever records it, and are not read back.
 fn rows(job: &ExportJob) -> Result<Vec<Vec<String>>> {
     let film = job.stage.film();
-    let lines: Vec<&Line> = film.lines().iter().filter(|line| job.shot.is_none_or(|shot| film.shot_at(line.start) == shot)).collect();
+    let lines: Vec<&Line> =
+        film.lines().iter().filter(|line| job.shot.is_none_or(|shot| film.shot_at(line.start) == shot)).collect();
     ensure!(!lines.is_empty(), "there are no lines to write; a film has them from its `script` or its `lines`");
     let languages = &film.languages()[..lines.iter().map(|line| line.delivery.texts.len()).max().unwrap_or(0).max(1)];
-    let keys: BTreeSet<&str> = lines.iter().flat_map(|line| &line.delivery.keys).map(|key| key.0).filter(|&key| key != "to").collect();
-    let titles = ["id", "who", "to"].map(str::to_owned).into_iter().chain(languages.iter().map(|language| format!("text.{language}")));
-    let mut rows = vec![titles.chain(keys.iter().chain(&["recording", "seconds"]).map(|&key| key.to_owned())).collect()];
+    let keys: BTreeSet<&str> =
+        lines.iter().flat_map(|line| &line.delivery.keys).map(|key| key.0).filter(|&key| key != "to").collect();
+    let titles = ["id", "who", "to"]
+        .map(str::to_owned)
+        .into_iter()
+        .chain(languages.iter().map(|language| format!("text.{language}")));
+    let mut rows =
+        vec![titles.chain(keys.iter().chain(&["recording", "seconds"]).map(|&key| key.to_owned())).collect()];
     let (folder, home) = (film.document().files()[0].path().with_file_name(""), job.output.with_file_name(""));
     for line in lines {
         let (delivery, to) = (&line.delivery, line.to.map(|to| film.actors()[to].name.clone()));
         let mut row = vec![line.id.clone(), delivery.speaker.clone(), to.unwrap_or_default()];
-        row.extend((0..languages.len()).map(|language| delivery.texts.get(language).cloned().flatten().unwrap_or_default()));
+        row.extend(
+            (0..languages.len()).map(|language| delivery.texts.get(language).cloned().flatten().unwrap_or_default()),
+        );
         for &key in &keys {
             let written = delivery.keys.iter().find(|own| own.0 == key).map(|own| own.1.clone());
             let is_path = key == "voice" && written.is_some() && !delivery.is_games;
-            row.push(if is_path { files::relative(&film.document().resolve(delivery.voice_place, &written.unwrap_or_default()), &home)? } else { written.unwrap_or_default() });
+            row.push(if is_path {
+                files::relative(&film.document().resolve(delivery.voice_place, &written.unwrap_or_default()), &home)?
+            } else {
+                written.unwrap_or_default()
+            });
         }
-        row.extend([delivery.file.strip_prefix(&folder).unwrap_or(&delivery.file).display().to_string(), format!("{:.2}", (line.end - line.start).seconds())]);
+        row.extend([
+            delivery.file.strip_prefix(&folder).unwrap_or(&delivery.file).display().to_string(),
+            format!("{:.2}", (line.end - line.start).seconds()),
+        ]);
         rows.push(row);
     }
     Ok(rows)

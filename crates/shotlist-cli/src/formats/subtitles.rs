@@ -10,10 +10,8 @@ use shotlist_exchange::subtitles::{self, Format};
 pub struct ExportOptions {}
 
 impl Converter<ExportJob> for ExportOptions {
-    const FORMATS: &[converter::Format<Self, ExportJob>] = &[
-        ("srt", |job, _| export(job, Format::Srt)),
-        ("vtt", |job, _| export(job, Format::WebVtt)),
-    ];
+    const FORMATS: &[converter::Format<Self, ExportJob>] =
+        &[("srt", |job, _| export(job, Format::Srt)), ("vtt", |job, _| export(job, Format::WebVtt))];
 
     fn scopes(&self) -> Vec<Scope> {
         Vec::new()

@@ -8,7 +8,8 @@ use shotlist::{Frame, Stage};
 use shotlist_render::{Options, Picture, Renderer};
 
 const SIZE: [u32; 2] = [480, 270];
-const SHOTS: [(&str, usize); 5] = [("close-up", 0), ("over-shoulder", 1), ("medium", 0), ("close-up", 1), ("over-shoulder", 0)];
+const SHOTS: [(&str, usize); 5] =
+    [("close-up", 0), ("over-shoulder", 1), ("medium", 0), ("close-up", 1), ("over-shoulder", 0)];
 
 /// A bead between the eyes. It is all but clear in the film, so the search does not see it.
 const BEAD: &str = "shape.sphere = 0.012, position = [0, 0, -0.01], opacity = 0.001, color = '#000000', glow_color = '#ffffff', glow = 9";
@@ -21,12 +22,18 @@ fn pixels_of(renderer: &mut Renderer, frame: &Frame, actor: usize, shown: impl F
     frame.actors[actor].surface.opacity = 1.0;
     let [with, without] = [true, false].map(|is_there| {
         let mut picture = Picture::default();
-        frame.actors.iter_mut().enumerate().for_each(|(index, state)| state.visible = if index == actor { is_there } else { shown(index) });
+        frame
+            .actors
+            .iter_mut()
+            .enumerate()
+            .for_each(|(index, state)| state.visible = if index == actor { is_there } else { shown(index) });
         renderer.render_frame(&frame, &mut picture);
         picture
     });
     let all = (0..SIZE[1]).flat_map(|y| (0..SIZE[0]).map(move |x| (x, y)));
-    all.filter(|&(x, y)| with.pixel(x, y) != without.pixel(x, y)).map(|(x, y)| [x, y].map(|at| (f64::from(at) + 0.5) / f64::from(SIZE[1]))).collect()
+    all.filter(|&(x, y)| with.pixel(x, y) != without.pixel(x, y))
+        .map(|(x, y)| [x, y].map(|at| (f64::from(at) + 0.5) / f64::from(SIZE[1])))
+        .collect()
 }
 
 /// How far down the frame the eyes are, and the share of the face that other things leave to be seen.
@@ -36,7 +43,9 @@ fn measure(stage: &Stage, renderer: &mut Renderer, frame: &Frame, who: usize) ->
     let spot = pixels_of(renderer, frame, bead, |_| false);
     let [x, y] = [0, 1].map(|axis| spot.iter().map(|pixel| pixel[axis]).sum::<f64>() / spot.len() as f64);
     let head = stage.face(frame, person).unwrap().height;
-    let on_face = |pixels: Vec<[f64; 2]>| pixels.iter().filter(|pixel| (pixel[0] - x).hypot(pixel[1] - y - 0.1 * head) < 0.3 * head).count() as f64;
+    let on_face = |pixels: Vec<[f64; 2]>| {
+        pixels.iter().filter(|pixel| (pixel[0] - x).hypot(pixel[1] - y - 0.1 * head) < 0.3 * head).count() as f64
+    };
     let [alone, among] = [false, true].map(|others| on_face(pixels_of(renderer, frame, person, |_| others)));
     if alone > 0.0 { (y, among / alone) } else { (0.0, 0.0) }
 }
@@ -50,7 +59,10 @@ fn standard_shots_have_the_eyes_in_their_band_and_the_face_in_view() {
             text += &format!("actors.bead{who} = {{ {BEAD}, parent = {{ actor = 'p{who}', bone = 'eyes' }} }}\n");
         }
         for (index, (cover, on)) in SHOTS.iter().enumerate() {
-            text += &format!("[[shots]]\nname = 's{index}'\nlength = 2\ncamera.position = {{ cover = '{cover}', on = 'p{on}', with = 'p{}' }}\n", 1 - on);
+            text += &format!(
+                "[[shots]]\nname = 's{index}'\nlength = 2\ncamera.position = {{ cover = '{cover}', on = 'p{on}', with = 'p{}' }}\n",
+                1 - on
+            );
         }
         let (stage, mut options) = (rooms.stage(&text), Options::new(SIZE));
         options.antialias = false;

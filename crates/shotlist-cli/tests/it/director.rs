@@ -18,7 +18,8 @@ const WORDS: [&str; 6] = [
 fn script(seed: u64, people: usize, count: usize) -> Vec<String> {
     let mut who = 0;
     let line = |index: usize| {
-        let random = |purpose: u64, below: usize| (noise::hash(noise::hash(seed, index as u64), purpose) >> 8) as usize % below;
+        let random =
+            |purpose: u64, below: usize| (noise::hash(noise::hash(seed, index as u64), purpose) >> 8) as usize % below;
         who = (who + 1 + random(0, people - 1)) % people;
         format!("{{ id = 'l{index}', who = 'p{who}', text = '{}' }}", WORDS[random(1, WORDS.len())])
     };
@@ -55,8 +56,12 @@ fn cuts_of_generated_scenes_pass_a_strict_check_and_show_the_speaker() {
         let text = scene(&room, &script(seed, room.people, 7));
         let stage = rooms.stage(&text);
         let findings = shotlist_check::check(&stage, &rooms.assets);
-        findings.iter().for_each(|finding| println!("room {seed}, shot {}: {}", stage.film().shots()[finding.shot].name, finding.diagnostic.message));
-        std::env::var("ROOMS_FOLDER").into_iter().for_each(|folder| std::fs::write(format!("{folder}/{seed}.toml"), rooms.whole(&text)).unwrap());
+        findings.iter().for_each(|finding| {
+            println!("room {seed}, shot {}: {}", stage.film().shots()[finding.shot].name, finding.diagnostic.message)
+        });
+        std::env::var("ROOMS_FOLDER")
+            .into_iter()
+            .for_each(|folder| std::fs::write(format!("{folder}/{seed}.toml"), rooms.whole(&text)).unwrap());
         passed += u64::from(findings.is_empty());
         shares.push(share_shown(&stage));
         assert!(lengths(&stage).iter().all(|&length| length >= 1.2), "{seed}: {:?}", lengths(&stage));
@@ -77,7 +82,8 @@ fn a_change_leaves_the_far_end_alone_and_the_controls_work() {
     assert_eq!(shots(&cut(&lines, "")), usual);
     assert_ne!(shots(&cut(&lines, "director.seed = 7")), usual);
     assert!(shots(&cut(&lines, "director.pace = 0.4")).len() < usual.len());
-    let close_ups = |shots: &[Vec<(&str, String)>]| shots.iter().flatten().filter(|key| key.1.contains("close-up")).count();
+    let close_ups =
+        |shots: &[Vec<(&str, String)>]| shots.iter().flatten().filter(|key| key.1.contains("close-up")).count();
     assert!(2 * close_ups(&shots(&cut(&lines, "director.closeness = 0"))) < close_ups(&usual));
     lines[14] = lines[14].replace("text = '", "text = 'Well, now that you come to mention it, let me think. ");
     let changed = shots(&cut(&lines, ""));
@@ -93,8 +99,11 @@ fn a_pinned_shot_follows_its_line_and_the_written_out_cut_plays_the_same() {
     let pinned = "[[shots]]\nname = 'mine'\nfrom = 'l3.start'\nuntil = 'l3.end + 0.2'\ncamera.position = { cover = 'profile', on = 'p0', with = 'p1', side = 'left' }";
     let folder = Folder::with_film(&rooms.whole(&(scene(&room, &lines) + pinned)));
     for language in ["en", "fr"] {
-        let at = |time: &str| folder.ok(&["sample", "film.toml", "--language", language, "--at", time, "--json"]).json_lines().remove(0);
-        let shots = ["l3.start - 1f", "l3.start", "l3.end + 0.19", "l3.end + 0.2"].map(|time| at(time)["shot"] == "mine");
+        let at = |time: &str| {
+            folder.ok(&["sample", "film.toml", "--language", language, "--at", time, "--json"]).json_lines().remove(0)
+        };
+        let shots =
+            ["l3.start - 1f", "l3.start", "l3.end + 0.19", "l3.end + 0.2"].map(|time| at(time)["shot"] == "mine");
         assert_eq!(shots, [false, true, true, false]);
         assert!(at("l5.end - 2f")["shot"].as_str().unwrap().contains("medium"));
     }

@@ -281,7 +281,6 @@ fn info_describes_a_sound_and_a_model() {
         "accessors": [{ "bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3" }],
         "bufferViews": [{ "buffer": 0, "byteLength": 36 }], "buffers": [{ "uri": "a.bin", "byteLength": 36 }] }"#;
     fs::write(folder.path("a.GLTF"), model).unwrap();
-    let expected =
-        serde_json::json!({ "nodes": ["sail"], "clips": [], "morphs": ["Full", "1"], "size": [1.0, 2.0, 0.0], "bones": {}, "standard_clips": {} });
+    let expected = serde_json::json!({ "nodes": ["sail"], "clips": [], "morphs": ["Full", "1"], "size": [1.0, 2.0, 0.0], "bones": {}, "standard_clips": {} });
     assert_eq!(info("a.GLTF"), expected);
 }

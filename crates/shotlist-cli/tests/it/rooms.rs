@@ -60,7 +60,10 @@ impl Rooms {
             low + (high - low) * 0.5 * (1.0 + noise::signed(noise::hash(seed, drawn)))
         };
         let people = random(2.0, 4.999) as usize;
-        let cast = Vec::from_iter((0..people).map(|_| (&self.bodies[random(0.0, self.bodies.len() as f64 - 1e-9) as usize], random(0.5, 1.3))));
+        let cast = Vec::from_iter(
+            (0..people)
+                .map(|_| (&self.bodies[random(0.0, self.bodies.len() as f64 - 1e-9) as usize], random(0.5, 1.3))),
+        );
         let widest = cast.iter().map(|(body, scale)| body.2 * scale).fold(0.0, f64::max);
         let (radius, turn) = ((widest + random(0.2, 0.6)) / (0.5 * TAU / people as f64 - 0.1).sin(), random(0.0, TAU));
         let mut text = String::from("light.key.shadows = false\n");
@@ -73,17 +76,29 @@ impl Rooms {
                 writeln!(text, "actors.seat{index} = {{ shape.box = [{top}, {top}, {top}], position = [{x}, {}, {z}], aim.yaw = {yaw} }}", top / 2.0).unwrap();
                 place = format!("seated = 'seat{index}'");
             }
-            writeln!(text, "actors.p{index} = {{ character = '{name}', scale = {scale}, {place}{} }}", extra(index)).unwrap();
+            writeln!(text, "actors.p{index} = {{ character = '{name}', scale = {scale}, {place}{} }}", extra(index))
+                .unwrap();
         }
         // The walls are 3 m apart or more, and as near as the people leave room for.
         let [x, z] = [(); 2].map(|()| (1.5 + 3.0 * random(0.0, 1.0).powi(2)).max(radius + widest + 0.1));
-        let walls = [[0.2, 2.0 * z, x + 0.1, 0.0], [0.2, 2.0 * z, -x - 0.1, 0.0], [2.0 * x, 0.2, 0.0, z + 0.1], [2.0 * x, 0.2, 0.0, -z - 0.1]];
+        let walls = [
+            [0.2, 2.0 * z, x + 0.1, 0.0],
+            [0.2, 2.0 * z, -x - 0.1, 0.0],
+            [2.0 * x, 0.2, 0.0, z + 0.1],
+            [2.0 * x, 0.2, 0.0, -z - 0.1],
+        ];
         let pillars = Vec::from_iter((0..4).map(|_| [0.35, 0.35, random(-x, x), random(-z, z)]));
         let is_clear = |pillar: &[f64; 4]| pillar[2].hypot(pillar[3]) > radius + widest + 0.25;
         for (index, [wide, deep, x, z]) in walls.into_iter().chain(pillars.into_iter().filter(is_clear)).enumerate() {
             writeln!(text, "actors.wall{index} = {{ shape.box = [{wide}, 4, {deep}], position = [{x}, 2, {z}], color = '#77808c' }}").unwrap();
         }
-        writeln!(text, "actors.floor = {{ shape.box = [{}, 0.2, {}], position = [0, -0.1, 0], color = '#6b5b4b' }}", 2.0 * x, 2.0 * z).unwrap();
+        writeln!(
+            text,
+            "actors.floor = {{ shape.box = [{}, 0.2, {}], position = [0, -0.1, 0], color = '#6b5b4b' }}",
+            2.0 * x,
+            2.0 * z
+        )
+        .unwrap();
         Room { text, people }
     }
 }

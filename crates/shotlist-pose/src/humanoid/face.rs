@@ -1,11 +1,11 @@
 //! Finding a head under its hat, and the eyes on it.
 
 use super::{Humanoid, Search};
+use crate::bone::{Bone, Side};
+use crate::rig::Corners;
 use crate::rig::Rig;
 use crate::solid::Solid;
 use crate::tree::Ray;
-use crate::bone::{Bone, Side};
-use crate::rig::Corners;
 use crate::words::words;
 use glam::DVec3;
 
@@ -41,21 +41,35 @@ impl Face {
         let (origin, eyes) = (humanoid.position(Bone::Head, rest)?, humanoid.position(Bone::Eyes, rest)?);
         let [low, high] = humanoid.head.filter(|[low, high]| (*high - *low).min_element() > 0.0)?;
         let (size, worn) = (high - low, Vec::from_iter(rig.written_names.iter().map(|name| is_worn(name))));
-        let on_head = solid.iter().flat_map(|solid| &solid.segments).filter(|segment| !hidden[segment.mesh] && rig.skeleton.carries(node, segment.node));
+        let on_head = solid
+            .iter()
+            .flat_map(|solid| &solid.segments)
+            .filter(|segment| !hidden[segment.mesh] && rig.skeleton.carries(node, segment.node));
         let point = |index: u32| {
             let [column, row] = [index % GRID, index / GRID].map(|step| f64::from(step) / f64::from(GRID - 1));
             let front = DVec3::new(eyes.x + (0.5 * column - 0.25) * size.x, eyes.y + (0.4 * row - 0.3) * size.y, low.z);
             let from = front - DVec3::Z * 3.0 * size.z;
             let ray = Ray { origin: humanoid.turn.inverse() * from, direction: humanoid.turn.inverse() * DVec3::Z };
-            let hits = on_head.clone().filter_map(|segment| Some((segment.cast(ray, 3.6 * size.z)?, worn[segment.mesh])));
-            let seen = hits.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(distance, is_worn)| (from + DVec3::Z * distance, is_worn));
+            let hits =
+                on_head.clone().filter_map(|segment| Some((segment.cast(ray, 3.6 * size.z)?, worn[segment.mesh])));
+            let seen = hits
+                .min_by(|a, b| a.0.total_cmp(&b.0))
+                .map(|(distance, is_worn)| (from + DVec3::Z * distance, is_worn));
             seen.or(solid.is_none().then_some((front, false)))
         };
         let found: Vec<(DVec3, bool)> = (0..GRID * GRID).filter_map(point).collect();
         // A helmet that hides it all is the face.
         let is_masked = found.iter().filter(|found| !found.1).count() < 3;
-        let points = found.iter().filter(|found| is_masked || !found.1).map(|found| found.0).chain(found.is_empty().then_some(eyes));
-        Some(Self { points: points.map(|point| point - origin).collect(), head: [low - origin, high - origin], worn: worn.iter().map(|&is| is && !is_masked).collect() })
+        let points = found
+            .iter()
+            .filter(|found| is_masked || !found.1)
+            .map(|found| found.0)
+            .chain(found.is_empty().then_some(eyes));
+        Some(Self {
+            points: points.map(|point| point - origin).collect(),
+            head: [low - origin, high - origin],
+            worn: worn.iter().map(|&is| is && !is_masked).collect(),
+        })
     }
 }
 

@@ -89,7 +89,9 @@ impl<'a> Search<'a> {
     /// The same, of the vertices that it moves most.
     fn cores(&self, node: usize) -> impl Iterator<Item = (usize, Corners)> {
         let of_pieces = self.rig.pieces.iter().flat_map(|piece| piece.cores.iter().map(|core| (piece.node, core)));
-        of_pieces.filter(move |(_, core)| core.0 == node).map(move |(mesh, core)| (mesh, transformed(&self.placed[node], core.1)))
+        of_pieces
+            .filter(move |(_, core)| core.0 == node)
+            .map(move |(mesh, core)| (mesh, transformed(&self.placed[node], core.1)))
     }
 
     /// Where a limb's lower bone ends, if nothing names a hand or a foot.

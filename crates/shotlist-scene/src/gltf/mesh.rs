@@ -46,7 +46,9 @@ pub(super) fn measure(parts: &[Part], skins: &[Skin]) -> Piece {
                 add(mesh.node, 1.0, room);
                 continue;
             };
-            for ((node, bind), weight) in mesh.joints_of(vertex).map(|(joint, weight)| (&skins[skin].joints[joint], weight)) {
+            for ((node, bind), weight) in
+                mesh.joints_of(vertex).map(|(joint, weight)| (&skins[skin].joints[joint], weight))
+            {
                 add(*node, weight, transformed(bind, room));
             }
         }
@@ -65,7 +67,8 @@ impl SourceMesh {
 
     /// The node that moves a triangle most.
     pub fn main_node(&self, skins: &[Skin], triangle: &[u32; 3]) -> usize {
-        let joint = triangle.iter().flat_map(|&vertex| self.joints_of(vertex as usize)).max_by(|a, b| a.1.total_cmp(&b.1));
+        let joint =
+            triangle.iter().flat_map(|&vertex| self.joints_of(vertex as usize)).max_by(|a, b| a.1.total_cmp(&b.1));
         self.skin.zip(joint).map_or(self.node, |(skin, (joint, _))| skins[skin].joints[joint].0)
     }
 

@@ -28,7 +28,9 @@ pub(super) fn declare(container: &Container, rig: &mut Rig) {
         Some(list(&group["binds"]).map(move |bind| (name, node_of(bind), bind)))
     });
     let new_groups = ["preset", "custom"].into_iter().filter_map(|kind| new["expressions"][kind].as_object()).flatten();
-    let new_binds = new_groups.flat_map(|(name, group)| list(&group["morphTargetBinds"]).map(move |bind| (name.as_str(), index(&bind["node"]), bind)));
+    let new_binds = new_groups.flat_map(|(name, group)| {
+        list(&group["morphTargetBinds"]).map(move |bind| (name.as_str(), index(&bind["node"]), bind))
+    });
     rig.declared_morphs = old_groups
         .flatten()
         .chain(new_binds)

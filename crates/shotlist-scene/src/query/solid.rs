@@ -1,9 +1,9 @@
 //! One body, as something to hit and to measure from.
 
-use shotlist_pose::{Bounds, Ray, Tree, Triangle};
 use crate::{AssetError, Assets, Figure, Mesh};
 use glam::{DAffine3, DVec3, Vec3};
 use shotlist::{Body, Frame, Shape};
+use shotlist_pose::{Bounds, Ray, Tree, Triangle};
 use std::sync::OnceLock;
 
 pub(super) struct Solid {

@@ -137,7 +137,8 @@ impl Loader<'_> {
     fn script(&mut self, node: &Node) -> Option<Vec<Node>> {
         let file = node.get("file").unwrap_or(node);
         let index = self.read(resolve(self.files[file.place.file()].path(), file.text()?), file.place)?;
-        let lines = Script::parse(&self.files[index], index).and_then(|script| script.lines(node.get("scene"), file.place));
+        let lines =
+            Script::parse(&self.files[index], index).and_then(|script| script.lines(node.get("scene"), file.place));
         lines.map_err(|(place, message, hint)| self.error(place, message, hint)).ok()
     }
 

@@ -80,7 +80,15 @@ impl Document {
         let file = TextFile::new(name.into(), text);
         let node = Node::parse(&file, self.files().len()).map_err(|mut errors| errors.swap_remove(0))?;
         let files = self.files().iter().cloned().chain([file]).collect();
-        Ok((Self(Arc::new(Contents { files, root: self.0.root.clone(), scripts: self.0.scripts.clone(), assets: self.0.assets.clone() })), node))
+        Ok((
+            Self(Arc::new(Contents {
+                files,
+                root: self.0.root.clone(),
+                scripts: self.0.scripts.clone(),
+                assets: self.0.assets.clone(),
+            })),
+            node,
+        ))
     }
 
     /// The top-level table, with every included file merged into it.

@@ -35,7 +35,13 @@ fn without_remarks(text: &str, file: usize) -> Result<(String, Notes<'_>), Fault
                 kept.extend(std::iter::repeat_n(GONE, length + 4));
             }
             None if close == "]]" => may_be_note = false,
-            None => return Err((Place::new(file, at..at + 2), "this /* is never closed".to_owned(), "end the cut text with */".to_owned())),
+            None => {
+                return Err((
+                    Place::new(file, at..at + 2),
+                    "this /* is never closed".to_owned(),
+                    "end the cut text with */".to_owned(),
+                ));
+            }
         }
     }
     kept += &text[kept.len()..];
@@ -62,13 +68,17 @@ fn paragraphs(text: &str) -> Vec<Vec<Row>> {
 fn heading(text: &str) -> Option<&str> {
     let opening = text.split(['.', ' ']).next().filter(|word| word.len() < text.len())?.to_uppercase();
     let forced = text.strip_prefix('.').filter(|rest| rest.starts_with(char::is_alphanumeric));
-    forced.or((["INT", "EXT", "EST", "INT/EXT", "EXT/INT", "I/E"].contains(&&*opening) || text.to_uppercase().starts_with("I./E")).then_some(text))
+    forced.or((["INT", "EXT", "EST", "INT/EXT", "EXT/INT", "I/E"].contains(&&*opening)
+        || text.to_uppercase().starts_with("I./E"))
+    .then_some(text))
 }
 
 /// The name in a character's cue, and what follows it in brackets.
 fn cue(text: &str) -> Option<(&str, &str)> {
     let (name, extension) = text.trim_end_matches('^').split_once('(').unwrap_or((text.trim_end_matches('^'), ""));
-    let is_name = name.contains(char::is_uppercase) && !name.contains(|letter: char| letter.is_lowercase() || letter == ':') && !name.starts_with(['!', '>', '#', '=', '~', '.']);
+    let is_name = name.contains(char::is_uppercase)
+        && !name.contains(|letter: char| letter.is_lowercase() || letter == ':')
+        && !name.starts_with(['!', '>', '#', '=', '~', '.']);
     name.strip_prefix('@').or((is_name && heading(text).is_none()).then_some(name)).map(|name| (name.trim(), extension))
 }
 
@@ -79,7 +89,10 @@ fn plain(text: &str) -> String {
         let (parts, mut kept) = (Vec::from_iter(text.split(mark)), String::new());
         kept += parts[0];
         for pair in parts[1..].chunks(2) {
-            let is_emphasis = pair.len() == 2 && pair[0].trim() == pair[0] && !pair[0].is_empty() && !kept.ends_with(char::is_alphanumeric);
+            let is_emphasis = pair.len() == 2
+                && pair[0].trim() == pair[0]
+                && !pair[0].is_empty()
+                && !kept.ends_with(char::is_alphanumeric);
             pair.iter().for_each(|part| kept.extend([if is_emphasis { "" } else { mark }, part]));
         }
         text = kept;
@@ -94,7 +107,8 @@ pub(super) fn parse(text: &str, file: usize) -> Result<Vec<Scene>, Fault> {
             && let Some(heading) = heading(&row.text)
         {
             let numbered = heading.strip_suffix('#').and_then(|rest| rest.rsplit_once('#'));
-            let (heading, number) = numbered.map_or((heading, scenes.len().to_string()), |(heading, number)| (heading.trim(), number.to_owned()));
+            let (heading, number) = numbered
+                .map_or((heading, scenes.len().to_string()), |(heading, number)| (heading.trim(), number.to_owned()));
             scenes.push(Scene { number, heading: heading.to_owned(), lines: Vec::new() });
         } else if let (Some(scene), [first, rest @ ..]) = (scenes.last_mut(), &rows[..]) {
             scene.lines.extend(speech(first, rest, &notes, file).unwrap_or_default());
@@ -106,20 +120,37 @@ pub(super) fn parse(text: &str, file: usize) -> Result<Vec<Scene>, Fault> {
 
 /// The lines of one speech. Each parenthetical starts a new one, and is its direction.
 fn speech(first: &Row, rest: &[Row], notes: &Notes, file: usize) -> Option<Vec<Node>> {
-    let ((who, extension), is_remark) = (cue(&first.text)?, |row: &Row| row.text.starts_with('(') && row.text.ends_with(')'));
+    let ((who, extension), is_remark) =
+        (cue(&first.text)?, |row: &Row| row.text.starts_with('(') && row.text.ends_with(')'));
     let letters = extension.to_uppercase().replace(['.', ' '], "");
-    let is_off = letters.split(['(', ')', ',', '/']).any(|word| ["OS", "VO", "OC", "OFF", "OFFSCREEN", "OFF-SCREEN", "VOICEOVER"].contains(&word));
+    let is_off = letters
+        .split(['(', ')', ',', '/'])
+        .any(|word| ["OS", "VO", "OC", "OFF", "OFFSCREEN", "OFF-SCREEN", "VOICEOVER"].contains(&word));
     let (mut lines, mut from) = (Vec::new(), first.bytes.start);
     for rows in rest.chunk_by(|a, b| is_remark(a) || !is_remark(b)) {
         let (remarks, said) = rows.split_at(rows.iter().take_while(|row| is_remark(row)).count());
         let Some(last) = said.last() else { continue };
         let text = said.iter().map(|row| plain(&row.text)).collect::<Vec<_>>().join(" ");
-        let direction = remarks.iter().map(|row| plain(&row.text[1..row.text.len() - 1])).collect::<Vec<_>>().join(", ");
-        let pauses = direction.split(|letter: char| !letter.is_alphabetic()).any(|word| ["beat", "pause"].contains(&&*word.to_lowercase()));
-        let own = notes[notes.partition_point(|note| note.0 < from)..].iter().take_while(|note| note.0 <= last.bytes.end);
+        let direction =
+            remarks.iter().map(|row| plain(&row.text[1..row.text.len() - 1])).collect::<Vec<_>>().join(", ");
+        let pauses = direction
+            .split(|letter: char| !letter.is_alphabetic())
+            .any(|word| ["beat", "pause"].contains(&&*word.to_lowercase()));
+        let own =
+            notes[notes.partition_point(|note| note.0 < from)..].iter().take_while(|note| note.0 <= last.bytes.end);
         let settings: Vec<(String, &str)> = own.filter_map(|note| setting(note.1)).collect();
-        let usual = [("who", who, true), ("text", &text, true), ("direction", &direction, !direction.is_empty()), ("gap", PAUSE, pauses), ("off_screen", "true", is_off), ("together", "true", first.text.ends_with('^') && lines.is_empty())];
-        let usual = usual.into_iter().filter(|cell| cell.2 && settings.iter().all(|setting| setting.0 != cell.0)).map(|cell| (cell.0, cell.1));
+        let usual = [
+            ("who", who, true),
+            ("text", &text, true),
+            ("direction", &direction, !direction.is_empty()),
+            ("gap", PAUSE, pauses),
+            ("off_screen", "true", is_off),
+            ("together", "true", first.text.ends_with('^') && lines.is_empty()),
+        ];
+        let usual = usual
+            .into_iter()
+            .filter(|cell| cell.2 && settings.iter().all(|setting| setting.0 != cell.0))
+            .map(|cell| (cell.0, cell.1));
         let cells: Vec<(&str, &str)> = usual.chain(settings.iter().map(|(key, cell)| (key.as_str(), *cell))).collect();
         lines.push(line(Place::new(file, if lines.is_empty() { first } else { &said[0] }.bytes.clone()), &cells));
         from = last.bytes.end + 1;

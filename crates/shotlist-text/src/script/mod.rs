@@ -41,19 +41,26 @@ pub fn read(source: &dyn Source, path: &Path) -> Result<String, String> {
         #[cfg(feature = "xlsx")]
         "xlsx" => workbook::as_csv(source.read(path).map_err(|error| error.to_string())?),
         #[cfg(not(feature = "xlsx"))]
-        "xlsx" => Err("this program was built without the `xlsx` feature of Shotlist; save the sheet as CSV".to_owned()),
+        "xlsx" => {
+            Err("this program was built without the `xlsx` feature of Shotlist; save the sheet as CSV".to_owned())
+        }
         _ => read_text(source, path),
     }
 }
 
 /// A speaker's name, less its letter case and whatever parts its words.
 pub fn name_key(name: &str) -> String {
-    name.chars().filter(|letter| !letter.is_whitespace() && !"-_.'’".contains(*letter)).flat_map(char::to_lowercase).collect()
+    name.chars()
+        .filter(|letter| !letter.is_whitespace() && !"-_.'’".contains(*letter))
+        .flat_map(char::to_lowercase)
+        .collect()
 }
 
 /// A name as it would stand in an id or a file's name.
 pub fn slug(name: &str) -> String {
-    let words = name.split(|letter: char| letter.is_whitespace() || letter.is_ascii_punctuation()).filter(|word| !word.is_empty());
+    let words = name
+        .split(|letter: char| letter.is_whitespace() || letter.is_ascii_punctuation())
+        .filter(|word| !word.is_empty());
     words.collect::<Vec<_>>().join("-").to_lowercase()
 }
 
@@ -67,7 +74,13 @@ impl Script {
         let scenes = match &*extension(file.path()) {
             "csv" | "tsv" | "xlsx" => sheet::parse(file.text(), index)?,
             "fountain" => fountain::parse(file.text(), index)?,
-            other => return Err((Place::new(index, 0..0), format!("a script cannot be a .{other} file"), format!("the kinds are {}", backticked(EXTENSIONS)))),
+            other => {
+                return Err((
+                    Place::new(index, 0..0),
+                    format!("a script cannot be a .{other} file"),
+                    format!("the kinds are {}", backticked(EXTENSIONS)),
+                ));
+            }
         };
         Ok(Self { scenes })
     }
@@ -82,7 +95,11 @@ impl Script {
         let lines: Vec<Node> = self.scenes.into_iter().flat_map(|scene| scene.lines).collect();
         if lines.is_empty() {
             let hint = "in a screenplay, a speech is a name in capitals with its words on the very next line";
-            return Err((scene.map_or(place, |node| node.place), "nobody speaks in this script or scene".to_owned(), hint.to_owned()));
+            return Err((
+                scene.map_or(place, |node| node.place),
+                "nobody speaks in this script or scene".to_owned(),
+                hint.to_owned(),
+            ));
         }
         Ok(lines)
     }
@@ -91,15 +108,25 @@ impl Script {
     pub fn find(&self, wanted: &str) -> Result<usize, (String, String)> {
         let key = name_key(wanted);
         let tests: [&dyn Fn(&Scene) -> bool; 3] =
-            [&|scene| name_key(&scene.number) == key, &|scene| name_key(&scene.heading) == key, &|scene| key.parse::<u32>().is_err() && name_key(&scene.heading).contains(&key)];
-        let matching = |test: &&dyn Fn(&Scene) -> bool| Vec::from_iter((0..self.scenes.len()).filter(|&index| test(&self.scenes[index])));
+            [&|scene| name_key(&scene.number) == key, &|scene| name_key(&scene.heading) == key, &|scene| {
+                key.parse::<u32>().is_err() && name_key(&scene.heading).contains(&key)
+            }];
+        let matching = |test: &&dyn Fn(&Scene) -> bool| {
+            Vec::from_iter((0..self.scenes.len()).filter(|&index| test(&self.scenes[index])))
+        };
         match tests.iter().map(matching).find(|found| !found.is_empty()).as_deref() {
             Some(&[index]) => Ok(index),
             Some(several) => {
                 let numbers = backticked(several.iter().take(10).map(|&index| &*self.scenes[index].number));
-                Err((format!("{} scenes match `{wanted}`", several.len()), format!("give one of their numbers: {numbers}")))
+                Err((
+                    format!("{} scenes match `{wanted}`", several.len()),
+                    format!("give one of their numbers: {numbers}"),
+                ))
             }
-            None => Err((format!("the script has no scene `{wanted}`"), suggest(wanted, self.scenes.iter().map(|scene| &*scene.heading), "scene"))),
+            None => Err((
+                format!("the script has no scene `{wanted}`"),
+                suggest(wanted, self.scenes.iter().map(|scene| &*scene.heading), "scene"),
+            )),
         }
     }
 }

@@ -16,7 +16,12 @@ const TITLE_ROWS: usize = 30;
 pub(super) const CELL_BREAK: &str = "\u{2028}";
 
 fn reader(text: &str, delimiter: u8) -> Reader<&[u8]> {
-    ReaderBuilder::new().delimiter(delimiter).has_headers(false).flexible(true).trim(Trim::All).from_reader(text.as_bytes())
+    ReaderBuilder::new()
+        .delimiter(delimiter)
+        .has_headers(false)
+        .flexible(true)
+        .trim(Trim::All)
+        .from_reader(text.as_bytes())
 }
 
 /// Whether a spreadsheet would take a cell for a formula, once any apostrophes that guard it are gone.
@@ -41,7 +46,10 @@ fn key_of(title: &str) -> Option<String> {
             }
             _ => part.to_owned(),
         };
-        return Some(format!("text.{}", language.split_inclusive(['-', '_']).enumerate().map(capitals).collect::<String>()));
+        return Some(format!(
+            "text.{}",
+            language.split_inclusive(['-', '_']).enumerate().map(capitals).collect::<String>()
+        ));
     }
     let key = title.replace([' ', '-'], "_");
     TEXTS.iter().chain(&TIMES).chain(&FLAGS).chain(&["text", "scene"]).any(|known| *known == key).then_some(key)
@@ -65,36 +73,73 @@ pub(super) fn parse(text: &str, file: usize) -> Result<Vec<Scene>, Fault> {
     let place_of = |row: &StringRecord| {
         let from = text.floor_char_boundary(row.position().map_or(0, |position| position.byte() as usize));
         let rest = text[from..].trim_start_matches(['\r', '\n']);
-        Place::new(file, text.len() - rest.len()..text.len() - rest.len() + rest.find(['\r', '\n']).unwrap_or(rest.len()))
+        Place::new(
+            file,
+            text.len() - rest.len()..text.len() - rest.len() + rest.find(['\r', '\n']).unwrap_or(rest.len()),
+        )
     };
     let Some((header, mut reader)) = find_header(text) else {
         let hint = "title the columns `who` and `text`, or `text.en`, `text.fr` and so on; `id` is optional";
-        return Err((place_of(&StringRecord::new()), "no row of this sheet titles both a `who` and a `text` column".to_owned(), hint.to_owned()));
+        return Err((
+            place_of(&StringRecord::new()),
+            "no row of this sheet titles both a `who` and a `text` column".to_owned(),
+            hint.to_owned(),
+        ));
     };
     let keys: Vec<Option<String>> = header.iter().map(key_of).collect();
     let mut known = std::collections::HashSet::new();
     if let Some(twice) = keys.iter().flatten().find(|key| !known.insert(*key)) {
-        return Err((place_of(&header), format!("two columns are titled `{twice}`"), "remove or rename one".to_owned()));
+        return Err((
+            place_of(&header),
+            format!("two columns are titled `{twice}`"),
+            "remove or rename one".to_owned(),
+        ));
     }
-    let (mut scenes, mut by_heading, mut current, mut row) = (vec![Scene::default()], HashMap::new(), 0, StringRecord::new());
-    while reader.read_record(&mut row).map_err(|error| (place_of(&row), error.to_string(), "save it again as CSV".to_owned()))? {
+    let (mut scenes, mut by_heading, mut current, mut row) =
+        (vec![Scene::default()], HashMap::new(), 0, StringRecord::new());
+    while reader
+        .read_record(&mut row)
+        .map_err(|error| (place_of(&row), error.to_string(), "save it again as CSV".to_owned()))?
+    {
         let (place, end) = (place_of(&row), text.floor_char_boundary(reader.position().byte() as usize));
         let written = text.get(place.bytes().start..end).unwrap_or_default();
-        if row.iter().any(|cell| cell.contains('\n')) && written.matches('"').count() % 2 == 1 || written.split('"').count() == 2 && !row.iter().any(|cell| cell.contains('"')) {
-            return Err((place, "a quotation mark in this row is never closed".to_owned(), "close it, and write \"\" for one inside a cell".to_owned()));
+        if row.iter().any(|cell| cell.contains('\n')) && written.matches('"').count() % 2 == 1
+            || written.split('"').count() == 2 && !row.iter().any(|cell| cell.contains('"'))
+        {
+            return Err((
+                place,
+                "a quotation mark in this row is never closed".to_owned(),
+                "close it, and write \"\" for one inside a cell".to_owned(),
+            ));
         }
         if row.iter().skip(keys.len()).any(|cell| !cell.is_empty()) {
-            return Err((place, format!("this row has {} cells, and the header has {}", row.len(), keys.len()), "put text that holds the separator in \"quotation marks\"".to_owned()));
+            return Err((
+                place,
+                format!("this row has {} cells, and the header has {}", row.len(), keys.len()),
+                "put text that holds the separator in \"quotation marks\"".to_owned(),
+            ));
         }
-        let cells = keys.iter().zip(&row).filter_map(|(key, cell)| Some((key.as_deref()?, cell))).filter(|(_, cell)| !cell.is_empty() && !row.iter().eq(&header));
+        if row.iter().eq(&header) {
+            continue;
+        }
+        // An empty text is kept, since the columns give the film its languages and their order.
+        let cells = keys
+            .iter()
+            .zip(row.iter().chain(std::iter::repeat("")))
+            .filter_map(|(key, cell)| Some((key.as_deref()?, cell)))
+            .filter(|(key, cell)| !cell.is_empty() || key.starts_with("text"));
         let (headings, cells): (Vec<_>, Vec<_>) = cells.partition(|(key, _)| *key == "scene");
         // A scene's name holds for the rows below it, as it does in merged cells.
         for (_, heading) in headings {
             current = *by_heading.entry(heading.to_owned()).or_insert(scenes.len());
             let number = heading.parse().unwrap_or(current).to_string();
-            scenes.extend((current == scenes.len()).then(|| Scene { number, heading: heading.to_owned(), lines: Vec::new() }));
+            scenes.extend((current == scenes.len()).then(|| Scene {
+                number,
+                heading: heading.to_owned(),
+                lines: Vec::new(),
+            }));
         }
-        if !cells.is_empty() {
+        if cells.iter().any(|cell| !cell.1.is_empty()) {
             scenes[current].lines.push(line(place, &cells));
         }
     }
@@ -104,13 +149,20 @@ pub(super) fn parse(text: &str, file: usize) -> Result<Vec<Scene>, Fault> {
 
 /// What a cell or a note gives a key. Reading the line reports one that is still of the wrong kind.
 fn value(key: &str, cell: &str) -> Data {
-    let number = cell.trim_start_matches('\'').replace(',', ".").replace('−', "-").parse().ok().filter(|_| TIMES.contains(&key));
+    let number =
+        cell.trim_start_matches('\'').replace(',', ".").replace('−', "-").parse().ok().filter(|_| TIMES.contains(&key));
     match (&*cell.to_lowercase(), number) {
         (_, Some(number)) => Data::Number(number),
         ("true" | "yes" | "y" | "x" | "1", _) if FLAGS.contains(&key) => Data::Flag(true),
         ("false" | "no" | "n" | "0", _) if FLAGS.contains(&key) || key == "gesture" => Data::Flag(false),
         (lower, _) if key == "size" => Data::Text(lower.replace([' ', '_'], "-")),
-        _ => Data::Text(cell.strip_prefix('\'').filter(|_| is_like_formula(cell)).unwrap_or(cell).replace("\r\n", "\n").replace(CELL_BREAK, "\n")),
+        _ => Data::Text(
+            cell.strip_prefix('\'')
+                .filter(|_| is_like_formula(cell))
+                .unwrap_or(cell)
+                .replace("\r\n", "\n")
+                .replace(CELL_BREAK, "\n"),
+        ),
     }
 }
 

@@ -30,7 +30,10 @@ pub(super) fn as_csv(bytes: Vec<u8>) -> Result<String, String> {
             }
             text += &"\n".repeat((row - at.0) as usize);
             text += &",".repeat((column - if row == at.0 { at.1 } else { 0 }) as usize);
-            text += &format!("\"{}\"", as_text_cell(&value).replace('"', "\"\"").replace('\r', "").replace('\n', CELL_BREAK));
+            text += &format!(
+                "\"{}\"",
+                as_text_cell(&value).replace('"', "\"\"").replace('\r', "").replace('\n', CELL_BREAK)
+            );
             at = (row, column);
         }
         if find_header(&text).is_some() {

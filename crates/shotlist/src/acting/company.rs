@@ -79,11 +79,24 @@ fn read_entry<'d>(c: &mut Reader<'d>, node: &'d Node) -> Option<Entry<'d>> {
 
 impl<'d> Company<'d> {
     /// Reads the actions of the actors that are characters. The times in them are read later, as each comes up.
-    pub fn read(c: &mut Reader<'d>, characters: &[(RoleId, Fields<'d>)], speakers: &[usize], survey: Option<&'d dyn Survey>) -> Self {
+    pub fn read(
+        c: &mut Reader<'d>,
+        characters: &[(RoleId, Fields<'d>)],
+        speakers: &[usize],
+        survey: Option<&'d dyn Survey>,
+    ) -> Self {
         let read_part = |&(id, fields): &(RoleId, Fields<'d>)| {
             let actions = in_part(c, id, |c| c.optional(fields, "do", |c, node| c.each(node.items(), read_entry)));
             let looks = fields.get("gaze").map_or(&[][..], Node::items);
-            Part { id, fields, actions: actions.unwrap_or_default().into(), looks, free: Time::ZERO, is_gazing: false, is_facing: false }
+            Part {
+                id,
+                fields,
+                actions: actions.unwrap_or_default().into(),
+                looks,
+                free: Time::ZERO,
+                is_gazing: false,
+                is_facing: false,
+            }
         };
         let parts: Vec<Part> = characters.iter().map(read_part).collect();
         c.outline.needs_rehearsal |= parts.iter().any(|part| part.is_directed() || !part.looks.is_empty());
@@ -159,7 +172,10 @@ impl<'d> Company<'d> {
             is_free && !["position", "world", "seated"].iter().any(|key| part.fields.has(key))
         };
         let (unplaced, placed): (Vec<&Part>, Vec<&Part>) = parts.partition(is_unplaced);
-        let (unplaced, host) = (Vec::from_iter(unplaced.iter().map(|part| part.id)), placed.iter().min_by_key(|part| part.actions.len()).map(|part| part.id));
+        let (unplaced, host) = (
+            Vec::from_iter(unplaced.iter().map(|part| part.id)),
+            placed.iter().min_by_key(|part| part.actions.len()).map(|part| part.id),
+        );
         (unplaced.len() + placed.len() > 1).then(|| scene.place_speakers(&unplaced, host))
     }
 
@@ -241,8 +257,11 @@ impl<'d> Company<'d> {
         self.heard += 1;
         let (speaker, listener, start) = (RoleId::actor(line.actor?), RoleId::actor(line.to?), line.start);
         for (id, other, delay) in [(speaker, listener, -0.1), (listener, speaker, 0.3)] {
-            let is_free = |part: &Part| part.id == id && !part.is_gazing && !part.is_facing && !part.fields.has("clips");
-            self.parts.iter().position(is_free).into_iter().for_each(|index| self.turn(c, index, Spot::Actor(other), start + Time::from_seconds(delay), TALKING_ANGLE));
+            let is_free =
+                |part: &Part| part.id == id && !part.is_gazing && !part.is_facing && !part.fields.has("clips");
+            self.parts.iter().position(is_free).into_iter().for_each(|index| {
+                self.turn(c, index, Spot::Actor(other), start + Time::from_seconds(delay), TALKING_ANGLE)
+            });
         }
         Some(())
     }
@@ -250,9 +269,13 @@ impl<'d> Company<'d> {
     /// Steps round to a thing that is over some degrees aside, if there is time before its next action or gift.
     fn turn(&mut self, c: &mut Reader<'d>, index: usize, spot: Spot, at: Time, most: f64) {
         let part = &self.parts[index];
-        let gifts = self.parts.iter().filter_map(|giver| Some((giver, giver.actions.iter().find(|entry| entry.action.partner() == Some(part.id))?)));
-        let gifts: Vec<Time> = gifts.filter_map(|(giver, entry)| Some(time_of(c, entry.node).ok()?.max(giver.free))).collect();
-        let next = part.next_start(c).ok().flatten().into_iter().chain(gifts).min().map_or(f64::MAX, |next| next.seconds());
+        let gifts = self.parts.iter().filter_map(|giver| {
+            Some((giver, giver.actions.iter().find(|entry| entry.action.partner() == Some(part.id))?))
+        });
+        let gifts: Vec<Time> =
+            gifts.filter_map(|(giver, entry)| Some(time_of(c, entry.node).ok()?.max(giver.free))).collect();
+        let next =
+            part.next_start(c).ok().flatten().into_iter().chain(gifts).min().map_or(f64::MAX, |next| next.seconds());
         let until = Self::with_performer(&mut self.scene, c, part.id, part.fields.node.place, |me, scene| {
             me.turn_if_beyond(most, scene.locate(spot, at.seconds()), [at.seconds(), next]);
             Ok(())
@@ -321,4 +344,3 @@ impl Part<'_> {
         self.actions.front().map(|entry| Ok(time_of(c, entry.node)?.max(self.free))).transpose()
     }
 }
-

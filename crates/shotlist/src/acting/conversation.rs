@@ -1,5 +1,6 @@
 //! The performance that lines bring with them: where speakers stand, who looks at whom, and how each line is delivered.
 
+use super::ACTION_CLOCK;
 use super::clip::Clip;
 use super::floor::Goal;
 use super::gaze::{Look, Sight};
@@ -7,7 +8,6 @@ use super::layer::Layer;
 use super::performer::Performer;
 use super::scene::Scene;
 use super::talk::Utterance;
-use super::ACTION_CLOCK;
 use crate::data::{Line, RoleId, WarningKind};
 use crate::kit::{Reader, Track};
 use glam::DVec3;
@@ -23,16 +23,28 @@ impl Scene<'_> {
     /// Stands speakers in an open ring: in front of one who has a place already, or else round the origin.
     pub fn place_speakers(&mut self, unplaced: &[RoleId], host: Option<RoleId>) {
         let everyone = || host.iter().chain(unplaced).filter_map(|id| self.others.get(id));
-        let (count, room) = (everyone().count() as f64, everyone().map(|one| (0.8 * one.body.height).max(2.0 * one.body.brim + 0.2 * one.body.height)).fold(0.0, f64::max));
+        let (count, room) = (
+            everyone().count() as f64,
+            everyone()
+                .map(|one| (0.8 * one.body.height).max(2.0 * one.body.brim + 0.2 * one.body.height))
+                .fold(0.0, f64::max),
+        );
         // One place in the ring is left empty, for the camera to look in through.
         let step = if count > 2.0 { 360.0 / (count + 0.7) } else { 150.0 };
-        let (radius, host) = (0.5 * room / libm::sin(0.5 * step.to_radians()), host.and_then(|id| self.others.get(&id)));
-        let (centre, first) = host.map_or((DVec3::ZERO, -0.5 * step * (count - 1.0)), |host| (host.centre() + host.forward() * radius, host.yaw + 180.0 - step * (count - 1.0)));
+        let (radius, host) =
+            (0.5 * room / libm::sin(0.5 * step.to_radians()), host.and_then(|id| self.others.get(&id)));
+        let (centre, first) = host.map_or((DVec3::ZERO, -0.5 * step * (count - 1.0)), |host| {
+            (host.centre() + host.forward() * radius, host.yaw + 180.0 - step * (count - 1.0))
+        });
         for (index, id) in unplaced.iter().enumerate() {
             let Some(mut me) = self.others.remove(id) else { continue };
-            let spot = |(out, round): (f64, f64)| centre + yaw(first + step * (index as f64 + round)) * DVec3::NEG_Z * radius * out;
+            let spot = |(out, round): (f64, f64)| {
+                centre + yaw(first + step * (index as f64 + round)) * DVec3::NEG_Z * radius * out
+            };
             me.position = centre;
-            let mut tries = [1.0, 1.4, 0.7, 2.0].into_iter().flat_map(|out| [0.0, 0.25, -0.25, 0.5, -0.5].map(|round| spot((out, round))));
+            let mut tries = [1.0, 1.4, 0.7, 2.0]
+                .into_iter()
+                .flat_map(|out| [0.0, 0.25, -0.25, 0.5, -0.5].map(|round| spot((out, round))));
             let place = tries.find(|&place| self.find_way(&me, &Goal::at(place)).is_some()).unwrap_or(spot((1.0, 0.0)));
             me.start_at(place, yaw_of(centre - place));
             self.others.insert(*id, me);
@@ -65,33 +77,54 @@ impl Share<'_, '_> {
         let seed_of = |name: u64, line: &Line| noise::hash(name, noise::hash_text(&line.id));
         let name = noise::hash_text(&self.c.outline.actors[own].name);
         let is_mine = |actor: usize, partner: Option<usize>| actor == own || partner == Some(own);
-        let mut busy: Vec<[f64; 2]> = actions.iter().filter(|action| is_mine(action.actor, action.partner)).map(|action| action.span.map(Time::seconds)).collect();
+        let mut busy: Vec<[f64; 2]> = actions
+            .iter()
+            .filter(|action| is_mine(action.actor, action.partner))
+            .map(|action| action.span.map(Time::seconds))
+            .collect();
         busy.sort_by(|a, b| a[0].total_cmp(&b[0]));
         let is_near = |other: usize, time: f64| {
             let here = self.me.performance.root_at(time).map_or(self.me.position, |root| root.0);
-            self.scene.whereabouts(RoleId::actor(other), time).is_none_or(|there| there.distance(here) < EARSHOT * self.me.body.height)
+            self.scene
+                .whereabouts(RoleId::actor(other), time)
+                .is_none_or(|there| there.distance(here) < EARSHOT * self.me.body.height)
         };
 
         // Whoever sets off in a silence draws the eye, and then whoever speaks does.
-        let is_silent = |time: Time| lines[..lines.partition_point(|line| line.start <= time)].last().is_none_or(|line| line.end <= time);
-        let moves = actions.iter().filter(|action| !is_mine(action.actor, action.partner) && action.kind != "face" && is_silent(action.span[0]));
-        let mut looks: Vec<(f64, usize)> = moves.map(|action| (action.span[0].seconds() + 0.5 + chance(name, 0), action.actor)).filter(|look| is_near(look.1, look.0)).collect();
+        let is_silent = |time: Time| {
+            lines[..lines.partition_point(|line| line.start <= time)].last().is_none_or(|line| line.end <= time)
+        };
+        let moves = actions.iter().filter(|action| {
+            !is_mine(action.actor, action.partner) && action.kind != "face" && is_silent(action.span[0])
+        });
+        let mut looks: Vec<(f64, usize)> = moves
+            .map(|action| (action.span[0].seconds() + 0.5 + chance(name, 0), action.actor))
+            .filter(|look| is_near(look.1, look.0))
+            .collect();
         let mut nods = Vec::new();
         for line in lines {
             let (seed, [start, end]) = (seed_of(name, line), [line.start, line.end].map(Time::seconds));
             match line.actor {
                 Some(speaker) if speaker == own => looks.extend(line.to.map(|to| ((start - 0.3).max(0.0), to))),
-                Some(speaker) if line.to == Some(own) || is_near(speaker, start) => looks.push((start + 0.2 + 0.3 * chance(seed, 1), speaker)),
+                Some(speaker) if line.to == Some(own) || is_near(speaker, start) => {
+                    looks.push((start + 0.2 + 0.3 * chance(seed, 1), speaker))
+                }
                 _ => {}
             }
-            let is_moved = line.to == Some(own) && end - start > 1.5 && !line.words_in(0).ends_with(['?', '？', '!']) && chance(seed, 2) < 0.55;
+            let is_moved = line.to == Some(own)
+                && end - start > 1.5
+                && !line.words_in(0).ends_with(['?', '？', '!'])
+                && chance(seed, 2) < 0.55;
             nods.extend(is_moved.then_some(end - 0.7));
         }
         nods.sort_by(f64::total_cmp);
         nods.dedup_by(|later, earlier| *later - *earlier < 1.0);
         self.me.performance.talk.nods = nods;
         self.look(looks, &busy);
-        lines.iter().filter(|line| line.actor == Some(own)).for_each(|line| self.deliver(line, seed_of(name, line), &busy));
+        lines
+            .iter()
+            .filter(|line| line.actor == Some(own))
+            .for_each(|line| self.deliver(line, seed_of(name, line), &busy));
         self.me.performance.layers.sort_by_key(|layer| layer.clip.start);
         Some(())
     }
@@ -109,13 +142,25 @@ impl Share<'_, '_> {
             }
             if last.replace(actor) != Some(actor) {
                 added.pop_if(|earlier| earlier.at.seconds() > free - 0.25);
-                added.push(Look::glance(Time::from_seconds(free), Some(Sight::Actor(RoleId::actor(actor), None)), me.most_pitch(), me.place));
+                added.push(Look::glance(
+                    Time::from_seconds(free),
+                    Some(Sight::Actor(RoleId::actor(actor), None)),
+                    me.most_pitch(),
+                    me.place,
+                ));
             }
         }
         // An action that sets no look of its own would otherwise be done with the head still turned.
         let own = &me.performance.glances;
-        let has_look = |span: &[f64; 2]| own.get(own.partition_point(|look| look.at.seconds() < span[0] - 0.01)).is_some_and(|look| look.at.seconds() < span[0] + 0.5);
-        let releases: Vec<Look> = busy.iter().filter(|span| !has_look(span)).map(|span| Look::glance(Time::from_seconds(span[0]), None, 0.0, me.place)).collect();
+        let has_look = |span: &[f64; 2]| {
+            own.get(own.partition_point(|look| look.at.seconds() < span[0] - 0.01))
+                .is_some_and(|look| look.at.seconds() < span[0] + 0.5)
+        };
+        let releases: Vec<Look> = busy
+            .iter()
+            .filter(|span| !has_look(span))
+            .map(|span| Look::glance(Time::from_seconds(span[0]), None, 0.0, me.place))
+            .collect();
         me.performance.glances.extend(added.into_iter().chain(releases));
         me.performance.glances.sort_by_key(|look| look.at);
     }
@@ -125,41 +170,94 @@ impl Share<'_, '_> {
         // The hands have the line from when any action ends, up to the next.
         let mut free = [span[0] - 0.25, span[1] + 0.45];
         for action in busy.iter().filter(|action| action[0] < span[1] + 0.45 && action[1] > span[0] - 0.25) {
-            free = if action[0] - free[0] > free[1] - action[1] { [free[0], action[0].min(free[1])] } else { [action[1].max(free[0]), free[1]] };
+            free = if action[0] - free[0] > free[1] - action[1] {
+                [free[0], action[0].min(free[1])]
+            } else {
+                [action[1].max(free[0]), free[1]]
+            };
         }
         let is_free = free[1] - free[0] > 1.5 && !self.has_clips && delivery.gesture.is_none();
         let has_talk = self.me.anatomy.as_ref().is_none_or(|anatomy| anatomy.has(StandardClip::Talk));
         if let Some(Some(name)) = &delivery.gesture {
-            let clip = Clip { looped: false, fade: 0.3, ..Clip::new(self.c.outline.clip_names.add(name).0, line.start, line.place) };
+            let clip = Clip {
+                looped: false,
+                fade: 0.3,
+                ..Clip::new(self.c.outline.clip_names.add(name).0, line.start, line.place)
+            };
             self.lay(clip, None);
         } else if is_free && has_talk {
-            let clip = Clip { fade: 0.45, offset: 3.0 * chance(seed, 3), ..Clip::new(StandardClip::Talk as usize, Time::from_seconds(free[0]), line.place) };
+            let clip = Clip {
+                fade: 0.45,
+                offset: 3.0 * chance(seed, 3),
+                ..Clip::new(StandardClip::Talk as usize, Time::from_seconds(free[0]), line.place)
+            };
             self.lay(clip, Some(Time::from_seconds(free[1])));
         }
         let hands = [[0.15, 1.0], [0.9, 0.2], [0.7, 0.8], [0.0, 0.55]][(3.999 * chance(seed, 4)) as usize];
-        let (beating, expression) = ((free, if is_free && !has_talk { hands } else { [0.0; 2] }), self.expression(line));
-        self.me.performance.talk.utterances.push(Utterance { span, mouth: delivery.mouth.clone(), expression, beating, seed });
+        let (beating, expression) =
+            ((free, if is_free && !has_talk { hands } else { [0.0; 2] }), self.expression(line));
+        self.me.performance.talk.utterances.push(Utterance {
+            span,
+            mouth: delivery.mouth.clone(),
+            expression,
+            beating,
+            seed,
+        });
     }
 
     /// Plays a clip from the waist up.
     fn lay(&mut self, clip: Clip, end: Option<Time>) {
-        let has = |bone: &Bone| self.me.anatomy.as_ref().is_none_or(|anatomy| anatomy.humanoid.own_node(*bone).is_some());
+        let has =
+            |bone: &Bone| self.me.anatomy.as_ref().is_none_or(|anatomy| anatomy.humanoid.own_node(*bone).is_some());
         let mask = [Bone::Spine, Bone::Chest].into_iter().find(has).map(|bone| bone.name().into());
-        self.me.performance.layers.push(Layer { clip, end, mask, weight: Track::of(1.0), is_additive: false, clock: ACTION_CLOCK });
+        self.me.performance.layers.push(Layer {
+            clip,
+            end,
+            mask,
+            weight: Track::of(1.0),
+            is_additive: false,
+            clock: ACTION_CLOCK,
+        });
     }
 
     fn expression(&mut self, line: &Line) -> Vec<usize> {
         let Some(rig) = self.me.anatomy.as_ref().map(|anatomy| &anatomy.rig) else { return Vec::new() };
         let Some(name) = &line.delivery.expression else {
-            let words: Vec<String> = line.delivery.direction.split(|letter: char| !letter.is_alphabetic()).filter(|word| word.len() > 2).map(name_key).collect();
+            let words: Vec<String> = line
+                .delivery
+                .direction
+                .split(|letter: char| !letter.is_alphabetic())
+                .filter(|word| word.len() > 2)
+                .map(name_key)
+                .collect();
             // "Sadly" asks for "sad", and "angrily" for "angry".
-            let stems: Vec<String> = words.iter().flat_map(|word| [word.clone(), word.replace("ily", "y").trim_end_matches("ly").to_owned()]).collect();
-            return rig.expression(&Vec::from_iter(stems.iter().map(String::as_str).filter(|stem| !["left", "right", "open", "close", "down"].contains(stem))));
+            let stems: Vec<String> = words
+                .iter()
+                .flat_map(|word| [word.clone(), word.replace("ily", "y").trim_end_matches("ly").to_owned()])
+                .collect();
+            return rig.expression(&Vec::from_iter(
+                stems
+                    .iter()
+                    .map(String::as_str)
+                    .filter(|stem| !["left", "right", "open", "close", "down"].contains(stem)),
+            ));
         };
-        let morphs = rig.expression(&[&name_key(name)]);
+        let morphs = rig
+            .morphs
+            .iter()
+            .enumerate()
+            .filter(|(_, morph)| morph.name == *name)
+            .map(|(index, _)| index)
+            .collect::<Vec<_>>();
+        let morphs = if morphs.is_empty() { rig.expression(&[&name_key(name)]) } else { morphs };
         if morphs.is_empty() {
             let hint = suggest(name, rig.morphs.iter().map(|morph| morph.name.as_str()), "morph");
-            self.c.warn(WarningKind::MissingExpression, (line.start, line.place), format!("`{}` has no expression `{name}`", line.who), hint);
+            self.c.warn(
+                WarningKind::MissingExpression,
+                (line.start, line.place),
+                format!("`{}` has no expression `{name}`", line.who),
+                hint,
+            );
         }
         morphs
     }

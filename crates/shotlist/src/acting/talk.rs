@@ -53,26 +53,41 @@ impl Talk {
     pub fn move_body(&self, time: f64, anatomy: &Anatomy, arms: f64, body: &mut Posing) {
         let pitch = |degrees| about(DVec3::X, degrees);
         for said in self.near(time).iter().filter(|said| time < said.span[1] + 0.7) {
-            let ((shape, stress), here) = (said.sound_at(time), presence(time, [said.span[0] - 0.3, said.span[1] + 0.4], 0.4));
-            let wave = |salt: u64, hertz: f64| libm::sin(TAU * (hertz * time + noise::signed(noise::hash(said.seed, salt))));
+            let ((shape, stress), here) =
+                (said.sound_at(time), presence(time, [said.span[0] - 0.3, said.span[1] + 0.4], 0.4));
+            let wave =
+                |salt: u64, hertz: f64| libm::sin(TAU * (hertz * time + noise::signed(noise::hash(said.seed, salt))));
             let has_jaw = anatomy.humanoid.own_node(Bone::Jaw).is_some();
             if let Some(head) = body.rotation(Bone::Head).filter(|_| has_jaw && anatomy.lips.is_empty()) {
                 body.turn(Bone::Jaw, head * pitch(-JAW * Mouth::opening(&shape)) * head.inverse());
             }
             // With no mouth, it is the head that must show who is speaking.
             let emphasis = if has_jaw || !anatomy.lips.is_empty() { 5.0 } else { 11.0 };
-            body.turn(Bone::Head, yaw(2.0 * here * wave(0, 0.37)) * about(DVec3::Z, 2.5 * here * wave(1, 0.23)) * pitch(here * emphasis * (0.35 - stress)));
+            body.turn(
+                Bone::Head,
+                yaw(2.0 * here * wave(0, 0.37))
+                    * about(DVec3::Z, 2.5 * here * wave(1, 0.23))
+                    * pitch(here * emphasis * (0.35 - stress)),
+            );
             for (side, freedom) in Side::BOTH.into_iter().zip(said.beating.1) {
                 let weight = arms * freedom * presence(time, said.beating.0, 0.55);
                 if weight > 0.0 {
                     let beat = 0.7 * wave(2 + side as u64, 0.8) + 1.2 * (stress - 0.4);
                     body.turn(Bone::UpperArm(side), pitch(weight * (14.0 + 4.0 * beat)));
-                    body.turn(Bone::Forearm(side), yaw(-side.sign() * weight * (14.0 + 10.0 * wave(4, 0.4))) * pitch(weight * (46.0 + 11.0 * beat)));
+                    body.turn(
+                        Bone::Forearm(side),
+                        yaw(-side.sign() * weight * (14.0 + 10.0 * wave(4, 0.4)))
+                            * pitch(weight * (46.0 + 11.0 * beat)),
+                    );
                     body.attach_end(Limb::Arm(side));
                 }
             }
         }
-        if let Some(share) = self.nods[..self.nods.partition_point(|&nod| nod <= time)].last().map(|nod| (time - nod) / NOD_SECONDS).filter(|&share| share < 1.0) {
+        if let Some(share) = self.nods[..self.nods.partition_point(|&nod| nod <= time)]
+            .last()
+            .map(|nod| (time - nod) / NOD_SECONDS)
+            .filter(|&share| share < 1.0)
+        {
             body.turn(Bone::Head, pitch(-4.5 * (1.0 - libm::cos(2.0 * TAU * share)) * (1.0 - 0.6 * share)));
         }
     }
@@ -82,6 +97,9 @@ impl Utterance {
     /// A line that is shorter than its recording closes the mouth as it ends.
     fn sound_at(&self, time: f64) -> (shotlist_pose::Visemes, f64) {
         let ((shape, stress), left) = (self.mouth.at(time - self.span[0]), smooth((self.span[1] - time) / 0.06));
-        (shape.map(|weight| weight * left), stress * smooth((time - self.span[0] + 0.05) / 0.15) * smooth((self.span[1] - time) / 0.15))
+        (
+            shape.map(|weight| weight * left),
+            stress * smooth((time - self.span[0] + 0.05) / 0.15) * smooth((self.span[1] - time) / 0.15),
+        )
     }
 }

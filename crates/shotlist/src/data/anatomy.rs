@@ -121,7 +121,17 @@ impl Anatomy {
         let library =
             library.into_iter().filter_map(|model| find(&model, None).map(|humanoid| (model, humanoid))).collect();
         let (motions, physique) = Default::default();
-        Some(Self { blinks: rig.blinks(), lips: Lips::find(&rig), rig, humanoid, model, character, library, motions, physique })
+        Some(Self {
+            blinks: rig.blinks(),
+            lips: Lips::find(&rig),
+            rig,
+            humanoid,
+            model,
+            character,
+            library,
+            motions,
+            physique,
+        })
     }
 
     /// The standard bone that a name means. On a character it wins over a node of that name.

@@ -19,7 +19,9 @@ fn lathe(sides: u32, profile: impl IntoIterator<Item = [f64; 2]>) -> Solid {
         let (sin, cos) = libm::sincos(TAU * f64::from(side) / f64::from(sides));
         DVec3::new(radius * cos, y, radius * sin)
     };
-    Solid::of_rings(&profile.into_iter().map(|point| (0..sides).map(|side| corner(point, side)).collect()).collect::<Vec<_>>())
+    Solid::of_rings(
+        &profile.into_iter().map(|point| (0..sides).map(|side| corner(point, side)).collect()).collect::<Vec<_>>(),
+    )
 }
 
 fn section(Section { centre, size, round }: &Section) -> Vec<DVec3> {

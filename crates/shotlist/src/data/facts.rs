@@ -340,10 +340,30 @@ pub enum Cover {
 
 impl Cover {
     pub const NAMES: [&str; 11] = [
-        "close-up", "medium", "wide", "over-shoulder", "two-shot", "group", "over-seated", "profile", "point-of-view", "insert", "walk-and-talk",
+        "close-up",
+        "medium",
+        "wide",
+        "over-shoulder",
+        "two-shot",
+        "group",
+        "over-seated",
+        "profile",
+        "point-of-view",
+        "insert",
+        "walk-and-talk",
     ];
     pub const ALL: [Self; 11] = [
-        Self::CloseUp, Self::Medium, Self::Wide, Self::OverShoulder, Self::TwoShot, Self::Group, Self::OverSeated, Self::Profile, Self::PointOfView, Self::Insert, Self::WalkAndTalk,
+        Self::CloseUp,
+        Self::Medium,
+        Self::Wide,
+        Self::OverShoulder,
+        Self::TwoShot,
+        Self::Group,
+        Self::OverSeated,
+        Self::Profile,
+        Self::PointOfView,
+        Self::Insert,
+        Self::WalkAndTalk,
     ];
 
     pub fn name(self) -> &'static str {

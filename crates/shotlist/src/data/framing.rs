@@ -63,7 +63,8 @@ impl Framing {
             (Movement::Tracks, place) => (place, place, turn),
         };
         let shift = yaw(turn) * self.shift;
-        let position = base + shift + self.way(keys.swing + turn) * self.distance / keys.closeness + DVec3::Y * keys.rise;
+        let position =
+            base + shift + self.way(keys.swing + turn) * self.distance / keys.closeness + DVec3::Y * keys.rise;
         Pose::new(position.into(), framing::level_aim((target + shift - position).into(), lens.ray(self.mark)).rotation)
     }
 }

@@ -31,7 +31,8 @@ impl Measurements {
         sounds: impl Iterator<Item = &'a Path>,
         voices: impl Iterator<Item = &'a Path> + Clone,
     ) -> Self {
-        let (mut taken, mut models, mut sounds) = (Self::default(), Vec::from_iter(models), Vec::from_iter(sounds.chain(voices.clone())));
+        let (mut taken, mut models, mut sounds) =
+            (Self::default(), Vec::from_iter(models), Vec::from_iter(sounds.chain(voices.clone())));
         for files in [&mut models, &mut sounds] {
             files.sort_unstable();
             files.dedup();

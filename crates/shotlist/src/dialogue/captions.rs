@@ -20,7 +20,9 @@ fn split(mut text: &str) -> Vec<&str> {
             if width > COLUMNS {
                 break;
             }
-            let is_gap = next.is_whitespace() && next != '\u{a0}' && !text[at..].trim_start().starts_with(['?', '!', ':', ';', '»']);
+            let is_gap = next.is_whitespace()
+                && next != '\u{a0}'
+                && !text[at..].trim_start().starts_with(['?', '!', ':', ';', '»']);
             let weakness = match letter {
                 '。' | '？' | '！' if next.is_alphanumeric() => 0.0,
                 '.' | '?' | '!' | '…' | '؟' | '।' if is_gap => 0.0,
@@ -45,16 +47,27 @@ pub(crate) fn add_subtitles(outline: &mut Outline) {
     let languages = outline.lines.iter().map(|line| line.delivery.texts.len()).max().unwrap_or(0);
     let film_end = outline.length();
     for (index, line) in outline.lines.iter().enumerate() {
-        let next = outline.lines[index + 1..].iter().take(8).find(|next| next.start >= line.end).map_or(film_end, |next| next.start);
+        let next = outline.lines[index + 1..]
+            .iter()
+            .take(8)
+            .find(|next| next.start >= line.end)
+            .map_or(film_end, |next| next.start);
         for language in 0..languages {
             let (parts, mut said) = (split(line.words_in(language)), 0);
             let letters: usize = parts.iter().map(|part| part.chars().count()).sum();
             let wanted = line.start + Time::from_seconds((letters as f64 / LETTERS_PER_SECOND).max(0.8));
             let seconds = (wanted.min(next).max(line.end) - line.start).seconds();
             for part in parts {
-                let [start, end] = [said, said + part.chars().count()].map(|said| line.start + Time::from_seconds(seconds * said as f64 / letters as f64));
+                let [start, end] = [said, said + part.chars().count()]
+                    .map(|said| line.start + Time::from_seconds(seconds * said as f64 / letters as f64));
                 said += part.chars().count();
-                outline.subtitles.push(Subtitle { language, start, end, text: part.to_owned(), speaker: Some(line.delivery.speaker.clone()) });
+                outline.subtitles.push(Subtitle {
+                    language,
+                    start,
+                    end,
+                    text: part.to_owned(),
+                    speaker: Some(line.delivery.speaker.clone()),
+                });
             }
         }
     }

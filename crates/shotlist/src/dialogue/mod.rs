@@ -4,9 +4,9 @@ mod captions;
 mod script;
 mod voice;
 
-pub use voice::USUAL_VOICES;
 pub(crate) use captions::add_subtitles;
 pub(crate) use script::{DIRECTOR, SCRIPT, SPOKEN_LINE, read_pacing};
+pub use voice::USUAL_VOICES;
 
 use crate::data::{Line, WarningKind};
 use crate::kit::{Fields, Reader, Wait};
@@ -32,7 +32,12 @@ impl<'d> Dialogue<'d> {
     pub fn read(c: &mut Reader<'d>, film: Fields<'d>, choices: &Choices) -> Self {
         let mut drafts = script::read(c, film);
         let [shown, heard] = [choices.language, choices.voice_language.or(choices.language)].map(|chosen| {
-            let known = c.outline.languages.iter().enumerate().find(|known| chosen.is_none_or(|chosen| known.1.eq_ignore_ascii_case(chosen)));
+            let known = c
+                .outline
+                .languages
+                .iter()
+                .enumerate()
+                .find(|known| chosen.is_none_or(|chosen| known.1.eq_ignore_ascii_case(chosen)));
             known.map_or((usize::MAX, chosen.unwrap_or_default().to_owned()), |(index, name)| (index, name.to_owned()))
         });
         for Draft { line, .. } in &mut drafts {
@@ -40,7 +45,13 @@ impl<'d> Dialogue<'d> {
         }
         let untranslated = drafts.iter().map(|draft| &draft.line).filter(|line| !line.has_words_in(shown.0));
         let hint = format!("give them a `text.{}`; `shotlist export` writes a sheet to translate", shown.1);
-        warn_of_lines(c, WarningKind::MissingTranslation, untranslated, &format!("no `{}` text, and another language's stands in", shown.1), hint);
+        warn_of_lines(
+            c,
+            WarningKind::MissingTranslation,
+            untranslated,
+            &format!("no `{}` text, and another language's stands in", shown.1),
+            hint,
+        );
         voice::find_all(c, film, &heard, &mut drafts);
         c.outline.needs_rehearsal |= !drafts.is_empty();
         Self { drafts, end: Time::ZERO }
@@ -95,7 +106,13 @@ impl Line {
 }
 
 /// One warning for all the lines that lack the same thing.
-fn warn_of_lines<'a>(c: &mut Reader, kind: WarningKind, lines: impl Iterator<Item = &'a Line>, lack: &str, hint: String) {
+fn warn_of_lines<'a>(
+    c: &mut Reader,
+    kind: WarningKind,
+    lines: impl Iterator<Item = &'a Line>,
+    lack: &str,
+    hint: String,
+) {
     let lines: Vec<&Line> = lines.collect();
     let ids = backticked(lines.iter().take(8).map(|line| line.id.as_str()));
     let message = match lines.len() {

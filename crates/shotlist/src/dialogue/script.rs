@@ -63,7 +63,10 @@ impl<'d> Tables<'d> {
 pub(crate) fn read_pacing(c: &mut Reader, film: Fields) -> Pacing {
     let read = |c: &mut Reader, node: &Node| {
         let fields = c.open(node, &DIRECTOR)?;
-        let (pace, closeness) = (c.scalar_or(fields, "pace", Quantity::ANY.within(0.25, 4.0), 1.0), c.scalar_or(fields, "closeness", Quantity::ANY.within(0.0, 2.0), 1.0));
+        let (pace, closeness) = (
+            c.scalar_or(fields, "pace", Quantity::ANY.within(0.25, 4.0), 1.0),
+            c.scalar_or(fields, "closeness", Quantity::ANY.within(0.0, 2.0), 1.0),
+        );
         Some(Pacing { pace, closeness, seed: c.optional(fields, "seed", Reader::seed).unwrap_or(0) })
     };
     c.optional(film, "director", read).unwrap_or(Pacing { pace: 1.0, closeness: 1.0, seed: 0 })
@@ -72,7 +75,10 @@ pub(crate) fn read_pacing(c: &mut Reader, film: Fields) -> Pacing {
 /// Each text of a table, with its language. That of plain text is empty.
 fn texts_of(table: &Node) -> impl Iterator<Item = (&str, &Node)> {
     let text = table.get("text");
-    text.filter(|text| !text.is_table()).map(|text| ("", text)).into_iter().chain(table.section("text").iter().map(|entry| (entry.key.as_str(), &entry.node)))
+    text.filter(|text| !text.is_table())
+        .map(|text| ("", text))
+        .into_iter()
+        .chain(table.section("text").iter().map(|entry| (entry.key.as_str(), &entry.node)))
 }
 
 pub(super) fn read<'d>(c: &mut Reader<'d>, film: Fields<'d>) -> Vec<Draft<'d>> {
@@ -80,7 +86,9 @@ pub(super) fn read<'d>(c: &mut Reader<'d>, film: Fields<'d>) -> Vec<Draft<'d>> {
         let fields = script.is_table().then(|| c.open(script, &SCRIPT)).flatten();
         if let Some(fields) = fields { _ = c.required(fields, "file", Reader::text) } else { _ = c.text(script) }
     }
-    let written = c.optional(film, "lines", |c, node| c.list(node, 0, |c, line| Some(c.open(line, &SPOKEN_LINE)?.node))).unwrap_or_default();
+    let written = c
+        .optional(film, "lines", |c, node| c.list(node, 0, |c, line| Some(c.open(line, &SPOKEN_LINE)?.node)))
+        .unwrap_or_default();
     let scripts = c.document.scripts();
     let Some(first) = scripts.iter().flatten().chain(written.iter().copied()).next() else { return Vec::new() };
     let first_written = texts_of(first).next().map(|text| text.0).filter(|language| !language.is_empty());
@@ -93,7 +101,11 @@ pub(super) fn read<'d>(c: &mut Reader<'d>, film: Fields<'d>) -> Vec<Draft<'d>> {
     // A sheet of translations may cover other scenes too, so rows that amend nothing are passed over.
     for row in scripts.iter().skip(1).flatten() {
         if row.get("id").is_none() {
-            c.error::<()>(row.place, "this row has no `id`, so it amends no line", "only the first script adds lines; `shotlist export` writes a sheet with their ids");
+            c.error::<()>(
+                row.place,
+                "this row has no `id`, so it amends no line",
+                "only the first script adds lines; `shotlist export` writes a sheet with their ids",
+            );
         }
         gathered.amend(row, from_script);
     }
@@ -103,7 +115,9 @@ pub(super) fn read<'d>(c: &mut Reader<'d>, film: Fields<'d>) -> Vec<Draft<'d>> {
         }
     }
     let mut actors: HashMap<String, Option<usize>> = HashMap::new();
-    c.outline.actor_names.iter().enumerate().for_each(|(actor, name)| _ = actors.entry(name_key(name)).and_modify(|one| *one = None).or_insert(Some(actor)));
+    c.outline.actor_names.iter().enumerate().for_each(|(actor, name)| {
+        _ = actors.entry(name_key(name)).and_modify(|one| *one = None).or_insert(Some(actor))
+    });
     let mut drafts: Vec<Draft> = gathered.lines.iter().filter_map(|tables| read_line(c, tables, &actors)).collect();
     choose_listeners(&mut drafts);
     drafts
@@ -126,9 +140,16 @@ impl<'d> Gathered<'d> {
     fn add(&mut self, c: &mut Reader, table: &'d Node) {
         // An id goes by the words and not by the place, so that adding a line leaves every other's recording in use.
         let id = table.get("id").and_then(|id| c.string(id)).unwrap_or_else(|| {
-            let words = texts_of(table).min_by_key(|text| !["", self.own].contains(&text.0)).and_then(|text| text.1.text());
+            let words = texts_of(table)
+                .filter(|text| text.1.text() != Some(""))
+                .min_by_key(|text| !["", self.own].contains(&text.0))
+                .and_then(|text| text.1.text());
             let who = table.get("who").and_then(Node::text).unwrap_or_default();
-            let id = format!("{}-{:06x}", slug(who), noise::hash(noise::hash_text(&name_key(words.unwrap_or_default())), 0) & 0xff_ffff);
+            let id = format!(
+                "{}-{:06x}",
+                slug(who),
+                noise::hash(noise::hash_text(&name_key(words.unwrap_or_default())), 0) & 0xff_ffff
+            );
             let count = *self.repeats.entry(id.clone()).and_modify(|count| *count += 1).or_insert(1);
             if count == 1 { id } else { format!("{id}-{count}") }
         });
@@ -137,33 +158,65 @@ impl<'d> Gathered<'d> {
     }
 }
 
-fn read_line<'d>(c: &mut Reader<'d>, tables: &Tables<'d>, actors: &HashMap<String, Option<usize>>) -> Option<Draft<'d>> {
+fn read_line<'d>(
+    c: &mut Reader<'d>,
+    tables: &Tables<'d>,
+    actors: &HashMap<String, Option<usize>>,
+) -> Option<Draft<'d>> {
     let (id, place) = (tables.id.clone(), tables.all[0].place);
     c.count_items(1, place)?;
     c.name_span(&id, "line", place).then_some(())?;
     let mut texts = Vec::new();
     for (language, node) in tables.all.iter().flat_map(|table| texts_of(table)) {
-        let known = c.outline.languages.iter().position(|known| language.is_empty() || known.eq_ignore_ascii_case(language));
+        let known =
+            c.outline.languages.iter().position(|known| language.is_empty() || known.eq_ignore_ascii_case(language));
         let language = known.unwrap_or_else(|| c.outline.languages.add(language).0);
         texts.resize(texts.len().max(language + 1), None);
-        texts[language] = c.string(node).filter(|text| !text.trim().is_empty());
+        texts[language] = c.string(node).filter(|text| !text.trim().is_empty()).or(texts[language].take());
     }
     let has_words = texts.iter().any(Option::is_some) || tables.get("voice").or(tables.get("length")).is_some();
     let Some(speaker) = tables.get("who").filter(|_| has_words) else {
-        let known = c.document.scripts().iter().flatten().filter_map(|line| line.get("id")?.text()).filter(|&known| known != id);
-        let is_amending = !has_words && place.file() != c.document.scripts().iter().flatten().next().map_or(place, |line| line.place).file();
-        let hint = if is_amending { format!("no line of the script has this id: {}", suggest(&id, known, "id")) } else { "a line needs a `who` and a `text`".to_owned() };
+        let known = c
+            .document
+            .scripts()
+            .iter()
+            .flatten()
+            .filter_map(|line| line.get("id")?.text())
+            .filter(|&known| known != id);
+        let is_amending = !has_words
+            && place.file() != c.document.scripts().iter().flatten().next().map_or(place, |line| line.place).file();
+        let hint = if is_amending {
+            format!("no line of the script has this id: {}", suggest(&id, known, "id"))
+        } else {
+            "a line needs a `who` and a `text`".to_owned()
+        };
         return c.error(place, format!("line `{id}` has no `{}`", if has_words { "who" } else { "text" }), hint);
     };
-    let [is_off, is_together] = ["off_screen", "together"].map(|key| tables.get(key).and_then(|node| c.flag(node)).unwrap_or(false));
+    let [is_off, is_together] =
+        ["off_screen", "together"].map(|key| tables.get(key).and_then(|node| c.flag(node)).unwrap_or(false));
     let find = |c: &Reader, name: &str| c.outline.actor_names.find(name).or_else(|| *actors.get(&name_key(name))?);
     let required = |c: &mut Reader, node: &Node, advice: &str| {
         let name = c.text(node)?;
-        find(c, name).or_else(|| c.error(node.place, format!("the film has no actor `{name}`"), format!("{}{advice}", suggest(name, c.outline.actor_names.iter(), "actor"))))
+        find(c, name).or_else(|| {
+            c.error(
+                node.place,
+                format!("the film has no actor `{name}`"),
+                format!("{}{advice}", suggest(name, c.outline.actor_names.iter(), "actor")),
+            )
+        })
     };
-    let actor = if is_off { speaker.text().and_then(|name| find(c, name)) } else { required(c, speaker, "; a voice with no body is `off_screen`") };
-    let (speaker, direction) = (c.string(speaker)?, tables.get("direction").and_then(|node| c.string(node)).unwrap_or_default());
-    let told = || direction.split([',', ';']).find_map(|part| find(c, format!(" {}", part.to_lowercase()).split_once(" to ")?.1.trim_start_matches("the ")));
+    let actor = if is_off {
+        speaker.text().and_then(|name| find(c, name))
+    } else {
+        required(c, speaker, "; a voice with no body is `off_screen`")
+    };
+    let (speaker, direction) =
+        (c.string(speaker)?, tables.get("direction").and_then(|node| c.string(node)).unwrap_or_default());
+    let told = || {
+        direction.split([',', ';']).find_map(|part| {
+            find(c, format!(" {}", part.to_lowercase()).split_once(" to ")?.1.trim_start_matches("the "))
+        })
+    };
     let to = told();
     let to = tables.get("to").and_then(|node| required(c, node, "")).or(to).filter(|&to| Some(to) != actor);
     let gap = tables.get("gap").and_then(|node| c.duration(node)).unwrap_or(Time::from_seconds(USUAL_GAP));
@@ -172,13 +225,23 @@ fn read_line<'d>(c: &mut Reader<'d>, tables: &Tables<'d>, actors: &HashMap<Strin
         Data::Flag(flag) => Some((key, flag.to_string())),
         _ => Some((key, tables.get(key)?.text()?.to_owned())),
     };
-    let sizes: Vec<_> = Cover::ALL.iter().map(|&cover| (cover.name(), cover)).filter(|size| SIZES.contains(&size.0)).collect();
+    let sizes: Vec<_> =
+        Cover::ALL.iter().map(|&cover| (cover.name(), cover)).filter(|size| SIZES.contains(&size.0)).collect();
     let delivery = Delivery {
         speaker: speaker.clone(),
         texts,
-        keys: SPOKEN_LINE.keys.iter().map(|key| key.name).filter(|key| !["id", "who", "text"].contains(key)).filter_map(as_cell).collect(),
+        keys: SPOKEN_LINE
+            .keys
+            .iter()
+            .map(|key| key.name)
+            .filter(|key| !["id", "who", "text"].contains(key))
+            .filter_map(as_cell)
+            .collect(),
         interrupts: is_together || gap < Time::ZERO,
-        gesture: tables.get("gesture").filter(|node| node.flag() != Some(true)).and_then(|node| c.unless_false(node, Reader::string)),
+        gesture: tables
+            .get("gesture")
+            .filter(|node| node.flag() != Some(true))
+            .and_then(|node| c.unless_false(node, Reader::string)),
         expression: tables.get("expression").and_then(|node| c.string(node)),
         size: tables.get("size").and_then(|node| c.choice(node, &sizes)),
         direction,

@@ -31,19 +31,27 @@ pub(super) fn find_all(c: &mut Reader, film: Fields, heard: &(usize, String), dr
     let (own, mut missing) = (c.outline.languages.iter().next().unwrap_or_default().to_owned(), Vec::new());
     for (index, Draft { line, voice, length, .. }) in drafts.iter_mut().enumerate() {
         let (named, character) = (voice.or(pattern), character_of(c, film, &line.who));
-        let (written, place) = named.and_then(|node: &Node| Some((c.text(node)?, node.place))).unwrap_or((USUAL_VOICES, Place::default()));
+        let (written, place) =
+            named.and_then(|node: &Node| Some((c.text(node)?, node.place))).unwrap_or((USUAL_VOICES, Place::default()));
         let is_games = written.contains(":/") && !std::path::Path::new(written).is_absolute();
         let file_in = |language: &str| {
             // Text from a script names one file or folder, and cannot lead out of the pattern's own.
-            let fill = |text: String, (key, value): (&str, &str)| text.replace(key, &value.replace(['/', '\\', '{', ':'], "_").replace("..", "__"));
-            let filled = [("{language}", language), ("{id}", &line.id), ("{who}", &line.who), ("{character}", &character)].into_iter().fold(written.to_owned(), fill);
+            let fill = |text: String, (key, value): (&str, &str)| {
+                text.replace(key, &value.replace(['/', '\\', '{', ':'], "_").replace("..", "__"))
+            };
+            let filled =
+                [("{language}", language), ("{id}", &line.id), ("{who}", &line.who), ("{character}", &character)]
+                    .into_iter()
+                    .fold(written.to_owned(), fill);
             if is_games { PathBuf::from(filled) } else { c.document.resolve(place, &filled) }
         };
         // A line with no translation is heard as it is read, in the film's own language.
         let (file, stand_in) = (file_in(&heard.1), (!line.has_words_in(heard.0)).then(|| file_in(&own)));
         let files = [Some(file.clone()), stand_in].into_iter().flatten();
         c.outline.voices.extend(files.clone().filter(|_| !is_games));
-        let found = files.filter_map(|file| Some((measurements.sound_length(&file).ok()?, file))).find(|found| found.0.is_some() || named.is_some());
+        let found = files
+            .filter_map(|file| Some((measurements.sound_length(&file).ok()?, file)))
+            .find(|found| found.0.is_some() || named.is_some());
         if let Err(cause) = measurements.sound_length(&file) {
             missing.push((index, cause, named.is_some()));
         }
@@ -54,7 +62,12 @@ pub(super) fn find_all(c: &mut Reader, film: Fields, heard: &(usize, String), dr
         (line.delivery.is_games, line.delivery.voice_place) = (is_games, place);
         let mouth = line.delivery.voice.as_ref().map_or(Ok(None), |voice| measurements.mouth(voice));
         if let Err(cause) = &mouth {
-            c.warn(WarningKind::BadLipFile, (Time::ZERO, line.place), format!("cannot move lips by {cause}"), "they follow the words instead; make the file again");
+            c.warn(
+                WarningKind::BadLipFile,
+                (Time::ZERO, line.place),
+                format!("cannot move lips by {cause}"),
+                "they follow the words instead; make the file again",
+            );
         }
         line.delivery.mouth = mouth.ok().flatten().unwrap_or_else(|| Arc::new(Mouth::of_text(&words, seconds)));
     }
@@ -62,8 +75,17 @@ pub(super) fn find_all(c: &mut Reader, film: Fields, heard: &(usize, String), dr
     let has_any = drafts.iter().any(|draft| draft.line.delivery.voice.is_some());
     missing.retain(|missing| missing.2 || has_any);
     if let Some((first, cause, _)) = missing.first() {
-        let hint = format!("{}: {cause}. Record it, or run `shotlist voices` for a scratch voice", drafts[*first].line.delivery.file.display());
-        warn_of_lines(c, WarningKind::MissingVoice, missing.iter().map(|missing| &drafts[missing.0].line), &format!("no `{}` voice", heard.1), hint);
+        let hint = format!(
+            "{}: {cause}. Record it, or run `shotlist voices` for a scratch voice",
+            drafts[*first].line.delivery.file.display()
+        );
+        warn_of_lines(
+            c,
+            WarningKind::MissingVoice,
+            missing.iter().map(|missing| &drafts[missing.0].line),
+            &format!("no `{}` voice", heard.1),
+            hint,
+        );
     }
 }
 

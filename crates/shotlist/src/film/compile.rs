@@ -1,11 +1,11 @@
 //! From a document to a film: names become indices, keys become splines, and everything is checked.
 
-use super::{DirectedShot, Options};
 use super::cycles::check_for_cycles;
 use super::participants::{add_driven_effects, apply_to_roles};
 use super::plan::{Filtered, Plan, ShotPlan};
 use super::schedule::schedule;
 use super::shot::{SETUP, SHOT, STAGING, read_shot, read_staging};
+use super::{DirectedShot, Options};
 use crate::acting::survey::Survey;
 use crate::actors::body::{SHAPE, read_shape};
 use crate::actors::character::{CHARACTER, prepare_casting, read_castings};
@@ -130,7 +130,10 @@ fn choose_language(c: &mut Reader, film: Fields, chosen: &Options) {
     for name in [&chosen.language, &chosen.voice_language].into_iter().flatten() {
         if find(c, name).is_none() {
             let known = Some(c.outline.languages.list.join(", ")).filter(|known| !known.is_empty());
-            let message = format!("there are no subtitles or lines in `{name}`; the film has {}", known.as_deref().unwrap_or("none"));
+            let message = format!(
+                "there are no subtitles or lines in `{name}`; the film has {}",
+                known.as_deref().unwrap_or("none")
+            );
             c.error::<()>(Place::default(), message, "a film's languages are those of its text");
         }
     }

@@ -17,7 +17,9 @@ pub use schema::{json_schema, reference};
 use crate::acting::survey::Survey;
 use crate::camera::blend::BlendPlan;
 use crate::data::Event;
-use crate::data::{Actor, Blend, Body, Cue, Finish, Fit, Line, Measurements, Recoil, RoleId, Shape, Shot, Subtitle, Title};
+use crate::data::{
+    Actor, Blend, Body, Cue, Finish, Fit, Line, Measurements, Recoil, RoleId, Shape, Shot, Subtitle, Title,
+};
 use crate::kit::{Now, Timed};
 use crate::motion::participant::Participant;
 use compile::CompileOptions;
@@ -121,7 +123,10 @@ impl Film {
             Shape::Model { file } => measurements.model(file).iter().flatten().any(|model| model.faces_back()),
             _ => false,
         };
-        if self.options.measurements.is_none() && self.lines().is_empty() && !self.plan.outline.default_forwards.iter().any(faces_back) {
+        if self.options.measurements.is_none()
+            && self.lines().is_empty()
+            && !self.plan.outline.default_forwards.iter().any(faces_back)
+        {
             return Ok(self.clone());
         }
         self.surveyed(measurements, None)
@@ -133,8 +138,12 @@ impl Film {
         measurements: &Arc<Measurements>,
         survey: Option<Arc<dyn Survey>>,
     ) -> Result<Self, Errors> {
-        let options =
-            CompileOptions { measurements: Some(measurements.clone()), survey, cut: Arc::default(), ..CompileOptions::clone(&self.options) };
+        let options = CompileOptions {
+            measurements: Some(measurements.clone()),
+            survey,
+            cut: Arc::default(),
+            ..CompileOptions::clone(&self.options)
+        };
         Self::compile_as(self.document.clone(), options)
     }
 
@@ -142,7 +151,8 @@ impl Film {
     pub(crate) fn with_cut(&self, shots: Vec<DirectedShot>) -> Result<Self, Errors> {
         let parse = |shot: DirectedShot| {
             let text = shot.keys.iter().map(|(key, value)| format!("{key} = {value}\n")).collect();
-            let mut node = Node::parse(&TextFile::new("<director>".into(), text), 0).map_err(|mut errors| errors.swap_remove(0))?;
+            let mut node = Node::parse(&TextFile::new("<director>".into(), text), 0)
+                .map_err(|mut errors| errors.swap_remove(0))?;
             node.move_to(shot.place);
             Ok((shot, node))
         };

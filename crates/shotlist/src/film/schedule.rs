@@ -17,7 +17,10 @@ use std::sync::LazyLock;
 /// The shot that stands in for those that the director has yet to cut.
 static OPEN_SHOT: LazyLock<Node> = LazyLock::new(|| {
     let place = Place::default();
-    Node::table(place, vec![Entry { key: "name".to_owned(), place, node: Node::new(place, Data::Text("scene".to_owned())) }])
+    Node::table(
+        place,
+        vec![Entry { key: "name".to_owned(), place, node: Node::new(place, Data::Text("scene".to_owned())) }],
+    )
 });
 
 /// Settles every named moment, and whom each shot holds. No later step changes a time. It gives the shots.
@@ -36,7 +39,10 @@ pub(super) fn schedule<'d>(
     }
     let (mut layout, characters) = (Layout::new(c, &written), characters_among(c, declarations));
     c.outline.character_actors = characters.iter().map(|character| character.0).collect();
-    let choices = Choices { language: options.chosen.language.as_deref(), voice_language: options.chosen.voice_language.as_deref() };
+    let choices = Choices {
+        language: options.chosen.language.as_deref(),
+        voice_language: options.chosen.voice_language.as_deref(),
+    };
     let mut dialogue = Dialogue::read(c, film, &choices);
     let mut company = Company::read(c, &characters, &dialogue.speakers(), survey);
     loop {
@@ -58,14 +64,20 @@ pub(super) fn schedule<'d>(
         let (played, open) = (arrange(c, &written, &layout.spans), c.open(&OPEN_SHOT, &SHOT)?);
         c.outline.written_shots = played.iter().map(|shot| shot.0.filter(|&index| index < authored)).collect();
         c.outline.open_shots = (0..played.len()).filter(|&index| played[index].0.is_none()).collect();
-        let (shots, spans) = played.into_iter().map(|(index, span)| (index.map_or(open, |index| written[index]), span)).unzip();
+        let (shots, spans) =
+            played.into_iter().map(|(index, span)| (index.map_or(open, |index| written[index]), span)).unzip();
         return lay_out(c, shots, spans, options);
     }
     let spans = layout.spans;
     lay_out(c, written, spans, options)
 }
 
-fn lay_out<'d>(c: &mut Reader<'d>, shots: Vec<Fields<'d>>, spans: Vec<[Time; 2]>, options: &'d CompileOptions) -> Option<Vec<Fields<'d>>> {
+fn lay_out<'d>(
+    c: &mut Reader<'d>,
+    shots: Vec<Fields<'d>>,
+    spans: Vec<[Time; 2]>,
+    options: &'d CompileOptions,
+) -> Option<Vec<Fields<'d>>> {
     c.length = spans.last()?[1];
     let (shots, spans) = match &options.only_shot {
         Some(node) => {

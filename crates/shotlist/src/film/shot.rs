@@ -61,13 +61,19 @@ form! { SETUP "Set-up", "A camera and lens that shots can share. Its times count
 pub(super) fn open_shots<'d>(c: &mut Reader<'d>, film: Fields<'d>) -> Option<Vec<Fields<'d>>> {
     let has_lines = film.has("script") || film.get("lines").is_some_and(|lines| lines.child_count() > 0);
     let shots = match film.get("shots") {
-        Some(node) if node.is_table() => c.error(node.place, "`shots` must be a list", "write [[shots]], with double brackets"),
+        Some(node) if node.is_table() => {
+            c.error(node.place, "`shots` must be a list", "write [[shots]], with double brackets")
+        }
         Some(node) => c.list(node, usize::from(!has_lines), |c, shot| c.open(shot, &SHOT)),
         None if has_lines => Some(Vec::new()),
         None => c.error(film.node.place, "the film has no shots", "add [[shots]] with a `name` and a `length`"),
     }?;
     for from in shots.iter().filter_map(|shot| shot.get("from")).filter(|_| !has_lines) {
-        c.error::<()>(from.place, "only a film with lines can leave time between its shots", "remove `from`, and end the shot before this one with `until`");
+        c.error::<()>(
+            from.place,
+            "only a film with lines can leave time between its shots",
+            "remove `from`, and end the shot before this one with `until`",
+        );
     }
     Some(shots)
 }

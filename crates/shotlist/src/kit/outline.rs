@@ -2,8 +2,8 @@
 
 use super::{CueList, Holds, Names, ShotIndex, Signal};
 use crate::data::{
-    ActionInfo, Actor, Body, Character, Counter, Cue, Finish, Fit, Forearm, KeyedTrack, Line, Pacing, Warning, RoleId, Shape, Shot,
-    SignalInfo, Subtitle, Title,
+    ActionInfo, Actor, Body, Character, Counter, Cue, Finish, Fit, Forearm, KeyedTrack, Line, Pacing, RoleId, Shape,
+    Shot, SignalInfo, Subtitle, Title, Warning,
 };
 use shotlist_math::{Rate, Time};
 use shotlist_pose::Bone;

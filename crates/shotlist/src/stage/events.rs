@@ -33,7 +33,10 @@ pub(super) fn list_events(plan: &Plan, routes: &Routes) -> Option<Vec<Event>> {
         }));
     }
     for line in &plan.outline.lines {
-        events.push(Event { actor: line.actor, ..Event::new(EventKind::Line, &*line.id, line.start, plan.outline.shot_at(line.start)) });
+        events.push(Event {
+            actor: line.actor,
+            ..Event::new(EventKind::Line, &*line.id, line.start, plan.outline.shot_at(line.start))
+        });
     }
     scan_markers(plan, routes, Time::ZERO, &mut events)?;
     for (action, (name, time)) in

@@ -24,8 +24,8 @@ mod shortcuts;
 mod tracker;
 
 pub use person::Person;
-pub use scenery::{Hit, Scenery};
 pub use probe::{Reading, SphereReading};
+pub use scenery::{Hit, Scenery};
 pub use tracker::ChangeTracker;
 
 use crate::acting::handling::Grips;
@@ -174,7 +174,12 @@ impl Stage {
 
     /// Forgets what came after `kept`, and works it out again from the recording, up to `until`.
     pub(crate) fn recompute(&mut self, kept: Option<Time>, until: Time, scratch: &mut Scratch) {
-        let inputs = Inputs { plan: &self.film.plan, prepared: &self.prepared, recording: self.recording.as_deref(), framings: &self.framings };
+        let inputs = Inputs {
+            plan: &self.film.plan,
+            prepared: &self.prepared,
+            recording: self.recording.as_deref(),
+            framings: &self.framings,
+        };
         if inputs.plan.depends_on_game {
             let history = Arc::make_mut(&mut self.history);
             history.rewind(inputs.plan, kept);
@@ -308,7 +313,12 @@ impl Stage {
 
     #[inline]
     pub(crate) fn sampler<'a>(&'a self, shot: usize, time: Time, scratch: &'a mut Scratch) -> ShotSampler<'a> {
-        let inputs = Inputs { plan: &self.film.plan, prepared: &self.prepared, recording: self.recording.as_deref(), framings: &self.framings };
+        let inputs = Inputs {
+            plan: &self.film.plan,
+            prepared: &self.prepared,
+            recording: self.recording.as_deref(),
+            framings: &self.framings,
+        };
         let mut cx = inputs.sampler(&self.history, shot, time, scratch);
         if let Some(recording) = &self.recording {
             cx.blends.from_game = recording.entry(cx.time());

@@ -41,8 +41,11 @@ impl Stage {
         let (humanoid, rest, pose) = (&anatomy.humanoid, &anatomy.rig.skeleton.rest_placed, self.pose_of(frame, actor));
         let (placed, scale) = (pose.as_ref().map_or(rest, |pose| &pose.placed), DVec3::from(state.scale));
         let at = |bone| Some(DVec3::from(state.pose.to_world((humanoid.position(bone, placed)? * scale).into())));
-        let (origin, turn) = (at(Bone::Head)?, DQuat::from_array(state.pose.rotation) * humanoid.rotation(Bone::Head, placed)?);
-        let hips = at(Bone::Thigh(Side::Left)).zip(at(Bone::Thigh(Side::Right))).map_or(origin.midpoint(state.pose.position.into()), |(a, b)| a.midpoint(b));
+        let (origin, turn) =
+            (at(Bone::Head)?, DQuat::from_array(state.pose.rotation) * humanoid.rotation(Bone::Head, placed)?);
+        let hips = at(Bone::Thigh(Side::Left))
+            .zip(at(Bone::Thigh(Side::Right)))
+            .map_or(origin.midpoint(state.pose.position.into()), |(a, b)| a.midpoint(b));
         let at_rest = |bone| humanoid.position(bone, rest).map_or(0.0, |point| point.y * scale.y);
         Some(Person {
             actor,
@@ -53,7 +56,9 @@ impl Stage {
             height: at_rest(Bone::Head) + face.head[1].y * scale.y,
             hips,
             hands: Side::BOTH.map(|side| at(Bone::Hand(side)).unwrap_or(hips)),
-            feet: Side::BOTH.map(|side| [Bone::Foot(side), Bone::Toes(side)].map(|bone| at(bone).unwrap_or(state.pose.position.into()))),
+            feet: Side::BOTH.map(|side| {
+                [Bone::Foot(side), Bone::Toes(side)].map(|bone| at(bone).unwrap_or(state.pose.position.into()))
+            }),
             standing: [Bone::Thigh(Side::Left), Bone::Foot(Side::Left)].map(at_rest),
             skull: (origin, turn, scale),
             anatomy,
@@ -85,12 +90,22 @@ impl Person<'_> {
         let (origin, turn, scale) = self.skull;
         // The cheek that its own nose hides is no fault of the view, but the back of its head is.
         let (head, is_behind) = (self.anatomy.humanoid.node(Bone::Head).unwrap_or(0), self.angle_to(eye) > 100.0);
-        let is_own_face = |hit: &Hit| hit.actor == self.actor && !self.face.worn[hit.mesh] && self.anatomy.rig.skeleton.carries(head, hit.node);
+        let is_own_face = |hit: &Hit| {
+            hit.actor == self.actor && !self.face.worn[hit.mesh] && self.anatomy.rig.skeleton.carries(head, hit.node)
+        };
         let (mut seen, mut count, mut hider) = (0.0, 0.0, None);
         for point in self.face.points.iter().step_by(stride).map(|&point| origin + turn * (point * scale)) {
             let from = point.move_towards(eye, 0.08 * self.head_height);
-            let blocker = if is_behind { Some(self.actor) } else { scenery.cast(from, eye, |hit| !is_own_face(hit)).map(|hit| hit.actor) };
-            (seen, count, hider) = (seen + f64::from(blocker.is_none()), count + 1.0, blocker.filter(|&actor| actor != self.actor).or(hider).or(blocker));
+            let blocker = if is_behind {
+                Some(self.actor)
+            } else {
+                scenery.cast(from, eye, |hit| !is_own_face(hit)).map(|hit| hit.actor)
+            };
+            (seen, count, hider) = (
+                seen + f64::from(blocker.is_none()),
+                count + 1.0,
+                blocker.filter(|&actor| actor != self.actor).or(hider).or(blocker),
+            );
         }
         (seen / count, hider)
     }
@@ -100,6 +115,12 @@ impl Person<'_> {
         let (eye, depth) = (DVec3::from(camera.position), -camera.to_local(self.head.into())[2]);
         let (seen, hider) = self.seen_from(scenery, eye, 1);
         let height = if depth > 0.0 { self.head_height / (2.0 * depth * lens.half_size()[1]) } else { 0.0 };
-        FaceReading { screen: lens.project(camera.to_local(self.eyes.into())), height, seen, angle: self.angle_to(eye), hider }
+        FaceReading {
+            screen: lens.project(camera.to_local(self.eyes.into())),
+            height,
+            seen,
+            angle: self.angle_to(eye),
+            hider,
+        }
     }
 }

@@ -128,15 +128,20 @@ impl ShotSampler<'_> {
                 usual_head = usual_head.lerp(motion.head.into(), share.unwrap_or(0.0));
             }
             self.blink(id, acting, anatomy, pose);
-            acting.performance.iter().for_each(|performance| performance.talk.shape_face(time.seconds(), anatomy, &mut pose.morphs));
+            acting
+                .performance
+                .iter()
+                .for_each(|performance| performance.talk.shape_face(time.seconds(), anatomy, &mut pose.morphs));
         }
         pose.hidden.clone_from(&body.named_by_hide);
         appearance.tracks.iter().for_each(|tracks| tracks.apply(self, model, rig, pose));
         rig.skeleton.spread(&mut pose.hidden);
         pose.place(rig);
         if let Some(((Acting { performance: Some(performance), layers, .. }, anatomy), axes)) = acting.zip(axes) {
-            let weights = layers.iter().filter_map(|layer| Some(layer.weight(self, body.motions.get(&layer.clip.name)?.length)));
-            let (arms, posing) = (1.0 - weights.fold(0.0, f64::max), &mut Posing { rig, humanoid: &anatomy.humanoid, pose });
+            let weights =
+                layers.iter().filter_map(|layer| Some(layer.weight(self, body.motions.get(&layer.clip.name)?.length)));
+            let (arms, posing) =
+                (1.0 - weights.fold(0.0, f64::max), &mut Posing { rig, humanoid: &anatomy.humanoid, pose });
             performance.talk.move_body(time.seconds(), anatomy, arms, posing);
             performance.apply(time, anatomy, posing, &axes);
         }

@@ -8,9 +8,9 @@ use crate::kit::{Intervals, Now, Tables, Track};
 use crate::limits;
 use crate::staging::sound::Speech;
 use glam::DVec3;
+use shotlist_pose::{Face, Solid};
 use shotlist_text::{Diagnostic, Document, Severity};
 use std::collections::{BTreeMap, HashMap};
-use shotlist_pose::{Face, Solid};
 use std::sync::{Arc, OnceLock};
 
 #[derive(Default)]
@@ -76,8 +76,16 @@ impl Prepared {
     /// A body's triangles, in its own axes. A model that keeps them to itself is taken for its box.
     pub(super) fn solid(&self, plan: &Plan, index: usize) -> &Solid {
         let body = &self.bodies[index];
-        let coarse = || body.model.as_ref().map_or_else(|| plan.outline.bodies[index].shape.coarse_solid(), |model| block(model.model.bounds().map(DVec3::from)));
-        body.model.as_ref().and_then(|model| model.model.solid()).unwrap_or_else(|| body.coarse_solid.get_or_init(coarse))
+        let coarse = || {
+            body.model.as_ref().map_or_else(
+                || plan.outline.bodies[index].shape.coarse_solid(),
+                |model| block(model.model.bounds().map(DVec3::from)),
+            )
+        };
+        body.model
+            .as_ref()
+            .and_then(|model| model.model.solid())
+            .unwrap_or_else(|| body.coarse_solid.get_or_init(coarse))
     }
 
     /// The face of a character, or of any model that is built like a person.
@@ -85,10 +93,16 @@ impl Prepared {
         let (body, described) = (&self.bodies[index], &plan.outline.bodies[index]);
         let find = || {
             let (Shape::Model { file }, Some(model)) = (&described.shape, &body.model) else { return None };
-            let is_jointed = !model.model.clips().is_empty() || model.model.rig()?.pieces.iter().any(|piece| piece.hulls.len() > 1);
-            let anatomy = body.anatomy.clone().or_else(|| is_jointed.then(|| self.measurements.anatomy(file, described.turn, None))?)?;
+            let is_jointed =
+                !model.model.clips().is_empty() || model.model.rig()?.pieces.iter().any(|piece| piece.hulls.len() > 1);
+            let anatomy = body
+                .anatomy
+                .clone()
+                .or_else(|| is_jointed.then(|| self.measurements.anatomy(file, described.turn, None))?)?;
             let is_person = plan.outline.characters.contains_key(&index) || anatomy.humanoid.is_person(&anatomy.rig);
-            is_person.then(|| Face::find(&anatomy.rig, &anatomy.humanoid, model.model.solid(), &body.hidden))?.map(|face| (anatomy, face))
+            is_person
+                .then(|| Face::find(&anatomy.rig, &anatomy.humanoid, model.model.solid(), &body.hidden))?
+                .map(|face| (anatomy, face))
         };
         body.face.get_or_init(find).as_ref()
     }

@@ -47,7 +47,9 @@ impl Stage {
         let body = frame.actors[actor].body?;
         let (clips, measured) = (frame.clips_of(actor), self.prepared.bodies.get(body)?);
         let corners = measured.model.as_ref().and_then(|indexed| match indexed.model.rig() {
-            Some(rig) => self.pose_of(frame, actor).map(|pose| rig.posed_bounds(&pose.placed, &pose.hidden).unwrap_or_default().map(Into::into)),
+            Some(rig) => self
+                .pose_of(frame, actor)
+                .map(|pose| rig.posed_bounds(&pose.placed, &pose.hidden).unwrap_or_default().map(Into::into)),
             None => (!clips.is_empty()).then(|| indexed.model.posed_bounds(clips)),
         });
         let posed = corners.map(|corners| self.film().bodies()[body].turned(corners));
@@ -64,7 +66,9 @@ impl Stage {
         }
         let inwards = inwards.map(|normal| DVec3::from(rotation::rotate(frame.camera.rotation, normal.into())));
         self.pieces(frame, actor, frame.camera.position.into()).any(|(segment, placed)| {
-            segment.reaches_into(&inwards.map(|normal| (placed.matrix3.transpose() * normal, normal.dot(placed.translation))))
+            segment.reaches_into(
+                &inwards.map(|normal| (placed.matrix3.transpose() * normal, normal.dot(placed.translation))),
+            )
         })
     }
 
@@ -101,7 +105,9 @@ impl Stage {
             range,
             width,
             projected_width: screen.map(|mark| width * lens.widening(mark)),
-            in_frame: state.visible && inwards.into_iter().all(|normal| normal.dot(centre) + reach(normal) >= 0.0) && self.is_model_within(frame, actor, inwards),
+            in_frame: state.visible
+                && inwards.into_iter().all(|normal| normal.dot(centre) + reach(normal) >= 0.0)
+                && self.is_model_within(frame, actor, inwards),
             sphere: radius.map(|radius| read_sphere(frame, centre, radius)),
         }
     }

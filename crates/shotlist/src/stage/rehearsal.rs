@@ -174,11 +174,23 @@ impl Survey for Rehearsal {
         // A node that the film moves, such as a door, is taken to get out of the way.
         let mut left_out = body.hidden.clone();
         if let Some((model, rig)) = body.model.as_ref().and_then(|model| Some((model, model.model.rig()?))) {
-            let moved = film.plan.role_in(Some(film.shot_at(time)), id).appearance.tracks.iter().flat_map(|tracks| tracks.nodes.keys());
+            let moved = film
+                .plan
+                .role_in(Some(film.shot_at(time)), id)
+                .appearance
+                .tracks
+                .iter()
+                .flat_map(|tracks| tracks.nodes.keys());
             moved.filter_map(|name| model.node(name)).for_each(|node| left_out[node] = true);
             rig.skeleton.spread(&mut left_out);
         }
-        let segments = self.stage.prepared.solid(&film.plan, index).segments.iter().filter(|segment| left_out.get(segment.mesh) != Some(&true));
+        let segments = self
+            .stage
+            .prepared
+            .solid(&film.plan, index)
+            .segments
+            .iter()
+            .filter(|segment| left_out.get(segment.mesh) != Some(&true));
         for triangle in segments.flat_map(|segment| &segment.triangles) {
             visit(triangle.0.map(|corner| thing.pose.to_world((turn * corner.as_dvec3() * thing.scale).into()).into()));
         }
@@ -209,4 +221,3 @@ impl Survey for Rehearsal {
             .copied()
     }
 }
-

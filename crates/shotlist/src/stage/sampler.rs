@@ -8,8 +8,8 @@ use crate::actors::curls::Curls;
 use crate::actors::role::Role;
 use crate::camera::blend::ViewMix;
 use crate::data::{
-    Angle, Extent, FilterState, Framing, Note, NoteKind, Placed, Positioned, Recoil, RoleId, Scratch, Solved, SpawnState, View,
-    bounded,
+    Angle, Extent, FilterState, Framing, Note, NoteKind, Placed, Positioned, Recoil, RoleId, Scratch, Solved,
+    SpawnState, View, bounded,
 };
 use crate::film::{Plan, ShotPlan};
 use crate::kit::{Clock, Filter, Now, Outline, Sampler, Tables, Timed};
@@ -274,7 +274,9 @@ impl<'a> ShotSampler<'a> {
     #[inline]
     pub(super) fn view(&mut self, camera: Pose) -> View {
         let mut lens = self.plan.lens(self.shot).eval(self, &camera);
-        if let Some(&Framing { focus: (id, bone), .. }) = self.framing.filter(|_| !self.plan.lens(self.shot).has_focus()) {
+        if let Some(&Framing { focus: (id, bone), .. }) =
+            self.framing.filter(|_| !self.plan.lens(self.shot).has_focus())
+        {
             lens.focus = Some((-camera.to_local(self.place_for_gaze(id, bone).into())[2]).max(lens.near));
         }
         View::new(camera, self.blends.all().into_iter().flatten().fold(lens, |lens, mix| mix.lens(lens)))
@@ -388,7 +390,9 @@ impl Sampler for ShotSampler<'_> {
         }
         let lens = self.plan.lens(self.shot);
         let angle = match self.framing {
-            Some(framing) if lens.is_left_to(self.role(RoleId::CAMERA).position.source.shot.is_some()) => lens.zoomed(Angle::of_focal(framing.focal), self),
+            Some(framing) if lens.is_left_to(self.role(RoleId::CAMERA).position.source.shot.is_some()) => {
+                lens.zoomed(Angle::of_focal(framing.focal), self)
+            }
             _ => lens.angle(self),
         };
         *self.angle.insert(angle)

@@ -40,8 +40,12 @@ impl Stage {
     /// The pose of an actor's model in a frame, unless it is at rest.
     pub(super) fn pose_of<'a>(&self, frame: &'a Frame, actor: usize) -> Option<Cow<'a, BodyPose>> {
         let by_clips = || {
-            let (body, clips) = (self.prepared.bodies.get(frame.actors[actor].body?)?, Some(frame.clips_of(actor)).filter(|clips| !clips.is_empty())?);
-            let (model, mut pose) = (body.model.as_ref()?, BodyPose { hidden: body.hidden.clone(), ..BodyPose::default() });
+            let (body, clips) = (
+                self.prepared.bodies.get(frame.actors[actor].body?)?,
+                Some(frame.clips_of(actor)).filter(|clips| !clips.is_empty())?,
+            );
+            let (model, mut pose) =
+                (body.model.as_ref()?, BodyPose { hidden: body.hidden.clone(), ..BodyPose::default() });
             mix(model, model.model.rig()?, clips, &mut BodyPose::default(), &mut pose);
             pose.place(model.model.rig()?);
             Some(Cow::Owned(pose))
@@ -50,14 +54,24 @@ impl Stage {
     }
 
     /// The segments that an actor shows, each with the way from its axes to the world's, less `origin`.
-    pub(super) fn pieces<'a>(&'a self, frame: &'a Frame, actor: usize, origin: DVec3) -> impl Iterator<Item = (&'a Segment, DAffine3)> {
+    pub(super) fn pieces<'a>(
+        &'a self,
+        frame: &'a Frame,
+        actor: usize,
+        origin: DVec3,
+    ) -> impl Iterator<Item = (&'a Segment, DAffine3)> {
         frame.actors[actor].body.into_iter().flat_map(move |index| {
             let (body, pose) = (&self.prepared.bodies[index], self.pose_of(frame, actor));
-            let axes = axes_of(frame, actor, origin) * DAffine3::from_quat(DQuat::from_array(self.film.bodies()[index].turn));
-            let rig = body.model.as_ref().filter(|model| model.model.solid().is_some()).and_then(|model| model.model.rig());
+            let axes =
+                axes_of(frame, actor, origin) * DAffine3::from_quat(DQuat::from_array(self.film.bodies()[index].turn));
+            let rig =
+                body.model.as_ref().filter(|model| model.model.solid().is_some()).and_then(|model| model.model.rig());
             self.prepared.solid(&self.film.plan, index).segments.iter().filter_map(move |segment| {
                 let hidden = pose.as_ref().map_or(&body.hidden, |pose| &pose.hidden);
-                let moved = pose.as_ref().zip(rig).map(|(pose, rig)| pose.placed[segment.node] * rig.skeleton.rest_placed[segment.node].inverse());
+                let moved = pose
+                    .as_ref()
+                    .zip(rig)
+                    .map(|(pose, rig)| pose.placed[segment.node] * rig.skeleton.rest_placed[segment.node].inverse());
                 (rig.is_none() || !hidden[segment.mesh]).then(|| (segment, moved.map_or(axes, |moved| axes * moved)))
             })
         })
@@ -72,24 +86,38 @@ impl Stage {
     /// The same, at the cost of only some actors.
     #[doc(hidden)]
     pub fn scenery_of<'a>(&'a self, frame: &'a Frame, actors: impl Iterator<Item = usize>) -> Scenery<'a> {
-        let is_solid = |&actor: &usize| frame.actors[actor].visible && !frame.actors[actor].rig && frame.actors[actor].surface.opacity >= SOLID;
+        let is_solid = |&actor: &usize| {
+            frame.actors[actor].visible && !frame.actors[actor].rig && frame.actors[actor].surface.opacity >= SOLID
+        };
         let item = |actor| {
             let corners = self.posed_bounds(frame, actor)?.map(DVec3::from);
-            Some(Item { actor, bounds: Bounds(transformed(&axes_of(frame, actor, DVec3::ZERO), corners)), pieces: OnceCell::new() })
+            Some(Item {
+                actor,
+                bounds: Bounds(transformed(&axes_of(frame, actor, DVec3::ZERO), corners)),
+                pieces: OnceCell::new(),
+            })
         };
         Scenery { stage: self, frame, items: actors.filter(is_solid).filter_map(item).collect() }
     }
 }
 
 fn axes_of(frame: &Frame, actor: usize, origin: DVec3) -> DAffine3 {
-    DAffine3::from_mat3_translation(DMat3::from_cols_array_2d(&frame.basis(actor)), DVec3::from(frame.actors[actor].pose.position) - origin)
+    DAffine3::from_mat3_translation(
+        DMat3::from_cols_array_2d(&frame.basis(actor)),
+        DVec3::from(frame.actors[actor].pose.position) - origin,
+    )
 }
 
 impl<'a> Scenery<'a> {
     fn pieces<'s>(&'s self, item: &'s Item<'a>) -> &'s [(&'a Segment, Bounds, DAffine3)] {
         item.pieces.get_or_init(|| {
-            let placed = self.stage.pieces(self.frame, item.actor, DVec3::ZERO).filter(|(_, placed)| placed.matrix3.determinant().is_normal());
-            placed.map(|(segment, placed)| (segment, Bounds(transformed(&placed, segment.bounds)), placed.inverse())).collect()
+            let placed = self
+                .stage
+                .pieces(self.frame, item.actor, DVec3::ZERO)
+                .filter(|(_, placed)| placed.matrix3.determinant().is_normal());
+            placed
+                .map(|(segment, placed)| (segment, Bounds(transformed(&placed, segment.bounds)), placed.inverse()))
+                .collect()
         })
     }
 
@@ -99,9 +127,13 @@ impl<'a> Scenery<'a> {
         let (slabs, mut nearest) = (Slabs::new(Ray { origin: from, direction: to - from }), None::<Hit>);
         for item in self.items.iter().filter(|item| slabs.meet(&item.bounds, 1.0)) {
             for (segment, bounds, inverse) in self.pieces(item) {
-                let (hit, reach) = (Hit { actor: item.actor, mesh: segment.mesh, node: segment.node, share: 0.0 }, nearest.map_or(1.0, |hit| hit.share));
+                let (hit, reach) = (
+                    Hit { actor: item.actor, mesh: segment.mesh, node: segment.node, share: 0.0 },
+                    nearest.map_or(1.0, |hit| hit.share),
+                );
                 if slabs.meet(bounds, reach) && counts(&hit) {
-                    let own = Ray { origin: inverse.transform_point3(from), direction: inverse.transform_vector3(to - from) };
+                    let own =
+                        Ray { origin: inverse.transform_point3(from), direction: inverse.transform_vector3(to - from) };
                     nearest = segment.cast(own, reach).map(|share| Hit { share, ..hit }).or(nearest);
                 }
             }
@@ -111,12 +143,17 @@ impl<'a> Scenery<'a> {
 
     /// Whether an actor is a character, or is built like one.
     pub fn is_person(&self, actor: usize) -> bool {
-        self.frame.actors[actor].body.is_some_and(|body| self.stage.prepared.face(&self.stage.film.plan, body).is_some())
+        self.frame.actors[actor]
+            .body
+            .is_some_and(|body| self.stage.prepared.face(&self.stage.film.plan, body).is_some())
     }
 
     /// Whether a point is within some metres of the box of any segment.
     pub fn is_near(&self, point: DVec3, reach: f64) -> bool {
         let is_near = |bounds: &Bounds| bounds.distance(point) <= reach;
-        self.items.iter().filter(|item| is_near(&item.bounds)).any(|item| self.pieces(item).iter().any(|piece| is_near(&piece.1)))
+        self.items
+            .iter()
+            .filter(|item| is_near(&item.bounds))
+            .any(|item| self.pieces(item).iter().any(|piece| is_near(&piece.1)))
     }
 }

@@ -46,7 +46,21 @@ fn read_expectation(c: &mut Reader, node: &Node) -> Option<Expectation> {
         None => 0,
     };
     let mut claims = Vec::new();
-    for key in ["screen", "width", "range", "visible", "in_frame", "readable", "eyes", "head", "face_seen", "face_angle", "opacity", "value", "locked"] {
+    for key in [
+        "screen",
+        "width",
+        "range",
+        "visible",
+        "in_frame",
+        "readable",
+        "eyes",
+        "head",
+        "face_seen",
+        "face_angle",
+        "opacity",
+        "value",
+        "locked",
+    ] {
         claims.extend(c.optional(fields, key, |c, node| read_claim(c, key, node, about, subject)));
     }
     let [at, until] = ["at", "until"].map(|key| c.optional(fields, key, Reader::moment));

@@ -77,7 +77,16 @@ impl Speech {
 /// Adds the recording of each line that has one.
 pub(crate) fn add_voices(outline: &Outline, plans: &mut Vec<SoundPlan>) {
     for (line, file) in outline.lines.iter().filter_map(|line| Some((line, line.delivery.voice.clone()?))) {
-        let sound = Sound { name: line.id.clone(), file, bus: Bus::Voice, start: line.start, end: line.end, offset: 0.0, looped: false, place: line.place };
+        let sound = Sound {
+            name: line.id.clone(),
+            file,
+            bus: Bus::Voice,
+            start: line.start,
+            end: line.end,
+            offset: 0.0,
+            looped: false,
+            place: line.place,
+        };
         plans.push(SoundPlan { sound, gain: Track::of(1.0), ducked: 1.0, strength: 1.0, fades: [0.0; 2] });
     }
 }

@@ -20,9 +20,15 @@ pub(crate) fn arrange(c: &mut Reader, shots: &[Fields], spans: &[[Time; 2]]) -> 
             Some((Some(earlier), [_, end])) if (start - *end).seconds() < SHORTEST_GAP => {
                 let lost = (std::mem::replace(end, start) - start).seconds();
                 if lost > 0.0 {
-                    let [earlier, later] = [*earlier, shot].map(|shot| shots[shot].get("name").and_then(|name| name.text()).unwrap_or_default());
+                    let [earlier, later] = [*earlier, shot]
+                        .map(|shot| shots[shot].get("name").and_then(|name| name.text()).unwrap_or_default());
                     let message = format!("shot `{later}` cuts in {lost:.2} s before `{earlier}` ends");
-                    c.warn(WarningKind::ShotsOverlap, (start, shots[shot].node.place), message, "end the first sooner, or start the second later");
+                    c.warn(
+                        WarningKind::ShotsOverlap,
+                        (start, shots[shot].node.place),
+                        message,
+                        "end the first sooner, or start the second later",
+                    );
                 }
             }
             last => {

@@ -24,7 +24,10 @@ impl<'a, 'd> Layout<'a, 'd> {
     /// Lays out as many shots as it can, and says what the next one is waiting for.
     pub fn advance(&mut self, c: &mut Reader) -> Result<(), Vec<String>> {
         while let Some(&shot) = self.shots.get(self.spans.len()) {
-            let (from, name) = (shot.get("from").map(|from| c.moment_if_settled(from)).transpose()?.flatten(), self.names[self.spans.len()].unwrap_or_default());
+            let (from, name) = (
+                shot.get("from").map(|from| c.moment_if_settled(from)).transpose()?.flatten(),
+                self.names[self.spans.len()].unwrap_or_default(),
+            );
             let start = from.or(self.spans.last().map(|span| span[1])).unwrap_or_default().max(Time::ZERO);
             c.moments.settle(name, [Some(start), None]);
             let end = shot_end(c, shot, start)?;

@@ -189,11 +189,15 @@ impl Recipe {
             vec![Morph { name: "eyeBlinkLeft".into(), node: joints.len(), rest: 0.0 }],
         );
         let skin = boxes.iter().flat_map(|&(node, [low, high])| {
-            let ring = |y: f64| vec![low.with_y(y), DVec3::new(high.x, y, low.z), high.with_y(y), DVec3::new(low.x, y, high.z)];
-            let (triangles, mesh) = (Solid::of_rings(&[ring(low.y), ring(high.y)]).segments.remove(0).triangles, joints.len());
+            let ring = |y: f64| {
+                vec![low.with_y(y), DVec3::new(high.x, y, low.z), high.with_y(y), DVec3::new(low.x, y, high.z)]
+            };
+            let (triangles, mesh) =
+                (Solid::of_rings(&[ring(low.y), ring(high.y)]).segments.remove(0).triangles, joints.len());
             triangles.into_iter().map(move |triangle| ([mesh, node], triangle.0))
         });
-        let mut body = Body { solid: Solid::new(skin),
+        let mut body = Body {
+            solid: Solid::new(skin),
             rig: Arc::new(Rig { skeleton, pieces, morphs, written_names: names, ..Rig::default() }),
             clips: Vec::new(),
             keys: Vec::new(),

@@ -26,12 +26,18 @@ fn is_in_frame(mark: [f64; 2]) -> bool {
 fn singles_hold_the_eyes_in_their_band_and_in_focus_from_one_side() {
     for cover in ["close-up", "medium", "over-shoulder", "over-seated", "profile"] {
         for (on, with, looks) in [("ann", "bob", 1.0), ("bob", "ann", -1.0)] {
-            on_every_body(&format!("{PAIR}\n{}", shot(&format!("cover = '{cover}', on = '{on}', with = '{with}'"))), |_, stage| {
-                let ((eye, [x, y]), still) = (view(stage, 2.0, on, "eyes"), at(stage, 2.0));
-                assert!((0.3..0.42).contains(&y) && looks * (0.5 - x) > 0.0 && eye.z > 0.0, "{cover}: {x} {y} {eye}");
-                let depth = -still.camera.to_local(still.bone(on, "eyes").into())[2];
-                assert!((still.lens.focus.unwrap() - depth).abs() < 1e-6);
-            });
+            on_every_body(
+                &format!("{PAIR}\n{}", shot(&format!("cover = '{cover}', on = '{on}', with = '{with}'"))),
+                |_, stage| {
+                    let ((eye, [x, y]), still) = (view(stage, 2.0, on, "eyes"), at(stage, 2.0));
+                    assert!(
+                        (0.3..0.42).contains(&y) && looks * (0.5 - x) > 0.0 && eye.z > 0.0,
+                        "{cover}: {x} {y} {eye}"
+                    );
+                    let depth = -still.camera.to_local(still.bone(on, "eyes").into())[2];
+                    assert!((still.lens.focus.unwrap() - depth).abs() < 1e-6);
+                },
+            );
         }
     }
 }
@@ -39,7 +45,9 @@ fn singles_hold_the_eyes_in_their_band_and_in_focus_from_one_side() {
 #[test]
 fn a_wall_makes_it_wider_and_closer_but_written_keys_are_obeyed() {
     let wall = "actors.wall = { shape.box = [0.1, 4, 9], position = [0.9, 2, 0] }\nactors.ann = { character = 'ann', position = [-1, 0, 0], aim.yaw = -90 }";
-    on_every_body(&format!("{wall}\n{}", shot("cover = 'medium', on = 'ann'")), |_, stage| assert!(view(stage, 2.0, "ann", "eyes").0.x < 0.85));
+    on_every_body(&format!("{wall}\n{}", shot("cover = 'medium', on = 'ann'")), |_, stage| {
+        assert!(view(stage, 2.0, "ann", "eyes").0.x < 0.85)
+    });
     let written = "shots = [{ name = 'a', length = 4, lens.focal = 33, camera.position = { cover = 'medium', on = 'ann', with = 'bob', angle = 60, rise = 0.5, side = 'left' } }]";
     on_every_body(&format!("{PAIR}\n{written}"), |_, stage| {
         let way = view(stage, 0.0, "ann", "eyes").0 - at(stage, 0.0).bone("ann", "eyes");
@@ -57,7 +65,9 @@ fn a_camera_is_locked_or_keeps_pace_and_never_bobs() {
         assert!(views.iter().all(|view| is_in_frame(view.1) && (view.0.y - views[0].0.y).abs() < 0.004));
         assert!((views[0].0.z - views[20].0.z - 1.0).abs() < 0.05 && is_in_frame(view(stage, 2.0, "bob", "eyes").1));
     });
-    on_every_body(&format!("{walkers}\n{}", shot("cover = 'medium', on = 'ann', steady = 'locked'")), |_, stage| assert_eq!(at(stage, 0.0).camera, at(stage, 3.9).camera));
+    on_every_body(&format!("{walkers}\n{}", shot("cover = 'medium', on = 'ann', steady = 'locked'")), |_, stage| {
+        assert_eq!(at(stage, 0.0).camera, at(stage, 3.9).camera)
+    });
 }
 
 #[test]
@@ -67,11 +77,18 @@ fn groups_inserts_and_points_of_view_hold_what_they_name() {
         assert!(["ann", "bob", "cy"].iter().all(|name| is_in_frame(view(stage, 2.0, name, "eyes").1)));
     });
     on_every_body(&format!("{PAIR}\n{}", shot("cover = 'wide', on = 'ann', with = 'bob'")), |_, stage| {
-        assert!([("ann", "left-toes"), ("bob", "right-foot"), ("bob", "eyes")].iter().all(|(name, bone)| is_in_frame(view(stage, 2.0, name, bone).1)));
+        assert!(
+            [("ann", "left-toes"), ("bob", "right-foot"), ("bob", "eyes")]
+                .iter()
+                .all(|(name, bone)| is_in_frame(view(stage, 2.0, name, bone).1))
+        );
     });
-    on_every_body(&format!("{PAIR}\n{}", shot("cover = 'insert', on = { actor = 'ann', bone = 'left-hand' }")), |_, stage| {
-        assert!(view(stage, 2.0, "ann", "left-hand").1.iter().all(|share| (share - 0.5).abs() < 0.05));
-    });
+    on_every_body(
+        &format!("{PAIR}\n{}", shot("cover = 'insert', on = { actor = 'ann', bone = 'left-hand' }")),
+        |_, stage| {
+            assert!(view(stage, 2.0, "ann", "left-hand").1.iter().all(|share| (share - 0.5).abs() < 0.05));
+        },
+    );
     on_every_body(&format!("{PAIR}\n{}", shot("cover = 'point-of-view', on = 'ann', with = 'bob'")), |body, stage| {
         let (eye, mark) = view(stage, 2.0, "ann", "eyes");
         assert!(eye.distance(at(stage, 2.0).bone("bob", "eyes")) < body.head && is_in_frame(mark));

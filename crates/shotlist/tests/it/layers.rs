@@ -2,7 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-const CORE: &str = "limits data kit timing motion camera dialogue acting actors staging film build take stage inspect player";
+const CORE: &str =
+    "limits data kit timing motion camera dialogue acting actors staging film build take stage inspect player";
 const CHECK: &str = "words code finding report title_layouts title_stats film_context shot_context sample shot_check \
                      checks sweep";
 const COMMAND: &str = "print parse files output load picture formats measure \

@@ -12,17 +12,28 @@ struct Recordings;
 
 impl World for Recordings {
     fn sound_length(&self, file: &Path) -> Result<Option<f64>, String> {
-        if file.ends_with("fr/c.ogg") { Err("gone".into()) } else { Ok(Some(if file.starts_with("fr") { 2.0 } else { 1.0 })) }
+        if file.ends_with("fr/c.ogg") {
+            Err("gone".into())
+        } else {
+            Ok(Some(if file.starts_with("fr") { 2.0 } else { 1.0 }))
+        }
     }
 }
 
 fn staged(text: &str, options: Options) -> Stage {
-    let film = Film::parse(&format!("format = 1\nvoices = '{{language}}/{{id}}.ogg'\nactors = {{ ana = {{}}, bo = {{}}, cy = {{}} }}\n{text}"));
+    let film = Film::parse(&format!(
+        "format = 1\nvoices = '{{language}}/{{id}}.ogg'\nactors = {{ ana = {{}}, bo = {{}}, cy = {{}} }}\n{text}"
+    ));
     film.and_then(|film| film.with_options(&options)?.prepare(&Recordings)).unwrap_or_else(|errors| panic!("{errors}"))
 }
 
 fn spans(stage: &Stage) -> Vec<[f64; 2]> {
-    stage.film().lines().iter().map(|line| [line.start, line.end].map(|time| (time.seconds() * 1e6).round() / 1e6)).collect()
+    stage
+        .film()
+        .lines()
+        .iter()
+        .map(|line| [line.start, line.end].map(|time| (time.seconds() * 1e6).round() / 1e6))
+        .collect()
 }
 
 #[test]
@@ -51,8 +62,18 @@ fn a_language_retimes_the_lines_and_all_that_follows_them() {
 
 #[test]
 fn a_long_line_is_split_at_its_pauses_and_loses_no_word() {
-    let sentences = ["We waited on the pier until the last of the lamps had been put out.", "Nobody came, and in the end we walked home along the railway line."];
-    let stage = staged(&format!("lines = [{{ who = 'ana', length = 10, text.en = '{}', text.ja = '{}' }}]", sentences.join(" "), "長い台詞です。".repeat(12)), Options::new());
+    let sentences = [
+        "We waited on the pier until the last of the lamps had been put out.",
+        "Nobody came, and in the end we walked home along the railway line.",
+    ];
+    let stage = staged(
+        &format!(
+            "lines = [{{ who = 'ana', length = 10, text.en = '{}', text.ja = '{}' }}]",
+            sentences.join(" "),
+            "長い台詞です。".repeat(12)
+        ),
+        Options::new(),
+    );
     let of = |language| Vec::from_iter(stage.film().subtitles().iter().filter(|part| part.language == language));
     assert_eq!(Vec::from_iter(of(0).iter().map(|part| &*part.text)), sentences);
     assert!(of(0)[0].end == of(0)[1].start && (of(0)[1].end.seconds() - 10.3).abs() < 1e-6);
@@ -63,14 +84,21 @@ fn a_long_line_is_split_at_its_pauses_and_loses_no_word() {
 fn a_circle_through_a_line_names_its_links() {
     let text = "format = 1\nlines = [{ id = 'a', who = 'x', off_screen = true, text = 'Hi', at = 's.end' }]\nshots = [{ name = 's', until = 'a.end' }]";
     let message = Film::parse(text).unwrap_err().list()[0].message.clone();
-    assert!(message.contains("shot `s` waits for `a.end`") && message.contains("line `a` waits for `s.end`"), "{message}");
+    assert!(
+        message.contains("shot `s` waits for `a.end`") && message.contains("line `a` waits for `s.end`"),
+        "{message}"
+    );
 }
 
 const TALK: &str = "lines = [{ id = 'a', who = 'ann', text = 'Over here.', length = 4 }, { id = 'b', who = 'bob', text = 'I see you.', length = 4 }]";
 
 #[test]
 fn people_turn_to_each_other_and_speakers_gesture_unless_the_author_says_otherwise() {
-    let backs = |more: &str| format!("{TALK}\nactors.ann = {{ character = 'ann', position = [0, 0, -1]{more} }}\nactors.bob = {{ character = 'bob', position = [0.5, 0, 1], aim.yaw = 180 }}");
+    let backs = |more: &str| {
+        format!(
+            "{TALK}\nactors.ann = {{ character = 'ann', position = [0, 0, -1]{more} }}\nactors.bob = {{ character = 'bob', position = [0.5, 0, 1], aim.yaw = 180 }}"
+        )
+    };
     let facing = |stage: &Stage, name: &str, other: &str| {
         let still = at(stage, 6.0);
         let person = stage.person(&still, stage.film().actor(name).unwrap()).unwrap();
@@ -78,7 +106,9 @@ fn people_turn_to_each_other_and_speakers_gesture_unless_the_author_says_otherwi
     };
     on_every_body(&backs(""), |_, stage| {
         assert!(facing(stage, "ann", "bob") < 15.0 && facing(stage, "bob", "ann") < 15.0);
-        let hands = |time| ["left-hand", "right-hand"].map(|hand| at(stage, time).bone("bob", hand).y).into_iter().fold(0.0, f64::max);
+        let hands = |time| {
+            ["left-hand", "right-hand"].map(|hand| at(stage, time).bone("bob", hand).y).into_iter().fold(0.0, f64::max)
+        };
         assert!(hands(6.5) > hands(3.0) + 0.03);
     });
     let stage = cast(&RECIPES[0], &backs(", gaze = [{ to = [0, 1.5, -9] }]")).unwrap();
@@ -90,6 +120,9 @@ fn speakers_with_no_position_are_placed_to_talk() {
     on_every_body(&format!("{TALK}\nactors = {{ ann.character = 'ann', bob.character = 'bob' }}"), |body, stage| {
         let still = at(stage, 0.0);
         let way = DVec3::from(still.place("bob")) - DVec3::from(still.place("ann"));
-        assert!((0.6..1.2).contains(&(way.length() / body.crown())) && way.normalize().dot(still.actor("ann").pose.forward().into()) > 0.9);
+        assert!(
+            (0.6..1.2).contains(&(way.length() / body.crown()))
+                && way.normalize().dot(still.actor("ann").pose.forward().into()) > 0.9
+        );
     });
 }

@@ -19,14 +19,23 @@ pub fn check(sides: Sides, report: &mut Report) {
         if (shown != [true; 2] && !is_cheat_seen) || sides.iter().any(|side| side.context.is_on_screen_beats(actor)) {
             continue;
         }
-        let [Some(before), Some(after)] = sides.map(|side| side.context.stage.person(&side.sample.frame, actor)) else { continue };
+        let [Some(before), Some(after)] = sides.map(|side| side.context.stage.person(&side.sample.frame, actor)) else {
+            continue;
+        };
         let moved = before.hips.distance(after.hips);
-        let risen = (after.head.y - sides[1].sample.position(actor).y) - (before.head.y - sides[0].sample.position(actor).y);
+        let risen =
+            (after.head.y - sides[1].sample.position(actor).y) - (before.head.y - sides[0].sample.position(actor).y);
         let is_moved = moved > if shown == [true; 2] { MOVED } else { CHEAT } * after.height;
-        let hidden = || sides.iter().zip(shown).any(|(side, shown)| shown && side.sample.occluder(side.context, actor).is_some());
+        let hidden = || {
+            sides.iter().zip(shown).any(|(side, shown)| shown && side.sample.occluder(side.context, actor).is_some())
+        };
         if (is_moved || risen.abs() > POSTURE * after.height) && !hidden() {
             let context = sides[1].context;
-            let place = sides.iter().zip(is_set).rfind(|set| set.1).map_or(context.shot.place, |(side, _)| side.context.position_place(Some(actor)));
+            let place = sides
+                .iter()
+                .zip(is_set)
+                .rfind(|set| set.1)
+                .map_or(context.shot.place, |(side, _)| side.context.position_place(Some(actor)));
             report.add(fault(sides, Code::Continuity, place).about(context.index * context.film.actors().len() + actor).high(moved), || {
                 let posture = if risen > 0.0 { "is suddenly on its feet" } else { "is suddenly lower down" };
                 let what = if is_moved { format!("jumps {}", words::length(moved)) } else { posture.to_owned() };

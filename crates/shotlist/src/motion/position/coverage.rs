@@ -52,17 +52,27 @@ pub(crate) struct Coverage {
 pub(super) const VARIANT: Variant<AnyPosition> = Variant { keys: &["cover"], form: &COVERAGE, read };
 
 fn read(c: &mut Reader, fields: Fields) -> Option<AnyPosition> {
-    let cover = c.required(fields, "cover", |c, node| c.choice(node, &Cover::ALL.map(|cover| (cover.name(), cover))))?;
+    let cover =
+        c.required(fields, "cover", |c, node| c.choice(node, &Cover::ALL.map(|cover| (cover.name(), cover))))?;
     let needs_pair = cover.is_over() || matches!(cover, Cover::TwoShot | Cover::PointOfView);
-    let with = if needs_pair { Some(c.required(fields, "with", Reader::located)?) } else { c.optional(fields, "with", Reader::located) };
+    let with = if needs_pair {
+        Some(c.required(fields, "with", Reader::located)?)
+    } else {
+        c.optional(fields, "with", Reader::located)
+    };
     let (mut members, bone) = c.required(fields, "on", |c, node| read_subjects(c, node, cover))?;
     let on = members.remove(0);
     let with = with.or_else(|| (!members.is_empty()).then(|| members.remove(0)));
-    let is_searched = c.role() == RoleId::CAMERA && (cover > Cover::TwoShot || c.outline.character_actors.contains(&on));
+    let is_searched =
+        c.role() == RoleId::CAMERA && (cover > Cover::TwoShot || c.outline.character_actors.contains(&on));
     for (key, id) in [("with", with.filter(|_| needs_pair)), ("on", Some(on))] {
-        id.filter(|_| !is_searched).zip(fields.get(key)).into_iter().for_each(|(id, node)| c.needs_size(id, node.place));
+        id.filter(|_| !is_searched)
+            .zip(fields.get(key))
+            .into_iter()
+            .for_each(|(id, node)| c.needs_size(id, node.place));
     }
-    let is_left = c.optional(fields, "side", |c, node| c.choice(node, &[("left", true), ("right", false)])).unwrap_or(false);
+    let is_left =
+        c.optional(fields, "side", |c, node| c.choice(node, &[("left", true), ("right", false)])).unwrap_or(false);
     c.needs.push(Channel::Lens);
     c.needs.extend(with.is_none().then_some(Channel::Aim(on)));
     Some(Box::new(Coverage {
@@ -84,7 +94,11 @@ fn read_subjects(c: &mut Reader, node: &Node, cover: Cover) -> Option<(Vec<RoleI
         Cover::Group | Cover::Wide if cover == Cover::Group || node.list().is_some() => {
             let members: Vec<RoleId> = c.members(node)?.into_iter().map(RoleId::actor).collect();
             c.needs.extend(members.iter().copied().map(Channel::Position));
-            if members.is_empty() { c.expected(node, "some actors", "[\"ana\", \"bo\", \"cy\"]") } else { Some((members, None)) }
+            if members.is_empty() {
+                c.expected(node, "some actors", "[\"ana\", \"bo\", \"cy\"]")
+            } else {
+                Some((members, None))
+            }
         }
         Cover::Insert if node.get("bone").is_some() => {
             let Target::Bone(id, bone) = read_target(c, node)? else { return None };
@@ -99,7 +113,20 @@ impl Coverage {
     pub fn plain(cover: Cover, on: RoleId, with: Option<RoleId>, is_left: bool) -> Self {
         let side = if is_left == with.is_some_and(|with| with < on) { 1.0 } else { -1.0 };
         let (bone, others, drifts, angle, rise, eyes) = Default::default();
-        Self { cover, on, bone, with, others, side, drifts, angle, closeness: Track::of(1.0), rise, eyes, is_searched: true }
+        Self {
+            cover,
+            on,
+            bone,
+            with,
+            others,
+            side,
+            drifts,
+            angle,
+            closeness: Track::of(1.0),
+            rise,
+            eyes,
+            is_searched: true,
+        }
     }
 
     /// The actors whose faces it is meant to show.
@@ -111,7 +138,10 @@ impl Coverage {
 
     /// Its `angle` and its `rise`, if they are written, and its `closeness`.
     pub fn keys(&self, cx: &mut (impl Timed + ?Sized)) -> ([Option<f64>; 2], f64) {
-        ([self.angle.as_ref().map(|track| track.get(cx)), self.rise.as_ref().map(|track| track.get(cx))], self.closeness.get(cx))
+        (
+            [self.angle.as_ref().map(|track| track.get(cx)), self.rise.as_ref().map(|track| track.get(cx))],
+            self.closeness.get(cx),
+        )
     }
 
     /// The camera from what preparing found. Keys that have changed since the shot opened move it from there.
@@ -120,7 +150,11 @@ impl Coverage {
         let ([angle, rise], closeness) = self.keys(cx);
         let ([first_angle, first_rise], first_closeness) = framing.keys;
         let change = |now: Option<f64>, first: Option<f64>| now.zip(first).map_or(0.0, |(now, first)| now - first);
-        let keys = Adjustment { swing: -self.side * change(angle, first_angle), closeness: closeness / first_closeness, rise: change(rise, first_rise) };
+        let keys = Adjustment {
+            swing: -self.side * change(angle, first_angle),
+            closeness: closeness / first_closeness,
+            rise: change(rise, first_rise),
+        };
         let pose = framing.camera(cx.clock(Clock::Screen), keys, cx.projection());
         let moved = if is_live { cx.position(self.on) - framing.origin } else { DVec3::ZERO };
         Some(Positioned::facing(DVec3::from(pose.position) + moved, pose.rotation))
@@ -150,7 +184,11 @@ impl PositionForm for Coverage {
         let line = other.with_y(0.0).normalize_or(DVec3::NEG_Z);
         let (across, apart) = (line.cross(DVec3::Y) * self.side, other.with_y(0.0).length().max(0.2 * height));
         let ([angle, rise], closeness) = self.keys(cx);
-        let angle = angle.unwrap_or(if matches!(self.cover, Cover::TwoShot | Cover::Group | Cover::Profile) { 90.0 } else { 30.0 });
+        let angle = angle.unwrap_or(if matches!(self.cover, Cover::TwoShot | Cover::Group | Cover::Profile) {
+            90.0
+        } else {
+            30.0
+        });
         let (sin, cos) = libm::sincos(angle.to_radians());
         let lens = cx.projection();
         let [half_width, half_height] = lens.half_size();
@@ -158,7 +196,9 @@ impl PositionForm for Coverage {
         // From the right of the line, a character looks towards the right of the frame.
         let look_room = 0.5 - self.side * LOOK_ROOM;
         // A single is given by the frame's height in body heights, and by how far down the frame the eyes are.
-        let single = |share: f64, y: f64| (DVec3::ZERO, (line * cos + across * sin) * distance_for(share * height), [look_room, y]);
+        let single = |share: f64, y: f64| {
+            (DVec3::ZERO, (line * cos + across * sin) * distance_for(share * height), [look_room, y])
+        };
         let (subject, stand, mark) = match self.cover {
             Cover::CloseUp | Cover::Insert => single(0.3, 0.38),
             Cover::Medium | Cover::Profile | Cover::PointOfView | Cover::WalkAndTalk => single(0.6, 0.28),
@@ -179,7 +219,12 @@ impl PositionForm for Coverage {
     }
 
     fn kind(&self) -> PositionKind {
-        PositionKind::Coverage { cover: self.cover, on: self.on.index(), with: self.with.and_then(RoleId::index), faces: self.faces().filter_map(RoleId::index).collect() }
+        PositionKind::Coverage {
+            cover: self.cover,
+            on: self.on.index(),
+            with: self.with.and_then(RoleId::index),
+            faces: self.faces().filter_map(RoleId::index).collect(),
+        }
     }
 
     fn has_facing(&self) -> bool {

@@ -69,9 +69,23 @@ impl<'a> Script<'a> {
             speaker.map(|speaker| (speaker, listener)).or(listener.map(|listener| (listener, None)))
         };
         let pairs: Vec<Option<(usize, Option<usize>)>> = outline.lines.iter().map(pair_of).collect();
-        let named = pairs.iter().flatten().flat_map(|pair| [Some(pair.0), pair.1]).flatten().filter(|&actor| stage.film().is_character(actor) || outline.lines.iter().any(|line| line.actor == Some(actor)));
-        let cast: Vec<usize> = named.chain(outline.actions.iter().map(|action| action.actor)).filter(|&actor| known.insert(actor)).take(MOST_IN_WIDE).collect();
-        let mut script = Self { stage, pacing: outline.pacing, points: Vec::new(), beats: Vec::new(), runs: Vec::new(), sides: Sides::new(stage, &pairs), cast };
+        let named = pairs.iter().flatten().flat_map(|pair| [Some(pair.0), pair.1]).flatten().filter(|&actor| {
+            stage.film().is_character(actor) || outline.lines.iter().any(|line| line.actor == Some(actor))
+        });
+        let cast: Vec<usize> = named
+            .chain(outline.actions.iter().map(|action| action.actor))
+            .filter(|&actor| known.insert(actor))
+            .take(MOST_IN_WIDE)
+            .collect();
+        let mut script = Self {
+            stage,
+            pacing: outline.pacing,
+            points: Vec::new(),
+            beats: Vec::new(),
+            runs: Vec::new(),
+            sides: Sides::new(stage, &pairs),
+            cast,
+        };
         let first_pair = pairs.iter().flatten().next().copied().or(Some((*script.cast.first()?, None)))?;
         script.find_points();
         script.describe(&pairs, first_pair);
@@ -81,8 +95,14 @@ impl<'a> Script<'a> {
     fn find_points(&mut self) {
         let outline = &self.stage.film().plan.outline;
         let (rate, mut moments) = (outline.rate, vec![(Time::ZERO, String::new())]);
-        let named = outline.lines.iter().map(|line| (&line.id, [line.start, line.end])).chain(outline.actions.iter().filter_map(|action| Some((action.name.as_ref()?, action.span))));
-        named.for_each(|(name, [start, end])| moments.extend([(start, format!("{name}.start")), (end, format!("{name}.end"))]));
+        let named = outline
+            .lines
+            .iter()
+            .map(|line| (&line.id, [line.start, line.end]))
+            .chain(outline.actions.iter().filter_map(|action| Some((action.name.as_ref()?, action.span))));
+        named.for_each(|(name, [start, end])| {
+            moments.extend([(start, format!("{name}.start")), (end, format!("{name}.end"))])
+        });
         moments.sort_by_key(|moment| moment.0);
         // A cut is timed from the moment before it, so that it follows a new recording or language.
         let point = |time: Time| {
@@ -98,10 +118,18 @@ impl<'a> Script<'a> {
         let wanted = self.wanted_times();
         for &index in &outline.open_shots {
             let (shot, first) = (&outline.shots[index], self.points.len());
-            let edge = |time, other: &crate::data::Shot, edge: &str| Point { time, words: format!("{}.{edge}", other.name) };
-            let last = outline.shots.get(index + 1).map_or_else(|| point(shot.end), |next| edge(shot.end, next, "start"));
-            self.points.push(index.checked_sub(1).map_or_else(|| point(Time::ZERO), |before| edge(shot.start, &outline.shots[before], "end")));
-            let inside = wanted[wanted.partition_point(|&time| time <= shot.start)..].iter().take_while(|&&time| time < last.time);
+            let edge =
+                |time, other: &crate::data::Shot, edge: &str| Point { time, words: format!("{}.{edge}", other.name) };
+            let last =
+                outline.shots.get(index + 1).map_or_else(|| point(shot.end), |next| edge(shot.end, next, "start"));
+            self.points.push(
+                index
+                    .checked_sub(1)
+                    .map_or_else(|| point(Time::ZERO), |before| edge(shot.start, &outline.shots[before], "end")),
+            );
+            let inside = wanted[wanted.partition_point(|&time| time <= shot.start)..]
+                .iter()
+                .take_while(|&&time| time < last.time);
             for next in inside.map(|&time| point(time)).filter(|next| (last.time - next.time).seconds() > 0.25) {
                 if self.points.last().is_some_and(|before| (next.time - before.time).seconds() > 0.25) {
                     self.points.push(next);
@@ -124,19 +152,29 @@ impl<'a> Script<'a> {
             for part in 1..parts {
                 let near = (-15..=15).map(|step| length * f64::from(part) / f64::from(parts) + f64::from(step) / 25.0);
                 let noise = |at: &f64| Mouth::opening(&mouth.at(*at).0) + mouth.at(*at).1;
-                times.extend(near.min_by(|a, b| noise(a).total_cmp(&noise(b))).map(|pause| line.start + seconds(pause)));
+                times
+                    .extend(near.min_by(|a, b| noise(a).total_cmp(&noise(b))).map(|pause| line.start + seconds(pause)));
             }
         }
-        let edges = outline.actions.iter().filter(|action| action.kind != "face").flat_map(|action| [action.span[0] + seconds(AFTER_VOICE), action.span[1]]);
+        let edges = outline
+            .actions
+            .iter()
+            .filter(|action| action.kind != "face")
+            .flat_map(|action| [action.span[0] + seconds(AFTER_VOICE), action.span[1]]);
         let ends = outline.lines.iter().map(|line| line.end + seconds(0.1));
         let is_quiet = |time: &Time| speech.meeting([*time, *time + seconds(0.5)]).next().is_none();
         times.extend(edges.chain(ends).filter(is_quiet));
         times.sort_unstable();
         // Long silences are divided from their own starts, so that an earlier line does not move the cuts in them.
-        let edges: Vec<Time> = [Time::ZERO].into_iter().chain(times.iter().copied()).chain([outline.length()]).collect();
+        let edges: Vec<Time> =
+            [Time::ZERO].into_iter().chain(times.iter().copied()).chain([outline.length()]).collect();
         for pair in edges.windows(2) {
             let parts = ((pair[1] - pair[0]).seconds() / LONG_SILENCE) as i64;
-            times.extend((1..parts).map(|part| pair[0] + Time::from_ticks((pair[1] - pair[0]).ticks() / parts * part)).filter(is_quiet));
+            times.extend(
+                (1..parts)
+                    .map(|part| pair[0] + Time::from_ticks((pair[1] - pair[0]).ticks() / parts * part))
+                    .filter(is_quiet),
+            );
         }
         times.sort_unstable();
         times
@@ -151,17 +189,29 @@ impl<'a> Script<'a> {
             let span = [point.time, self.points.get(index + 1).map_or(point.time, |next| next.time)];
             let seconds = (span[1] - span[0]).seconds().max(1e-6);
             let share = |[start, end]: [Time; 2]| (end.min(span[1]) - start.max(span[0])).seconds().max(0.0) / seconds;
-            let heard = speech.meeting(span).map(|line| (line, share([outline.lines[line].start, outline.lines[line].end])));
+            let heard =
+                speech.meeting(span).map(|line| (line, share([outline.lines[line].start, outline.lines[line].end])));
             let heard = heard.filter(|heard| heard.1 * seconds > 1.5 * AFTER_VOICE).max_by(|a, b| a.1.total_cmp(&b.1));
-            let actions = business.meeting(span).map(|action| (&outline.actions[action], share(outline.actions[action].span)));
-            let actions: Vec<_> = actions.filter(|(action, share)| action.kind != "face" && share * seconds > 1.5 * AFTER_VOICE).collect();
+            let actions =
+                business.meeting(span).map(|action| (&outline.actions[action], share(outline.actions[action].span)));
+            let actions: Vec<_> = actions
+                .filter(|(action, share)| action.kind != "face" && share * seconds > 1.5 * AFTER_VOICE)
+                .collect();
             let begun = outline.lines.partition_point(|line| line.start <= span[0]);
             calm_since = if actions.is_empty() { calm_since } else { begun };
             pair = heard.and_then(|heard| pairs[heard.0]).unwrap_or(pair);
             let line = heard.map(|(line, share)| (&outline.lines[line], share));
             let seed = noise::hash(self.pacing.seed, noise::hash_text(&outline.lines[begun.max(1) - 1].id));
             let is_late = line.is_some_and(|(line, _)| (span[0] - line.start).seconds() > 2.0);
-            self.beats.push(Beat { seconds, line, is_late, pair, actions, heat: ((begun - calm_since) as f64 / 5.0).min(1.0), seed });
+            self.beats.push(Beat {
+                seconds,
+                line,
+                is_late,
+                pair,
+                actions,
+                heat: ((begun - calm_since) as f64 / 5.0).min(1.0),
+                seed,
+            });
         }
     }
 }

@@ -46,13 +46,17 @@ struct Best {
 /// Every shot of the film, in order.
 pub(super) fn cheapest(script: &Script, lessons: &Lessons) -> Vec<Piece> {
     let mut runs = script.runs.iter().peekable();
-    let pieces = |shot: usize| runs.next_if(|run| run.0 == shot).map_or_else(|| vec![Piece::Written(shot)], |run| cut_run(script, lessons, run.1.clone()));
+    let pieces = |shot: usize| {
+        runs.next_if(|run| run.0 == shot)
+            .map_or_else(|| vec![Piece::Written(shot)], |run| cut_run(script, lessons, run.1.clone()))
+    };
     (0..script.stage.film().shots().len()).flat_map(pieces).collect()
 }
 
 fn cut_run(script: &Script, lessons: &Lessons, points: Range<usize>) -> Vec<Piece> {
     let (first, last, time) = (points.start, points.end - 1, |point: usize| script.points[point].time);
-    let ends_film = points.end == script.points.len() && script.runs.last().is_some_and(|run| run.0 + 1 == script.stage.film().shots().len());
+    let ends_film = points.end == script.points.len()
+        && script.runs.last().is_some_and(|run| run.0 + 1 == script.stage.film().shots().len());
     let offered: Vec<Vec<Setup>> = (first..last).map(|beat| script.setups(&script.beats[beat])).collect();
     let mut ending: Vec<BTreeMap<Setup, Best>> = vec![BTreeMap::new(); points.len()];
     for start in first..last {
@@ -60,7 +64,8 @@ fn cut_run(script: &Script, lessons: &Lessons, points: Range<usize>) -> Vec<Piec
         let mut setups: Vec<Setup> = offered[start - first..].iter().take(2).flatten().copied().collect();
         setups.sort_unstable();
         setups.dedup();
-        let mut entries: Vec<(Option<Setup>, f64)> = ending[start - first].iter().map(|(&setup, best)| (Some(setup), best.cost)).collect();
+        let mut entries: Vec<(Option<Setup>, f64)> =
+            ending[start - first].iter().map(|(&setup, best)| (Some(setup), best.cost)).collect();
         entries.extend((start == first).then_some((None, 0.0)));
         entries.sort_by(|a, b| a.1.total_cmp(&b.1));
         for setup in setups {
@@ -74,9 +79,14 @@ fn cut_run(script: &Script, lessons: &Lessons, points: Range<usize>) -> Vec<Piec
             }
             for end in (start + 1..=last).take(MOST_BEATS) {
                 let beat = &script.beats[end - 1];
-                cost += beat.seconds * (script.cost(&setup, beat) + lessons.views.get(&(end - 1, setup)).unwrap_or(&0.0));
+                cost +=
+                    beat.seconds * (script.cost(&setup, beat) + lessons.views.get(&(end - 1, setup)).unwrap_or(&0.0));
                 let leaving = if end == last { lessons.cut_cost([Some(setup), None], time(end)) } else { 0.0 };
-                let found = Best { cost: cost + leaving + script.shot_cost(&setup, [time(start), time(end)], ends_film && end == last), start, before };
+                let found = Best {
+                    cost: cost + leaving + script.shot_cost(&setup, [time(start), time(end)], ends_film && end == last),
+                    start,
+                    before,
+                };
                 let best = ending[end - first].entry(setup).or_insert(found);
                 *best = if found.cost < best.cost { found } else { *best };
             }

@@ -24,12 +24,20 @@ impl Setup {
     }
 
     pub fn others(&self, script: &Script) -> Vec<usize> {
-        script.cast.iter().copied().filter(|&actor| self.is_of_all && actor != self.on && Some(actor) != self.with).collect()
+        script
+            .cast
+            .iter()
+            .copied()
+            .filter(|&actor| self.is_of_all && actor != self.on && Some(actor) != self.with)
+            .collect()
     }
 
     pub fn coverage(&self, script: &Script) -> Coverage {
         let others = self.others(script).into_iter().map(RoleId::actor).collect();
-        Coverage { others, ..Coverage::plain(self.cover, RoleId::actor(self.on), self.with.map(RoleId::actor), self.is_left) }
+        Coverage {
+            others,
+            ..Coverage::plain(self.cover, RoleId::actor(self.on), self.with.map(RoleId::actor), self.is_left)
+        }
     }
 
     fn is_single(&self) -> bool {
@@ -37,7 +45,9 @@ impl Setup {
     }
 
     fn shows(&self, actor: usize, script: &Script) -> bool {
-        self.on == actor || !self.is_single() && self.with == Some(actor) || self.is_of_all && script.cast.contains(&actor)
+        self.on == actor
+            || !self.is_single() && self.with == Some(actor)
+            || self.is_of_all && script.cast.contains(&actor)
     }
 
     /// How close it feels, from 0 to 1.
@@ -59,14 +69,23 @@ impl Sides {
     /// A written shot of a pair decides. Otherwise it is the side with more room, and with nobody else standing there.
     pub fn new(stage: &Stage, pairs: &[Option<(usize, Option<usize>)>]) -> Self {
         let (plan, mut sides, mut frame) = (&stage.film().plan, BTreeMap::new(), Frame::default());
-        for coverage in (0..plan.shot_plans.len()).filter_map(|shot| plan.role_in(Some(shot), RoleId::CAMERA).position.form_as::<Coverage>()) {
+        for coverage in (0..plan.shot_plans.len())
+            .filter_map(|shot| plan.role_in(Some(shot), RoleId::CAMERA).position.form_as::<Coverage>())
+        {
             if let Some((on, with)) = coverage.on.index().zip(coverage.with.and_then(RoleId::index)) {
                 sides.entry([on.min(with), on.max(with)]).or_insert((coverage.side > 0.0) == (with < on));
             }
         }
-        let talks = pairs.iter().zip(&plan.outline.lines).filter_map(|(pair, line)| Some((pair.as_ref()?.0, pair.as_ref()?.1?, line.end)));
-        for (a, b, time) in talks.chain(plan.outline.actions.iter().filter_map(|action| Some((action.actor, action.partner?, action.span[1])))) {
-            sides.entry([a.min(b), a.max(b)]).or_insert_with(|| is_left_better(stage, [a.min(b), a.max(b)], time, &mut frame));
+        let talks = pairs
+            .iter()
+            .zip(&plan.outline.lines)
+            .filter_map(|(pair, line)| Some((pair.as_ref()?.0, pair.as_ref()?.1?, line.end)));
+        for (a, b, time) in talks.chain(
+            plan.outline.actions.iter().filter_map(|action| Some((action.actor, action.partner?, action.span[1]))),
+        ) {
+            sides
+                .entry([a.min(b), a.max(b)])
+                .or_insert_with(|| is_left_better(stage, [a.min(b), a.max(b)], time, &mut frame));
         }
         Self(sides)
     }
@@ -76,10 +95,16 @@ fn is_left_better(stage: &Stage, pair: [usize; 2], time: Time, frame: &mut Frame
     stage.sample(time, frame);
     let [Some(a), Some(b)] = pair.map(|actor| stage.person(frame, actor)) else { return false };
     let (scenery, middle, height) = (stage.scenery(frame), a.eyes.midpoint(b.eyes), a.height.max(b.height));
-    let (along, right) = ((b.hips - a.hips).with_y(0.0).normalize_or_zero(), (b.hips - a.hips).cross(DVec3::Y).normalize_or_zero());
+    let (along, right) =
+        ((b.hips - a.hips).with_y(0.0).normalize_or_zero(), (b.hips - a.hips).cross(DVec3::Y).normalize_or_zero());
     let room = |side: f64| {
-        let ways = [-2.0, -0.6, 0.0, 0.6, 2.0].map(|lean| (right * side + along * lean).normalize_or_zero() * 2.5 * height);
-        ways.iter().map(|&way| scenery.cast(middle, middle + way, |hit| !pair.contains(&hit.actor)).map_or(1.0, |hit| hit.share)).sum::<f64>()
+        let ways =
+            [-2.0, -0.6, 0.0, 0.6, 2.0].map(|lean| (right * side + along * lean).normalize_or_zero() * 2.5 * height);
+        ways.iter()
+            .map(|&way| {
+                scenery.cast(middle, middle + way, |hit| !pair.contains(&hit.actor)).map_or(1.0, |hit| hit.share)
+            })
+            .sum::<f64>()
     };
     let turned: f64 = pair.iter().map(|&actor| DVec3::from(frame.actors[actor].pose.forward()).dot(right)).sum();
     room(-1.0) > room(1.0) + 1.5 * turned + 0.1
@@ -90,15 +115,24 @@ impl Script<'_> {
     pub fn setups(&self, beat: &Beat) -> Vec<Setup> {
         let mut all = Vec::new();
         let mut add = |covers: &[Cover], on: usize, with: Option<usize>| {
-            for (&cover, is_left) in covers.iter().flat_map(|cover| [(cover, false), (cover, true)]).filter(|(cover, _)| with.is_some() || !matches!(cover, Cover::TwoShot | Cover::OverShoulder)) {
+            for (&cover, is_left) in covers
+                .iter()
+                .flat_map(|cover| [(cover, false), (cover, true)])
+                .filter(|(cover, _)| with.is_some() || !matches!(cover, Cover::TwoShot | Cover::OverShoulder))
+            {
                 let setup = Setup { cover, on, with, is_of_all: false, is_left };
                 all.push(setup);
-                all.extend((cover == Cover::Wide && with.is_some() && self.cast.len() > 2).then_some(Setup { is_of_all: true, ..setup }));
+                all.extend(
+                    (cover == Cover::Wide && with.is_some() && self.cast.len() > 2)
+                        .then_some(Setup { is_of_all: true, ..setup }),
+                );
             }
         };
         let (on, with) = beat.pair;
         add(&[Cover::CloseUp, Cover::Medium, Cover::OverShoulder, Cover::TwoShot, Cover::Wide], on, with);
-        with.filter(|with| self.cast.contains(with) || self.stage.film().is_character(*with)).into_iter().for_each(|with| add(&[Cover::CloseUp, Cover::Medium], with, Some(on)));
+        with.filter(|with| self.cast.contains(with) || self.stage.film().is_character(*with))
+            .into_iter()
+            .for_each(|with| add(&[Cover::CloseUp, Cover::Medium], with, Some(on)));
         for (action, _) in beat.actions.iter().take(3) {
             let other = action.partner.or([Some(on), with].into_iter().flatten().find(|&other| other != action.actor));
             add(&[Cover::Medium, Cover::TwoShot, Cover::Wide], action.actor, other);
@@ -110,24 +144,35 @@ impl Script<'_> {
     /// What a second of a beat costs in a set-up.
     pub fn cost(&self, setup: &Setup, beat: &Beat) -> f64 {
         let ((on, with), closeness) = (beat.pair, self.pacing.closeness);
-        let is_of_pair = with.is_none() || setup.is_of_all || setup.pair() == with.map(|with| [with.min(on), with.max(on)]);
+        let is_of_pair =
+            with.is_none() || setup.is_of_all || setup.pair() == with.map(|with| [with.min(on), with.max(on)]);
         let wanted = (closeness * (0.35 + 0.6 * beat.heat)).min(1.0);
         let speech = match beat.line {
-            Some((line, _)) if line.delivery.size.is_some_and(|size| size != setup.cover || !setup.shows(on, self)) => 6.0,
+            Some((line, _)) if line.delivery.size.is_some_and(|size| size != setup.cover || !setup.shows(on, self)) => {
+                6.0
+            }
             _ if setup.shows(on, self) => {
                 let is_lost = if setup.cover == Cover::Wide { 0.25 * closeness } else { 0.0 };
-                0.45 * (setup.closeness() - wanted).abs() + is_lost + 0.4 * f64::from(!is_of_pair) + 0.05 * f64::from(setup.on != on)
+                0.45 * (setup.closeness() - wanted).abs()
+                    + is_lost
+                    + 0.4 * f64::from(!is_of_pair)
+                    + 0.05 * f64::from(setup.on != on)
             }
             _ if Some(setup.on) == with && is_of_pair && beat.is_late => 0.3,
             _ if Some(setup.on) == with && is_of_pair => 1.4,
             _ => 2.2,
         };
-        let (spoken, acted) = (beat.line.map_or(0.0, |line| line.1), beat.actions.iter().map(|action| action.1).fold(0.0, f64::max));
+        let (spoken, acted) =
+            (beat.line.map_or(0.0, |line| line.1), beat.actions.iter().map(|action| action.1).fold(0.0, f64::max));
         let business: f64 = beat.actions.iter().map(|(action, share)| share * self.action_cost(setup, action)).sum();
         let whim = noise::signed(noise::hash(beat.seed, setup.cover as u64));
-        let is_far_side = setup.pair().is_some_and(|pair| self.sides.0.get(&pair).is_some_and(|&is_left| is_left != setup.is_left));
+        let is_far_side =
+            setup.pair().is_some_and(|pair| self.sides.0.get(&pair).is_some_and(|&is_left| is_left != setup.is_left));
         // In a silence the last picture may as well go on.
-        speech * spoken.max(0.25 * (1.0 - acted)) + business + (if self.pacing.seed == 0 { 0.04 } else { 0.12 }) * whim + 0.55 * f64::from(is_far_side)
+        speech * spoken.max(0.25 * (1.0 - acted))
+            + business
+            + (if self.pacing.seed == 0 { 0.04 } else { 0.12 }) * whim
+            + 0.55 * f64::from(is_far_side)
     }
 
     fn action_cost(&self, setup: &Setup, action: &ActionInfo) -> f64 {
@@ -140,18 +185,39 @@ impl Script<'_> {
             "walk" | "run" => [0.0, 0.6, 0.25],
             _ => [0.0, 0.5, 0.7],
         };
-        let alone = if setup.cover == Cover::Wide && !setup.is_of_all && self.cast.len() > 1 + usize::from(setup.with.is_some()) { 0.08 } else { 0.0 };
-        let own = [Cover::Wide, Cover::TwoShot, Cover::Medium].iter().position(|&cover| cover == setup.cover).map_or(1.5, |size| by_size[size]);
+        let alone = if setup.cover == Cover::Wide
+            && !setup.is_of_all
+            && self.cast.len() > 1 + usize::from(setup.with.is_some())
+        {
+            0.08
+        } else {
+            0.0
+        };
+        let own = [Cover::Wide, Cover::TwoShot, Cover::Medium]
+            .iter()
+            .position(|&cover| cover == setup.cover)
+            .map_or(1.5, |size| by_size[size]);
         own + alone + 0.1 * f64::from(setup.on != action.actor)
     }
 
     /// For a shot's length, and for being the first or the last of the film.
     pub fn shot_cost(&self, setup: &Setup, [start, end]: [Time; 2], is_last: bool) -> f64 {
-        let (seconds, usual) = ((end - start).seconds(), if setup.cover == Cover::Wide { 4.2 } else { 3.0 } / self.pacing.pace);
-        let (off, everyone) = (libm::log(seconds / usual), setup.is_of_all || self.cast.len() <= 1 + usize::from(setup.with.is_some()));
-        let opening = if start > Time::ZERO { 0.0 } else if setup.cover != Cover::Wide { 5.0 } else { f64::from(!everyone) };
+        let (seconds, usual) =
+            ((end - start).seconds(), if setup.cover == Cover::Wide { 4.2 } else { 3.0 } / self.pacing.pace);
+        let (off, everyone) =
+            (libm::log(seconds / usual), setup.is_of_all || self.cast.len() <= 1 + usize::from(setup.with.is_some()));
+        let opening = if start > Time::ZERO {
+            0.0
+        } else if setup.cover != Cover::Wide {
+            5.0
+        } else {
+            f64::from(!everyone)
+        };
         let closing = if is_last { 0.5 * setup.closeness() } else { 0.0 };
-        0.3 + off * off * if off > 0.0 { 0.8 * seconds / usual } else { 0.8 } + 100.0 * f64::from(seconds < 1.2) + opening + closing
+        0.3 + off * off * if off > 0.0 { 0.8 * seconds / usual } else { 0.8 }
+            + 100.0 * f64::from(seconds < 1.2)
+            + opening
+            + closing
     }
 }
 
@@ -161,7 +227,11 @@ pub(super) fn cut_cost(from: &Setup, to: &Setup) -> f64 {
     let step = (from.closeness() - to.closeness()).abs();
     match (from.on == to.on, from.is_single() && to.is_single()) {
         _ if is_same_pair && from.is_left != to.is_left => 40.0,
-        _ if from.cover == to.cover && (from.on == to.on || !from.is_single() && (is_same_pair || from.cover == Cover::Wide)) => 8.0,
+        _ if from.cover == to.cover
+            && (from.on == to.on || !from.is_single() && (is_same_pair || from.cover == Cover::Wide)) =>
+        {
+            8.0
+        }
         (true, true) if step < 0.3 => 6.0,
         (true, true) => 0.4,
         // Reverse shots match.

@@ -46,6 +46,7 @@ pub(super) fn direct(stage: Stage) -> Result<Stage, Errors> {
         }
     }
     let (_, cut, framings) = best.unwrap_or_default();
-    let directed = Stage::new(&stage.film().with_cut(wording::shots(&script, &cut))?, stage.prepared.measurements.clone());
+    let directed =
+        Stage::new(&stage.film().with_cut(wording::shots(&script, &cut))?, stage.prepared.measurements.clone());
     Ok(directed?.with_framings(framings))
 }

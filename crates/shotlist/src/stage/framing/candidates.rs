@@ -82,7 +82,9 @@ impl Scene<'_> {
             _ if across < 0.5 => [3.0, 0.0, 0.3],
             _ => [6.0, 1.0, 0.0],
         };
-        let is_allowed = |&(movement, cost): &(Movement, f64)| cost < f64::MAX && self.brief.coverage.drifts.is_none_or(|drifts| drifts != (movement == Locked));
+        let is_allowed = |&(movement, cost): &(Movement, f64)| {
+            cost < f64::MAX && self.brief.coverage.drifts.is_none_or(|drifts| drifts != (movement == Locked))
+        };
         let allowed: Vec<_> = [Locked, Pans, Tracks].into_iter().zip(all).filter(is_allowed).collect();
         let least = allowed.iter().map(|own| own.1).fold(f64::MAX, f64::min);
         allowed.into_iter().map(|(movement, cost)| (movement, cost - least)).collect()
@@ -91,16 +93,30 @@ impl Scene<'_> {
 
 /// Every candidate with its cost before anything is known to be in the way, cheapest first.
 pub(super) fn in_order(scene: &Scene) -> Vec<(f64, Candidate)> {
-    let (Recipe { angles: [best, least, most], lenses, follows, raised }, typical) = (recipe(scene.cover), scene.typical());
+    let (Recipe { angles: [best, least, most], lenses, follows, raised }, typical) =
+        (recipe(scene.cover), scene.typical());
     let ([angle, rise], is_fixed) = (scene.keys.0, scene.cover == Cover::PointOfView);
     let step = if scene.cover.is_over() { 3.0 } else { 10.0 };
     let tried = ((least - best) / step).ceil() as i32..=((most - best) / step) as i32;
-    let angles: Vec<_> = angle.map_or_else(|| tried.map(|count| (best + step * f64::from(count), f64::from(count.abs()) * step / 90.0)).collect(), |angle| vec![(angle, 0.0)]);
+    let angles: Vec<_> = angle.map_or_else(
+        || tried.map(|count| (best + step * f64::from(count), f64::from(count.abs()) * step / 90.0)).collect(),
+        |angle| vec![(angle, 0.0)],
+    );
     let slope = typical.with.as_ref().map_or(0.0, |with| angles_of(with.eyes - typical.on.eyes)[1]);
-    let natural = (follows * slope).clamp(if is_fixed { -80.0 } else { -20.0 }, if is_fixed { 80.0 } else { 20.0 }) + raised;
+    let natural =
+        (follows * slope).clamp(if is_fixed { -80.0 } else { -20.0 }, if is_fixed { 80.0 } else { 20.0 }) + raised;
     let offsets: &[f64] = if rise.is_some() || is_fixed { &[0.0] } else { &[0.0, -8.0, 9.0, -17.0, 20.0] };
-    let lens_cost = |(rank, &focal): (usize, &f64)| (focal, if scene.cover.is_wide() { 0.13 } else { 0.18 } * rank as f64 * (1.0 + 0.15 * rank as f64) + 0.3 * f64::from(scene.brief.matching.is_some_and(|other| other != focal)));
-    let lenses: Vec<_> = scene.brief.focal.map_or_else(|| lenses.iter().take(if is_fixed { 1 } else { 9 }).enumerate().map(lens_cost).collect(), |focal| vec![(focal, 0.0)]);
+    let lens_cost = |(rank, &focal): (usize, &f64)| {
+        (
+            focal,
+            if scene.cover.is_wide() { 0.13 } else { 0.18 } * rank as f64 * (1.0 + 0.15 * rank as f64)
+                + 0.3 * f64::from(scene.brief.matching.is_some_and(|other| other != focal)),
+        )
+    };
+    let lenses: Vec<_> = scene.brief.focal.map_or_else(
+        || lenses.iter().take(if is_fixed { 1 } else { 9 }).enumerate().map(lens_cost).collect(),
+        |focal| vec![(focal, 0.0)],
+    );
     let sizes: &[(f64, f64)] = match scene.cover {
         Cover::Wide | Cover::Group => &[(1.0, 0.0), (1.25, 1.3), (1.6, 2.4)],
         _ if scene.brief.focal.is_some() => &[(1.0, 0.0), (1.3, 1.5), (1.7, 2.5)],
@@ -108,9 +124,18 @@ pub(super) fn in_order(scene: &Scene) -> Vec<(f64, Candidate)> {
         _ => &[(1.0, 0.0)],
     };
     let mut all = Vec::new();
-    for ((movement, moving), &(size, sizing)) in scene.movements().into_iter().flat_map(|movement| sizes.iter().map(move |size| (movement, size))) {
-        for (&(angle, turning), &(focal, lensing)) in angles.iter().flat_map(|angle| lenses.iter().map(move |lens| (angle, lens))) {
-            let candidate = |offset: &f64| (moving + sizing + turning + lensing + offset.abs() / 30.0, Candidate { movement, angle, pitch: natural + offset, focal, size });
+    for ((movement, moving), &(size, sizing)) in
+        scene.movements().into_iter().flat_map(|movement| sizes.iter().map(move |size| (movement, size)))
+    {
+        for (&(angle, turning), &(focal, lensing)) in
+            angles.iter().flat_map(|angle| lenses.iter().map(move |lens| (angle, lens)))
+        {
+            let candidate = |offset: &f64| {
+                (
+                    moving + sizing + turning + lensing + offset.abs() / 30.0 + offset * offset / 700.0,
+                    Candidate { movement, angle, pitch: natural + offset, focal, size },
+                )
+            };
             all.extend(offsets.iter().map(candidate));
         }
     }
@@ -121,7 +146,10 @@ pub(super) fn in_order(scene: &Scene) -> Vec<(f64, Candidate)> {
 impl Figure<'_> {
     /// Points that a shot of several people must hold, down to the waist or to the ground. Each has a radius.
     fn outline(&self, whole: bool) -> [(DVec3, f64); 2] {
-        let (head, low) = ((self.head, 0.75 * self.head_height), if whole { self.ground } else { self.hips.lerp(self.head, 0.15) });
+        let (head, low) = (
+            (self.head, 0.75 * self.head_height),
+            if whole { self.ground } else { self.hips.lerp(self.head, if self.is_acting { -0.2 } else { 0.15 }) },
+        );
         [head, (low, if whole { 0.12 } else { 0.03 } * self.height)]
     }
 }
@@ -165,19 +193,29 @@ fn frame_head(scene: &Scene, framing: &mut Framing, share: f64) {
     let (frame_height, depth) = (on.head_height / share, (on.eyes - on.head).dot(way));
     if let Some(with) = with.as_ref().filter(|_| scene.cover == Cover::PointOfView) {
         // It is as near to the other's eyes as their own face and hat allow, and zooms to its size from there.
-        let clear = with.person.as_ref().map_or(0.0, |person| person.brim() - (with.eyes - with.hips).dot(-way).max(0.0)).max(0.0) + 0.3 * with.head_height;
+        let clear = with
+            .person
+            .as_ref()
+            .map_or(0.0, |person| person.brim() - (with.eyes - with.hips).dot(-way).max(0.0))
+            .max(0.0)
+            + 0.3 * with.head_height;
         framing.bearing = angles_of(with.eyes - framing.centre);
         framing.distance = (with.eyes.distance(framing.centre) - clear).max(0.5 * on.head_height);
-        framing.focal = scene.brief.focal.unwrap_or((lens::GAUGE * (framing.distance + depth) / frame_height).clamp(18.0, 100.0));
+        framing.focal =
+            scene.brief.focal.unwrap_or((lens::GAUGE * (framing.distance + depth) / frame_height).clamp(18.0, 100.0));
         return;
     }
     let right = DVec3::Y.cross(way).normalize_or(DVec3::X);
-    let looks_right: f64 = scene.counted().map(|instant| instant.on.facing.dot(right)).sum::<f64>() / scene.counted().count() as f64;
+    let looks_right: f64 =
+        scene.counted().map(|instant| instant.on.facing.dot(right)).sum::<f64>() / scene.counted().count() as f64;
     framing.mark[0] -= match scene.cover {
         Cover::Insert => 0.0,
         Cover::OverShoulder | Cover::OverSeated => LOOK_ROOM * scene.brief.coverage.side,
         // The eyes of a big head that is turned aside are well ahead of its middle, so they leave that room already.
-        _ => (4.0 * looks_right).clamp(-1.0, 1.0) * LOOK_ROOM - 0.5 * (on.eyes - on.head).dot(right) / (frame_height * scene.aspect),
+        _ => {
+            (4.0 * looks_right).clamp(-1.0, 1.0) * LOOK_ROOM
+                - 0.5 * (on.eyes - on.head).dot(right) / (frame_height * scene.aspect)
+        }
     };
     // The distance is along the ray to the mark, which is longer than the depth.
     let along = -projection(scene, framing.focal).ray(framing.mark)[2];
@@ -190,7 +228,8 @@ fn frame_all(scene: &Scene, framing: &mut Framing, size: f64) {
     let (movement, centre) = (framing.movement, framing.centre);
     let from_subject = |instant: &Instant| {
         let [x, y, z, turn] = scene.course.path.eval(instant.time);
-        let (origin, back) = (if movement == Movement::Locked { centre } else { DVec3::new(x, y, z) }, shotlist_pose::yaw(-turn));
+        let (origin, back) =
+            (if movement == Movement::Locked { centre } else { DVec3::new(x, y, z) }, shotlist_pose::yaw(-turn));
         let outlines = instant.shown(scene.cover).flat_map(|figure| figure.outline(scene.cover == Cover::Wide));
         outlines.map(|(point, radius)| (back * (point - origin), radius)).collect::<Vec<_>>()
     };
@@ -207,14 +246,32 @@ fn frame_all(scene: &Scene, framing: &mut Framing, size: f64) {
     let back = DQuat::from_array(framing::level_aim((-way).into(), ray.into()).rotation).inverse();
     let [across, up] = lens.half_size();
     let margins = if is_wide { [0.84, 0.8, 0.88] } else { [0.88, 0.92, 1.0] };
-    let sides = [[1.0, 0.0, -across * margins[0]], [-1.0, 0.0, -across * margins[0]], [0.0, -1.0, -up * margins[1]], [0.0, 1.0, -up * margins[2]]];
+    let sides = [
+        [1.0, 0.0, -across * margins[0]],
+        [-1.0, 0.0, -across * margins[0]],
+        [0.0, -1.0, -up * margins[1]],
+        [0.0, 1.0, -up * margins[2]],
+    ];
     let sides = sides.map(|side| DVec3::from(side).normalize());
-    let asked = |side: DVec3, shift: DVec3| points.iter().map(|&(point, radius)| (radius - side.dot(back * (point - shift))) / side.dot(ray)).fold(f64::MIN, f64::max);
+    let asked = |side: DVec3, shift: DVec3| {
+        points
+            .iter()
+            .map(|&(point, radius)| (radius - side.dot(back * (point - shift))) / side.dot(ray))
+            .fold(f64::MIN, f64::max)
+    };
     // Moving across trades what one side asks for against the other. A wide does so up and down too, to keep the feet.
-    for (pair, axis) in [([sides[0], sides[1]], DVec3::X), ([sides[2], sides[3]], DVec3::Y)].into_iter().take(1 + usize::from(scene.cover == Cover::Wide)) {
-        let ([first, second], [first_rate, second_rate]) = (pair.map(|side| asked(side, framing.shift)), pair.map(|side| side.dot(axis) / side.dot(ray)));
+    for (pair, axis) in [([sides[0], sides[1]], DVec3::X), ([sides[2], sides[3]], DVec3::Y)]
+        .into_iter()
+        .take(1 + usize::from(scene.cover == Cover::Wide))
+    {
+        let ([first, second], [first_rate, second_rate]) =
+            (pair.map(|side| asked(side, framing.shift)), pair.map(|side| side.dot(axis) / side.dot(ray)));
         let even = (second - first) / (first_rate - second_rate);
-        let enough = if axis == DVec3::X { even } else { even.max((asked(sides[0], framing.shift) - second) / second_rate).min(0.0) };
+        let enough = if axis == DVec3::X {
+            even
+        } else {
+            even.max((asked(sides[0], framing.shift) - second) / second_rate).min(0.0)
+        };
         framing.shift += back.inverse() * axis * enough;
     }
     let distance = sides.map(|side| asked(side, framing.shift)).into_iter().fold(0.0, f64::max);

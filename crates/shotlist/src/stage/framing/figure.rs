@@ -24,6 +24,8 @@ pub(super) struct Figure<'a> {
     pub hips: DVec3,
     /// The point on the ground under its hips.
     pub ground: DVec3,
+    /// Whether it is handling a prop, for which its hands must be seen.
+    pub is_acting: bool,
 }
 
 pub(super) struct Instant<'a> {
@@ -76,16 +78,48 @@ pub(super) fn frames(stage: &Stage, brief: &Brief) -> Vec<Frame> {
 impl<'a> Figure<'a> {
     fn of(stage: &'a Stage, frame: &Frame, id: RoleId) -> Self {
         let (actor, state) = (id.index(), id.index().map(|actor| &frame.actors[actor]));
+        let performance = stage.film().plan.roles[id.slot()]
+            .appearance
+            .acting
+            .as_ref()
+            .and_then(|acting| acting.performance.as_ref());
+        let is_acting = performance.is_some_and(|performance| performance.gesture_weight(frame.time) > 0.0);
         let pose = state.map_or(frame.camera, |state| state.pose);
         if let Some(person) = actor.and_then(|actor| stage.person(frame, actor)) {
             let Person { eyes, facing, head, head_height, height, hips, .. } = person;
-            return Self { actor, person: Some(person), eyes, facing, head, head_height, height, hips, ground: hips.with_y(pose.position[1]) };
+            return Self {
+                actor,
+                person: Some(person),
+                eyes,
+                facing,
+                head,
+                head_height,
+                height,
+                hips,
+                ground: hips.with_y(pose.position[1]),
+                is_acting,
+            };
         }
         let corners = actor.and_then(|actor| stage.posed_bounds(frame, actor)).unwrap_or_default();
-        let [low, high] = corners.map(|corner| DVec3::from(corner) * state.map_or(DVec3::ONE, |state| state.scale.into()));
-        let (middle, size) = (DVec3::from(pose.to_world(low.midpoint(high).into())), Some((high - low).max_element()).filter(|&size| size > 0.0).unwrap_or(0.2));
+        let [low, high] =
+            corners.map(|corner| DVec3::from(corner) * state.map_or(DVec3::ONE, |state| state.scale.into()));
+        let (middle, size) = (
+            DVec3::from(pose.to_world(low.midpoint(high).into())),
+            Some((high - low).max_element()).filter(|&size| size > 0.0).unwrap_or(0.2),
+        );
         let ground = middle - DVec3::Y * 0.5 * (high.y - low.y);
-        Self { actor, person: None, eyes: middle, facing: pose.forward().into(), head: middle, head_height: size, height: size, hips: middle, ground }
+        Self {
+            actor,
+            person: None,
+            eyes: middle,
+            facing: pose.forward().into(),
+            head: middle,
+            head_height: size,
+            height: size,
+            hips: middle,
+            ground,
+            is_acting,
+        }
     }
 
     /// The same for the one that a shot is on, which may be a bone, or have its `eyes` written.
@@ -93,7 +127,14 @@ impl<'a> Figure<'a> {
         let (coverage, mut figure) = (brief.coverage, Self::of(stage, frame, brief.coverage.on));
         if let Some(bone) = &coverage.bone {
             let place = DVec3::from(stage.sampler(frame.shot, frame.time, scratch).bone(coverage.on, bone).position);
-            figure = Self { person: None, eyes: place, head: place, hips: place, head_height: 0.13 * figure.height, ..figure };
+            figure = Self {
+                person: None,
+                eyes: place,
+                head: place,
+                hips: place,
+                head_height: 0.13 * figure.height,
+                ..figure
+            };
         } else if let (Some(height), Some(actor)) = (coverage.eyes, figure.actor) {
             figure.eyes.y = frame.actors[actor].pose.position[1] + height;
         }
@@ -114,14 +155,32 @@ impl<'a> Scene<'a> {
         let (coverage, plan, scratch) = (brief.coverage, &stage.film().plan, &mut Scratch::default());
         let mut instants = Vec::new();
         for frame in frames {
-            let (on, with) = (Figure::subject(stage, frame, brief, scratch), coverage.with.map(|with| Figure::of(stage, frame, with)));
-            let body = on.actor.map_or(on.facing, |actor| rotation::rotate(frame.actors[actor].pose.rotation, [0.0, 0.0, -1.0]).into());
-            let line = with.as_ref().filter(|_| coverage.cover != Cover::WalkAndTalk).map_or(body, |with| with.hips - on.hips);
+            let (on, with) = (
+                Figure::subject(stage, frame, brief, scratch),
+                coverage.with.map(|with| Figure::of(stage, frame, with)),
+            );
+            let body = on.actor.map_or(on.facing, |actor| {
+                rotation::rotate(frame.actors[actor].pose.rotation, [0.0, 0.0, -1.0]).into()
+            });
+            let line =
+                with.as_ref().filter(|_| coverage.cover != Cover::WalkAndTalk).map_or(body, |with| with.hips - on.hips);
             let others = coverage.others.iter().map(|&other| Figure::of(stage, frame, other)).collect();
-            instants.push(Instant { time: frame.time, scenery: stage.scenery(frame), on, with, others, line: line.with_y(0.0).normalize_or(DVec3::NEG_Z), counts: true });
+            instants.push(Instant {
+                time: frame.time,
+                scenery: stage.scenery(frame),
+                on,
+                with,
+                others,
+                line: line.with_y(0.0).normalize_or(DVec3::NEG_Z),
+                counts: true,
+            });
         }
         let first = instants.first()?;
-        if first.on.person.is_none() && (coverage.cover <= Cover::TwoShot || plan.outline.character_actors.contains(&coverage.on) && stage.person(&frames[0], first.on.actor?).is_none()) {
+        if first.on.person.is_none()
+            && (coverage.cover <= Cover::TwoShot
+                || plan.outline.character_actors.contains(&coverage.on)
+                    && stage.person(&frames[0], first.on.actor?).is_none())
+        {
             return None;
         }
         if coverage.cover.is_wide() {
@@ -129,15 +188,23 @@ impl<'a> Scene<'a> {
         }
 
         // The subject's course is sampled more finely, and only it is.
-        let (wanted, mut frame): (Vec<usize>, _) = ([coverage.on].into_iter().chain(coverage.faces()).filter_map(RoleId::index).collect(), frames[0].clone());
+        let (wanted, mut frame): (Vec<usize>, _) =
+            ([coverage.on].into_iter().chain(coverage.faces()).filter_map(RoleId::index).collect(), frames[0].clone());
         let course = steady::follow(brief, &instants, |time| {
             stage.sample_actors(brief.shot_at(stage, time), time, &wanted, &mut frame);
             let others = coverage.faces().skip(1).map(|id| Figure::of(stage, &frame, id).eyes);
-            let (sum, count) = others.fold((Figure::subject(stage, &frame, brief, scratch).eyes, 1.0), |(sum, count), eyes| (sum + eyes, count + 1.0));
+            let (sum, count) = others
+                .fold((Figure::subject(stage, &frame, brief, scratch).eyes, 1.0), |(sum, count), eyes| {
+                    (sum + eyes, count + 1.0)
+                });
             (sum / count, wanted.first().map_or(DVec3::NEG_Z, |&actor| frame.actors[actor].pose.forward().into()))
         })?;
         let role = plan.role_in(Some(frames[0].shot), coverage.on);
-        let holders = role.handling.iter().flat_map(|handling| handling.holders()).chain(role.parent.as_ref().map(|parent| parent.id));
+        let holders = role
+            .handling
+            .iter()
+            .flat_map(|handling| handling.holders())
+            .chain(role.parent.as_ref().map(|parent| parent.id));
         Some(Self {
             brief,
             cover: coverage.cover,
@@ -167,7 +234,9 @@ fn leave_out_other_rooms(instants: &mut [Instant]) {
         let (from, to) = (instant.with.as_ref().map_or(last, |with| with.eyes), instant.on.eyes);
         // A pillar hides one of these three ways at most, and a wall hides them all.
         let aside = (to - from).cross(DVec3::Y).normalize_or_zero() * instant.on.height;
-        let is_blocked = |side: f64| instant.scenery.cast(from + aside * side * 0.5, to, |hit| !instant.scenery.is_person(hit.actor)).is_some();
+        let is_blocked = |side: f64| {
+            instant.scenery.cast(from + aside * side * 0.5, to, |hit| !instant.scenery.is_person(hit.actor)).is_some()
+        };
         instant.counts = ![0.0, -1.0, 1.0].into_iter().all(is_blocked);
     }
     if instants.iter().all(|instant| !instant.counts) {

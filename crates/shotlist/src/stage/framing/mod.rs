@@ -37,12 +37,15 @@ pub(crate) struct Brief<'a> {
 /// A kind of shot, and the two people that it is between.
 type Kind = (Cover, Option<[RoleId; 2]>);
 
+/// A shot's span and kind, whom it is on, how many more it holds, and the bits of its side and of the lens to match.
+type Request = ([Time; 2], Kind, RoleId, usize, [u64; 2]);
+
 /// Searches for the views of a film's shots, in their order, and remembers them.
 pub(super) struct Searcher<'a> {
     stage: &'a Stage,
     /// Shots of one kind between two people match in their lens, whichever of them each is on.
     lenses: BTreeMap<Kind, f64>,
-    found: BTreeMap<([Time; 2], Kind, RoleId, usize, [u64; 2]), Option<Found>>,
+    found: BTreeMap<Request, Option<Found>>,
 }
 
 impl<'a> Searcher<'a> {
@@ -58,18 +61,38 @@ impl<'a> Searcher<'a> {
     /// The view of one of the stage's shots, if its camera has a `cover` to search for.
     pub fn written(&mut self, index: usize) -> Option<Found> {
         let plan = &self.stage.film.plan;
-        let (position, lens, shot) = (&plan.role_in(Some(index), RoleId::CAMERA).position, plan.lens(&plan.shot_plans[index]), &plan.outline.shots[index]);
+        let (position, lens, shot) = (
+            &plan.role_in(Some(index), RoleId::CAMERA).position,
+            plan.lens(&plan.shot_plans[index]),
+            &plan.outline.shots[index],
+        );
         let coverage = position.form_as::<Coverage>().filter(|coverage| coverage.is_searched)?;
         let is_free = lens.is_left_to(position.source.shot.is_some());
         let focal = (!is_free).then(|| Now::with(&plan.outline, shot.start, |now| lens.authored(now).focal));
         self.find(coverage, [shot.start, shot.end], Some(index), focal)
     }
 
-    pub fn find(&mut self, coverage: &Coverage, span: [Time; 2], shot: Option<usize>, focal: Option<f64>) -> Option<Found> {
+    pub fn find(
+        &mut self,
+        coverage: &Coverage,
+        span: [Time; 2],
+        shot: Option<usize>,
+        focal: Option<f64>,
+    ) -> Option<Found> {
         let kind = (coverage.cover, coverage.with.map(|with| [with.min(coverage.on), with.max(coverage.on)]));
         let matching = self.lenses.get(&kind).copied();
-        let key = (span, kind, coverage.on, coverage.others.len(), [coverage.side, matching.unwrap_or(0.0)].map(f64::to_bits));
-        let found = self.found.entry(key).or_insert_with(|| search(self.stage, &Brief { coverage, span, shot, focal, matching })).clone()?;
+        let key = (
+            span,
+            kind,
+            coverage.on,
+            coverage.others.len(),
+            [coverage.side, matching.unwrap_or(0.0)].map(f64::to_bits),
+        );
+        let found = self
+            .found
+            .entry(key)
+            .or_insert_with(|| search(self.stage, &Brief { coverage, span, shot, focal, matching }))
+            .clone()?;
         self.lenses.insert(kind, found.framing.focal);
         Some(found)
     }
@@ -80,9 +103,9 @@ fn search(stage: &Stage, brief: &Brief) -> Option<Found> {
     let frames = figure::frames(stage, brief);
     let scene = figure::Scene::new(stage, brief, &frames)?;
     let mut best: Option<Found> = None;
-    for (prior, candidate) in candidates::in_order(&scene) {
-        // A view that is only a little better is not worth the rays that finding it would take.
-        let limit = best.as_ref().map_or(f64::MAX, |best| 0.93 * best.cost - 0.05);
+    for (tried, (prior, candidate)) in candidates::in_order(&scene).into_iter().enumerate() {
+        // A view that is only a little better is not worth the rays that finding it would take, least of all after many.
+        let limit = best.as_ref().map_or(f64::MAX, |best| (0.93 - (tried as f64 / 3000.0).min(0.2)) * best.cost - 0.05);
         if prior >= limit {
             break;
         }

@@ -22,8 +22,13 @@ pub(super) struct Course {
 }
 
 /// `subject` gives its place and the way that its body faces.
-pub(super) fn follow(brief: &Brief, instants: &[Instant], mut subject: impl FnMut(Time) -> (DVec3, DVec3)) -> Option<Course> {
-    let [first, last] = [instants.iter().find(|instant| instant.counts)?.time, instants.iter().rfind(|instant| instant.counts)?.time];
+pub(super) fn follow(
+    brief: &Brief,
+    instants: &[Instant],
+    mut subject: impl FnMut(Time) -> (DVec3, DVec3),
+) -> Option<Course> {
+    let [first, last] =
+        [instants.iter().find(|instant| instant.counts)?.time, instants.iter().rfind(|instant| instant.counts)?.time];
     let (times, mut heading) = (Vec::from_iter(brief.times(SECONDS_APART, 20_000.0)), 0.0);
     let mut sample = |time: &Time| {
         let (place, forward) = subject((*time).clamp(first, last));
@@ -31,7 +36,8 @@ pub(super) fn follow(brief: &Brief, instants: &[Instant], mut subject: impl FnMu
         place.extend(if brief.coverage.cover == Cover::WalkAndTalk { heading } else { 0.0 })
     };
     let raw: Vec<DVec4> = times.iter().map(&mut sample).collect();
-    let [low, high] = [DVec3::min, DVec3::max].map(|pick| raw.iter().map(|point| point.truncate()).reduce(pick).unwrap_or_default());
+    let [low, high] =
+        [DVec3::min, DVec3::max].map(|pick| raw.iter().map(|point| point.truncate()).reduce(pick).unwrap_or_default());
 
     let (mut trailing, slack) = (smoothed(&raw), DEAD_ZONE * instants[0].on.head_height);
     for index in 1..trailing.len() {
@@ -40,9 +46,17 @@ pub(super) fn follow(brief: &Brief, instants: &[Instant], mut subject: impl FnMu
     }
     // A turn is measured from the instant that the camera's bearing is.
     let (path, typical) = (smoothed(&trailing), 2 * raw.len() / 3);
-    let mut keys: Vec<Key<4>> = times.iter().zip(&path).map(|(&time, point)| Key::new(time, (*point - DVec4::W * path[typical].w).into(), None)).collect();
+    let mut keys: Vec<Key<4>> = times
+        .iter()
+        .zip(&path)
+        .map(|(&time, point)| Key::new(time, (*point - DVec4::W * path[typical].w).into(), None))
+        .collect();
     keys.dedup_by_key(|key| key.at);
-    Some(Course { path: Arc::new(Spline::new(&keys, Interpolation::CatmullRom)?), centre: low.midpoint(high), spread: 0.5 * (high - low) })
+    Some(Course {
+        path: Arc::new(Spline::new(&keys, Interpolation::CatmullRom)?),
+        centre: low.midpoint(high),
+        spread: 0.5 * (high - low),
+    })
 }
 
 /// Fits a straight line near each point. Unlike a mean, that keeps up with a steady walk to the very ends.
@@ -56,7 +70,8 @@ fn smoothed(points: &[DVec4]) -> Vec<DVec4> {
             moments = [moments[0] + weight, moments[1] + weight * apart, moments[2] + weight * apart * apart];
             sums = [sums[0] + point * weight, sums[1] + point * weight * apart];
         }
-        points[index] + (sums[0] * moments[2] - sums[1] * moments[1]) / (moments[0] * moments[2] - moments[1] * moments[1])
+        points[index]
+            + (sums[0] * moments[2] - sums[1] * moments[1]) / (moments[0] * moments[2] - moments[1] * moments[1])
     };
     (0..points.len()).map(fit).collect()
 }
