@@ -53,7 +53,7 @@ pub fn film(file: &Path, wanted: Option<&str>, folder: &Path) -> anyhow::Result<
     let script = which.map_or(path.clone(), |which| quote::table(&[("file", path), ("scene", quote::text(which))]));
     let title = Some(scene.heading.clone())
         .filter(|heading| !heading.is_empty())
-        .unwrap_or_else(|| files::name(&file.with_extension("")));
+        .unwrap_or_else(|| file.file_stem().unwrap_or_default().to_string_lossy().into_owned());
     let mut text =
         format!("#:schema ./film.schema.json\nformat = 1\ntitle = {}\nscript = {script}\n", quote::text(&title));
     text += &format!("\n# Put your game's own characters here.\n[characters]\nfigure.model = \"{}\"\n", FIGURE.0);

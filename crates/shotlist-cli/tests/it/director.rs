@@ -96,7 +96,7 @@ fn a_pinned_shot_follows_its_line_and_the_written_out_cut_plays_the_same() {
     let (room, mut lines) = (rooms.room(1, |_| String::new()), script(1, 2, 7));
     lines[1] = lines[1].replace("text = '", "text.fr = 'Une phrase bien plus longue que celle de la version anglaise, et de très loin, comme on le voit.', text.en = '");
     lines[5] = lines[5].replace("text =", "size = 'medium', text =");
-    let pinned = "[[shots]]\nname = 'mine'\nfrom = 'l3.start'\nuntil = 'l3.end + 0.2'\ncamera.position = { cover = 'profile', on = 'p0', with = 'p1', side = 'left' }";
+    let pinned = "shots = [{name = 'mine', from = 'l3.start', until = 'l3.end + 0.2', camera.position = { cover = 'profile', on = 'p0', with = 'p1', side = 'left' }}]";
     let folder = Folder::with_film(&rooms.whole(&(scene(&room, &lines) + pinned)));
     for language in ["en", "fr"] {
         let at = |time: &str| {

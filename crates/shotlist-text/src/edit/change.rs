@@ -146,7 +146,10 @@ impl ParsedFile {
                 self.source(first).to_owned() + &lines.collect::<String>()
             }
             _ if self.source(first).starts_with("{ ") => quote::table(fields),
-            _ => quote::table(fields).replacen("{ ", "{", 1).trim_end_matches(" }").to_owned() + "}",
+            _ => {
+                let spaced = quote::table(fields);
+                format!("{{{}}}", spaced[1..spaced.len() - 1].trim())
+            }
         };
         self.insert_item(list, index, &item)
     }

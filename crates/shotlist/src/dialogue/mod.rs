@@ -57,10 +57,12 @@ impl<'d> Dialogue<'d> {
         Self { drafts, end: Time::ZERO }
     }
 
-    /// The actors who speak on screen, in the order that they first do.
+    /// The actors who speak on screen, in the order that they first do, and then those who are only spoken to.
     pub fn speakers(&self) -> Vec<usize> {
         let mut known = std::collections::BTreeSet::new();
-        self.drafts.iter().filter_map(|draft| draft.line.actor).filter(|&actor| known.insert(actor)).collect()
+        let (speakers, listeners) =
+            (self.drafts.iter().map(|draft| draft.line.actor), self.drafts.iter().map(|draft| draft.line.to));
+        speakers.chain(listeners).flatten().filter(|&actor| known.insert(actor)).collect()
     }
 
     pub fn is_empty(&self) -> bool {

@@ -6,7 +6,7 @@ use shotlist_math::Time;
 
 /// The seconds that a scene holds after its last line and action.
 const HOLD: f64 = 1.3;
-/// A gap shorter than this many seconds would be a flash, so the shot before plays on through it.
+/// A gap shorter than this many seconds would be a flash, so the written shot beside it fills it.
 const SHORTEST_GAP: f64 = 1.0;
 
 /// Each shot that plays, as its index among `shots` and its span. One with no index is the director's to cut.
@@ -15,7 +15,7 @@ pub(crate) fn arrange(c: &mut Reader, shots: &[Fields], spans: &[[Time; 2]]) -> 
     let end = ends.max().unwrap_or_default() + Time::from_seconds(HOLD);
     let (mut order, mut played) = (Vec::from_iter(0..shots.len()), Vec::<(Option<usize>, [Time; 2])>::new());
     order.sort_by_key(|&shot| spans[shot][0]);
-    for (shot, span @ [start, _]) in order.into_iter().map(|shot| (shot, spans[shot])) {
+    for (shot, mut span @ [start, _]) in order.into_iter().map(|shot| (shot, spans[shot])) {
         match played.last_mut() {
             Some((Some(earlier), [_, end])) if (start - *end).seconds() < SHORTEST_GAP => {
                 let lost = (std::mem::replace(end, start) - start).seconds();
@@ -31,6 +31,7 @@ pub(crate) fn arrange(c: &mut Reader, shots: &[Fields], spans: &[[Time; 2]]) -> 
                     );
                 }
             }
+            None if start.seconds() < SHORTEST_GAP => span[0] = Time::ZERO,
             last => {
                 let from = last.map_or(Time::ZERO, |last| last.1[1]);
                 played.push((None, [from, start]));

@@ -68,7 +68,7 @@ fn learn(script: &Script, setup: Setup, [start, end]: [usize; 2], cost: f64, les
     // In a shot of several people, someone is always turned away.
     let excess = cost
         - if matches!(setup.cover, Cover::Wide | Cover::TwoShot) { 2.2 } else { 1.4 }
-        - 0.8 * f64::from(setup.is_of_all);
+        - 1.2 * f64::from(setup.is_of_all);
     if excess <= 0.0 {
         return 0.0;
     }

@@ -87,6 +87,7 @@ impl<'a> View<'_, 'a> {
             let turned = match cover {
                 Cover::Wide | Cover::Group => {
                     (angle - 70.0).max(0.0) / if figure.actor == on.actor { 90.0 } else { 200.0 }
+                        + squared((angle - 125.0) / 55.0)
                 }
                 Cover::TwoShot | Cover::WalkAndTalk => {
                     squared((angle - if figure.actor == on.actor { 70.0 } else { 90.0 }) / 28.0)
