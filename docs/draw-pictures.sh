@@ -28,5 +28,5 @@ stills() {
   done
   ffmpeg -loglevel error -y -i "$work/$example%d.png" -vf tile=3x2:padding=4 -frames:v 1 -q:v 4 "pictures/$example.jpg"
 }
-stills parcel 'entrance.end - 0.5' 'closed.start + 0.6' 'gently.start - 1.5' 'handover.end - 0.9' 'handover.end + 3' 'clock.start + 1.3'
+stills parcel 'entrance.end - 0.5' 'closed.start + 0.6' 'clock.end + 1.1' 'handover.end - 0.9' 'handover.end + 3' 'clock.start + 1.3'
 stills dialogue 'pier.start + 3' 'nobody + 1' 'somebody + 1' 'late + 0.5' 'lamp + 1' 'kettle + 0.5'

@@ -80,6 +80,8 @@ enum ShotlistEventKind
   SHOTLIST_EVENT_KIND_SKIPPED,
   SHOTLIST_EVENT_KIND_STOPPED,
   SHOTLIST_EVENT_KIND_ABANDONED,
+  // A line starts. Its name is the line's id.
+  SHOTLIST_EVENT_KIND_LINE,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -470,7 +472,18 @@ ShotlistStatus shotlist_film_parse(const char *toml, ShotlistHandle *out);
 // each shotlist_prepare() of this film for its models and sounds.
 ShotlistStatus shotlist_film_load(const char *path, ShotlistReader read, void *user, ShotlistHandle *out);
 
-// Describes a film. Here and in the calls that follow, a stage will do for `film`.
+// Makes a copy of a film in which one of its `[characters]` plays an actor. The copy keeps the film's other options.
+ShotlistStatus shotlist_film_cast(ShotlistHandle film, const char *actor, const char *character, ShotlistHandle *out);
+
+// Makes a copy of a film that plays in one of its languages. `voice_language` is that of its voices and its timing, or
+// null for the same one. The copy keeps the film's other options.
+ShotlistStatus shotlist_film_in_language(ShotlistHandle film,
+                                         const char *language,
+                                         const char *voice_language,
+                                         ShotlistHandle *out);
+
+// Describes a film. Here and in the calls that follow, a stage will do for `film`. Only a stage knows the
+// times that depend on actions and markers.
 ShotlistStatus shotlist_film_info(ShotlistHandle film, struct ShotlistFilmInfo *out);
 
 // Reads a time as a film writes it: "1.5", "36f", a timecode, "fire.3" or "chase.end - 2f".

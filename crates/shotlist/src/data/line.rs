@@ -32,6 +32,19 @@ pub struct Line {
     pub delivery: Delivery,
 }
 
+impl Line {
+    pub(crate) fn has_words_in(&self, language: usize) -> bool {
+        self.delivery.texts.get(language).is_some_and(Option::is_some)
+    }
+
+    /// Its words in a language, or else in the first that it has.
+    #[doc(hidden)]
+    pub fn words_in(&self, language: usize) -> &str {
+        let texts = &self.delivery.texts;
+        texts.get(language).into_iter().chain(texts).flatten().next().map_or("", String::as_str)
+    }
+}
+
 /// How a line is delivered.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[expect(missing_docs, reason = "the other fields are named for the keys that they hold")]

@@ -94,19 +94,6 @@ impl<'d> Dialogue<'d> {
     }
 }
 
-impl Line {
-    pub(crate) fn has_words_in(&self, language: usize) -> bool {
-        self.delivery.texts.get(language).is_some_and(Option::is_some)
-    }
-
-    /// Its words in a language, or else in the first that it has.
-    #[doc(hidden)]
-    pub fn words_in(&self, language: usize) -> &str {
-        let texts = &self.delivery.texts;
-        texts.get(language).into_iter().chain(texts).flatten().next().map_or("", String::as_str)
-    }
-}
-
 /// One warning for all the lines that lack the same thing.
 fn warn_of_lines<'a>(
     c: &mut Reader,

@@ -90,7 +90,7 @@ fn a_circle_through_a_line_names_its_links() {
     );
 }
 
-const TALK: &str = "lines = [{ id = 'a', who = 'ann', text = 'Over here.', length = 4 }, { id = 'b', who = 'bob', text = 'I see you.', length = 4 }]";
+const TALK: &str = "shots = []\nlines = [{ id = 'a', who = 'ann', text = 'Over here.', length = 4 }, { id = 'b', who = 'bob', text = 'I see you.', length = 4 }]";
 
 #[test]
 fn people_turn_to_each_other_and_speakers_gesture_unless_the_author_says_otherwise() {

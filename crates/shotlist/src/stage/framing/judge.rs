@@ -107,7 +107,12 @@ impl<'a> View<'_, 'a> {
             * f64::from(
                 self.eye.y < self.shown().map(|figure| figure.ground.y + 0.12 * figure.height).fold(f64::MAX, f64::min),
             );
-        self.shown().map(face).sum::<f64>() + off_line + underground + self.shoulder() + self.remoteness()
+        self.shown().map(face).sum::<f64>()
+            + off_line
+            + underground
+            + self.shoulder()
+            + self.remoteness()
+            + self.masking()
     }
 
     /// For a two-shot that is no longer close, because it holds a long walk or is lined up badly.
@@ -120,6 +125,18 @@ impl<'a> View<'_, 'a> {
             Cover::Wide | Cover::Group => squared(1.2 - least).min(2.0) + 0.1 * (most - 4.0).clamp(0.0, 10.0),
             _ => 0.0,
         }
+    }
+
+    /// For a wide whose subject is all but behind someone else. A ray that slips under a hat does not show a person.
+    fn masking(&self) -> f64 {
+        let (on, flat) = (&self.instant.on, |point: DVec3| (point - self.eye).with_y(0.0));
+        let behind = |other: &Figure| {
+            let (way, width) =
+                (flat(on.head), other.person.as_ref().map_or(0.0, |person| person.brim().max(0.17 * person.height)));
+            let aside = flat(other.head).reject_from(way).length() / (1.3 * width + 0.5 * on.head_height);
+            if flat(other.head).length() < way.length() { (1.0 - aside).max(0.0) } else { 0.0 }
+        };
+        if self.scene.cover.is_wide() { 9.0 * self.shown().skip(1).map(behind).fold(0.0, f64::max) } else { 0.0 }
     }
 
     fn shoulder(&self) -> f64 {
