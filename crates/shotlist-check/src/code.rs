@@ -66,6 +66,7 @@ codes! {
     MissingTranslation "missing-translation"
     MissingExpression "missing-expression"
     ShotsOverlap "shots-overlap"
+    UnreachableLine "unreachable-line"
     Silhouette "silhouette"
     BlackMetal "black-metal"
 

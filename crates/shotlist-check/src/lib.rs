@@ -41,6 +41,7 @@ use shotlist_scene::Assets;
 /// `assets` is the world that the stage was prepared in. The cost is that of sampling the film four times a frame,
 /// shared among threads by shot.
 pub fn check(stage: &Stage, assets: &Assets) -> Vec<Finding> {
+    let stage = &stage.unanchored();
     let context = film_context::FilmContext::new(stage, assets);
     let mut log = sweep::sweep(&context);
     checks::whole_film(&context, &mut log);

@@ -1,6 +1,7 @@
 //! `shotlist check`.
 
 mod discover;
+mod versions;
 
 use crate::load::{self, OptionArgs};
 use crate::picture::progress;
@@ -8,12 +9,14 @@ use crate::print::{self, counted};
 use anyhow::ensure;
 use rayon::prelude::*;
 use serde_json::json;
-use shotlist::{Disk, Document, Film, Options, Severity};
+use shotlist::{Disk, Document, Film, Severity, Stage};
 use shotlist_check::Finding;
 use shotlist_scene::Assets;
+use std::collections::HashSet;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+use versions::Version;
 
 /// Films are checked this many at a time for each core, so that findings come out in order and do not pile up.
 const BATCH: usize = 16;
@@ -26,13 +29,13 @@ pub struct Args {
     /// Films' .toml files, or folders. A folder with no film.toml stands for every film under it
     #[arg(required = true, value_name = "FILM")]
     films: Vec<PathBuf>,
-    /// Replay a take that a game saved, instead of the stand-ins of live actors
+    /// Replay a take that a game saved: its options, choices, live lines and live actors
     #[arg(long, value_name = "FILE")]
     take: Option<PathBuf>,
     #[command(flatten)]
     options: OptionArgs,
-    /// Check each film in each of its languages, with its own cast and with each of its `castings`
-    #[arg(long, conflicts_with_all = ["language", "voice_language"])]
+    /// Check each film in each of its languages, `castings` and `places`, along routes that cover all its branches
+    #[arg(long, conflicts_with_all = ["language", "voice_language", "choose", "place"])]
     every: bool,
     /// Print one JSON object a line
     #[arg(long)]
@@ -98,48 +101,69 @@ impl Args {
             Ok(film) => film,
             Err(errors) => return vec![Err(errors.into())],
         };
-        // Subtitles alone are all checked at once. Only lines make a film differ by language.
-        let languages = film.languages().iter().filter(|_| self.every && !film.lines().is_empty()).enumerate();
-        let spoken = film.lines().iter().map(|line| line.delivery.texts.len()).max().unwrap_or(0);
-        let mut languages: Vec<Option<&String>> =
-            languages.filter(|(index, _)| *index < spoken.max(1)).map(|(_, name)| Some(name)).collect();
-        languages.extend(languages.is_empty().then_some(None));
-        let castings = [&[][..]].into_iter().chain(film.castings().iter().filter(|_| self.every).map(Vec::as_slice));
-        let versions: Vec<_> =
-            castings.flat_map(|casting| languages.iter().map(move |&language| (language, casting))).collect();
-        let check = |&(language, casting): &(Option<&String>, &[(String, String)])| {
-            let options =
-                language.into_iter().fold(film.options().clone(), |options, language| options.language(language));
-            let options =
-                casting.iter().fold(options, |options: Options, (actor, character)| options.cast(actor, character));
-            let version = if options == *film.options() { film.clone() } else { film.with_options(&options)? };
-            let flags = language
-                .iter()
-                .map(|name| format!(" --language {name}"))
-                .chain(casting.iter().map(|(actor, character)| format!(" --cast {actor}={character}")));
-            let label =
-                if is_alone { String::new() } else { format!(", in {}{}", path.display(), flags.collect::<String>()) };
-            // The warnings from preparing are among the findings.
-            let stage = load::prepare(&version, assets, self.take.as_deref())?;
-            let film = stage.film();
+        let versions = if self.every { versions::every(&film) } else { vec![Version::default()] };
+        let check = |version: &Version| {
+            self.check_version(&film, version, assets, (!is_alone).then_some(path))
+                .unwrap_or_else(|error| vec![Err(error)])
+        };
+        versions.par_iter().flat_map_iter(check).collect()
+    }
+
+    /// It gives a result for each route. `named` is the film's path, if findings must say which film they are in.
+    fn check_version(
+        &self,
+        film: &Film,
+        version: &Version,
+        assets: &Assets,
+        named: Option<&Path>,
+    ) -> anyhow::Result<Vec<anyhow::Result<Checked>>> {
+        let options = version.options(film.options());
+        let film = if options == *film.options() { film.clone() } else { film.with_options(&options)? };
+        let first = load::prepare(&film, assets, self.take.as_deref())?;
+        let routes = if self.every && self.take.is_none() && !first.film().choices().is_empty() {
+            first.routes()?
+        } else {
+            Vec::new()
+        };
+        let mut told = HashSet::new();
+        let mut check = |stage: &Stage, route: &[String]| {
+            let (film, label) = (
+                stage.film(),
+                named.map_or(String::new(), |path| format!(", in {}{}", path.display(), version.flags(route))),
+            );
             let word = |finding: &Finding| {
                 let mut value = describe(film, finding);
-                value["film"] = path.to_string_lossy().into();
+                value["film"] = film.document().files()[0].path().to_string_lossy().into();
                 value["language"] = film.language().map(|language| film.languages()[language].as_str()).into();
-                value["cast"] = casting.iter().cloned().collect();
+                value["cast"] = version.casting.iter().cloned().collect();
+                value["place"] = version.place.into();
+                value["route"] = film
+                    .choices()
+                    .iter()
+                    .filter_map(|choice| Some(choice.options[choice.made?.0].id.as_str()))
+                    .collect();
                 (
                     finding.diagnostic.severity,
                     if self.json { value.to_string() } else { explain(film, finding, &label) + "\n" },
                 )
             };
+            // The warnings from preparing are among the findings. One that routes share is told once.
+            let (mut findings, cause) = (shotlist_check::check(stage, assets), |finding: &Finding| {
+                (finding.code, format!("{:?} {}", finding.diagnostic.location, film.shots()[finding.shot].name))
+            });
+            findings.retain(|finding| !told.contains(&cause(finding)));
+            told.extend(findings.iter().map(cause));
             let size = [
                 film.shots().len(),
                 film.frame_count() as usize,
                 film.shots().iter().map(|shot| shot.expectations.len()).sum(),
             ];
-            Ok(Checked { findings: shotlist_check::check(&stage, assets).iter().map(word).collect(), size })
+            Checked { findings: findings.iter().map(word).collect(), size }
         };
-        versions.par_iter().map(check).collect()
+        if routes.is_empty() {
+            return Ok(vec![Ok(check(&first, &[]))]);
+        }
+        Ok(routes.iter().map(|route| Ok(check(&assets.keep_in_view(&first.choosing(route)?)?, route))).collect())
     }
 }
 

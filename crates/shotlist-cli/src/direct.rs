@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 /// The keys whose text is a path.
-const PATHS: [&str; 8] = ["include", "script", "voices", "voice", "model", "library", "font", "file"];
+const PATHS: [&str; 9] = ["include", "script", "voices", "voice", "model", "library", "font", "file", "film"];
 
 /// Write a film out again with the director's shots in it, to polish by hand
 #[derive(clap::Args)]

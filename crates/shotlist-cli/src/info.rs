@@ -17,7 +17,7 @@ const MODEL_EXTENSIONS: [&str; 5] = ["glb", "gltf", "vrm", "fbx", "obj"];
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  shotlist info knight.glb")]
 pub struct Args {
-    /// A glTF, VRM, FBX or OBJ model, a sound file, or a CSV, TSV, XLSX or Fountain script
+    /// A glTF, VRM, FBX or OBJ model, a sound file, or a CSV, TSV, XLSX, Fountain or Yarn script
     file: PathBuf,
     /// Print one JSON object
     #[arg(long)]

@@ -1,7 +1,7 @@
 //! Arguments that many commands share: a film, a take, times, shots and actors.
 
 use crate::output::{ForceArgs, Outputs};
-use crate::print;
+use crate::{parse, print};
 use anyhow::{Context, anyhow};
 use shotlist::{Disk, Document, Errors, Film, Options, Severity, Stage, Take, TextFile, Time};
 use shotlist_scene::Assets;
@@ -14,7 +14,7 @@ use std::path::{Path, PathBuf};
 pub struct FilmArgs {
     /// The film's .toml file, or a folder that holds film.toml
     pub film: PathBuf,
-    /// Replay a take that a game saved, instead of the stand-ins of live actors
+    /// Replay a take that a game saved: its options, choices, live lines and live actors
     #[arg(long, value_name = "FILE")]
     pub take: Option<PathBuf>,
     #[command(flatten)]
@@ -33,6 +33,23 @@ pub struct OptionArgs {
     /// Have another of the film's characters play an actor. May be repeated
     #[arg(long, value_name = "ACTOR=CHARACTER", value_parser = parse_pair)]
     cast: Vec<(String, String)>,
+    /// The option to take at each choice, by id or by number [default: the first that has not been tried]
+    #[arg(long, value_name = "ID,ID…", value_delimiter = ',')]
+    choose: Vec<String>,
+    /// Set one of the film's parameters. May be repeated
+    #[arg(long, value_name = "NAME=VALUE", value_parser = parse_param)]
+    param: Vec<(String, String)>,
+    /// Where the film's origin is in the world, in metres, and its yaw in degrees
+    #[arg(long, value_name = "X,Y,Z,YAW", value_parser = parse::anchor, allow_hyphen_values = true)]
+    anchor: Option<[f64; 4]>,
+    /// Play it in one of the film's places
+    #[arg(long, value_name = "NAME")]
+    place: Option<String>,
+}
+
+fn parse_param(text: &str) -> Result<(String, String), &'static str> {
+    let (name, value) = text.split_once('=').ok_or("write a name, = and a value, as in name=Ada")?;
+    Ok((name.trim().to_owned(), value.to_owned()))
 }
 
 fn parse_pair(text: &str) -> Result<(String, String), &'static str> {
@@ -44,6 +61,10 @@ impl OptionArgs {
     pub fn options(&self) -> Options {
         let options = self.language.iter().fold(Options::new(), |options, language| options.language(language));
         let options = self.voice_language.iter().fold(options, |options, language| options.voice_language(language));
+        let options = self.choose.iter().fold(options, |options, option| options.choose(option.trim()));
+        let options = self.param.iter().fold(options, |options, (name, value)| options.param(name, value));
+        let options = self.anchor.iter().fold(options, |options, &[x, y, z, yaw]| options.anchor([x, y, z], yaw));
+        let options = self.place.iter().fold(options, |options, place| options.place(place));
         self.cast.iter().fold(options, |options, (actor, character)| options.cast(actor, character))
     }
 
@@ -77,13 +98,10 @@ impl FilmArgs {
 
 /// A film with a take replayed, or else with its own rays cast.
 pub fn prepare(film: &Film, assets: &Assets, take: Option<&Path>) -> anyhow::Result<Stage> {
-    let stage = film.prepare(assets)?;
-    match take {
-        Some(path) => {
-            stage.with_take(&Take::load(path, &Disk)?).map_err(|cause| anyhow!("{}: {cause}", path.display()))
-        }
-        None => Ok(assets.keep_in_view(&stage)?),
-    }
+    let Some(path) = take else { return Ok(assets.keep_in_view(&film.prepare_route(assets)?)?) };
+    let take = Take::load(path, &Disk)?;
+    let stage = film.with_options(&take.options(film.options()))?.prepare_route(assets)?;
+    stage.with_take(&take).map_err(|cause| anyhow!("{}: {cause}", path.display()))
 }
 
 /// The film that an argument names.

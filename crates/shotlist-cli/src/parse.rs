@@ -48,6 +48,14 @@ pub fn metres(text: &str) -> Result<f64, String> {
     metres.ok_or_else(|| "expected a positive length, such as 60 or 1.5km".into())
 }
 
+pub fn anchor(text: &str) -> Result<[f64; 4], String> {
+    let numbers: Result<Vec<f64>, _> = text.split(',').map(between(-1e23, 1e23)).collect();
+    numbers
+        .ok()
+        .and_then(|numbers| numbers.try_into().ok())
+        .ok_or("expected X, Y and Z in metres and a yaw in degrees, such as 10,0,-4,90".into())
+}
+
 pub fn rate(text: &str) -> Result<Rate, String> {
     Rate::parse(text).ok_or("expected a frame rate, such as 24, 29.97 or 24000/1001".into())
 }

@@ -99,12 +99,13 @@ fn describe(stage: &Stage, time: Time, frame: &Frame, with_bones: bool) -> Value
     let clip = |clip: &shotlist::ClipState| json!({ "actor": name(clip.actor), "clip": film.clips()[clip.name], "time": clip.time, "weight": clip.weight });
     let sound = |state: &shotlist::SoundState| {
         let sound = &stage.sounds()[state.sound];
-        json!({ "name": sound.name, "file": sound.file.to_string_lossy(), "position": state.position, "gain": state.gain })
+        json!({ "name": sound.name, "file": sound.file.to_string_lossy(), "position": state.position, "gain": state.gain, "rate": state.rate })
     };
     let subtitle = |&index: &usize| {
         let line = &film.subtitles()[index];
         json!({ "language": film.languages()[line.language], "text": line.text, "speaker": line.speaker })
     };
+    let options = film.choice_at(frame.time).into_iter().flat_map(|choice| &choice.options);
     let said = film.lines().iter().filter(|line| (line.start..line.end).contains(&frame.time));
     json!({
         "time": time.seconds(),
@@ -123,6 +124,6 @@ fn describe(stage: &Stage, time: Time, frame: &Frame, with_bones: bool) -> Value
         "clips": frame.clips.iter().map(clip).collect::<Value>(),
         "sounds": frame.sounds.iter().map(sound).collect::<Value>(),
         "lines": said.map(|line| json!({ "id": line.id, "who": line.who, "text": line.text })).collect::<Value>(),
-        "subtitles": frame.subtitles.iter().map(subtitle).collect::<Value>(),
+        "options": options.map(|option| json!({ "id": option.id, "text": option.text })).collect::<Value>(), "subtitles": frame.subtitles.iter().map(subtitle).collect::<Value>(),
     })
 }

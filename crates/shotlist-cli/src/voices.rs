@@ -38,9 +38,10 @@ pub struct Args {
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let film = args.options.compile(&Document::load(load::film_path(&args.film), &Disk)?)?;
-    ensure!(!film.lines().is_empty(), "{} has no lines; give it a `script` or `lines`", args.film.display());
+    let lines = film.script(false);
+    ensure!(!lines.is_empty(), "{} has no lines; give it a `script` or `lines`", args.film.display());
     let mut speakers: Vec<String> = Vec::new();
-    for who in film.lines().iter().map(|line| name_key(&line.who)) {
+    for who in lines.iter().map(|line| name_key(&line.who)) {
         speakers.extend((!speakers.contains(&who)).then_some(who));
     }
     if let Some((who, _)) =
@@ -51,8 +52,8 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
             shotlist::inspect::suggest(who, speakers.iter().map(String::as_str), "speaker")
         );
     }
-    let (bar, mut made, mut wordless) = (progress(film.lines().len() as u64).with_message("lines"), 0, 0);
-    for line in bar.wrap_iter(film.lines().iter()) {
+    let (bar, mut made, mut wordless) = (progress(lines.len() as u64).with_message("lines"), 0, 0);
+    for line in bar.wrap_iter(lines.iter()) {
         let (file, heard) = (&line.delivery.file, line.delivery.heard);
         if file.symlink_metadata().is_ok() || line.delivery.is_games {
             continue;
@@ -67,7 +68,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         made += 1;
     }
     bar.finish_and_clear();
-    let kept = film.lines().len() - made - wordless;
+    let kept = lines.len() - made - wordless;
     print::message(format_args!(
         "made {}; {kept} had a recording, and {wordless} had no words in this language",
         print::counted(made, "voice")

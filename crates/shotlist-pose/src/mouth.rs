@@ -42,6 +42,16 @@ impl Mouth {
         )
     }
 
+    /// Its shapes, as a take saves them.
+    pub fn bytes(&self) -> &[u8] {
+        self.0.as_flattened()
+    }
+
+    /// The mouth that [`bytes`](Self::bytes) came from.
+    pub fn from_bytes(bytes: &[u8]) -> Self {
+        Self(bytes.as_chunks().0.to_vec())
+    }
+
     /// A guess from the spelling, for a line that has no recording.
     pub fn of_text(text: &str, seconds: f64) -> Self {
         let shape = |letter: char| match letter {

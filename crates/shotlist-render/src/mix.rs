@@ -144,7 +144,11 @@ impl<'a> Mixer<'a> {
         let whole = self.samples_of(sound);
         let (from, to) = (whole.start.max(samples.start), whole.end.min(samples.end));
         let own = &mut own[..(to - from).max(0) as usize];
-        if let Err(fault) = voice.play(self.assets, (from - whole.start) as u64, own) {
+        let played = match self.stage.is_slowed(sound) {
+            true => voice.play_at(self.assets, |index| self.position(sound, from + index as i64 - whole.start), own),
+            false => voice.play(self.assets, (from - whole.start) as u64, own),
+        };
+        if let Err(fault) = played {
             return self.note(fault);
         }
         let mixed = block[(from - samples.start) as usize..].chunks_mut(GAIN_STEP);
@@ -158,6 +162,13 @@ impl<'a> Mixer<'a> {
         if whole.end > samples.end {
             self.playing.push((sound, voice));
         }
+    }
+
+    /// How many samples of its own a sound has got through, some samples after its start.
+    fn position(&self, index: usize, sample: i64) -> f64 {
+        let sound = &self.stage.sounds()[index];
+        let seconds = self.stage.sound_position(index, sound.start + Time::from_ticks(sample * TICKS_PER_SAMPLE));
+        (seconds - sound.offset) * f64::from(RATE)
     }
 
     /// The gain some samples into a sound. It is held at the end, so that only a fade that was asked for is heard.

@@ -59,7 +59,9 @@ impl Version {
         assets_age: u64,
     ) -> Result<Self, Vec<Fault>> {
         static NEXT: AtomicU64 = AtomicU64::new(1);
-        let stage = Film::compile_for(document, options).and_then(|film| film.prepare(&*assets)).map_err(Fault::all)?;
+        let stage = Film::compile_for(document, options)
+            .and_then(|film| Ok(film.prepare_route(&*assets)?.unanchored()))
+            .map_err(Fault::all)?;
         let unusable = |message: String| {
             let file = document.files()[0].path().to_owned();
             vec![Fault { message, hint: String::new(), file, line: 0, severity: Severity::Error }]

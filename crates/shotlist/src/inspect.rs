@@ -15,7 +15,7 @@ pub use shotlist_text::suggest;
 use crate::actors::role::Role;
 use crate::data::{Frame, IndexedModel, Model, RoleId, find_standard_clip, usual_turn};
 use crate::film::{Film, ShotPlan};
-use crate::kit::Sampler;
+use crate::kit::{Outline, Sampler};
 use crate::motion::kick::Kick;
 use crate::motion::overlay::Overlay;
 use crate::motion::path::{Marker, PathPlan, Waypoint};
@@ -142,7 +142,12 @@ impl Film {
     /// The time that an actor's film-wide keys go by: film time, less the time that it has spent held.
     #[doc(hidden)]
     pub fn clock(&self, actor: usize, time: Time) -> Time {
-        self.plan.outline.holds.clock(RoleId::actor(actor), time)
+        let Outline { holds, speeds, .. } = &self.plan.outline;
+        if holds.is_ever_held(RoleId::actor(actor)) {
+            speeds.screen(holds.clock(RoleId::actor(actor), speeds.action(time)))
+        } else {
+            time
+        }
     }
 
     /// The actors whose keys a shot replaces.
@@ -218,7 +223,7 @@ impl Stage {
     #[doc(hidden)]
     pub fn steady_camera(&self, shot: usize, time: Time, frame: &mut Frame) -> (Pose, f64) {
         let mut cx = self.sampler(shot, time, &mut frame.scratch);
-        (cx.steady(RoleId::CAMERA), cx.angle().fov)
+        (self.to_world(cx.steady(RoleId::CAMERA)), cx.angle().fov)
     }
 
     /// The same with any blend, but still without shake, kick and `keep_in_view`.
@@ -226,7 +231,7 @@ impl Stage {
     pub fn blended_camera(&self, shot: usize, time: Time, frame: &mut Frame) -> (Pose, f64) {
         let mut cx = self.sampler(shot, time, &mut frame.scratch);
         let steady = cx.steady(RoleId::CAMERA);
-        (cx.blended(steady), cx.shown_angle().fov)
+        (self.to_world(cx.blended(steady)), cx.shown_angle().fov)
     }
 
     #[doc(hidden)]
@@ -237,7 +242,11 @@ impl Stage {
             cx.carrier(RoleId::CAMERA).map_or((Pose::IDENTITY, [1.0; 3]), |(pose, scale)| (pose, scale.into()));
         let turn = cx.turned(RoleId::CAMERA, rotation::IDENTITY);
         let slide = role.view_offset.as_ref().map_or([0.0; 3], |offset| offset.eval(cx));
-        CameraMount { axes, scale, ride: cx.ridden(&role.position).unwrap_or_default().into(), turn, slide }
+        let ride = rotation::rotate(
+            self.to_world(Pose::IDENTITY).rotation,
+            cx.ridden(&role.position).unwrap_or_default().into(),
+        );
+        CameraMount { axes: self.to_world(axes), scale, ride, turn, slide }
     }
 
     /// The length of the file of one of its sounds, if the host knows it.

@@ -65,11 +65,12 @@ pub mod inspect;
 mod player;
 
 pub use data::{
-    Actor, ActorState, Align, Atmosphere, Blend, Body, Bus, ClipState, Color, Cone, Cue, EffectState, Event, EventKind,
-    Finish, Fit, Frame, Landmark, Lens, Light, LightKind, Line, Model, Outcome, Pattern, PatternKind, Recoil, Section,
-    Shape, Shot, Sightline, Sky, Sound, SoundState, Subtitle, Surface, Title, TitleState, View, Viewport, VisorMark,
-    VisorShape, World,
+    Actor, ActorState, Align, Atmosphere, Blend, Body, Bus, Choice, ChoiceOption, ClipState, Color, Cone, Cue, CueData,
+    EffectState, Event, EventKind, Finish, Fit, Frame, Landmark, Lens, Light, LightKind, Line, Model, Outcome, Pattern,
+    PatternKind, Recoil, Section, Shape, Shot, Sightline, Sky, Sound, SoundState, Subtitle, Surface, Title, TitleState,
+    Value, View, Viewport, VisorMark, VisorShape, World,
 };
+pub use dialogue::LiveLine;
 pub use film::{Film, Options, json_schema, reference};
 pub use motion::participant::{Moment, Nudge, Participant};
 pub use player::{AtEnd, PlayError, Player, Reel, Showing, Stand};

@@ -54,6 +54,7 @@ fn faults_in_preparing(context: &FilmContext, report: &mut Report) {
             WarningKind::MissingTranslation => Code::MissingTranslation,
             WarningKind::MissingExpression => Code::MissingExpression,
             WarningKind::ShotsOverlap => Code::ShotsOverlap,
+            WarningKind::UnreachableLine => Code::UnreachableLine,
             WarningKind::IgnoredExtension => Code::IgnoredExtension,
             WarningKind::CoarseLag => Code::CoarseLag,
             WarningKind::LagAcrossCut => Code::LagAcrossCut,

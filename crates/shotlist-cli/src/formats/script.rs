@@ -4,7 +4,7 @@ use super::converter::{Converter, ExportJob, Format, Scope};
 use crate::files;
 use anyhow::{Result, ensure};
 use rust_xlsxwriter::Workbook;
-use shotlist::Line;
+
 use shotlist_text::script::as_text_cell;
 use std::collections::BTreeSet;
 
@@ -24,11 +24,15 @@ impl Converter<ExportJob> for ExportOptions {
     }
 }
 
-/// The header, and a row for each line. The last two columns are for whoever records it, and are not read back.
+/// The header, and a row for each line and option. The last two columns are for whoever records it, and are not read back.
 fn rows(job: &ExportJob) -> Result<Vec<Vec<String>>> {
     let film = job.stage.film();
-    let lines: Vec<&Line> =
-        film.lines().iter().filter(|line| job.shot.is_none_or(|shot| film.shot_at(line.start) == shot)).collect();
+    let mut lines = film.script(true);
+    if let Some(shot) = job.shot {
+        let shown: BTreeSet<&String> =
+            film.lines().iter().filter(|line| film.shot_at(line.start) == shot).map(|line| &line.id).collect();
+        lines.retain(|line| shown.contains(&line.id));
+    }
     ensure!(!lines.is_empty(), "there are no lines to write; a film has them from its `script` or its `lines`");
     let languages = &film.languages()[..lines.iter().map(|line| line.delivery.texts.len()).max().unwrap_or(0).max(1)];
     let keys: BTreeSet<&str> =
@@ -40,7 +44,7 @@ fn rows(job: &ExportJob) -> Result<Vec<Vec<String>>> {
     let mut rows =
         vec![titles.chain(keys.iter().chain(&["recording", "seconds"]).map(|&key| key.to_owned())).collect()];
     let (folder, home) = (film.document().files()[0].path().with_file_name(""), job.output.with_file_name(""));
-    for line in lines {
+    for line in &lines {
         let (delivery, to) = (&line.delivery, line.to.map(|to| film.actors()[to].name.clone()));
         let mut row = vec![line.id.clone(), delivery.speaker.clone(), to.unwrap_or_default()];
         row.extend(
@@ -57,7 +61,7 @@ fn rows(job: &ExportJob) -> Result<Vec<Vec<String>>> {
         }
         row.extend([
             delivery.file.strip_prefix(&folder).unwrap_or(&delivery.file).display().to_string(),
-            format!("{:.2}", (line.end - line.start).seconds()),
+            if line.who.is_empty() { String::new() } else { format!("{:.2}", line.end.seconds()) },
         ]);
         rows.push(row);
     }

@@ -88,6 +88,26 @@ impl Voice {
         Ok(())
     }
 
+    /// The same at a changing rate. `position` gives the output sample that each of the block's stands for.
+    pub fn play_at(
+        &mut self,
+        assets: &Assets,
+        position: impl Fn(usize) -> f64,
+        block: &mut [[f32; 2]],
+    ) -> Result<(), AssetError> {
+        let first = position(0).floor();
+        let mut steady = vec![[0.0; 2]; (position(block.len()) - first) as usize + 2];
+        self.play(assets, first as u64, &mut steady)?;
+        for (index, output) in block.iter_mut().enumerate() {
+            let [here, next] = [index, index + 1].map(|index| position(index) - first);
+            let (from, to) = (steady[here as usize], steady[here as usize + 1]);
+            // A sound that has all but stopped would leave the speaker pushed out, so it fades.
+            let gain = (20.0 * (next - here)).min(1.0) as f32;
+            *output = [0, 1].map(|side| gain * (from[side] + (to[side] - from[side]) * here.fract() as f32));
+        }
+        Ok(())
+    }
+
     /// Slides the window until it holds input samples `from..to`, with silence past the file's end.
     fn cover(&mut self, assets: &Assets, from: i64, to: i64) -> Result<(), AssetError> {
         loop {

@@ -50,10 +50,15 @@ impl TextOverlay {
         let Some((language, font)) = &self.subtitles else { return };
         let showing = frame.subtitles.iter().filter_map(|&index| film.subtitles().get(index));
         let lines: Vec<_> = showing.filter(|line| line.language == *language).map(|line| line.text.as_str()).collect();
-        if lines.is_empty() {
+        // A game draws its own menu. The preview lists the options, and marks the one that its route takes.
+        let options = film.choice_at(frame.time).into_iter().flat_map(|choice| {
+            let mark = |index| if choice.made.is_some_and(|made| made.0 == index) { ["[ ", " ]"] } else { [""; 2] };
+            choice.options.iter().enumerate().map(move |(index, option)| mark(index).join(&option.text))
+        });
+        let words = lines.into_iter().map(str::to_owned).chain(options).collect::<Vec<_>>().join("\n");
+        if words.is_empty() {
             return;
         }
-        let words = lines.join("\n");
         self.showing.take_if(|(shown, ..)| *shown != words);
         let (_, edge, letters) = self.showing.get_or_insert_with(|| {
             let [left, top, width, height] = viewport.picture;

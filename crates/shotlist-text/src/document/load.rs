@@ -6,10 +6,11 @@ use crate::file::TextFile;
 use crate::limits;
 use crate::node::{Data, Entry, Node};
 use crate::place::Place;
-use crate::script::{self, Script};
+use crate::script::{self, Logic, Script};
 use crate::source::{Source, path_hint, read_text, resolve, why_missing};
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 pub(super) fn load(path: &Path, source: &dyn Source) -> Result<Contents, Errors> {
     let text = read_text(source, path).map_err(|cause| {
@@ -27,10 +28,15 @@ pub(super) fn load(path: &Path, source: &dyn Source) -> Result<Contents, Errors>
     };
     loader.merge_file(0);
     let named = loader.root.iter().find(|entry| entry.key == "script").map(|entry| entry.node.clone());
-    let scripts = named.iter().flat_map(Node::items).filter_map(|node| loader.script(node)).collect();
+    let is_yarn = |node: &&Node| {
+        node.get("file").unwrap_or(node).text().is_some_and(|file| script::extension(file.as_ref()) == "yarn")
+    };
+    let (yarn, others): (Vec<&Node>, Vec<&Node>) = named.iter().flat_map(Node::items).partition(is_yarn);
+    let mut scripts = others.into_iter().filter_map(|node| loader.script(node)).collect();
+    let logic = loader.yarn(&yarn, &mut scripts);
     Errors::check(loader.errors)?;
     let root = Node::table(Place::default(), loader.root);
-    Ok(Contents { files: loader.files, root, scripts, assets: loader.assets })
+    Ok(Contents { files: loader.files, root, scripts, logic, assets: loader.assets })
 }
 
 struct Loader<'a> {
@@ -140,6 +146,22 @@ impl Loader<'_> {
         let lines =
             Script::parse(&self.files[index], index).and_then(|script| script.lines(node.get("scene"), file.place));
         lines.map_err(|(place, message, hint)| self.error(place, message, hint)).ok()
+    }
+
+    /// Compiles all the Yarn files together, and puts their lines before the other scripts', which amend them.
+    fn yarn(&mut self, named: &[&Node], scripts: &mut Vec<Vec<Node>>) -> Option<Arc<dyn Logic>> {
+        let (place, scene) = (named.first()?.place, named.iter().find_map(|node| node.get("scene")));
+        let read = |node: &&Node| {
+            let file = node.get("file").unwrap_or(node);
+            self.read(resolve(self.files[file.place.file()].path(), file.text()?), file.place)
+        };
+        let indices: Vec<usize> = named.iter().map(read).collect::<Option<_>>()?;
+        let files: Vec<_> = indices.into_iter().map(|index| (index, &self.files[index])).collect();
+        let (logic, lines) = script::load_yarn(&files, scene, place, scripts)
+            .map_err(|(place, message, hint)| self.error(place, message, hint))
+            .ok()?;
+        scripts.insert(0, lines);
+        Some(logic)
     }
 
     fn note_assets(&mut self, node: &Node) {

@@ -6,6 +6,7 @@ use crate::diagnostic::{Diagnostic, Errors, Severity};
 use crate::file::TextFile;
 use crate::node::Node;
 use crate::place::{Location, Place};
+use crate::script::Logic;
 use crate::source::Source;
 use std::collections::BTreeMap;
 use std::io;
@@ -26,6 +27,8 @@ struct Contents {
     root: Node,
     /// The lines of each file in `script`.
     scripts: Vec<Vec<Node>>,
+    /// What decides the order of the first script's lines, if they are in Yarn.
+    logic: Option<Arc<dyn Logic>>,
     /// Every model, font and sound named, with the cause if it is not there.
     assets: BTreeMap<PathBuf, Option<String>>,
 }
@@ -85,6 +88,7 @@ impl Document {
                 files,
                 root: self.0.root.clone(),
                 scripts: self.0.scripts.clone(),
+                logic: self.0.logic.clone(),
                 assets: self.0.assets.clone(),
             })),
             node,
@@ -101,6 +105,12 @@ impl Document {
     #[doc(hidden)]
     pub fn scripts(&self) -> &[Vec<Node>] {
         &self.0.scripts
+    }
+
+    /// What decides the order of the first script's lines, if they are in Yarn.
+    #[doc(hidden)]
+    pub fn logic(&self) -> Option<&Arc<dyn Logic>> {
+        self.0.logic.as_ref()
     }
 
     /// The file that a path means, given the place where it is written.

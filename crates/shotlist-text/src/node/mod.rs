@@ -135,6 +135,21 @@ impl Node {
         if let Data::Table(entries) = &self.data { entries } else { &[] }
     }
 
+    pub fn entries_mut(&mut self) -> &mut [Entry] {
+        if let Data::Table(entries) = &mut self.data { entries } else { &mut [] }
+    }
+
+    /// The same table with a key set. Any other value is left as it is.
+    pub fn with(mut self, key: &str, node: Node) -> Self {
+        if let Data::Table(entries) = &mut self.data {
+            match entries.iter_mut().find(|entry| entry.key == key) {
+                Some(entry) => entry.node = node,
+                None => entries.push(Entry { key: key.to_owned(), place: node.place, node }),
+            }
+        }
+        self
+    }
+
     pub fn get(&self, key: &str) -> Option<&Node> {
         self.entries().iter().find(|entry| entry.key == key).map(|entry| &entry.node)
     }

@@ -1,10 +1,15 @@
 //! Scripts: sheets and screenplays, read into the tables that a film would write under `lines`.
 
 mod fountain;
+mod logic;
 mod sheet;
 #[cfg(feature = "xlsx")]
 mod workbook;
 
+#[cfg(feature = "yarn")]
+mod yarn;
+
+pub use logic::{Logic, Run, Step, Words};
 pub use sheet::as_text_cell;
 
 use crate::diagnostic::{backticked, suggest};
@@ -13,8 +18,9 @@ use crate::node::{Data, Entry, Node};
 use crate::place::Place;
 use crate::source::{Source, read_text};
 use std::path::Path;
+use std::sync::Arc;
 
-pub const EXTENSIONS: [&str; 4] = ["csv", "tsv", "xlsx", "fountain"];
+pub const EXTENSIONS: [&str; 5] = ["csv", "tsv", "xlsx", "fountain", "yarn"];
 
 /// A place, what is wrong there, and what to do about it.
 pub type Fault = (Place, String, String);
@@ -31,7 +37,7 @@ pub struct Scene {
     pub lines: Vec<Node>,
 }
 
-fn extension(path: &Path) -> String {
+pub(crate) fn extension(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
@@ -68,12 +74,41 @@ fn entry(place: Place, key: &str, data: Data) -> Entry {
     Entry { key: key.to_owned(), place, node: Node::new(place, data) }
 }
 
+/// Some Yarn files as one script: its logic and its lines. `tables` are the rows of later scripts, which it makes fit.
+#[cfg(feature = "yarn")]
+pub(crate) fn load_yarn(
+    files: &[(usize, &TextFile)],
+    scene: Option<&Node>,
+    place: Place,
+    tables: &mut [Vec<Node>],
+) -> Result<(Arc<dyn Logic>, Vec<Node>), Fault> {
+    let (yarn, lines) = yarn::Yarn::load(files, scene, place)?;
+    tables.iter_mut().for_each(|rows| yarn.adapt(&lines, rows));
+    Ok((Arc::new(yarn), lines))
+}
+
+#[cfg(not(feature = "yarn"))]
+pub(crate) fn load_yarn(
+    _: &[(usize, &TextFile)],
+    _: Option<&Node>,
+    place: Place,
+    _: &mut [Vec<Node>],
+) -> Result<(Arc<dyn Logic>, Vec<Node>), Fault> {
+    Err((
+        place,
+        "this program was built without the `yarn` feature of Shotlist".to_owned(),
+        "build it with that feature".to_owned(),
+    ))
+}
+
 impl Script {
     /// Parses the file that has this index in its document.
     pub fn parse(file: &TextFile, index: usize) -> Result<Self, Fault> {
         let scenes = match &*extension(file.path()) {
             "csv" | "tsv" | "xlsx" => sheet::parse(file.text(), index)?,
             "fountain" => fountain::parse(file.text(), index)?,
+            #[cfg(feature = "yarn")]
+            "yarn" => return yarn::scenes(file, index),
             other => {
                 return Err((
                     Place::new(index, 0..0),

@@ -6,9 +6,10 @@ use crate::place::Place;
 use csv::{Reader, ReaderBuilder, StringRecord, Trim};
 use std::collections::HashMap;
 
-const TEXTS: [&str; 8] = ["id", "who", "to", "voice", "gesture", "expression", "size", "direction"];
-const TIMES: [&str; 3] = ["gap", "at", "length"];
-const FLAGS: [&str; 2] = ["off_screen", "together"];
+const TEXTS: [&str; 12] =
+    ["id", "who", "to", "voice", "gesture", "expression", "size", "direction", "next", "on_timeout", "if", "unless"];
+const TIMES: [&str; 4] = ["gap", "at", "length", "timeout"];
+const FLAGS: [&str; 3] = ["off_screen", "together", "once"];
 
 /// The header may come after this many rows of titles.
 const TITLE_ROWS: usize = 30;
@@ -52,7 +53,13 @@ fn key_of(title: &str) -> Option<String> {
         ));
     }
     let key = title.replace([' ', '-'], "_");
-    TEXTS.iter().chain(&TIMES).chain(&FLAGS).chain(&["text", "scene"]).any(|known| *known == key).then_some(key)
+    TEXTS
+        .iter()
+        .chain(&TIMES)
+        .chain(&FLAGS)
+        .chain(&["text", "scene", "language"])
+        .any(|known| *known == key)
+        .then_some(key)
 }
 
 fn is_header(row: &StringRecord) -> bool {
@@ -155,6 +162,7 @@ fn value(key: &str, cell: &str) -> Data {
         (_, Some(number)) => Data::Number(number),
         ("true" | "yes" | "y" | "x" | "1", _) if FLAGS.contains(&key) => Data::Flag(true),
         ("false" | "no" | "n" | "0", _) if FLAGS.contains(&key) || key == "gesture" => Data::Flag(false),
+        ("false", _) if key == "next" => Data::Flag(false),
         (lower, _) if key == "size" => Data::Text(lower.replace([' ', '_'], "-")),
         _ => Data::Text(
             cell.strip_prefix('\'')
@@ -166,11 +174,13 @@ fn value(key: &str, cell: &str) -> Data {
     }
 }
 
-/// Plain `text` is kept under the language with no name.
+/// Plain `text` is kept under the row's `language`, or else under the language with no name.
 pub(super) fn line(place: Place, cells: &[(&str, &str)]) -> Node {
     let (mut entries, mut texts) = (Vec::<Entry>::new(), Vec::new());
-    for &(key, cell) in cells {
+    let own = cells.iter().find(|cell| cell.0 == "language").map_or("", |cell| cell.1);
+    for &(key, cell) in cells.iter().filter(|cell| cell.0 != "language") {
         match key.strip_prefix("text") {
+            Some("") => texts.push(entry(place, own, value(key, cell))),
             Some(language) => texts.push(entry(place, language.trim_start_matches('.'), value(key, cell))),
             None => entries.push(entry(place, key, value(key, cell))),
         }

@@ -152,7 +152,7 @@ pub(super) fn read_clip_name(c: &mut Reader, node: &Node) -> Option<usize> {
 
 fn read_clip(c: &mut Reader, node: &Node) -> Option<Clip> {
     if !node.is_table() {
-        return Some(Clip::new(read_clip_name(c, node)?, c.scope.span[0], node.place));
+        return Some(Clip::new(read_clip_name(c, node)?, c.span()[0], node.place));
     }
     let fields = c.open(node, &CLIP)?;
     Some(Clip {
@@ -164,7 +164,7 @@ fn read_clip(c: &mut Reader, node: &Node) -> Option<Clip> {
 }
 
 pub(super) fn read_playback(c: &mut Reader, fields: Fields) -> Option<Clip> {
-    let start = c.optional(fields, "at", Reader::moment).unwrap_or(c.scope.span[0]);
+    let start = c.optional(fields, "at", Reader::moment).unwrap_or(c.span()[0]);
     let speed = c.optional(fields, "speed", read_speed).unwrap_or(Speed::Steady(1.0));
     let offset = c.scalar_or(fields, "offset", Quantity::SECONDS, 0.0);
     Some(Clip { speed, offset, ..Clip::new(c.required(fields, "clip", read_clip_name)?, start, fields.node.place) })

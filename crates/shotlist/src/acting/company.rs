@@ -2,12 +2,13 @@
 
 use super::actions::{ANY_ACTION, AnyAction, Facing, read_action, start_seated};
 use super::conversation::Share;
+use super::edges::Edges;
 use super::gaze::LIMITS;
 use super::handling::Handling;
 use super::performance::Performance;
 use super::performer::Performer;
 use super::scene::{Planned, Refusal, Scene, Spot};
-use super::survey::Survey;
+use super::survey::PassageSurvey;
 use crate::data::{ActionInfo, RoleId};
 use crate::kit::{Fields, MarkerTime, Reader, Scope, Wait};
 use crate::motion::path::marker_names;
@@ -46,9 +47,11 @@ struct Part<'d> {
     id: RoleId,
     fields: Fields<'d>,
     actions: VecDeque<Entry<'d>>,
+    /// The first action that is written, on whichever route that is.
+    opening: Option<(AnyAction, Place)>,
     /// Its written looks, each of which may make it turn round.
     looks: &'d [Node],
-    /// When its last action ended.
+    /// When its last action ended. Here and below, times are the action's.
     free: Time,
     /// Whether the author has last said where it is to look, and which way it is to face.
     is_gazing: bool,
@@ -61,6 +64,9 @@ pub(crate) struct Company<'d> {
     scene: Option<Scene<'d>>,
     /// How many lines have been turned to.
     heard: usize,
+    /// One for each passage, or one for them all.
+    surveys: &'d [PassageSurvey],
+    pub edges: Edges,
 }
 
 fn in_part<'d, T>(c: &mut Reader<'d>, id: RoleId, read: impl FnOnce(&mut Reader<'d>) -> T) -> T {
@@ -83,9 +89,21 @@ impl<'d> Company<'d> {
         c: &mut Reader<'d>,
         characters: &[(RoleId, Fields<'d>)],
         speakers: &[usize],
-        survey: Option<&'d dyn Survey>,
+        surveys: &'d [PassageSurvey],
     ) -> Self {
+        let mut handled = std::collections::BTreeSet::new();
         let read_part = |&(id, fields): &(RoleId, Fields<'d>)| {
+            // What holds before any choice must not depend on the route, so it goes by all the actions that are written.
+            let written = id
+                .index()
+                .and_then(|actor| c.written_actors?.get(&c.outline.actors[actor].name))
+                .unwrap_or(fields.node);
+            let written = written.get("do").map_or(&[][..], Node::items);
+            let written: Vec<_> = written
+                .iter()
+                .filter_map(|node| Some((in_part(c, id, |c| read_action(c, node))?.1, node.place)))
+                .collect();
+            handled.extend(written.iter().filter_map(|action| action.0.prop()));
             let actions = in_part(c, id, |c| c.optional(fields, "do", |c, node| c.each(node.items(), read_entry)));
             let looks = fields.get("gaze").map_or(&[][..], Node::items);
             Part {
@@ -93,6 +111,7 @@ impl<'d> Company<'d> {
                 fields,
                 actions: actions.unwrap_or_default().into(),
                 looks,
+                opening: written.into_iter().next(),
                 free: Time::ZERO,
                 is_gazing: false,
                 is_facing: false,
@@ -100,19 +119,39 @@ impl<'d> Company<'d> {
         };
         let parts: Vec<Part> = characters.iter().map(read_part).collect();
         c.outline.needs_rehearsal |= parts.iter().any(|part| part.is_directed() || !part.looks.is_empty());
-        let scene = survey.filter(|_| !c.has_errors()).map(|survey| Scene {
-            survey,
+        let scene = surveys.first().filter(|_| !c.has_errors()).map(|(survey, _)| Scene {
+            survey: &**survey,
+            delay: 0.0,
             names: ["camera"].into_iter().chain(c.outline.actor_names.iter()).map(str::to_owned).collect(),
             others: survey.characters().into_iter().map(|entrance| (entrance.id, Performer::new(entrance))).collect(),
             props: BTreeMap::new(),
-            handled: parts.iter().flat_map(|part| &part.actions).filter_map(|entry| entry.action.prop()).collect(),
+            handled,
             transfers: 0,
             passings: Vec::new(),
         });
-        let mut company = Self { parts, scene, heard: 0 };
+        let mut company = Self { parts, scene, heard: 0, surveys, edges: Edges::default() };
         company.enter(c);
         company.place_speakers(speakers);
+        // Whoever might take a step after a choice must be posed in the same way before it.
+        let everyone = company.scene.iter_mut().flat_map(|scene| scene.others.values_mut());
+        for one in everyone.filter(|one| c.outline.is_interactive && one.can_step && one.performance.root.is_empty()) {
+            one.start_at(one.position, one.yaw);
+        }
         company
+    }
+
+    /// When everyone has finished all that has been planned.
+    pub fn rest(&self) -> Time {
+        self.parts.iter().map(|part| part.free).max().unwrap_or_default()
+    }
+
+    /// Goes on to the outline's last passage, which starts at a choice.
+    pub fn enter_passage(&mut self, c: &Reader) -> Option<()> {
+        let (scene, start) = (self.scene.as_mut()?, c.outline.speeds.action(c.outline.passages.last()?.start));
+        scene.others.values_mut().for_each(|one| one.shown = start.seconds());
+        let (survey, surveyed_start) = self.surveys.get(c.outline.passages.len() - 1)?;
+        (scene.survey, scene.delay) = (&**survey, (start - *surveyed_start).seconds());
+        Some(())
     }
 
     /// Lends one character and the rest of the scene to some planning, and reports it if that is refused.
@@ -140,8 +179,14 @@ impl<'d> Company<'d> {
         for part in &self.parts {
             let seat =
                 in_part(c, part.id, |c| c.optional(part.fields, "seated", Reader::actor_index)).map(RoleId::actor);
-            let (first, has_position) = (part.actions.front(), part.fields.has("position") || part.fields.has("world"));
-            let place = part.fields.get("seated").or(first.map(|entry| entry.node)).unwrap_or(part.fields.node).place;
+            let (first, has_position) =
+                (part.opening.as_ref(), part.fields.has("position") || part.fields.has("world"));
+            let place = part
+                .fields
+                .get("seated")
+                .map(|seat| seat.place)
+                .or(first.map(|first| first.1))
+                .unwrap_or(part.fields.node.place);
             Self::with_performer(&mut self.scene, c, part.id, place, |me, scene| {
                 me.can_step |= part.is_directed();
                 if let Some(seat) = seat {
@@ -151,7 +196,7 @@ impl<'d> Company<'d> {
                 }
                 first
                     .filter(|_| !has_position && seat.is_none())
-                    .map_or(Ok(()), |first| first.action.place_at_start(me, scene))
+                    .map_or(Ok(()), |first| first.0.place_at_start(me, scene))
             });
         }
         for (part, seat, ground, place) in sitters {
@@ -174,7 +219,7 @@ impl<'d> Company<'d> {
         let (unplaced, placed): (Vec<&Part>, Vec<&Part>) = parts.partition(is_unplaced);
         let (unplaced, host) = (
             Vec::from_iter(unplaced.iter().map(|part| part.id)),
-            placed.iter().min_by_key(|part| part.actions.len()).map(|part| part.id),
+            placed.iter().min_by_key(|part| part.opening.is_some()).map(|part| part.id),
         );
         (unplaced.len() + placed.len() > 1).then(|| scene.place_speakers(&unplaced, host))
     }
@@ -189,8 +234,18 @@ impl<'d> Company<'d> {
             let look = part.looks.first().filter(|_| self.scene.is_some()).and_then(|look| time_of(c, look).ok());
             due.extend(look.map(|at| (at, 2, index)));
         }
-        due.extend(c.outline.lines.get(self.heard).filter(|_| self.scene.is_some()).map(|line| (line.start, 3, 0)));
-        match due.into_iter().min() {
+        due.extend(
+            c.outline
+                .lines
+                .get(self.heard)
+                .filter(|_| self.scene.is_some())
+                .map(|line| (c.outline.speeds.action(line.start), 3, 0)),
+        );
+        let next = due.into_iter().min();
+        if self.edges.settle_one(c, next.map(|next| next.0)) {
+            return true;
+        }
+        match next {
             Some((_, 3, _)) => _ = self.turn_to_talk(c),
             Some((at, 2, part)) => self.turn_to_look(c, part, at),
             Some((start, _, part)) => _ = self.perform(c, part, start),
@@ -215,7 +270,7 @@ impl<'d> Company<'d> {
             .iter_mut()
             .filter(|part| part.id == id || Some(part.id) == partner)
             .for_each(|part| part.free = part.free.max(end));
-        name.into_iter().for_each(|name| c.moments.settle(name, [Some(start), Some(end)]));
+        name.into_iter().for_each(|name| self.edges.add_action(c, name, [start, end]));
 
         let passings = self.scene.iter_mut().flat_map(|scene| scene.passings.drain(..));
         let passings: Vec<(Arc<str>, Time)> =
@@ -226,7 +281,7 @@ impl<'d> Company<'d> {
             .flat_map(|path| marker_names(c, path))
             .map(|marker| (marker, start))
             .collect::<Vec<_>>();
-        passings.iter().cloned().chain(unpassed).for_each(|(marker, time)| c.moments.pass(marker, time));
+        passings.iter().cloned().chain(unpassed).for_each(|(marker, time)| self.edges.add_marker(c, marker, time));
         let (actor, partner, prop) =
             (id.index()?, partner.and_then(RoleId::index), action.prop().and_then(RoleId::index));
         c.outline.actions.push(ActionInfo {
@@ -255,13 +310,22 @@ impl<'d> Company<'d> {
     fn turn_to_talk(&mut self, c: &mut Reader<'d>) -> Option<()> {
         let line = &c.outline.lines[self.heard];
         self.heard += 1;
-        let (speaker, listener, start) = (RoleId::actor(line.actor?), RoleId::actor(line.to?), line.start);
-        for (id, other, delay) in [(speaker, listener, -0.1), (listener, speaker, 0.3)] {
+        let (speaker, listener, start) =
+            (RoleId::actor(line.actor?), RoleId::actor(line.to?), c.outline.speeds.action(line.start));
+        // A live line comes unannounced, and the game has told where its two really stand.
+        let spots = line
+            .delivery
+            .live
+            .map_or([speaker, listener].map(Spot::Actor), |live| live.places.map(|place| Spot::Point(place.into())));
+        let lead = if line.delivery.live.is_some() { 0.1 } else { -0.1 };
+        for (id, spot, delay) in [(speaker, spots[1], lead), (listener, spots[0], 0.3)] {
             let is_free =
                 |part: &Part| part.id == id && !part.is_gazing && !part.is_facing && !part.fields.has("clips");
-            self.parts.iter().position(is_free).into_iter().for_each(|index| {
-                self.turn(c, index, Spot::Actor(other), start + Time::from_seconds(delay), TALKING_ANGLE)
-            });
+            self.parts
+                .iter()
+                .position(is_free)
+                .into_iter()
+                .for_each(|index| self.turn(c, index, spot, start + Time::from_seconds(delay), TALKING_ANGLE));
         }
         Some(())
     }
@@ -303,7 +367,21 @@ impl<'d> Company<'d> {
         self.parts.iter().filter_map(wait).collect()
     }
 
+    /// From here on, the outline's actions have their times on screen.
     pub fn finish(self, c: &mut Reader<'d>) -> Performances {
+        let performances = self.perform_lines(c);
+        let speeds = &c.outline.speeds;
+        for action in &mut c.outline.actions {
+            action
+                .span
+                .iter_mut()
+                .chain(action.passings.iter_mut().map(|passing| &mut passing.1))
+                .for_each(|time| *time = speeds.screen(*time));
+        }
+        performances
+    }
+
+    fn perform_lines(self, c: &mut Reader<'d>) -> Performances {
         let Some(mut scene) = self.scene else { return Performances::default() };
         let lines = std::mem::take(&mut c.outline.lines);
         for part in self.parts.iter().filter(|_| !lines.is_empty()) {
@@ -332,7 +410,12 @@ fn spot_of(c: &mut Reader, own: RoleId, target: &Node) -> Option<Spot> {
 
 /// The `at` of a table, or the chain of names that it is waiting for.
 fn time_of(c: &mut Reader, table: &Node) -> Result<Time, Vec<String>> {
-    Ok(table.get("at").map(|at| c.moment_if_settled(at)).transpose()?.flatten().unwrap_or(Time::ZERO))
+    Ok(table
+        .get("at")
+        .map(|at| c.within(Scope::default(), |c| c.moment_if_settled(at)))
+        .transpose()?
+        .flatten()
+        .unwrap_or(Time::ZERO))
 }
 
 impl Part<'_> {

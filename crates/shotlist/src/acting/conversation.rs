@@ -71,6 +71,12 @@ fn chance(seed: u64, purpose: u64) -> f64 {
     0.5 + 0.5 * noise::signed(noise::hash(seed, purpose))
 }
 
+/// See [`Utterance::window`].
+fn window(line: &Line) -> [f64; 2] {
+    let (given, stopped) = line.delivery.live.map(|live| (live.given, live.stopped)).unzip();
+    [given.map_or(f64::NEG_INFINITY, Time::seconds), stopped.flatten().map_or(f64::INFINITY, Time::seconds)]
+}
+
 impl Share<'_, '_> {
     pub fn perform(&mut self, lines: &[Line]) -> Option<()> {
         let (own, actions) = (self.me.id.index()?, &self.c.outline.actions);
@@ -91,23 +97,29 @@ impl Share<'_, '_> {
         };
 
         // Whoever sets off in a silence draws the eye, and then whoever speaks does.
+        let speeds = &self.c.outline.speeds;
         let is_silent = |time: Time| {
+            let time = speeds.screen(time);
             lines[..lines.partition_point(|line| line.start <= time)].last().is_none_or(|line| line.end <= time)
         };
         let moves = actions.iter().filter(|action| {
             !is_mine(action.actor, action.partner) && action.kind != "face" && is_silent(action.span[0])
         });
-        let mut looks: Vec<(f64, usize)> = moves
-            .map(|action| (action.span[0].seconds() + 0.5 + chance(name, 0), action.actor))
+        let mut looks: Vec<(f64, usize, f64)> = moves
+            .map(|action| (action.span[0].seconds() + 0.5 + chance(name, 0), action.actor, 0.0))
             .filter(|look| is_near(look.1, look.0))
             .collect();
         let mut nods = Vec::new();
         for line in lines {
-            let (seed, [start, end]) = (seed_of(name, line), [line.start, line.end].map(Time::seconds));
+            let (seed, [start, end]) = (seed_of(name, line), [line.start, line.planned_end()].map(Time::seconds));
+            // Looks go by the action's clock, and nods by the screen's, as the voice does.
+            let ([given, stopped], cue) = (window(line), speeds.action(line.start).seconds());
             match line.actor {
-                Some(speaker) if speaker == own => looks.extend(line.to.map(|to| ((start - 0.3).max(0.0), to))),
-                Some(speaker) if line.to == Some(own) || is_near(speaker, start) => {
-                    looks.push((start + 0.2 + 0.3 * chance(seed, 1), speaker))
+                Some(speaker) if speaker == own => {
+                    looks.extend(line.to.map(|to| ((cue - 0.3).max(given).max(0.0), to, given)))
+                }
+                Some(speaker) if line.to == Some(own) || is_near(speaker, cue) => {
+                    looks.push((cue + 0.2 + 0.3 * chance(seed, 1), speaker, given))
                 }
                 _ => {}
             }
@@ -115,7 +127,7 @@ impl Share<'_, '_> {
                 && end - start > 1.5
                 && !line.words_in(0).ends_with(['?', '？', '!'])
                 && chance(seed, 2) < 0.55;
-            nods.extend(is_moved.then_some(end - 0.7));
+            nods.extend(Some(end - 0.7).filter(|&nod| is_moved && nod < stopped));
         }
         nods.sort_by(f64::total_cmp);
         nods.dedup_by(|later, earlier| *later - *earlier < 1.0);
@@ -129,19 +141,20 @@ impl Share<'_, '_> {
         Some(())
     }
 
-    /// An action has its own looks, so one that falls in an action waits for its end.
-    fn look(&mut self, mut looks: Vec<(f64, usize)>, busy: &[[f64; 2]]) {
+    /// An action has its own looks, so one that falls in an action waits for its end. Each has its time, its
+    /// target, and the time before which it may change nothing.
+    fn look(&mut self, mut looks: Vec<(f64, usize, f64)>, busy: &[[f64; 2]]) {
         looks.sort_by(|a, b| a.0.total_cmp(&b.0));
         let (me, mut added) = (&mut *self.me, Vec::<Look>::new());
         let (mut last, mut spans) = (None, busy.iter().peekable());
         let mut free = 0.0f64;
-        for (time, actor) in looks {
+        for (time, actor, given) in looks {
             free = free.max(time);
             while let Some(span) = spans.next_if(|span| span[0] - 0.2 <= free) {
                 (free, last) = (free.max(span[1] + 0.1), None);
             }
             if last.replace(actor) != Some(actor) {
-                added.pop_if(|earlier| earlier.at.seconds() > free - 0.25);
+                added.pop_if(|earlier| earlier.at.seconds() > given.max(free - 0.25));
                 added.push(Look::glance(
                     Time::from_seconds(free),
                     Some(Sight::Actor(RoleId::actor(actor), None)),
@@ -166,9 +179,11 @@ impl Share<'_, '_> {
     }
 
     fn deliver(&mut self, line: &Line, seed: u64, busy: &[[f64; 2]]) {
-        let (span, delivery) = ([line.start, line.end].map(Time::seconds), &line.delivery);
+        let (heard, window, delivery) = ([line.start, line.planned_end()], window(line), &line.delivery);
+        let (start, span) =
+            (self.c.outline.speeds.action(line.start), heard.map(|time| self.c.outline.speeds.action(time).seconds()));
         // The hands have the line from when any action ends, up to the next.
-        let mut free = [span[0] - 0.25, span[1] + 0.45];
+        let mut free = [window[0].max(span[0] - 0.25), span[1] + 0.45];
         for action in busy.iter().filter(|action| action[0] < span[1] + 0.45 && action[1] > span[0] - 0.25) {
             free = if action[0] - free[0] > free[1] - action[1] {
                 [free[0], action[0].min(free[1])]
@@ -182,7 +197,7 @@ impl Share<'_, '_> {
             let clip = Clip {
                 looped: false,
                 fade: 0.3,
-                ..Clip::new(self.c.outline.clip_names.add(name).0, line.start, line.place)
+                ..Clip::new(self.c.outline.clip_names.add(name).0, start, line.place)
             };
             self.lay(clip, None);
         } else if is_free && has_talk {
@@ -191,13 +206,15 @@ impl Share<'_, '_> {
                 offset: 3.0 * chance(seed, 3),
                 ..Clip::new(StandardClip::Talk as usize, Time::from_seconds(free[0]), line.place)
             };
-            self.lay(clip, Some(Time::from_seconds(free[1])));
+            self.lay(clip, Some(Time::from_seconds(free[1].min(window[1] + 0.46))));
         }
         let hands = [[0.15, 1.0], [0.9, 0.2], [0.7, 0.8], [0.0, 0.55]][(3.999 * chance(seed, 4)) as usize];
+        let free = free.map(|seconds| self.c.outline.speeds.screen(Time::from_seconds(seconds)).seconds());
         let (beating, expression) =
             ((free, if is_free && !has_talk { hands } else { [0.0; 2] }), self.expression(line));
         self.me.performance.talk.utterances.push(Utterance {
-            span,
+            span: heard.map(Time::seconds),
+            window,
             mouth: delivery.mouth.clone(),
             expression,
             beating,

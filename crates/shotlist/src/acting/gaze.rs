@@ -79,7 +79,7 @@ pub(super) fn read_gaze(c: &mut Reader, node: &Node) -> Option<Vec<Look>> {
 
 fn read_look(c: &mut Reader, node: &Node) -> Option<Look> {
     let fields = c.open(node, &GAZE)?;
-    let at = c.optional(fields, "at", Reader::moment).unwrap_or(c.scope.span[0]);
+    let at = c.optional(fields, "at", Reader::moment).unwrap_or(c.span()[0]);
     let read = |c: &mut Reader, node: &Node| {
         if node.flag() == Some(false) { Some(None) } else { read_sight(c, node).map(Some) }
     };
@@ -90,7 +90,7 @@ fn read_look(c: &mut Reader, node: &Node) -> Option<Look> {
         to,
         needs,
         place: node.place,
-        is_sudden: at <= c.scope.span[0],
+        is_sudden: at <= c.span()[0],
         most_pitch: LIMITS.y,
         clock: c.clock(),
     })

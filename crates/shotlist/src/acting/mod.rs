@@ -4,6 +4,7 @@ pub mod actions;
 pub mod clip;
 pub mod company;
 mod conversation;
+mod edges;
 mod floor;
 mod footwork;
 pub mod gaze;
@@ -87,7 +88,7 @@ impl Acting {
 }
 
 /// The clock that all actions go by. An actor with any cannot be held.
-pub(crate) const ACTION_CLOCK: Clock = Clock::Film;
+pub(crate) const ACTION_CLOCK: Clock = Clock::Action;
 
 /// Where a body stands, for taking points between the world and the axes that it is posed in.
 #[derive(Clone, Copy)]

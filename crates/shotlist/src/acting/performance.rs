@@ -46,22 +46,28 @@ pub(super) struct RootKey {
 
 /// A number that moves smoothly from one value to the next. It starts at 0.
 #[derive(Default)]
-pub(super) struct Ramp(Vec<[f64; 2]>);
+pub(super) struct Ramp(Vec<Slope>);
+
+struct Slope {
+    times: [f64; 2],
+    values: [f64; 2],
+}
 
 impl Ramp {
     pub fn at(&self, time: f64) -> f64 {
-        let next = self.0.partition_point(|key| key[0] <= time);
-        match (self.0[..next].last(), self.0.get(next)) {
-            (Some(from), Some(to)) => from[1] + (to[1] - from[1]) * smooth((time - from[0]) / (to[0] - from[0])),
-            (last, _) => last.map_or(0.0, |last| last[1]),
+        match self.0[..self.0.partition_point(|slope| slope.times[0] <= time)].last() {
+            Some(&Slope { times: [start, end], values: [from, to] }) if time < end => {
+                from + (to - from) * smooth((time - start) / (end - start))
+            }
+            last => last.map_or(0.0, |last| last.values[1]),
         }
     }
 
     /// Goes to a value between two times, in place of whatever it was to do from the first on.
-    pub fn go(&mut self, value: f64, [start, end]: [f64; 2]) {
-        let from = self.at(start);
-        self.0.truncate(self.0.partition_point(|key| key[0] < start));
-        self.0.extend([[start, from], [end, value]]);
+    pub fn go(&mut self, value: f64, times: [f64; 2]) {
+        let from = self.at(times[0]);
+        self.0.truncate(self.0.partition_point(|slope| slope.times[0] < times[0]));
+        self.0.push(Slope { times, values: [from, value] });
     }
 }
 

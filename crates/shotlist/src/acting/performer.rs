@@ -27,6 +27,8 @@ pub(super) struct Performer {
     pub now: f64,
     pub position: DVec3,
     pub yaw: f64,
+    /// The seconds up to which it has been shown, so that no plan may reach back before them.
+    pub shown: f64,
     /// While it sits: where it stood before.
     pub seated: Option<DVec3>,
     /// Whether its feet are to land side by side, as for sitting down, however it stands when it idles.
@@ -49,6 +51,7 @@ impl Performer {
             anatomy,
             can_step: is_free,
             now: 0.0,
+            shown: f64::NEG_INFINITY,
             position: thing.pose.position.into(),
             yaw: yaw_of(thing.pose.forward().into()),
             seated: None,
@@ -133,6 +136,9 @@ impl Performer {
         if self.performance.root.is_empty() {
             self.start_at(self.position, self.yaw);
         }
+        // It stays exactly where it was until now, whatever rounding the move starts with.
+        let stay = self.performance.root.last().map(|&last| RootKey { time: last.time.max(self.now), ..last });
+        self.performance.root.extend(stay);
         let keys = (seconds * KEYS_PER_SECOND).ceil().max(1.0) as u32;
         for since in (0..=keys).map(|key| seconds * f64::from(key) / f64::from(keys)) {
             (self.position, self.yaw) = at(since);
@@ -167,7 +173,7 @@ impl Performer {
     /// Looks at something, or ahead again, from some seconds after now.
     pub fn glance(&mut self, delay: f64, to: Option<Sight>) {
         let most_pitch = self.most_pitch();
-        let (at, glances) = (Time::from_seconds(self.now + delay), &mut self.performance.glances);
+        let (at, glances) = (Time::from_seconds(self.shown.max(self.now + delay)), &mut self.performance.glances);
         glances.truncate(glances.partition_point(|earlier| earlier.at < at));
         if to.is_some() || glances.last().is_some_and(|last| last.to.is_some()) {
             glances.push(Look::glance(at, to, most_pitch, self.place));

@@ -46,7 +46,7 @@ pub(super) fn read_reach(c: &mut Reader, node: &Node) -> Option<Reach> {
         side,
         target,
         is_own,
-        span: [Some(start).filter(|&start| start > c.scope.span[0]), end],
+        span: [Some(start).filter(|&start| start > c.span()[0]), end],
         fade,
         clock: c.clock(),
         needs,

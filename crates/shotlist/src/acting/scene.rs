@@ -34,6 +34,8 @@ pub(super) enum Spot {
 
 pub(super) struct Scene<'a> {
     pub survey: &'a dyn Survey,
+    /// How many seconds later this passage plays than it did in that survey.
+    pub delay: f64,
     /// The camera's name, and then each actor's.
     pub names: Vec<String>,
     /// All the characters but the one whose action is being planned.
@@ -52,8 +54,13 @@ impl Scene<'_> {
         format!("`{}`", self.names[id.slot()])
     }
 
+    /// It is rounded, so that the same question gets the same answer after any wait.
+    fn surveyed(&self, time: f64) -> Time {
+        Time::from_seconds(((time - self.delay) * 1e3).round() / 1e3)
+    }
+
     pub fn thing(&self, id: RoleId, time: f64) -> Thing {
-        self.survey.thing(id, Time::from_seconds(time))
+        self.survey.thing(id, self.surveyed(time))
     }
 
     /// Where a place is. A character who is on the move counts where it will stop.
@@ -148,6 +155,12 @@ impl Scene<'_> {
 
     /// The top of an actor and its parts at some points on the ground, where they have one.
     pub fn tops(&self, id: RoleId, time: f64, points: &[DVec2]) -> Vec<Option<f64>> {
+        let things = self.survey.parts(id).into_iter().chain([id]).flat_map(|part| self.thing(part, time).numbers());
+        let key = [id.slot() as f64].into_iter().chain(things).chain(points.iter().flat_map(DVec2::to_array));
+        self.survey.memo().get(key, || self.find_tops(id, time, points))
+    }
+
+    fn find_tops(&self, id: RoleId, time: f64, points: &[DVec2]) -> Vec<Option<f64>> {
         let mut tops = vec![None::<f64>; points.len()];
         let mut visit = |[a, b, c]: [DVec3; 3]| {
             let (first, second) = ((b - a).xz(), (c - a).xz());
@@ -164,7 +177,7 @@ impl Scene<'_> {
             .parts(id)
             .into_iter()
             .chain([id])
-            .for_each(|part| self.survey.triangles(part, Time::from_seconds(time), &mut visit));
+            .for_each(|part| self.survey.triangles(part, self.surveyed(time), &mut visit));
         tops
     }
 
@@ -174,26 +187,43 @@ impl Scene<'_> {
         parts.fold(self.thing(id, time).bounds(), |a, b| [a[0].min(b[0]), a[1].max(b[1])])
     }
 
-    /// A map of what is in a walker's way, out to a margin around itself and a point.
-    pub fn floor(&self, me: &Performer, point: DVec3, margin: f64) -> Floor {
+    /// Asks a question of a map of what is in a walker's way, out to a margin around itself and a point. `terms` are
+    /// whatever else the answer depends on.
+    pub fn on_floor<T: Clone + Send + Sync + 'static>(
+        &self,
+        me: &Performer,
+        (point, margin): (DVec3, f64),
+        terms: &[f64],
+        ask: impl FnOnce(&Floor) -> T,
+    ) -> T {
         let heights = [0.15, 0.85, 0.97].map(|share| me.position.y.max(point.y) + share * me.body.height);
         let (low, high) = (
             (me.position.min(point) - margin).with_y(heights[0]),
             (me.position.max(point) + margin).with_y(heights[2]),
         );
-        let (mut floor, time) =
-            (Floor::new([low.xz(), high.xz()], me.body.radius, heights), Time::from_seconds(me.now));
-        for id in self.survey.furniture(time, [low, high]).into_iter().filter(|id| !self.handled.contains(id)) {
-            self.survey.triangles(id, time, &mut |corners| floor.add_triangle(corners));
-        }
-        for other in self.others.values() {
-            let centre = self.locate(Spot::Actor(other.id), me.now);
-            if (centre.y - me.position.y).abs() < me.body.height {
-                floor.add_person(centre, 0.85 * other.body.radius);
-            }
-        }
-        floor.measure();
-        floor
+        let (time, mut furniture) = (self.surveyed(me.now), self.survey.furniture(self.surveyed(me.now), [low, high]));
+        furniture.retain(|id| !self.handled.contains(id));
+        let people = self.others.values().map(|other| (self.locate(Spot::Actor(other.id), me.now), other.body.radius));
+        let people: Vec<(DVec3, f64)> =
+            people.filter(|(centre, _)| (centre.y - me.position.y).abs() < me.body.height).collect();
+
+        let key = [me.position, point]
+            .into_iter()
+            .chain(people.iter().map(|person| person.0))
+            .flat_map(|place| place.to_array());
+        let key = key.chain([me.id.slot() as f64, margin]).chain(terms.iter().copied());
+        self.survey.memo().get(
+            key.chain(furniture.iter().flat_map(|&id| self.survey.thing(id, time).numbers())),
+            || {
+                let mut floor = Floor::new([low.xz(), high.xz()], me.body.radius, heights);
+                furniture
+                    .iter()
+                    .for_each(|&id| self.survey.triangles(id, time, &mut |corners| floor.add_triangle(corners)));
+                people.iter().for_each(|&(centre, radius)| floor.add_person(centre, 0.85 * radius));
+                floor.measure();
+                ask(&floor)
+            },
+        )
     }
 
     /// The corners of a way to a goal, round furniture and people.
@@ -201,8 +231,9 @@ impl Scene<'_> {
         let end_height = if goal.range[1] == 0.0 { goal.point.y } else { me.position.y };
         // Most ways need only a small map. One that goes round a wall may need a larger.
         let within = |margin: f64| {
-            self.floor(me, goal.point.with_y(end_height), goal.range[1] + margin * me.body.height)
-                .way(me.position.xz(), goal)
+            let terms = [&goal.range[..], &goal.front.unwrap_or_default().to_array(), &[goal.in_sight.into()]].concat();
+            let region = (goal.point.with_y(end_height), goal.range[1] + margin * me.body.height);
+            self.on_floor(me, region, &terms, |floor| floor.way(me.position.xz(), goal))
         };
         let corners = within(1.5).or_else(|| within(8.0))?;
         let level = Way::new(me.position, corners.iter().map(|corner| DVec3::new(corner.x, me.position.y, corner.y)));

@@ -6,13 +6,15 @@ use crate::motion::route::Route;
 use glam::DVec3;
 use shotlist_math::{Pose, Time};
 use shotlist_pose::{Corners, transformed};
-use std::sync::Arc;
+use std::any::Any;
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, PoisonError};
 
 pub(crate) trait Survey: Send + Sync {
     /// Every character, as the film has it before any action.
     fn characters(&self) -> Vec<Entrance>;
 
-    /// Where the camera or an actor is.
+    /// Where the camera or an actor is. Here and below, times are the action's.
     fn thing(&self, id: RoleId, time: Time) -> Thing;
 
     /// The hand that an actor is parented to.
@@ -34,8 +36,37 @@ pub(crate) trait Survey: Send + Sync {
 
     /// When a marker is first passed by something that travels its path.
     fn passing(&self, marker: &str) -> Option<Time>;
+
+    fn memo(&self) -> &Memo;
 }
 
+/// A survey of one passage, and when that passage started in it, on the action's clock.
+pub(crate) type PassageSurvey = (Arc<dyn Survey>, Time);
+
+/// The results of slow searches, by the bits of all that each depends on. Planning a passage again, on another route or
+/// after another wait, then costs next to nothing.
+#[derive(Default)]
+pub(crate) struct Memo(Mutex<HashMap<Vec<u64>, Arc<dyn Any + Send + Sync>>>);
+
+impl Memo {
+    pub fn get<T: Clone + Send + Sync + 'static>(
+        &self,
+        key: impl IntoIterator<Item = f64>,
+        find: impl FnOnce() -> T,
+    ) -> T {
+        let (key, known) = (Vec::from_iter(key.into_iter().map(|number| (number + 0.0).to_bits())), || {
+            self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        });
+        let found = known().get(&key).and_then(|found| found.downcast_ref::<T>().cloned());
+        found.unwrap_or_else(|| {
+            let found = find();
+            known().insert(key, Arc::new(found.clone()));
+            found
+        })
+    }
+}
+
+#[derive(Clone)]
 pub(crate) struct Entrance {
     pub id: RoleId,
     /// It is `None` if the host does not open models.
@@ -54,6 +85,13 @@ pub(crate) struct Thing {
 }
 
 impl Thing {
+    pub fn numbers(&self) -> impl Iterator<Item = f64> + use<> {
+        self.pose
+            .position
+            .into_iter()
+            .chain(self.pose.rotation)
+            .chain([self.scale, self.corners[0], self.corners[1]].into_iter().flat_map(|vector| vector.to_array()))
+    }
     /// The box around it in the world.
     pub fn bounds(&self) -> Corners {
         transformed(

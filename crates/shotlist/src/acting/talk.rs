@@ -20,6 +20,8 @@ pub(super) struct Utterance {
     /// When its hands beat time, and how freely each does.
     pub beating: ([f64; 2], [f64; 2]),
     pub seed: u64,
+    /// When a game gave it, and when it moved on. They are infinite for a line of the script.
+    pub window: [f64; 2],
 }
 
 #[derive(Default)]
@@ -37,14 +39,14 @@ fn presence(time: f64, [start, end]: [f64; 2], fade: f64) -> f64 {
 impl Talk {
     /// The lines that may show at a time: one that is coming or being said, and the one before.
     fn near(&self, time: f64) -> &[Utterance] {
-        let begun = self.utterances.partition_point(|said| said.span[0] - 0.4 <= time);
+        let begun = self.utterances.partition_point(|said| said.window[0].max(said.span[0] - 0.4) <= time);
         &self.utterances[begun.saturating_sub(2)..begun]
     }
 
     pub fn shape_face(&self, time: f64, anatomy: &Anatomy, morphs: &mut [f64]) {
         for said in self.near(time) {
             anatomy.lips.show(&said.sound_at(time).0, morphs);
-            let worn = 0.85 * presence(time, [said.span[0] - 0.3, said.span[1] + 0.9], 0.4);
+            let worn = 0.85 * said.allowance(time) * presence(time, [said.span[0] - 0.3, said.span[1] + 0.9], 0.4);
             said.expression.iter().for_each(|&morph| morphs[morph] = morphs[morph].max(worn));
         }
     }
@@ -53,8 +55,10 @@ impl Talk {
     pub fn move_body(&self, time: f64, anatomy: &Anatomy, arms: f64, body: &mut Posing) {
         let pitch = |degrees| about(DVec3::X, degrees);
         for said in self.near(time).iter().filter(|said| time < said.span[1] + 0.7) {
-            let ((shape, stress), here) =
-                (said.sound_at(time), presence(time, [said.span[0] - 0.3, said.span[1] + 0.4], 0.4));
+            let ((shape, stress), here) = (
+                said.sound_at(time),
+                said.allowance(time) * presence(time, [said.span[0] - 0.3, said.span[1] + 0.4], 0.4),
+            );
             let wave =
                 |salt: u64, hertz: f64| libm::sin(TAU * (hertz * time + noise::signed(noise::hash(said.seed, salt))));
             let has_jaw = anatomy.humanoid.own_node(Bone::Jaw).is_some();
@@ -70,7 +74,7 @@ impl Talk {
                     * pitch(here * emphasis * (0.35 - stress)),
             );
             for (side, freedom) in Side::BOTH.into_iter().zip(said.beating.1) {
-                let weight = arms * freedom * presence(time, said.beating.0, 0.55);
+                let weight = arms * freedom * said.allowance(time) * presence(time, said.beating.0, 0.55);
                 if weight > 0.0 {
                     let beat = 0.7 * wave(2 + side as u64, 0.8) + 1.2 * (stress - 0.4);
                     body.turn(Bone::UpperArm(side), pitch(weight * (14.0 + 4.0 * beat)));
@@ -94,9 +98,14 @@ impl Talk {
 }
 
 impl Utterance {
+    /// It eases a live line in from when it was given, and out from when it was stopped.
+    fn allowance(&self, time: f64) -> f64 {
+        presence(time, [self.window[0], self.window[1] + 0.4], 0.4)
+    }
     /// A line that is shorter than its recording closes the mouth as it ends.
     fn sound_at(&self, time: f64) -> (shotlist_pose::Visemes, f64) {
-        let ((shape, stress), left) = (self.mouth.at(time - self.span[0]), smooth((self.span[1] - time) / 0.06));
+        let ((shape, stress), left) =
+            (self.mouth.at(time - self.span[0]), smooth((self.span[1].min(self.window[1] + 0.06) - time) / 0.06));
         (
             shape.map(|weight| weight * left),
             stress * smooth((time - self.span[0] + 0.05) / 0.15) * smooth((self.span[1] - time) / 0.15),

@@ -130,7 +130,7 @@ fn read_focus(c: &mut Reader, node: &Node) -> Option<MixedKeys<Plane>> {
     };
     let mut values = node.get("keys").map_or(&[][..], Node::items).iter().filter_map(|key| key.get("value"));
     if values.all(is_depth) {
-        let key = TimedKey { at: c.scope.span[0], value: plane(c, node)?, ease: None, place: node.place };
+        let key = TimedKey { at: c.span()[0], value: plane(c, node)?, ease: None, place: node.place };
         return Some(c.mixed(vec![key], Interpolation::Monotone));
     }
     c.mixed_keys(node, plane, |_| Vec::new())

@@ -44,6 +44,8 @@ pub struct Actor {
     pub world: Option<String>,
     /// The actor that it is a part of.
     pub owner: Option<usize>,
+    /// Whether it is the model of the place that the film is playing in. A game has that already, and should not draw it.
+    pub is_place: bool,
     /// Where it is written.
     pub place: Place,
 }
@@ -58,6 +60,8 @@ pub struct Cue {
     pub times: Vec<Time>,
     /// Each entry's strength.
     pub strengths: Vec<f64>,
+    /// Each entry's `data`.
+    pub data: Vec<super::CueData>,
     /// Whether it still fires when the film is skipped.
     pub story: bool,
     /// Where it is written.

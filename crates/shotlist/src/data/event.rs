@@ -21,6 +21,8 @@ pub struct Event {
     pub strength: f64,
     /// Whether it is a cue that fires even when the film is skipped.
     pub story: bool,
+    /// A cue entry's `data`, by name; otherwise nothing.
+    pub data: super::CueData,
 }
 
 /// Kinds of [`Event`]. The first four are in the film, and ties among them fire in this order, then by name.
@@ -45,6 +47,10 @@ pub enum EventKind {
     Finished(Outcome),
     /// A line starts. It is in the film, and fires after the others that are due with it.
     Line,
+    /// A choice's options are on offer, and the player waits for one. It is named by the line that asks.
+    Offer,
+    /// A choice is made. It is named by the option that is taken.
+    Choice,
 }
 
 /// How a reel ended.
@@ -62,7 +68,7 @@ pub enum Outcome {
 }
 
 impl EventKind {
-    /// Its name in lower case: `cut`, `cue`, `marker`, `line`, `end`, `hold`, `release`, `missing` or `finished`.
+    /// Its name in lower case: `cut`, `cue`, `marker`, `line`, `offer`, `choice`, `end`, `hold`, `release`, `missing` or `finished`.
     pub fn name(self) -> &'static str {
         match self {
             Self::Cut => "cut",
@@ -74,12 +80,14 @@ impl EventKind {
             Self::Missing => "missing",
             Self::Finished(_) => "finished",
             Self::Line => "line",
+            Self::Offer => "offer",
+            Self::Choice => "choice",
         }
     }
 }
 
 impl Event {
     pub(crate) fn new(kind: EventKind, name: impl Into<Arc<str>>, time: Time, shot: usize) -> Self {
-        Self { kind, name: name.into(), time, shot, actor: None, strength: 1.0, story: false }
+        Self { kind, name: name.into(), time, shot, actor: None, strength: 1.0, story: false, data: Arc::default() }
     }
 }

@@ -304,6 +304,7 @@ pub enum WarningKind {
     MissingExpression,
     BadLipFile,
     ShotsOverlap,
+    UnreachableLine,
 }
 
 /// One entry of a character's `do`, as it came out.

@@ -301,6 +301,8 @@ pub struct SoundState {
     pub position: f64,
     /// Linear gain, with fades applied.
     pub gain: f64,
+    /// How fast it plays. Only an effect's differs from 1, with the `speed` of the shot.
+    pub rate: f64,
 }
 
 /// A flat mark on the visor, laid out for the live lens.

@@ -33,6 +33,10 @@ pub struct Line {
 }
 
 impl Line {
+    /// When its words would run out if nothing stopped them. It is performed to that, since a stop comes unannounced.
+    pub(crate) fn planned_end(&self) -> Time {
+        self.delivery.live.map_or(self.end, |live| live.said)
+    }
     pub(crate) fn has_words_in(&self, language: usize) -> bool {
         self.delivery.texts.get(language).is_some_and(Option::is_some)
     }
@@ -71,6 +75,19 @@ pub struct Delivery {
     pub expression: Option<String>,
     pub direction: String,
     pub size: Option<Cover>,
+    pub live: Option<LiveDelivery>,
+}
+
+/// What is known of a line that a game fed in as it played.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct LiveDelivery {
+    /// When it was given. Nothing of it may show before then.
+    pub given: Time,
+    /// When its words run out, and when the game moved on from it, which may be sooner or later.
+    pub said: Time,
+    pub stopped: Option<Time>,
+    /// Where its speaker and its listener stood.
+    pub places: [[f64; 3]; 2],
 }
 
 /// The film's `director`.

@@ -1,6 +1,7 @@
 //! Plain data: what hosts and tools see of a film, and the working memory that a frame carries.
 
 mod anatomy;
+mod choice;
 mod coarse_solid;
 mod description;
 mod display;
@@ -14,8 +15,11 @@ mod measurements;
 mod role_id;
 mod scratch;
 mod solved;
+mod value;
 mod view;
 mod world;
 
 pub(crate) use {anatomy::*, coarse_solid::*, framing::*, measurements::*, role_id::*, scratch::*, solved::*};
-pub use {description::*, display::*, event::*, facts::*, frame::*, line::*, look::*, view::*, world::*};
+pub use {
+    choice::*, description::*, display::*, event::*, facts::*, frame::*, line::*, look::*, value::*, view::*, world::*,
+};

@@ -52,22 +52,33 @@ pub(crate) fn add_subtitles(outline: &mut Outline) {
             .take(8)
             .find(|next| next.start >= line.end)
             .map_or(film_end, |next| next.start);
+        // No subtitle takes its pace from what only a player or a game was to decide.
+        let (live, wait) =
+            (line.delivery.live, outline.passages.get(outline.passage_at(line.start)).and_then(|passage| passage.wait));
+        let next = if live.is_some() {
+            line.start + Time::from_seconds(3600.0)
+        } else {
+            wait.map_or(next, |wait| wait.min(next))
+        };
         for language in 0..languages {
             let (parts, mut said) = (split(line.words_in(language)), 0);
             let letters: usize = parts.iter().map(|part| part.chars().count()).sum();
             let wanted = line.start + Time::from_seconds((letters as f64 / LETTERS_PER_SECOND).max(0.8));
-            let seconds = (wanted.min(next).max(line.end) - line.start).seconds();
+            let seconds = (wanted.min(next).max(line.planned_end()) - line.start).seconds();
             for part in parts {
                 let [start, end] = [said, said + part.chars().count()]
                     .map(|said| line.start + Time::from_seconds(seconds * said as f64 / letters as f64));
                 said += part.chars().count();
-                outline.subtitles.push(Subtitle {
+                let end = if said == letters { end.max(line.end) } else { end };
+                let end = live.and_then(|live| live.stopped).map_or(end, |stopped| stopped.min(end));
+                let speaker = Some(line.delivery.speaker.clone()).filter(|speaker| !speaker.is_empty());
+                outline.subtitles.extend((start < end).then(|| Subtitle {
                     language,
                     start,
                     end,
                     text: part.to_owned(),
-                    speaker: Some(line.delivery.speaker.clone()),
-                });
+                    speaker,
+                }));
             }
         }
     }

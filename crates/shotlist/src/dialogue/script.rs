@@ -1,15 +1,17 @@
 //! Reads lines: the script's, as later scripts and the film's own `lines` amend them, and then the rest of the film's.
 
-use crate::data::{Cover, Delivery, Line, Pacing};
+use super::flow::{Flow, OPTION, read_flow};
+use crate::data::{Cover, Delivery, Line, Pacing, Value};
 use crate::kit::{Fields, Quantity, Reader};
 use shotlist_math::{Time, noise};
+use shotlist_text::schema::Form;
 use shotlist_text::script::{name_key, slug};
-use shotlist_text::{Data, Node, form, suggest};
+use shotlist_text::{Node, form, suggest};
 use std::collections::HashMap;
 
 form! { SCRIPT "Script", "One scene of a script." {
-    "file": Text => "A CSV, TSV, XLSX or Fountain file.",
-    "scene": Any(&[Number, Text]) => "Its number, its heading, or a part of that which no other has. Default: the whole script.",
+    "file": Text => "A CSV, TSV, XLSX, Fountain or Yarn file.",
+    "scene": Any(&[Number, Text]) => "Its number, its heading, or a part of that which no other has. Default: the whole script. In Yarn, the node to start at: by default `Start`, or the first that has lines.",
 }}
 
 form! { SPOKEN_LINE "Line", "One line of dialogue. It is its own sound and subtitle." {
@@ -27,6 +29,10 @@ form! { SPOKEN_LINE "Line", "One line of dialogue. It is its own sound and subti
     "expression": Text => "A morph target or VRM expression to wear while it is said.",
     "direction": Text => "A note to the actor. It gives `to` if it says \"to\" someone, and `expression` if it names one that the face has.",
     "size": Choice(&SIZES) => "The shot that the director is to show it in.",
+    "next": Any(&[Text, Flag]) => "The id of the line that follows it; `false` to end the scene. Default: the line below.",
+    "choices": List(&Table(&OPTION)) => "The options that the player is offered after it. If none is on offer, `next` follows.",
+    "timeout": Duration => "How long they are on offer. Default: as long as it takes.",
+    "on_timeout": Text => "The option that is taken then. Default: the last on offer.",
 }}
 
 form! { DIRECTOR "Director", "How a film with lines is cut, wherever no shot is written." {
@@ -38,24 +44,61 @@ form! { DIRECTOR "Director", "How a film with lines is cut, wherever no shot is 
 const SIZES: [&str; 5] = ["close-up", "medium", "over-shoulder", "two-shot", "wide"];
 const USUAL_GAP: f64 = 0.3;
 
+/// Some words in each of the script's languages.
+pub(super) type Texts = Vec<Option<String>>;
+
 /// A line that has yet to be timed.
-pub(super) struct Draft<'d> {
+#[derive(Clone)]
+pub(super) struct Draft {
     pub line: Line,
-    pub at: Option<&'d Node>,
-    pub voice: Option<&'d Node>,
+    pub at: Option<Node>,
+    pub voice: Option<Node>,
     pub gap: Time,
     pub length: Option<Time>,
     pub is_together: bool,
+    /// Whether its `to` is written, and not a guess from the order of the script.
+    pub names_listener: bool,
+    /// Whether its length, and its mouth, are guesses from its words.
+    pub guesses: [bool; 2],
+    pub flow: Flow,
 }
 
-/// The tables that make one line. Each amends those before it.
-struct Tables<'d> {
-    id: String,
-    all: Vec<&'d Node>,
+/// The tables that make one line or option. Each amends those before it.
+pub(super) struct Tables<'d> {
+    pub id: String,
+    pub all: Vec<&'d Node>,
+    pub options: Vec<Tables<'d>>,
 }
 
 impl<'d> Tables<'d> {
-    fn get(&self, key: &str) -> Option<&'d Node> {
+    fn of(id: String, table: &'d Node) -> Self {
+        Self { id, all: vec![table], options: Vec::new() }
+    }
+
+    /// Adds to the option with an id, or adds that option.
+    fn amend_option(&mut self, id: &str, table: &'d Node) {
+        match self.options.iter_mut().find(|option| option.id == id) {
+            Some(option) => option.all.push(table),
+            None => self.options.push(Tables::of(id.to_owned(), table)),
+        }
+    }
+
+    fn take_choices(&mut self, c: &mut Reader, table: &'d Node) {
+        let read = |c: &mut Reader, node: &'d Node| {
+            let fields = c.open(node, &OPTION)?;
+            Some((c.required(fields, "id", Reader::text)?, node))
+        };
+        let options = table.get("choices").and_then(|choices| c.list(choices, 1, read)).unwrap_or_default();
+        let mut known = std::collections::HashSet::new();
+        for (id, option) in options {
+            if !known.insert(id) {
+                c.error::<()>(option.place, format!("option `{id}` is defined twice"), "rename one of them");
+            }
+            self.amend_option(id, option);
+        }
+    }
+
+    pub fn get(&self, key: &str) -> Option<&'d Node> {
         self.all.iter().rev().find_map(|table| table.get(key))
     }
 }
@@ -81,7 +124,8 @@ fn texts_of(table: &Node) -> impl Iterator<Item = (&str, &Node)> {
         .chain(table.section("text").iter().map(|entry| (entry.key.as_str(), &entry.node)))
 }
 
-pub(super) fn read<'d>(c: &mut Reader<'d>, film: Fields<'d>) -> Vec<Draft<'d>> {
+/// It gives the lines, and then the ids and words of a Yarn script's options.
+pub(super) fn read<'d>(c: &mut Reader<'d>, film: Fields<'d>) -> (Vec<Draft>, Vec<(String, Texts)>) {
     for script in film.get("script").map_or(&[][..], Node::items) {
         let fields = script.is_table().then(|| c.open(script, &SCRIPT)).flatten();
         if let Some(fields) = fields { _ = c.required(fields, "file", Reader::text) } else { _ = c.text(script) }
@@ -90,7 +134,7 @@ pub(super) fn read<'d>(c: &mut Reader<'d>, film: Fields<'d>) -> Vec<Draft<'d>> {
         .optional(film, "lines", |c, node| c.list(node, 0, |c, line| Some(c.open(line, &SPOKEN_LINE)?.node)))
         .unwrap_or_default();
     let scripts = c.document.scripts();
-    let Some(first) = scripts.iter().flatten().chain(written.iter().copied()).next() else { return Vec::new() };
+    let Some(first) = scripts.iter().flatten().chain(written.iter().copied()).next() else { return Default::default() };
     let first_written = texts_of(first).next().map(|text| text.0).filter(|language| !language.is_empty());
     let own = c.optional(film, "language", Reader::text).or(first_written).unwrap_or("en");
     c.outline.languages.add(own);
@@ -107,20 +151,81 @@ pub(super) fn read<'d>(c: &mut Reader<'d>, film: Fields<'d>) -> Vec<Draft<'d>> {
                 "only the first script adds lines; `shotlist export` writes a sheet with their ids",
             );
         }
-        gathered.amend(row, from_script);
     }
     for line in written {
-        if !gathered.amend(line, from_script) {
+        if gathered.amend(c, line, from_script) {
+            continue;
+        }
+        if c.document.logic().is_some() {
+            c.error::<()>(
+                line.place,
+                "this amends no line of the Yarn script",
+                "give it the id of one, from its `#line:` tag; new lines go in the script",
+            );
+        } else {
             gathered.add(c, line);
+        }
+    }
+    let mut logic_options: Vec<Tables> = c
+        .document
+        .logic()
+        .iter()
+        .flat_map(|logic| logic.options())
+        .map(|(id, table)| Tables::of(id.clone(), table))
+        .collect();
+    let by_id: HashMap<String, usize> =
+        logic_options.iter().enumerate().map(|(index, option)| (option.id.clone(), index)).collect();
+    for row in scripts.iter().skip(1).flatten() {
+        // What the film itself writes of a line wins over a sheet.
+        let id = row.get("id").and_then(Node::text).unwrap_or_default();
+        if let Some(&line) = gathered.by_id.get(id) {
+            let all = &mut gathered.lines[line].all;
+            let is_films =
+                line < from_script && all.len() > 1 && all[all.len() - 1].get("id").is_some_and(Node::is_inline);
+            all.insert(all.len() - usize::from(is_films), row);
+        } else if let Some((line, option)) =
+            gathered.option_of(row).filter(|&(line, id)| gathered.lines[line].options.iter().any(|own| own.id == id))
+        {
+            gathered.lines[line].amend_option(option, row);
+        } else if let Some(&option) = by_id.get(id) {
+            logic_options[option].all.push(row);
         }
     }
     let mut actors: HashMap<String, Option<usize>> = HashMap::new();
     c.outline.actor_names.iter().enumerate().for_each(|(actor, name)| {
         _ = actors.entry(name_key(name)).and_modify(|one| *one = None).or_insert(Some(actor))
     });
-    let mut drafts: Vec<Draft> = gathered.lines.iter().filter_map(|tables| read_line(c, tables, &actors)).collect();
+    let count = gathered.lines.len();
+    let read = |(index, tables): (usize, &Tables)| {
+        if gathered.by_id[&tables.id] != index {
+            c.error::<()>(tables.all[0].place, format!("line `{}` is defined twice", tables.id), "rename one of them");
+        }
+        let draft = read_line(c, tables, &actors);
+        Some(Draft {
+            flow: read_flow(c, tables, &gathered.by_id, Some(index + 1).filter(|&below| below < count)),
+            ..draft?
+        })
+    };
+    // Lines lead to one another by their indices, so one that is in error keeps its place.
+    let drafts: Vec<Option<Draft>> = gathered.lines.iter().enumerate().map(read).collect();
+    let stand_in = |(index, tables): (usize, &Tables)| Draft {
+        line: Line { id: tables.id.clone(), ..Line::default() },
+        at: None,
+        voice: None,
+        gap: Time::ZERO,
+        length: None,
+        is_together: false,
+        names_listener: false,
+        guesses: [true; 2],
+        flow: Flow { next: Some(index + 1).filter(|&below| below < count), ..Flow::default() },
+    };
+    let mut drafts: Vec<Draft> = drafts
+        .into_iter()
+        .zip(gathered.lines.iter().enumerate())
+        .map(|(draft, line)| draft.unwrap_or_else(|| stand_in(line)))
+        .collect();
     choose_listeners(&mut drafts);
-    drafts
+    (drafts, logic_options.into_iter().map(|option| (option.id.clone(), read_texts(c, &option))).collect())
 }
 
 struct Gathered<'d> {
@@ -132,12 +237,25 @@ struct Gathered<'d> {
 }
 
 impl<'d> Gathered<'d> {
-    fn amend(&mut self, table: &'d Node, first_few: usize) -> bool {
+    fn amend(&mut self, c: &mut Reader, table: &'d Node, first_few: usize) -> bool {
         let index = table.get("id").and_then(|id| self.by_id.get(id.text()?)).filter(|&&index| index < first_few);
-        index.map(|&index| self.lines[index].all.push(table)).is_some()
+        let Some(line) = index.map(|&index| &mut self.lines[index]) else { return false };
+        line.all.push(table);
+        line.take_choices(c, table);
+        true
+    }
+
+    /// In a sheet, an option is a row with no speaker, and an id such as `ask/yes`. It gives that line and that id.
+    fn option_of(&self, row: &'d Node) -> Option<(usize, &'d str)> {
+        let (line, option) =
+            row.get("id").filter(|id| !id.is_inline() && row.get("who").is_none())?.text()?.rsplit_once('/')?;
+        Some((*self.by_id.get(line)?, option))
     }
 
     fn add(&mut self, c: &mut Reader, table: &'d Node) {
+        if let Some((line, option)) = self.option_of(table) {
+            return self.lines[line].amend_option(option, table);
+        }
         // An id goes by the words and not by the place, so that adding a line leaves every other's recording in use.
         let id = table.get("id").and_then(|id| c.string(id)).unwrap_or_else(|| {
             let words = texts_of(table)
@@ -154,18 +272,13 @@ impl<'d> Gathered<'d> {
             if count == 1 { id } else { format!("{id}-{count}") }
         });
         self.by_id.entry(id.clone()).or_insert(self.lines.len());
-        self.lines.push(Tables { id, all: vec![table] });
+        let mut line = Tables::of(id, table);
+        line.take_choices(c, table);
+        self.lines.push(line);
     }
 }
 
-fn read_line<'d>(
-    c: &mut Reader<'d>,
-    tables: &Tables<'d>,
-    actors: &HashMap<String, Option<usize>>,
-) -> Option<Draft<'d>> {
-    let (id, place) = (tables.id.clone(), tables.all[0].place);
-    c.count_items(1, place)?;
-    c.name_span(&id, "line", place).then_some(())?;
+pub(super) fn read_texts(c: &mut Reader, tables: &Tables) -> Texts {
     let mut texts = Vec::new();
     for (language, node) in tables.all.iter().flat_map(|table| texts_of(table)) {
         let known =
@@ -174,6 +287,24 @@ fn read_line<'d>(
         texts.resize(texts.len().max(language + 1), None);
         texts[language] = c.string(node).filter(|text| !text.trim().is_empty()).or(texts[language].take());
     }
+    texts
+}
+
+/// The keys of a line or an option, as a sheet would have them, but for those that every row has.
+pub(super) fn as_cells(tables: &Tables, form: &Form) -> Vec<(&'static str, String)> {
+    let as_cell = |key: &'static str| Some((key, Value::of(tables.get(key)?)?.to_string()));
+    form.keys
+        .iter()
+        .map(|key| key.name)
+        .filter(|key| !["id", "who", "text"].contains(key))
+        .filter_map(as_cell)
+        .collect()
+}
+
+fn read_line(c: &mut Reader, tables: &Tables, actors: &HashMap<String, Option<usize>>) -> Option<Draft> {
+    let (id, place) = (tables.id.clone(), tables.all[0].place);
+    c.count_items(1, place)?;
+    let texts = read_texts(c, tables);
     let has_words = texts.iter().any(Option::is_some) || tables.get("voice").or(tables.get("length")).is_some();
     let Some(speaker) = tables.get("who").filter(|_| has_words) else {
         let known = c
@@ -220,23 +351,13 @@ fn read_line<'d>(
     let to = told();
     let to = tables.get("to").and_then(|node| required(c, node, "")).or(to).filter(|&to| Some(to) != actor);
     let gap = tables.get("gap").and_then(|node| c.duration(node)).unwrap_or(Time::from_seconds(USUAL_GAP));
-    let as_cell = |key: &'static str| match &tables.get(key)?.data {
-        Data::Number(number) => Some((key, number.to_string())),
-        Data::Flag(flag) => Some((key, flag.to_string())),
-        _ => Some((key, tables.get(key)?.text()?.to_owned())),
-    };
+
     let sizes: Vec<_> =
         Cover::ALL.iter().map(|&cover| (cover.name(), cover)).filter(|size| SIZES.contains(&size.0)).collect();
     let delivery = Delivery {
         speaker: speaker.clone(),
         texts,
-        keys: SPOKEN_LINE
-            .keys
-            .iter()
-            .map(|key| key.name)
-            .filter(|key| !["id", "who", "text"].contains(key))
-            .filter_map(as_cell)
-            .collect(),
+        keys: as_cells(tables, &SPOKEN_LINE),
         interrupts: is_together || gap < Time::ZERO,
         gesture: tables
             .get("gesture")
@@ -250,7 +371,18 @@ fn read_line<'d>(
     let length = tables.get("length").and_then(|node| c.scalar(node, Quantity::SECONDS).and_then(|_| c.duration(node)));
     let who = actor.map_or(speaker, |actor| c.outline.actors[actor].name.clone());
     let line = Line { id, who, actor: actor.filter(|_| !is_off), to, place, delivery, ..Line::default() };
-    Some(Draft { line, at: tables.get("at"), voice: tables.get("voice"), gap, length, is_together })
+    let [at, voice] = ["at", "voice"].map(|key| tables.get(key).cloned());
+    Some(Draft {
+        line,
+        at,
+        voice,
+        gap,
+        length,
+        is_together,
+        names_listener: to.is_some(),
+        guesses: [true; 2],
+        flow: Flow::default(),
+    })
 }
 
 /// A line that names no listener is said to whoever spoke last, or else to whoever speaks next.

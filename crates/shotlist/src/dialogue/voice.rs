@@ -15,7 +15,7 @@ use unicode_width::UnicodeWidthChar;
 pub const USUAL_VOICES: &str = "vo/{language}/{id}.wav";
 
 /// How long some words take to say. A wide letter is a whole syllable, and each clause ends in a breath.
-fn seconds_to_say(text: &str) -> f64 {
+pub(super) fn seconds_to_say(text: &str) -> f64 {
     let seconds = |letter: char| match letter {
         '.' | '?' | '!' | '…' | '。' | '？' | '！' => 0.2,
         ',' | ';' | ':' | '、' | '，' => 0.12,
@@ -29,8 +29,8 @@ fn seconds_to_say(text: &str) -> f64 {
 pub(super) fn find_all(c: &mut Reader, film: Fields, heard: &(usize, String), drafts: &mut [Draft]) {
     let (pattern, measurements) = (film.get("voices"), c.measurements.clone().unwrap_or_default());
     let (own, mut missing) = (c.outline.languages.iter().next().unwrap_or_default().to_owned(), Vec::new());
-    for (index, Draft { line, voice, length, .. }) in drafts.iter_mut().enumerate() {
-        let (named, character) = (voice.or(pattern), character_of(c, film, &line.who));
+    for (index, Draft { line, voice, length, guesses, .. }) in drafts.iter_mut().enumerate() {
+        let (named, character) = (voice.as_ref().or(pattern), character_of(c, film, &line.who));
         let (written, place) =
             named.and_then(|node: &Node| Some((c.text(node)?, node.place))).unwrap_or((USUAL_VOICES, Place::default()));
         let is_games = written.contains(":/") && !std::path::Path::new(written).is_absolute();
@@ -55,9 +55,7 @@ pub(super) fn find_all(c: &mut Reader, film: Fields, heard: &(usize, String), dr
         if let Err(cause) = measurements.sound_length(&file) {
             missing.push((index, cause, named.is_some()));
         }
-        let words = line.words_in(heard.0).to_owned();
-        let seconds = found.as_ref().and_then(|found| found.0).unwrap_or_else(|| seconds_to_say(&words));
-        let seconds = length.get_or_insert(Time::from_seconds(seconds)).seconds();
+        *length = length.or(found.as_ref().and_then(|found| found.0).map(Time::from_seconds));
         (line.delivery.heard, line.delivery.file, line.delivery.voice) = (heard.0, file, found.map(|found| found.1));
         (line.delivery.is_games, line.delivery.voice_place) = (is_games, place);
         let mouth = line.delivery.voice.as_ref().map_or(Ok(None), |voice| measurements.mouth(voice));
@@ -69,8 +67,11 @@ pub(super) fn find_all(c: &mut Reader, film: Fields, heard: &(usize, String), dr
                 "they follow the words instead; make the file again",
             );
         }
-        line.delivery.mouth = mouth.ok().flatten().unwrap_or_else(|| Arc::new(Mouth::of_text(&words, seconds)));
+        let mouth = mouth.ok().flatten();
+        *guesses = [length.is_none(), mouth.is_none()];
+        line.delivery.mouth = mouth.unwrap_or_default();
     }
+    drafts.iter_mut().for_each(fit_to_words);
     // A film that names no recordings, and has none, is meant to be read.
     let has_any = drafts.iter().any(|draft| draft.line.delivery.voice.is_some());
     missing.retain(|missing| missing.2 || has_any);
@@ -86,6 +87,17 @@ pub(super) fn find_all(c: &mut Reader, film: Fields, heard: &(usize, String), dr
             &format!("no `{}` voice", heard.1),
             hint,
         );
+    }
+}
+
+/// Guesses from a line's words whatever no recording has told: its length, and how its mouth moves.
+pub(super) fn fit_to_words(Draft { line, length, guesses, .. }: &mut Draft) {
+    let words = line.words_in(line.delivery.heard);
+    if guesses[0] {
+        *length = Some(Time::from_seconds(seconds_to_say(words)));
+    }
+    if guesses[1] {
+        line.delivery.mouth = Arc::new(Mouth::of_text(words, length.unwrap_or_default().seconds()));
     }
 }
 

@@ -1,19 +1,23 @@
 //! From a document to a film: names become indices, keys become splines, and everything is checked.
 
+use super::Options;
+use super::cut::PassageCut;
 use super::cycles::check_for_cycles;
+use super::params::{fill_film, read_params};
 use super::participants::{add_driven_effects, apply_to_roles};
+use super::place::{LEVEL, PLACE, read_place};
 use super::plan::{Filtered, Plan, ShotPlan};
+use super::route::unroll;
 use super::schedule::schedule;
 use super::shot::{SETUP, SHOT, STAGING, read_shot, read_staging};
-use super::{DirectedShot, Options};
-use crate::acting::survey::Survey;
+use crate::acting::survey::PassageSurvey;
 use crate::actors::body::{SHAPE, read_shape};
 use crate::actors::character::{CHARACTER, prepare_casting, read_castings};
 use crate::actors::material::{MATERIAL, read_materials};
-use crate::actors::parts::{DECLARATION, declare_actors, read_roles};
+use crate::actors::parts::{DECLARATION, Declaration, declare_actors, read_roles};
 use crate::camera::blend::{BLEND_OR_DURATION, read_blend};
 use crate::data::{Fit, Measurements};
-use crate::dialogue::{DIRECTOR, SCRIPT, SPOKEN_LINE, add_subtitles, read_pacing};
+use crate::dialogue::{DIRECTOR, Languages, Passage, Plot, Route, SCRIPT, SPOKEN_LINE, add_subtitles, read_pacing};
 use crate::kit::{Fields, Quantity, Reader};
 use crate::motion::overlay::Overlays;
 use crate::motion::participant::{Participant, Participants};
@@ -28,6 +32,7 @@ use crate::timing::cue::{CUE, read_cue};
 use crate::timing::signal::{SIGNAL, read_signals};
 use shotlist_math::Rate;
 use shotlist_text::{Document, Errors, Node, Place, form};
+use std::cell::OnceCell;
 use std::sync::Arc;
 
 form! { FILM "Film" + STAGING, "The top level of a film, or of a file that it includes." {
@@ -41,8 +46,11 @@ form! { FILM "Film" + STAGING, "The top level of a film, or of a file that it in
     "actors": Named(&Table(&DECLARATION)) => "Everything that has a place in the world.",
     "characters": Named(&Table(&CHARACTER)) => "Bodies that actors can play.",
     "castings": List(&Named(&Text)) => "Other casts for `shotlist check --every` to try. Each gives the characters that play some actors.",
-    "script": Any(&[Text, Table(&SCRIPT), List(&Any(&[Text, Table(&SCRIPT)]))]) => "A CSV, TSV, XLSX or Fountain file of lines. In a list, later files amend the first one's lines by their ids, as translations do.",
+    "script": Any(&[Text, Table(&SCRIPT), List(&Any(&[Text, Table(&SCRIPT)]))]) => "A CSV, TSV, XLSX, Fountain or Yarn file of lines. In a list, later files amend the first one's lines by their ids, as translations do.",
     "lines": List(&Table(&SPOKEN_LINE)) => "Lines of dialogue, after the script's. A film with lines directs itself wherever no shot is written.",
+    "live": Flag => "Whether the game feeds it lines as it plays. It then has no script and no shots.",
+    "params": Named(&Any(&[Text, Number, Flag])) => "Values that a game may set, with their defaults. `{name}` in any text is replaced by one, and a text that is only that becomes its value.",
+    "places": Named(&Table(&PLACE)) => "The places in a game's levels where it plays.",
     "voices": Text => "Where the recordings of lines are, with `{language}`, `{id}`, `{who}` and `{character}` in it. Default `\"vo/{language}/{id}.wav\"`.",
     "language": Text => "The language of plain `text`, and the default. Default: the first one written, or `\"en\"`.",
     "director": Table(&DIRECTOR) => "How the lines are cut.",
@@ -71,30 +79,54 @@ pub(crate) struct CompileOptions {
     /// Those of the assets, once preparing has found that they matter.
     pub measurements: Option<Arc<Measurements>>,
     /// The set, as a rehearsal found it. Without one, actions and markers get only rough times.
-    pub survey: Option<Arc<dyn Survey>>,
-    /// The director's shots, each with its table. They are read after those that are written.
-    pub cut: Arc<[(DirectedShot, Node)]>,
+    pub surveys: Vec<PassageSurvey>,
+    /// The director's shots, for as many passages as have been cut.
+    pub cuts: Vec<Arc<PassageCut>>,
+    /// The script, once it has been read with the measurements.
+    pub plot: Option<Arc<Plot>>,
+    /// A route through it, and its passages, in place of those that the options choose.
+    pub route: Option<(Route, Arc<[Passage]>)>,
+}
+
+/// The script, and the route that is being compiled.
+pub(super) struct Script {
+    pub plot: Arc<Plot>,
+    pub route: Route,
+    pub passages: Arc<[Passage]>,
+}
+
+/// Tables that are made while compiling, and then read as if they had been written.
+#[derive(Default)]
+pub(super) struct Generated {
+    filled: OnceCell<Node>,
+    unrolled: OnceCell<Node>,
+    pub shots: OnceCell<Vec<Node>>,
 }
 
 pub(crate) fn compile(document: &Document, options: &CompileOptions) -> Result<Plan, Errors> {
+    let generated = Generated::default();
     let (mut reader, mut plan) = (Reader::new(document, read_cue), Plan::default());
     reader.measurements = options.measurements.clone();
-    read_film(&mut reader, options, &mut plan);
+    read_film(&mut reader, options, &generated, &mut plan);
     reader.finish().map(|()| plan)
 }
 
 /// The order matters: each step may name what the steps before it have defined.
-fn read_film<'d>(c: &mut Reader<'d>, options: &'d CompileOptions, plan: &mut Plan) -> Option<()> {
-    let film = c.open(c.document.root(), &FILM)?;
+fn read_film<'d>(
+    c: &mut Reader<'d>,
+    options: &'d CompileOptions,
+    generated: &'d Generated,
+    plan: &mut Plan,
+) -> Option<()> {
+    let film = open_film(c, &options.chosen, generated, plan)?;
     read_header(c, film);
-    c.index_definitions(film);
     c.tables.entry::<Participants>().0 = options.participants.clone();
-    let declarations = declare_actors(c, film);
-    prepare_casting(c, &options.chosen.cast);
+    let (script, film, declarations) = read_script(c, film, options, generated)?;
     c.outline.castings = c.optional(film, "castings", read_castings).unwrap_or_default();
     c.outline.pacing = read_pacing(c, film);
     read_paths(c);
-    let shots = schedule(c, film, &declarations, options)?;
+    let shots = schedule(c, film, &declarations, options, &script, generated)?;
+    plan.plot = Some(script.plot);
 
     read_signals(c);
     read_materials(c);
@@ -120,6 +152,69 @@ fn read_film<'d>(c: &mut Reader<'d>, options: &'d CompileOptions, plan: &mut Pla
         check_for_cycles(c, plan);
     }
     Some(())
+}
+
+/// The film's top-level table, with its parameters filled in and the level of its place added.
+fn open_film<'d>(
+    c: &mut Reader<'d>,
+    chosen: &Options,
+    generated: &'d Generated,
+    plan: &mut Plan,
+) -> Option<Fields<'d>> {
+    let (written, level) = (c.open(c.document.root(), &FILM)?, &mut None);
+    c.params = read_params(c, written, chosen);
+    (plan.anchor, *level) = read_place(c, written, chosen);
+    if c.params.0.is_empty() && level.is_none() {
+        return Some(written);
+    }
+    let mut film = written.node.clone();
+    fill_film(&c.params, &mut film);
+    if let Some(level) = level.take() {
+        let actors = film.get("actors").cloned().unwrap_or(Node::table(level.place, Vec::new()));
+        film = film.with("actors", actors.with(LEVEL, level));
+    }
+    c.open(generated.filled.get_or_init(|| film), &FILM)
+}
+
+/// Reads the script and follows the route through it. It also gives the film's table for that route, and its actors.
+fn read_script<'d>(
+    c: &mut Reader<'d>,
+    film: Fields<'d>,
+    options: &CompileOptions,
+    generated: &'d Generated,
+) -> Option<(Script, Fields<'d>, Vec<Declaration<'d>>)> {
+    let declare = |c: &mut Reader<'d>, film| {
+        c.index_definitions(film);
+        let declarations = declare_actors(c, film);
+        prepare_casting(c, &options.chosen.cast);
+        c.outline.actor_names.find(LEVEL).into_iter().for_each(|level| c.outline.actors[level].is_place = true);
+        declarations
+    };
+    let (chosen, mut declarations) = (&options.chosen, None);
+    let plot = options.plot.clone().unwrap_or_else(|| {
+        declarations = Some(declare(c, film));
+        Arc::new(Plot::read(
+            c,
+            film,
+            &Languages { shown: chosen.language.as_deref(), heard: chosen.voice_language.as_deref() },
+        ))
+    });
+    let (route, passages) = options.route.clone().or_else(|| {
+        let route = Route::of(&chosen.choices);
+        let passages =
+            plot.follow(&route).map_err(|(place, message, hint)| c.error::<()>(place, message, hint)).ok()?;
+        Some((route, passages.into()))
+    })?;
+    let (film, declarations) = if plot.has_routes() {
+        c.written_actors = film.get("actors");
+        let film =
+            c.open(generated.unrolled.get_or_init(|| unroll(film.node, &plot, &passages, c.outline.rate)), &FILM)?;
+        (film, declare(c, film))
+    } else {
+        (film, declarations.unwrap_or_else(|| declare(c, film)))
+    };
+    plot.describe(c);
+    Some((Script { plot, route, passages }, film, declarations))
 }
 
 /// Shots have subtitles too, so the film's languages are all known only at the end.
@@ -178,9 +273,20 @@ fn check_unused(c: &mut Reader) {
         ("materials", |_, _| {}),
         ("paths", |_, _| {}),
     ];
+    // What this route leaves alone, another may use.
+    let mut named = std::collections::HashSet::new();
+    if c.written_actors.is_some() {
+        c.document
+            .root()
+            .get("shots")
+            .into_iter()
+            .for_each(|shots| shots.walk(&mut Vec::new(), &mut |_, node| named.extend(node.text())));
+    }
     for (table, check) in checks {
         let used = c.definitions(table).used.clone();
-        for (entry, _) in c.definitions(table).entries.iter().zip(used).filter(|(_, used)| !used) {
+        for (entry, _) in
+            c.definitions(table).entries.iter().zip(used).filter(|(entry, used)| !used && !named.contains(&*entry.key))
+        {
             c.outline.unused.push((format!("{table}.{}", entry.key), entry.place));
             check(c, &entry.node);
         }

@@ -1,30 +1,37 @@
 //! Assembles every feature into a film that has been checked and can no longer fail.
 
 mod compile;
+mod cut;
 mod cycles;
 mod moment;
 mod options;
+mod params;
 mod participants;
+pub(crate) mod place;
 mod plan;
+pub(crate) mod route;
 mod schedule;
 mod schema;
 mod shot;
 
+pub(crate) use cut::{DirectedShot, PassageCut};
 pub use options::Options;
 pub(crate) use plan::{Filtered, Plan, ShotPlan};
 pub use schema::{json_schema, reference};
 
-use crate::acting::survey::Survey;
+use crate::acting::survey::PassageSurvey;
 use crate::camera::blend::BlendPlan;
+use crate::data::Choice;
 use crate::data::Event;
 use crate::data::{
     Actor, Blend, Body, Cue, Finish, Fit, Line, Measurements, Recoil, RoleId, Shape, Shot, Subtitle, Title,
 };
+use crate::dialogue::{Passage, Plot, Route};
 use crate::kit::{Now, Timed};
 use crate::motion::participant::Participant;
 use compile::CompileOptions;
 use shotlist_math::{Rate, Time};
-use shotlist_text::{Disk, Document, Errors, InputError, Node, Place, TextFile};
+use shotlist_text::{Disk, Document, Errors, InputError};
 use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
@@ -34,6 +41,8 @@ use std::sync::Arc;
 /// Lines and actions take as long as their voices and bodies need, which only [preparing](Self::prepare) finds out. So if a
 /// film has lines, or is timed from actions or markers,
 /// read its length, shots and cues from [`Stage::film`](crate::Stage::film): until then they are rough.
+///
+/// A film with choices is one route through its script, and its lists hold only what happens on that route.
 #[derive(Clone)]
 pub struct Film {
     pub(crate) plan: Arc<Plan>,
@@ -41,12 +50,6 @@ pub struct Film {
     options: Arc<CompileOptions>,
     /// Its events, once it has been prepared. They give its markers their times.
     pub(crate) events: Arc<[Event]>,
-}
-
-/// One of the director's shots: its keys, with their values as TOML, and the place that it answers to in messages.
-pub(crate) struct DirectedShot {
-    pub keys: Vec<(&'static str, String)>,
-    pub place: Place,
 }
 
 impl fmt::Debug for Film {
@@ -75,13 +78,10 @@ impl Film {
         Self::compile_as(document.clone(), CompileOptions { chosen: options.clone(), ..CompileOptions::default() })
     }
 
-    fn compile_as(document: Document, options: CompileOptions) -> Result<Self, Errors> {
-        Ok(Self {
-            plan: Arc::new(compile::compile(&document, &options)?),
-            document,
-            options: Arc::new(options),
-            events: Arc::default(),
-        })
+    fn compile_as(document: Document, mut options: CompileOptions) -> Result<Self, Errors> {
+        let plan = Arc::new(compile::compile(&document, &options)?);
+        options.plot = plan.plot.clone().filter(|_| options.measurements.is_some());
+        Ok(Self { plan, document, options: Arc::new(options), events: Arc::default() })
     }
 
     /// Loads and compiles a film from the disk.
@@ -96,13 +96,17 @@ impl Film {
 
     /// The same text with other options, in place of any that this film has. It must be prepared anew.
     pub fn with_options(&self, options: &Options) -> Result<Self, Errors> {
-        let options = CompileOptions {
-            chosen: options.clone(),
-            measurements: None,
-            survey: None,
-            cut: Arc::default(),
-            ..CompileOptions::clone(&self.options)
-        };
+        let (participants, only_shot) = (self.options.participants.clone(), self.options.only_shot.clone());
+        Self::compile_as(
+            self.document.clone(),
+            CompileOptions { chosen: options.clone(), participants, only_shot, ..CompileOptions::default() },
+        )
+    }
+
+    /// Another film of the same text, compiled with one change to what decides it.
+    fn changed(&self, change: impl FnOnce(&mut CompileOptions)) -> Result<Self, Errors> {
+        let mut options = CompileOptions::clone(&self.options);
+        change(&mut options);
         Self::compile_as(self.document.clone(), options)
     }
 
@@ -124,46 +128,86 @@ impl Film {
             _ => false,
         };
         if self.options.measurements.is_none()
-            && self.lines().is_empty()
+            && !self.plot().has_lines()
             && !self.plan.outline.default_forwards.iter().any(faces_back)
         {
             return Ok(self.clone());
         }
-        self.surveyed(measurements, None)
+        self.changed(|options| {
+            (options.surveys, options.cuts, options.plot, options.route) = Default::default();
+            options.measurements = Some(measurements.clone());
+        })
     }
 
     /// The film with its actions planned on a set.
-    pub(crate) fn surveyed(
-        &self,
-        measurements: &Arc<Measurements>,
-        survey: Option<Arc<dyn Survey>>,
-    ) -> Result<Self, Errors> {
-        let options = CompileOptions {
-            measurements: Some(measurements.clone()),
-            survey,
-            cut: Arc::default(),
-            ..CompileOptions::clone(&self.options)
-        };
-        Self::compile_as(self.document.clone(), options)
+    pub(crate) fn surveyed(&self, measurements: &Arc<Measurements>, survey: PassageSurvey) -> Result<Self, Errors> {
+        self.changed(|options| (options.measurements, options.surveys) = (Some(measurements.clone()), vec![survey]))
     }
 
     /// The film with the director's shots in it.
-    pub(crate) fn with_cut(&self, shots: Vec<DirectedShot>) -> Result<Self, Errors> {
-        let parse = |shot: DirectedShot| {
-            let text = shot.keys.iter().map(|(key, value)| format!("{key} = {value}\n")).collect();
-            let mut node = Node::parse(&TextFile::new("<director>".into(), text), 0)
-                .map_err(|mut errors| errors.swap_remove(0))?;
-            node.move_to(shot.place);
-            Ok((shot, node))
-        };
-        let cut = shots.into_iter().map(parse).collect::<Result<_, Errors>>()?;
-        Self::compile_as(self.document.clone(), CompileOptions { cut, ..CompileOptions::clone(&self.options) })
+    pub(crate) fn with_cut(&self, cut: PassageCut) -> Result<Self, Errors> {
+        self.changed(|options| options.cuts = vec![Arc::new(cut)])
     }
 
-    /// The keys of each of the director's shots, with their values as TOML.
+    /// The film along a route, with the surveys and the cuts of as many of its passages as have them.
+    pub(crate) fn along(
+        &self,
+        route: (Route, Arc<[Passage]>),
+        surveys: Vec<PassageSurvey>,
+        cuts: Vec<Arc<PassageCut>>,
+    ) -> Result<Self, Errors> {
+        self.changed(|options| (options.route, options.surveys, options.cuts) = (Some(route), surveys, cuts))
+    }
+
+    /// The same film, noting that its stage has been moved to another anchor.
+    pub(crate) fn noting_anchor(&self, anchor: Option<[f64; 4]>) -> Self {
+        let mut film = self.clone();
+        if film.options.chosen.anchor != anchor {
+            Arc::make_mut(&mut film.options).chosen.anchor = anchor;
+        }
+        film
+    }
+
+    pub(crate) fn plot(&self) -> &Plot {
+        self.plan.plot.as_ref().expect("a film that has compiled has a plot")
+    }
+
+    /// What has been decided of its route, by its options or by a player.
+    pub(crate) fn route(&self) -> Route {
+        self.options.route.as_ref().map_or_else(|| Route::of(&self.options.chosen.choices), |route| route.0.clone())
+    }
+
+    /// The keys of each of the director's shots, with their values as TOML. A passage that is played again counts once.
     #[doc(hidden)]
     pub fn directed_shots(&self) -> impl Iterator<Item = &[(&'static str, String)]> {
-        self.options.cut.iter().map(|(shot, _)| &shot.keys[..])
+        let (outline, mut said) = (&self.plan.outline, std::collections::HashSet::new());
+        let is_new = move |&(passage, _): &(usize, _)| {
+            let own = outline.lines.iter().filter(|line| outline.passage_at(line.start) == passage);
+            own.filter(|line| !said.insert(&line.id)).count() == 0 || passage == 0
+        };
+        self.options.cuts.iter().enumerate().filter(is_new).flat_map(|(_, cut)| &cut.shots).map(|shot| &shot.keys[..])
+    }
+
+    /// Every line of every route, from time zero: as it is said, or as it is written, with a row for each option.
+    #[doc(hidden)]
+    pub fn script(&self, as_written: bool) -> Vec<Line> {
+        self.plot().all_lines(as_written)
+    }
+
+    /// The names of the places that it lists.
+    pub fn places(&self) -> impl Iterator<Item = &str> {
+        self.document.root().section("places").iter().map(|place| place.key.as_str())
+    }
+
+    /// The choices on its route, in order.
+    pub fn choices(&self) -> &[Choice] {
+        &self.plan.outline.choices
+    }
+
+    /// The choice whose options are on offer at a time.
+    pub fn choice_at(&self, time: Time) -> Option<&Choice> {
+        let begun = &self.choices()[..self.choices().partition_point(|choice| choice.start <= time)];
+        begun.last().filter(|choice| choice.made.is_none_or(|made| time < made.1))
     }
 
     /// The other casts that it lists: actors, and the characters that play them.

@@ -7,6 +7,7 @@ use crate::camera::blend::BlendPlan;
 use crate::camera::keep_in_view::KeepInView;
 use crate::camera::lens::LensPlan;
 use crate::data::RoleId;
+use crate::dialogue::Plot;
 use crate::kit::{Intervals, Outline, Provenance};
 use crate::motion::aim::Aim;
 use crate::motion::lag_reset::LagReset;
@@ -26,6 +27,10 @@ use std::sync::Arc;
 #[derive(Default)]
 pub(crate) struct Plan {
     pub outline: Outline,
+    /// Its whole script. It is there once the film has compiled.
+    pub plot: Option<Arc<Plot>>,
+    /// Where its origin is in the world: a position and a yaw.
+    pub anchor: Option<[f64; 4]>,
     pub shot_plans: Vec<ShotPlan>,
     pub blend_out: Option<BlendPlan>,
 

@@ -1,27 +1,23 @@
 //! Gives every shot, line, action and cue its time. They may be timed from one another, so each waits until it can be told.
 
-use super::compile::CompileOptions;
+use super::compile::{CompileOptions, Generated, Script};
+use super::cut::{Playing, fill_gaps, live_shots, shot_of};
 use super::shot::{SHOT, open_shots};
 use crate::acting::company::{Company, Performances};
 use crate::actors::parts::{Declaration, characters_among};
-use crate::dialogue::{Choices, Dialogue};
+use crate::data::Cover;
+use crate::dialogue::Dialogue;
 use crate::kit::{Fields, MarkerTime, Reader, Wait};
 use crate::motion::path::PathPlan;
 use crate::timing::arrangement::arrange;
 use crate::timing::cue::read_cues;
 use crate::timing::schedule::{Layout, describe_shots, shot_length};
 use shotlist_math::Time;
-use shotlist_text::{Data, Entry, Node, Place};
-use std::sync::LazyLock;
+use shotlist_text::Node;
+use std::collections::{HashMap, HashSet};
 
-/// The shot that stands in for those that the director has yet to cut.
-static OPEN_SHOT: LazyLock<Node> = LazyLock::new(|| {
-    let place = Place::default();
-    Node::table(
-        place,
-        vec![Entry { key: "name".to_owned(), place, node: Node::new(place, Data::Text("scene".to_owned())) }],
-    )
-});
+/// The most people in the wide that a scene opens on when there is no line to cut by.
+const MOST_IN_OPENING: usize = 6;
 
 /// Settles every named moment, and whom each shot holds. No later step changes a time. It gives the shots.
 pub(super) fn schedule<'d>(
@@ -29,47 +25,105 @@ pub(super) fn schedule<'d>(
     film: Fields<'d>,
     declarations: &[Declaration<'d>],
     options: &'d CompileOptions,
+    script: &Script,
+    generated: &'d Generated,
 ) -> Option<Vec<Fields<'d>>> {
-    let (mut written, survey) = (open_shots(c, film)?, options.survey.as_deref());
-    let authored = written.len();
-    written.extend(options.cut.iter().filter_map(|(_, node)| c.open(node, &SHOT)));
+    let (written, surveys) = (open_shots(c, film, script.plot.has_lines())?, &options.surveys);
     for marker in c.tables.entry::<Vec<PathPlan>>().iter().flat_map(PathPlan::marker_names) {
-        let time = survey.map_or(Some(Time::ZERO), |survey| survey.passing(&marker));
+        let time = if surveys.is_empty() {
+            Some(Time::ZERO)
+        } else {
+            surveys.iter().find_map(|survey| survey.0.passing(&marker))
+        };
         c.moments.markers.insert(marker, MarkerTime::Travelled(time));
     }
     let (mut layout, characters) = (Layout::new(c, &written), characters_among(c, declarations));
     c.outline.character_actors = characters.iter().map(|character| character.0).collect();
-    let choices = Choices {
-        language: options.chosen.language.as_deref(),
-        voice_language: options.chosen.voice_language.as_deref(),
+    let mut dialogue = Dialogue::new(c, &script.plot, &script.passages, &script.route);
+    let speakers = if script.plot.is_live {
+        characters.iter().filter_map(|character| character.0.index()).collect()
+    } else {
+        script.plot.speakers()
     };
-    let mut dialogue = Dialogue::read(c, film, &choices);
-    let mut company = Company::read(c, &characters, &dialogue.speakers(), survey);
+    let mut company = Company::read(c, &characters, &speakers, surveys);
+    c.scope.is_on_screen = true;
     loop {
         let settled = (layout.spans.len(), c.outline.lines.len());
         _ = (layout.advance(c), dialogue.advance(c));
         // A shot that has just started may be what a line waits for, and the other way round.
-        if settled == (layout.spans.len(), c.outline.lines.len()) && !company.plan_next(c) {
-            break;
+        if settled != (layout.spans.len(), c.outline.lines.len()) || company.plan_next(c) {
+            continue;
         }
+        // All that is left waits for what comes after a choice, which is offered once everyone has finished.
+        let Some(wait) = dialogue.due_choice(c, c.outline.speeds.reached(company.rest()).unwrap_or_default()) else {
+            break;
+        };
+        layout.end_speed(c, wait);
+        dialogue.offer(c, wait).and_then(|()| company.enter_passage(c));
+    }
+    if company.edges.are_frozen() && layout.report_freeze(c).is_some() {
+        return None;
     }
     let waits: Vec<Wait> = layout.wait(c).into_iter().chain(dialogue.wait(c)).chain(company.waits(c)).collect();
     if !waits.is_empty() {
         return report_circle(c, &waits);
     }
+    dialogue.fire_commands(c, Time::from_seconds(crate::limits::SECONDS));
     let performances = company.finish(c);
     *c.tables.entry::<Performances>() = performances;
-
-    if !dialogue.is_empty() {
-        let (played, open) = (arrange(c, &written, &layout.spans), c.open(&OPEN_SHOT, &SHOT)?);
-        c.outline.written_shots = played.iter().map(|shot| shot.0.filter(|&index| index < authored)).collect();
-        c.outline.open_shots = (0..played.len()).filter(|&index| played[index].0.is_none()).collect();
-        let (shots, spans) =
-            played.into_iter().map(|(index, span)| (index.map_or(open, |index| written[index]), span)).unzip();
-        return lay_out(c, shots, spans, options);
-    }
     let spans = layout.spans;
-    lay_out(c, written, spans, options)
+    if !script.plot.has_lines() {
+        return lay_out(c, written, spans, options);
+    }
+
+    let cast: Vec<String> =
+        speakers.iter().take(MOST_IN_OPENING).map(|&actor| c.outline.actors[actor].name.clone()).collect();
+    let is_unspoken = script.plot.is_live || script.passages[0].said.is_empty();
+    let made = generated.shots.get_or_init(|| {
+        let live = live_shots(&script.route).map(|(.., shot)| shot_of(shot.cover, &shot.people, shot.is_left));
+        [shot_of(Cover::Wide, if is_unspoken { &cast } else { &[] }, false)].into_iter().chain(live).collect()
+    });
+    let playing: Vec<Playing> = if script.plot.is_live {
+        let cuts = live_shots(&script.route).zip(&made[1..]).map(|((turn, at, _), table)| (table, Some(turn), at));
+        let cuts: Vec<_> = [(&made[0], None, Time::ZERO)].into_iter().chain(cuts).collect();
+        let ends = cuts[1..].iter().map(|cut| cut.2).chain([c.outline.passages[0].end]);
+        cuts.iter()
+            .zip(ends)
+            .filter(|(cut, end)| cut.2 < *end)
+            .map(|(&(table, turn, at), end)| (Some(table), turn, [at, end]))
+            .collect()
+    } else {
+        let slots = arrange(c, &written, &spans);
+        let mut playing =
+            fill_gaps(&c.outline, &slots, &Vec::from_iter(written.iter().map(|shot| shot.node)), &options.cuts);
+        playing[0].0 = playing[0].0.or(is_unspoken.then_some(&made[0]));
+        playing
+    };
+    note_origins(c, &playing);
+    let shots = playing.iter().map(|shot| c.open(shot.0.unwrap_or(&made[0]), &SHOT)).collect::<Option<_>>()?;
+    let shots = lay_out(c, shots, playing.iter().map(|shot| shot.2).collect(), options)?;
+    tell_names_apart(c);
+    Some(shots)
+}
+
+/// Notes where each shot comes from: the text, a cut, or nowhere yet.
+fn note_origins(c: &mut Reader, playing: &[Playing]) {
+    let written = c.document.root().get("shots").map_or(&[][..], Node::items);
+    let written: HashMap<_, _> = written.iter().enumerate().map(|(index, shot)| (shot.place, index)).collect();
+    c.outline.written_shots =
+        playing.iter().map(|shot| written.get(&shot.0.filter(|_| shot.1.is_none())?.place).copied()).collect();
+    c.outline.cut_shots = playing.iter().map(|shot| shot.1).collect();
+    c.outline.open_shots = (0..playing.len()).filter(|&index| playing[index].0.is_none()).collect();
+}
+
+/// A passage that is played again brings the same shots again.
+fn tell_names_apart(c: &mut Reader) {
+    let mut taken = HashSet::new();
+    for (index, shot) in c.outline.shots.iter_mut().enumerate().filter(|_| c.outline.is_interactive) {
+        if !taken.insert(shot.name.clone()) {
+            shot.name += &format!("#{}", index + 1);
+        }
+    }
 }
 
 fn lay_out<'d>(
@@ -83,6 +137,7 @@ fn lay_out<'d>(
         Some(node) => {
             let shot = c.open(node, &SHOT)?;
             (c.outline.lines, c.outline.written_shots, c.outline.open_shots) = Default::default();
+            (c.outline.choices, c.outline.passages, c.outline.commands) = Default::default();
             (vec![shot], vec![[Time::ZERO, shot_length(c, shot)]])
         }
         None => (shots, spans),

@@ -38,6 +38,7 @@ form! { SHOT "Shot" + STAGING, "One set-up, from one cut to the next. Plain time
     "length": Duration => "How long it plays.",
     "until": Moment => "Instead: the film time at which it ends, such as `\"entrance.end + 1\"`.",
     "from": Moment => "In a film with lines: the film time at which it starts. Default: when the shot written before it ends.",
+    "speed": Track(&Number) => "How fast the action runs, from 0, a freeze, to 16. The shot's length and its own camera, and lines, titles and music, keep to the time on screen. Default 1.",
     "setup": Text => "A named set-up for its camera and lens. The shot's own keys replace the set-up's.",
     "actors": Named(&Table(&ACTOR)) => "Keys of actors, replaced for this shot alone.",
     "hold": Any(&[Text, List(&Text)]) => "Actors and groups that stand still and fire nothing during it. They then go on from where they stood.",
@@ -58,8 +59,7 @@ form! { SETUP "Set-up", "A camera and lens that shots can share. Its times count
 }}
 
 /// The shots that are written. A film with lines needs none.
-pub(super) fn open_shots<'d>(c: &mut Reader<'d>, film: Fields<'d>) -> Option<Vec<Fields<'d>>> {
-    let has_lines = film.has("script") || film.get("lines").is_some_and(|lines| lines.child_count() > 0);
+pub(super) fn open_shots<'d>(c: &mut Reader<'d>, film: Fields<'d>, has_lines: bool) -> Option<Vec<Fields<'d>>> {
     let shots = match film.get("shots") {
         Some(node) if node.is_table() => {
             c.error(node.place, "`shots` must be a list", "write [[shots]], with double brackets")
@@ -100,6 +100,8 @@ pub(super) fn read_shot(c: &mut Reader, index: usize, fields: Fields, film: &mut
     read_staging(c, fields, film, &mut shot);
     shot.effects = read_effects(c, fields);
     shot.fades = ["fade_up", "fade_down"].map(|key| c.span_or(fields, key, Time::ZERO).seconds());
+    // Nobody knows when a wait will end, so there is no fading down ahead of that.
+    shot.fades[1] *= f64::from(c.scope.span[1] == c.outline.shots[index].end);
     if shot.fades != [0.0; 2] {
         c.outline.effect_names.add("blackout");
     }

@@ -1,7 +1,9 @@
 //! Which time a value goes by.
 //!
-//! A feature is never told the time. It asks for the time on a [`Clock`], so one function decides what holds do.
+//! A feature is never told the time. It asks for the time on a [`Clock`], so one function decides what holds and
+//! slow motion do.
 
+use super::{Outline, Speeds};
 use crate::data::{RoleId, Shot};
 use shotlist_math::Time;
 use std::collections::HashMap;
@@ -9,12 +11,14 @@ use std::collections::HashMap;
 /// The reader gives one to everything that changes, from where in the film it is written.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Clock {
-    /// Time as the audience lives it. Cuts and cues go by it, and so does what a shot sets.
+    /// Time as the audience lives it. Cuts, cues, lines and a shot's own camera go by it, and in a film with no
+    /// `speed`, so does all that is not held.
     Screen,
-    /// The time of what is written at top level, and so runs on through cuts.
-    Film,
+    /// The time of the action, which a shot's `speed` slows down. What is written at top level goes by it, and so do
+    /// the actors of a shot.
+    Action,
     /// The same for the motion and clips of an actor that some shot holds. They run late by the time that it was held.
-    FilmLessHolds(RoleId),
+    ActionLessHolds(RoleId),
     /// A shot's own motion for an actor that the same shot holds. It stays at the shot's start.
     Stopped(Time),
 }
@@ -22,20 +26,18 @@ pub(crate) enum Clock {
 impl Clock {
     /// Its reading at a time on screen.
     #[inline(always)]
-    pub fn at(self, time: Time, holds: &Holds) -> Time {
+    pub fn at(self, time: Time, outline: &Outline) -> Time {
         match self {
-            Self::Screen | Self::Film => time,
-            Self::FilmLessHolds(id) => holds.clock(id, time),
+            Self::Screen => time,
+            Self::Action => outline.speeds.action(time),
+            Self::ActionLessHolds(id) => outline.holds.clock(id, outline.speeds.action(time)),
             Self::Stopped(start) => start,
         }
     }
 
     /// Whether it always reads the time on screen, so that a shortcut may use that instead.
     pub fn keeps_screen_time(self) -> bool {
-        match self {
-            Self::Screen | Self::Film => true,
-            Self::FilmLessHolds(_) | Self::Stopped(_) => false,
-        }
+        self == Self::Screen
     }
 }
 
@@ -51,13 +53,13 @@ struct Hold {
 }
 
 impl Holds {
-    pub fn new(shots: &[Shot]) -> Self {
+    pub fn new(shots: &[Shot], speeds: &Speeds) -> Self {
         let mut holds: HashMap<RoleId, Vec<Hold>> = HashMap::new();
         for shot in shots {
             for &actor in &shot.held {
                 let earlier = holds.entry(RoleId::actor(actor)).or_default();
                 let lost = earlier.last().map_or(Time::ZERO, |hold| hold.lost + (hold.end - hold.start));
-                earlier.push(Hold { start: shot.start, end: shot.end, lost });
+                earlier.push(Hold { start: speeds.action(shot.start), end: speeds.action(shot.end), lost });
             }
         }
         Self(holds)
@@ -67,7 +69,7 @@ impl Holds {
         !self.0.is_empty() && self.0.contains_key(&id)
     }
 
-    /// A time, less the time that an actor has spent held by then.
+    /// A time of the action, less the time that an actor has spent held by then.
     #[inline(never)]
     pub fn clock(&self, id: RoleId, time: Time) -> Time {
         let holds = self.0.get(&id).map_or(&[][..], Vec::as_slice);

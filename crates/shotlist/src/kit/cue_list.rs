@@ -3,6 +3,7 @@
 use shotlist_math::{Time, noise};
 
 /// The entries that fire, in rising time.
+#[derive(Clone)]
 pub(crate) struct CueList {
     pub times: Vec<Time>,
     pub strengths: Vec<f64>,

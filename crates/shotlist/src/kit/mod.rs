@@ -13,11 +13,12 @@ mod outline;
 mod reader;
 mod sampler;
 mod shot_index;
+mod speeds;
 mod tables;
 mod track;
 
 pub use reader::parse_length;
 pub(crate) use {
     changes::*, clock::*, cue_list::*, filter::*, intervals::*, names::*, now::*, outline::*, reader::*, sampler::*,
-    shot_index::*, tables::*, track::*,
+    shot_index::*, speeds::*, tables::*, track::*,
 };

@@ -65,7 +65,7 @@ impl Timed for Now<'_> {
 
     #[inline(always)]
     fn clock(&self, clock: Clock) -> Time {
-        clock.at(self.time, &self.outline.holds)
+        clock.at(self.time, self.outline)
     }
 
     #[inline]

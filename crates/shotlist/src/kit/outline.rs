@@ -1,10 +1,12 @@
 //! The facts about a film that all features share. Reading fills them in, and sampling looks them up.
 
+use super::Speeds;
 use super::{CueList, Holds, Names, ShotIndex, Signal};
 use crate::data::{
     ActionInfo, Actor, Body, Character, Counter, Cue, Finish, Fit, Forearm, KeyedTrack, Line, Pacing, RoleId, Shape,
     Shot, SignalInfo, Subtitle, Title, Warning,
 };
+use crate::data::{Choice, Event, PassageSpan};
 use shotlist_math::{Rate, Time};
 use shotlist_pose::Bone;
 use shotlist_text::{Diagnostic, Place};
@@ -22,6 +24,7 @@ pub(crate) struct Outline {
     pub shots: Vec<Shot>,
     pub shot_index: ShotIndex,
     pub holds: Holds,
+    pub speeds: Speeds,
 
     pub actors: Vec<Actor>,
     pub actor_names: Names,
@@ -32,11 +35,19 @@ pub(crate) struct Outline {
     pub character_actors: BTreeSet<RoleId>,
     /// They are in order of their starts.
     pub actions: Vec<ActionInfo>,
-    /// They are in the script's order.
+    /// They are in the order that they are said.
     pub lines: Vec<Line>,
     /// Every file that might be the recording of a line.
     pub voices: Vec<PathBuf>,
     pub pacing: Pacing,
+    /// The choices on its route.
+    pub choices: Vec<Choice>,
+    /// The stretches of that route from each choice to the next. A film with none has at most one.
+    pub passages: Vec<PassageSpan>,
+    /// Whether its length depends on a player: it has choices, or its lines are live.
+    pub is_interactive: bool,
+    /// For each shot of such a film that the director made, its index in its passage's cut.
+    pub cut_shots: Vec<Option<usize>>,
     /// For each shot of a film with lines, its index among those that are written, if it is one of them.
     pub written_shots: Vec<Option<usize>>,
     /// The shots that only stand in for what the director has yet to cut.
@@ -49,6 +60,10 @@ pub(crate) struct Outline {
 
     pub cues: Vec<Cue>,
     pub cue_lists: Vec<CueList>,
+    /// The same, with their times on the action's clock.
+    pub action_cue_lists: Vec<CueList>,
+    /// The commands of a Yarn script, which reach the game as cues.
+    pub commands: Vec<Event>,
     pub signals: Vec<Signal>,
     pub signal_names: Names,
 
@@ -109,6 +124,26 @@ impl Outline {
     #[inline]
     pub fn shot_at(&self, time: Time) -> usize {
         self.shot_index.shot_at(time)
+    }
+
+    /// The index of the passage that a time is in.
+    pub fn passage_at(&self, time: Time) -> usize {
+        self.passages.partition_point(|passage| passage.start <= time).saturating_sub(1)
+    }
+
+    /// The first instant that anything timed from a moment may have. Nothing may reach back to before the choice that
+    /// led there, since that has been shown already.
+    pub fn earliest_for(&self, moment: Time) -> Option<Time> {
+        Some(self.passage_at(moment)).filter(|&passage| passage > 0).map(|passage| self.passages[passage].earliest)
+    }
+
+    /// A fade that ends with the film, shortened for the same reason. A film that is still waiting has no end yet.
+    pub fn fade_before(&self, end: Time, fade: Time) -> Time {
+        match self.passages.last().filter(|_| self.is_interactive && end >= self.length()) {
+            Some(last) if last.wait.is_some() => Time::ZERO,
+            Some(last) => fade.min(end - last.start),
+            None => fade,
+        }
     }
 
     /// If a shot holds an actor, that actor's index among those that it holds.

@@ -69,7 +69,7 @@ fn read_new_kick(c: &mut Reader, node: &Node) -> Option<Kick> {
 
 impl Kick {
     pub fn recoil(&self, outline: &Outline, time: Time) -> Recoil {
-        self.scaled(outline, time, 1.0)
+        self.scaled(outline, outline.speeds.action(time), 1.0)
     }
 
     /// The recoil after distance has weakened it.
@@ -78,11 +78,11 @@ impl Kick {
             let distance = from.seen_from(cx.position(id), cx).length();
             1.0 - smoothstep(distance / reach)
         });
-        self.scaled(cx.outline(), cx.clock(Clock::Screen), share)
+        self.scaled(cx.outline(), cx.clock(Clock::Action), share)
     }
 
     fn scaled(&self, outline: &Outline, time: Time, share: f64) -> Recoil {
-        let list = &outline.cue_lists[self.cue];
+        let list = &outline.action_cue_lists[self.cue];
         let mut sum = Recoil::default();
         for (entry, age) in list.recent(time, [0.0, PULSE_LIFE * self.rise]) {
             let pulse = share * list.strengths[entry] * envelope::pulse(age, self.rise);

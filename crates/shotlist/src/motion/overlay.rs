@@ -233,7 +233,7 @@ fn read_shake(c: &mut Reader, node: &Node) -> Option<Shake> {
     let frequency = c.track_or(fields, "frequency", Quantity::ANY.within(0.0, 1e4), [4.0]);
     let phase = frequency.constant().is_none().then(|| c.filter());
     let seed = c.optional(fields, "seed", Reader::seed).unwrap_or_else(|| noise::hash_text(&c.scope.name));
-    Some(Shake { reach, frequency, phase, clock: c.clock(), start: c.scope.span[0], seed })
+    Some(Shake { reach, frequency, phase, clock: c.clock(), start: c.span()[0], seed })
 }
 
 /// Gives each overlay of one role the first layer after all that it must follow, and sorts them.

@@ -1,11 +1,14 @@
 //! Playing films in a game: the one part of Shotlist that has a clock and a memory.
 
+mod dialogue;
+mod error;
 mod event_queue;
 mod playhead;
 mod reel;
 mod reported_poses;
 mod run;
 
+pub use error::PlayError;
 pub use reel::{AtEnd, Reel, Stand};
 
 use crate::camera::blend::{BlendPlan, ViewMix, Winding};
@@ -19,7 +22,6 @@ use reported_poses::ReportedPoses;
 use run::{CastRay, Run};
 use shotlist_math::{Pose, Time};
 use std::collections::{HashMap, VecDeque};
-use std::fmt;
 
 /// Plays a queue of [`Reel`]s by the game's clock, borrows the camera for them, and gives it back.
 ///
@@ -98,30 +100,6 @@ pub struct Showing {
     /// the game. Slide bars and fade the game's own display by it.
     pub share: f64,
 }
-
-/// Why the player refused.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub enum PlayError {
-    /// The queue already holds [`Player::CAPACITY`] reels.
-    QueueFull,
-    /// No reel is registered under this name.
-    UnknownReel(String),
-    /// A rate or pose is not finite, or is out of range.
-    BadNumber,
-}
-
-impl fmt::Display for PlayError {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Self::QueueFull => write!(f, "the queue is full: it holds {} reels", Player::CAPACITY),
-            Self::UnknownReel(name) => write!(f, "no reel is registered as `{name}`"),
-            Self::BadNumber => f.write_str("a rate or pose is not finite, or is out of range"),
-        }
-    }
-}
-
-impl std::error::Error for PlayError {}
 
 impl Default for Player {
     fn default() -> Self {
@@ -211,10 +189,14 @@ impl Player {
         self.finish(Outcome::Stopped);
     }
 
-    /// Jumps to the end of the whole queue. Of its events, only story cues that have not yet fired do.
+    /// Jumps to the next choice, or else to the end of the whole queue. Of the events on the way, only story cues that
+    /// have not yet fired do.
     pub fn skip(&mut self) {
-        while let (Some(run), Phase::Playing) = (&mut self.run, self.phase) {
-            run.playhead.skip(&mut self.events_due);
+        while self.is_busy() && !self.skip_to_choice() {
+            // A live scene has no end to jump to.
+            if let Some(Run { playhead, .. }) = self.run.as_mut().filter(|run| !run.is_open()) {
+                playhead.skip_to(playhead.reel.span()[1], &mut self.events_due);
+            }
             self.finish(Outcome::Skipped);
             if let Some(next) = self.queue.pop_front() {
                 self.begin(next, None);
@@ -329,8 +311,8 @@ impl Player {
         self.update_with_rays(now, |_| None)
     }
 
-    /// As [`update`](Self::update), for films that use `keep_in_view`: `cast` says how far along a sightline the first
-    /// obstacle is.
+    /// As [`update`](Self::update), for live scenes and films that use `keep_in_view`: `cast` says how far along a
+    /// sightline the first obstacle is.
     pub fn update_with_rays(&mut self, now: Time, mut cast: impl FnMut(&Sightline) -> Option<f64>) -> Showing {
         let before = self.now.replace(now).unwrap_or(now);
         if now < before {
@@ -404,13 +386,21 @@ impl Player {
     fn play(&mut self, now: Time, cast: CastRay) -> Option<View> {
         loop {
             let run = self.run.as_mut()?;
-            let moved = run.playhead.advance(now, if self.paused { 0.0 } else { self.rate }, &mut self.events_due);
+            let (rate, shot) = (if self.paused { 0.0 } else { self.rate }, run.frame.shot);
+            let target = run.playhead.target(now, rate);
+            run.make_room(target, &mut self.events_due);
+            let moved = if run.is_open() && rate >= 0.0 {
+                run.playhead.move_to(target.min(run.playhead.reel.span()[1] - Time::TICK), &mut self.events_due);
+                Moved::Within
+            } else {
+                run.playhead.advance(now, rate, &mut self.events_due)
+            };
             if let Moved::Wrapped = moved {
                 run.forget_entry();
                 self.cut = true;
             }
-            let shot = run.frame.shot;
             run.record_and_sample(now, &self.live_poses, cast, &mut self.events_due);
+            run.take_turn(cast, &mut self.events_due);
             let view = View::new(run.frame.camera, run.frame.lens);
             let Moved::RanOut(due) = moved else {
                 self.cut |= run.frame.shot != shot;

@@ -2,6 +2,8 @@
 
 use super::event_queue::EventQueue;
 use super::reel::{AtEnd, Reel};
+use crate::data::EventKind;
+use crate::stage::Stage;
 use shotlist_math::Time;
 
 #[derive(Clone, Debug)]
@@ -25,6 +27,10 @@ pub(super) enum Moved {
     Wrapped,
     /// It reached an end at this host time.
     RanOut(Time),
+}
+
+fn scaled(time: Time, factor: f64) -> Time {
+    if factor == 1.0 { time } else { Time::from_ticks((time.ticks() as f64 * factor).round() as i64) }
 }
 
 impl Playhead {
@@ -71,12 +77,30 @@ impl Playhead {
         self.passed = if self.position == start { 0 } else { self.due_by(self.position) };
     }
 
+    /// Goes over to the same film along a route that differs only in what is still ahead.
+    pub fn follow(&mut self, stage: &Stage, events_due: &mut EventQueue) {
+        let old = self.reel.events.clone();
+        self.reel.follow(stage);
+        // A live line cuts at this very instant, which is otherwise behind.
+        let behind = self.reel.events.partition_point(|event| event.time < self.position);
+        let known = &old[behind.min(self.passed)..self.passed];
+        let new = self.reel.events[behind..self.due_by(self.position)].iter().filter(|event| !known.contains(event));
+        new.filter(|_| self.passed > 0).for_each(|event| events_due.push(event.clone()));
+        self.fired.truncate(self.passed);
+        self.passed = if self.passed > 0 { self.due_by(self.position) } else { 0 };
+        self.fired.resize(self.reel.events.len(), false);
+    }
+
+    /// Where `rate` takes it by `now`, if nothing is in the way.
+    pub fn target(&mut self, now: Time, rate: f64) -> Time {
+        let (since, from) = *self.sync_point.get_or_insert((now, self.position));
+        from + scaled(now - since, rate)
+    }
+
     /// Moves to where `rate` has taken it by `now`.
     pub fn advance(&mut self, now: Time, rate: f64, events_due: &mut EventQueue) -> Moved {
         let (since, from) = *self.sync_point.get_or_insert((now, self.position));
-        let scaled = |time: Time, factor: f64| {
-            if factor == 1.0 { time } else { Time::from_ticks((time.ticks() as f64 * factor).round() as i64) }
-        };
+
         let ([start, end], target) = (self.reel.span(), from + scaled(now - since, rate));
         let (count, backwards) = (self.reel.events.len(), rate < 0.0);
         let looping = self.reel.at_end == AtEnd::Loop;
@@ -111,10 +135,20 @@ impl Playhead {
         Moved::Wrapped
     }
 
-    /// Jumps to the end, firing each story cue that has not fired yet.
-    pub fn skip(&mut self, events_due: &mut EventQueue) {
-        let missed = self.reel.events.iter().zip(&self.fired).filter(|(event, fired)| event.story && !**fired);
-        missed.for_each(|(event, _)| events_due.push(event.clone()));
-        self.seek(self.reel.span()[1]);
+    /// Jumps ahead, firing each story cue and each choice on the way that has not fired yet.
+    pub fn skip_to(&mut self, position: Time, events_due: &mut EventQueue) {
+        let on_the_way = self.due_by(position);
+        for (event, fired) in self.reel.events.iter().zip(&mut self.fired).take(on_the_way) {
+            if (event.story || event.kind == EventKind::Choice) && !std::mem::replace(fired, true) {
+                events_due.push(event.clone());
+            }
+        }
+        self.seek(position);
+    }
+
+    /// The same, but all that is due at that very time fires.
+    pub fn skip_up_to(&mut self, position: Time, events_due: &mut EventQueue) {
+        self.skip_to(position - Time::TICK, events_due);
+        self.move_to(position, events_due);
     }
 }

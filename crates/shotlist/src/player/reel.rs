@@ -19,6 +19,8 @@ pub struct Reel {
     pub(super) blend_in: Blend,
     pub(super) blend_out: Blend,
     pub(super) at_end: AtEnd,
+    /// Whether it is a whole film, and so waits at that film's choices.
+    pub(super) is_whole: bool,
 }
 
 /// What a reel does when it reaches its end.
@@ -57,6 +59,7 @@ impl Reel {
             blend_in: blend(film.plan.shot_plans[0].blend),
             blend_out: blend(film.plan.blend_out),
             at_end: AtEnd::Finish,
+            is_whole: true,
         }
     }
 
@@ -66,7 +69,7 @@ impl Reel {
         let own = whole.events.iter().filter(|event| event.shot == shot && event.kind != EventKind::End).cloned();
         let events = own.chain([Event::new(EventKind::End, name, stage.film().shots()[shot].end, shot)]).collect();
         let blend_in = if shot == 0 { whole.blend_in } else { Blend::CUT };
-        Some(Self { name: name.into(), shots: [shot; 2], events, blend_in, ..whole })
+        Some(Self { name: name.into(), shots: [shot; 2], events, blend_in, is_whole: false, ..whole })
     }
 
     /// A shot made now, among a film's actors and paths: where to stand, whom to look at, for how long, whom to ride
@@ -98,8 +101,10 @@ impl Reel {
             .set("half_turn", false)
             .set("keep_in_view", false);
         let shot = build::shot(name, seconds).set("hold", hold.to_vec()).set("camera", camera);
-        let stage = Stage::new(&set.film().with_only(shot.to_toml())?, set.prepared.measurements.clone())?.framed();
-        Ok(Self { name: name.into(), ..Self::film(&stage) })
+        let stage = Stage::new(&set.film().with_only(shot.to_toml())?, set.prepared.measurements.clone())?
+            .framed()
+            .anchored_like(set);
+        Ok(Self { name: name.into(), is_whole: false, ..Self::film(&stage) })
     }
 
     /// The same, entered by this blend from whatever the camera is showing.
@@ -126,6 +131,12 @@ impl Reel {
     pub fn span(&self) -> [Time; 2] {
         let shots = self.stage.film().shots();
         [shots[self.shots[0]].start, shots[self.shots[1]].end]
+    }
+
+    /// Goes over to the same film along another route.
+    pub(super) fn follow(&mut self, stage: &Stage) {
+        (self.stage, self.shots, self.events) =
+            (stage.clone(), [0, stage.film().shots().len() - 1], stage.film().events.clone());
     }
 
     /// The film time to show at a position. What starts on the cut after the reel belongs to a shot that it lacks.

@@ -6,6 +6,8 @@ use super::reel::Reel;
 use super::reported_poses::ReportedPoses;
 use crate::camera::blend::ViewMix;
 use crate::data::{Event, EventKind, Frame, Scratch, Sightline, View};
+use crate::dialogue::LiveLine;
+use crate::film::Options;
 use crate::limits;
 use crate::stage::{ChangeTracker, Stage};
 use crate::take::{BlendIn, Recording, Take};
@@ -19,7 +21,9 @@ pub(super) type CastRay<'a> = &'a mut dyn FnMut(&Sightline) -> Option<f64>;
 pub(super) struct Run {
     pub playhead: Playhead,
     /// The reel's stage, with this run's take.
-    stage: Stage,
+    pub stage: Stage,
+    /// What a live scene has been given since the last update: a line, or `Some(None)` for silence.
+    pub given: Option<Option<LiveLine>>,
     pub frame: Frame,
     tracker: ChangeTracker,
     /// For each live actor, whether the host has been warned that it is missing.
@@ -29,27 +33,48 @@ pub(super) struct Run {
 
 impl Run {
     /// `from` is the view to blend in from.
-    pub fn new(reel: Reel, from: Option<View>, backwards: bool) -> Self {
-        let (mut stage, film) = (reel.stage.clone(), reel.stage.film());
-        let from = from.filter(|_| reel.blend_in.length > Time::ZERO && !backwards);
+    pub fn new(mut reel: Reel, from: Option<View>, backwards: bool) -> Self {
+        let is_open = reel.is_whole && !backwards && reel.stage.film().plot().is_interactive();
+        let route = Some(reel.stage.film().route().waiting_until(Time::ZERO)).filter(|_| is_open);
+        // Preparing has made this route once already, so it does not fail now.
+        let opened = route.and_then(|route| Some((reel.stage.along(route.clone()).ok()?, route)));
+        let route = opened.map(|(stage, route)| (reel.follow(&stage), route).1);
+
+        let (stage, film) = (reel.stage.clone(), reel.stage.film());
+        let from =
+            from.filter(|_| reel.blend_in.length > Time::ZERO && !backwards).map(|from| stage.view_in_film(from));
         let entry = from.map(|from| BlendIn { start: reel.span()[0], from, blend: reel.blend_in.clone() });
         let live: Vec<String> =
             film.actors().iter().filter(|actor| actor.live).map(|actor| actor.name.clone()).collect();
-        let warned = vec![false; live.len()];
-        stage.recording = Recording::new(film, Take::new(live, entry)).ok().map(Arc::new);
-        let mut scratch = Scratch::default();
-        if !film.plan.depends_on_game {
-            // Nothing more will be recorded, so the whole run can be worked out now.
-            stage.recompute(None, film.length(), &mut scratch);
-        }
-        Self {
-            frame: reel.stage.frame(),
-            tracker: ChangeTracker::default(),
+        let (warned, mut take) = (vec![false; live.len()], Take::new(live, entry));
+        let given = route.as_ref().filter(|route| film.plot().is_live && route.turns.is_empty()).map(|_| None);
+        (take.options, take.route) = (Options { choices: Vec::new(), ..film.options().clone() }, route);
+        let (frame, tracker, scratch) = (reel.stage.frame(), ChangeTracker::default(), Scratch::default());
+        let mut run = Self {
             playhead: Playhead::new(reel, backwards),
-            stage,
+            stage: stage.clone(),
+            given,
+            frame,
+            tracker,
             warned,
             scratch,
-        }
+        };
+        run.record_on(stage, take);
+        run
+    }
+
+    /// Goes on recording a take on a stage.
+    pub fn record_on(&mut self, stage: Stage, take: Take) {
+        (self.stage, self.tracker) = (stage, ChangeTracker::default());
+        self.stage.recording = Recording::new(self.stage.film(), take).ok().map(Arc::new);
+        self.work_out_so_far();
+    }
+
+    pub fn work_out_so_far(&mut self) {
+        // If nothing more will be recorded, the whole run can be worked out now.
+        let until =
+            if self.stage.film().plan.depends_on_game { self.playhead.position } else { self.stage.film().length() };
+        self.stage.recompute(None, until, &mut self.scratch);
     }
 
     pub fn take(&self) -> Option<&Take> {
@@ -65,7 +90,7 @@ impl Run {
             .map_or(1.0, |mix| mix.share)
     }
 
-    fn edit_take<T>(&mut self, edit: impl FnOnce(&mut Take) -> T) -> Option<T> {
+    pub fn edit_take<T>(&mut self, edit: impl FnOnce(&mut Take) -> T) -> Option<T> {
         self.stage.recording.as_mut().map(|recording| edit(&mut Arc::make_mut(recording).take))
     }
 
@@ -99,10 +124,20 @@ impl Run {
         let position = self.playhead.position;
         self.warn_of_missing(live_poses, events_due);
         // After a seek back, the rows at or after this time describe a run that the game has left, so they are replaced.
-        let kept = self.edit_take(|take| take.record(position, |name| live_poses.get(name)?.pose(now))).flatten();
+        let (anchored, take) = (
+            &self.playhead.reel.stage,
+            self.stage.recording.as_mut().map(|recording| &mut Arc::make_mut(recording).take),
+        );
+        let kept = take
+            .and_then(|take| take.record(position, |name| Some(anchored.to_film(live_poses.get(name)?.pose(now)?))));
         self.recompute(kept);
         self.sample(None);
-        let clear = self.frame.scratch.work.sightline.map_or(1.0, |sightline| sightline.clear_share(cast(&sightline)));
+        let clear = self
+            .frame
+            .scratch
+            .work
+            .sightline
+            .map_or(1.0, |sightline| sightline.clear_share(cast(&self.stage.ray_in_world(sightline))));
         if clear < 1.0 {
             self.edit_take(|take| take.clear.last_mut().map(|last| *last = clear));
             self.recompute(kept);

@@ -24,10 +24,11 @@ pub(super) fn list_events(plan: &Plan, routes: &Routes) -> Option<Vec<Event>> {
         let entries = cue
             .times
             .iter()
-            .zip(&cue.strengths)
+            .zip(cue.strengths.iter().zip(&cue.data))
             .filter(|(time, _)| (Time::ZERO..=plan.outline.length()).contains(time));
-        events.extend(entries.map(|(&time, &strength)| Event {
+        events.extend(entries.map(|(&time, (&strength, data))| Event {
             strength,
+            data: data.clone(),
             story: cue.story,
             ..Event::new(EventKind::Cue, name.clone(), time, plan.outline.shot_at(time))
         }));
@@ -38,6 +39,17 @@ pub(super) fn list_events(plan: &Plan, routes: &Routes) -> Option<Vec<Event>> {
             ..Event::new(EventKind::Line, &*line.id, line.start, plan.outline.shot_at(line.start))
         });
     }
+    events.extend(
+        plan.outline
+            .commands
+            .iter()
+            .map(|command| Event { shot: plan.outline.shot_at(command.time), ..command.clone() }),
+    );
+    for choice in &plan.outline.choices {
+        let event = |kind, name: &str, time| Event::new(kind, name, time, plan.outline.shot_at(time));
+        events.push(event(EventKind::Offer, &choice.line, choice.start));
+        events.extend(choice.made.map(|(option, time)| event(EventKind::Choice, &choice.options[option].id, time)));
+    }
     scan_markers(plan, routes, Time::ZERO, &mut events)?;
     for (action, (name, time)) in
         plan.outline.actions.iter().flat_map(|action| action.passings.iter().map(move |passing| (action, passing)))
@@ -46,7 +58,12 @@ pub(super) fn list_events(plan: &Plan, routes: &Routes) -> Option<Vec<Event>> {
         events.extend((*time <= plan.outline.length()).then_some(Event { actor: Some(action.actor), ..event }));
     }
     events.push(Event::new(EventKind::End, &*plan.outline.title, plan.outline.length(), plan.outline.shots.len() - 1));
-    events.sort_by(|a, b| (a.time, a.kind, &a.name).cmp(&(b.time, b.kind, &b.name)));
+    // A choice comes before whatever it causes, and a script's commands keep their order.
+    let rank = |event: &Event| (event.time, event.kind != EventKind::Choice, event.kind);
+    let is_command =
+        |event: &Event| event.kind == EventKind::Cue && plan.outline.cues.iter().all(|cue| *cue.name != *event.name);
+    let name = |event: &Event| (plan.outline.commands.is_empty() || !is_command(event)).then(|| event.name.clone());
+    events.sort_by(|a, b| rank(a).cmp(&rank(b)).then_with(|| name(a).cmp(&name(b))));
     Some(events)
 }
 

@@ -1,8 +1,11 @@
 //! Writes a whole frame from a sampler.
 
 use super::sampler::ShotSampler;
+use crate::data::{Bus, Sound};
 use crate::data::{EffectState, Frame, RoleId, SoundState, TitleState};
+use crate::kit::Outline;
 use crate::kit::{Sampler, Timed};
+use shotlist_math::Time;
 use shotlist_math::envelope::ramp;
 
 /// Fills a frame that [`Stage::frame`](crate::Stage::frame) has sized, without allocating. If `only` lists some
@@ -67,14 +70,24 @@ fn sounds(cx: &mut ShotSampler, frame: &mut Frame) {
     frame.sounds.clear();
     for index in cx.prepared.sound_index.holding(cx.time()) {
         let sound = &cx.prepared.sounds[index];
-        let played = sound.offset + (cx.time() - sound.start).seconds();
+        let (played, rate) = played(&cx.plan.outline, sound, cx.time());
         let position = cx.prepared.sound_lengths[index]
             .filter(|&length| sound.looped && length > 0.0)
             .map_or(played, |length| played % length);
         frame.sounds.push(SoundState {
             sound: index,
             position,
+            rate,
             gain: cx.plan.sounds[index].gain(cx, sound.end, &cx.prepared.speech),
         });
+    }
+}
+
+/// How many seconds of its file a sound has got through, before any looping, and how fast it is going.
+pub(super) fn played(outline: &Outline, sound: &Sound, time: Time) -> (f64, f64) {
+    let speeds = &outline.speeds;
+    match sound.bus {
+        Bus::Effect => (sound.offset + (speeds.action(time) - speeds.action(sound.start)).seconds(), speeds.rate(time)),
+        _ => (sound.offset + (time - sound.start).seconds(), 1.0),
     }
 }

@@ -92,7 +92,8 @@ impl History {
         // A cut that puts the source elsewhere has replaced the motion that led up to it.
         let runs_on =
             plan.outline.shot_at(last) == plan.outline.shot_at(spawning.time) || to.distance(here) <= to.distance(from);
-        let velocity = if runs_on && earlier < last { (to - from) / (last - earlier).seconds() } else { DVec3::ZERO };
+        let seconds = (plan.outline.speeds.action(last) - plan.outline.speeds.action(earlier)).seconds();
+        let velocity = if runs_on && seconds > 0.0 { (to - from) / seconds } else { DVec3::ZERO };
         SpawnState { pose: poses[2], velocity }
     }
 

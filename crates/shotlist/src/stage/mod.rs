@@ -1,7 +1,9 @@
 //! A film in a world, ready to be sampled.
 
 mod actors;
+mod anchor;
 mod bones;
+mod branches;
 mod clips;
 mod confirm;
 mod director;
@@ -11,6 +13,7 @@ pub(crate) mod framing;
 mod grids;
 mod history;
 mod lag_warnings;
+mod live;
 mod person;
 mod placing;
 mod posing;
@@ -32,11 +35,14 @@ use crate::acting::handling::Grips;
 use crate::actors::parts::{EyeFacing, EyeFacings};
 use crate::actors::role::Role;
 use crate::camera::blend::ViewMix;
+use crate::data::Bus;
 use crate::data::{Event, Frame, Framing, Measurements, RoleId, Scratch, Sightline, Sound, View, World};
+use crate::film::place::pose_of;
 use crate::film::{Film, Plan};
 use crate::kit::{Now, Sampler};
 use crate::limits;
 use crate::take::{Recording, Take};
+use branches::Branches;
 use clips::MOST_PLAYING;
 use events::list_events;
 use history::History;
@@ -65,6 +71,10 @@ pub struct Stage {
     lifetimes: Arc<OnceLock<Lifetimes>>,
     history: Arc<History>,
     pub(crate) recording: Option<Arc<Recording>>,
+    /// What the other routes of a film with choices or live lines are made from.
+    branches: Option<Arc<Branches>>,
+    /// Where the film's origin is in the world. It is set last, so preparing sees only the film's own axes.
+    anchor: Option<Pose>,
 }
 
 impl fmt::Debug for Stage {
@@ -78,9 +88,23 @@ const RAYS_PER_SECOND: u32 = 60;
 
 impl Film {
     /// Reads the world once, and does everything that sampling must not. Pass `&()` for no world.
+    ///
+    /// Every branch of a film with choices is prepared, so that a player can go on from a choice at once.
     pub fn prepare(&self, world: &dyn World) -> Result<Stage, Errors> {
-        let measurements = Arc::new(measure_assets(self, world));
-        rehearsal::rehearse(&self.measured(&measurements)?, &measurements).and_then(director::direct)
+        let stage = self.prepare_route(world)?;
+        stage.branches.iter().try_for_each(Branches::prepare_all).map(|()| stage)
+    }
+
+    /// The same, but other branches are prepared only when they are asked for. It gives the same frames.
+    #[doc(hidden)]
+    pub fn prepare_route(&self, world: &dyn World) -> Result<Stage, Errors> {
+        let measurements = Arc::new(measure_assets(self, world)?);
+        let film = self.measured(&measurements)?;
+        let stage = match film.plot().is_interactive() {
+            true => Branches::new(film, measurements)?.stage(self.route())?,
+            false => director::direct(rehearsal::rehearse(&film, &measurements)?.1)?,
+        };
+        Ok(Stage { anchor: self.plan.anchor.map(pose_of), ..stage })
     }
 }
 
@@ -92,8 +116,8 @@ fn solve_grips(plan: &Plan, prepared: &mut Prepared, history: &History, scratch:
         .collect();
     transfers.sort_by_key(|(transfer, ..)| transfer.index);
     for &(transfer, prop, handling) in &transfers {
-        let cx =
-            &mut Inputs::bare(plan, prepared).sampler(history, plan.outline.shot_at(transfer.at), transfer.at, scratch);
+        let time = plan.outline.speeds.screen(transfer.at);
+        let cx = &mut Inputs::bare(plan, prepared).sampler(history, plan.outline.shot_at(time), time, scratch);
         let grip = handling.solve(prop, transfer, cx);
         prepared.tables.entry::<Grips>().0.push(grip);
     }
@@ -151,12 +175,14 @@ impl Stage {
             lifetimes: Arc::default(),
             history: Arc::new(history),
             recording: None,
+            branches: None,
+            anchor: None,
         })
     }
 
     /// The same, with a view found for every `cover` on a character.
     pub(crate) fn framed(self) -> Self {
-        let mut searcher = framing::Searcher::new(&self);
+        let mut searcher = framing::Searcher::new(&self, Vec::new());
         let framings = (0..self.film.shots().len()).map(|shot| Some(searcher.written(shot)?.framing)).collect();
         self.with_framings(framings)
     }
@@ -271,10 +297,15 @@ impl Stage {
         frame.titles.resize_with(plan.titles.len(), Default::default);
         let mut scratch = std::mem::take(&mut frame.scratch);
         let mut cx = self.sampler(shot, time, &mut scratch);
-        cx.blends.to_game = exit;
+        cx.blends.to_game = exit.map(|exit| ViewMix { other: self.view_in_film(exit.other), ..exit });
         let only = tracker.and_then(|tracker| tracker.plan(self, cx.time(), frame));
         fill::fill(&mut cx, only, frame);
         frame.scratch = scratch;
+        match (&self.anchor, only) {
+            (None, _) => {}
+            (Some(anchor), Some(only)) => anchor::carry_frame(anchor, only.iter().copied(), frame),
+            (Some(anchor), None) => anchor::carry_frame(anchor, 0..frame.actors.len(), frame),
+        }
     }
 
     /// Samples the camera and some actors, at the cost of only what they depend on. The rest of `frame` goes stale.
@@ -290,6 +321,10 @@ impl Stage {
         actors::fill_some(cx, wanted, frame);
         frame.clips.sort_by_key(|clip| clip.actor);
         frame.scratch = scratch;
+        if let Some(anchor) = &self.anchor {
+            let once = wanted.iter().enumerate().filter(|&(index, actor)| !wanted[..index].contains(actor));
+            anchor::carry_frame(anchor, once.map(|(_, &actor)| actor), frame);
+        }
     }
 
     /// The camera and lens alone, at the cost of only what they depend on. `frame` lends its working memory, and is
@@ -297,6 +332,7 @@ impl Stage {
     pub fn sample_view(&self, time: Time, frame: &mut Frame) -> View {
         let shot = self.film.shot_at(time);
         if self.recording.is_none()
+            && self.anchor.is_none()
             && let Some(view) = self.keyed_cameras.view(shot, time)
         {
             return view;
@@ -308,7 +344,7 @@ impl Stage {
     fn work_out_view(&self, shot: usize, time: Time, frame: &mut Frame) -> View {
         let mut cx = self.sampler(shot, time, &mut frame.scratch);
         let camera = cx.camera_pose();
-        cx.view(camera)
+        View::new(self.to_world(camera), cx.view(camera).lens)
     }
 
     #[inline]
@@ -326,7 +362,7 @@ impl Stage {
         cx
     }
 
-    /// Every cut, cue, marker and line, and the end, in firing order.
+    /// Every cut, cue, marker, line and choice, and the end, in firing order.
     pub fn events(&self) -> &[Event] {
         &self.film.events
     }
@@ -344,6 +380,19 @@ impl Stage {
         plan.gain(&mut Now::new(outline, time, cache, 1), self.prepared.sounds[sound].end, &self.prepared.speech)
     }
 
+    /// How many seconds of its file a sound has got through by a time, before any looping.
+    #[doc(hidden)]
+    pub fn sound_position(&self, sound: usize, time: Time) -> f64 {
+        fill::played(&self.film.plan.outline, &self.prepared.sounds[sound], time).0
+    }
+
+    /// Whether a shot's `speed` changes a sound's rate.
+    #[doc(hidden)]
+    pub fn is_slowed(&self, sound: usize) -> bool {
+        let sound = &self.prepared.sounds[sound];
+        sound.bus == Bus::Effect && self.film.plan.outline.speeds.differs_in([sound.start, sound.end])
+    }
+
     /// A body's least and greatest corner in its actor's axes; `None` for a model that the world did not open.
     pub fn bounds(&self, body: usize) -> Option<[[f64; 3]; 2]> {
         self.prepared.bodies.get(body)?.bounds.map(|corners| corners.map(Into::into))
@@ -357,9 +406,22 @@ impl Stage {
             .size
     }
 
-    /// This stage as a game once played it. The error says how the take does not fit the film.
+    /// This stage as a game once played it, along the same route. The error says how the take does not fit the film.
+    ///
+    /// If the game gave the film options, this one needs the same: see [`Take::options`].
     pub fn with_take(&self, take: &Take) -> Result<Self, InputError> {
-        Ok(self.replaying(Recording::new(&self.film, take.clone()).map_err(InputError::new)?))
+        let mut stage = take.options.anchor.map_or(Ok(self.clone()), |[x, y, z, yaw]| self.anchored([x, y, z], yaw))?;
+        if take.options(stage.film.options()) != *stage.film.options() {
+            return Err(InputError::new(
+                "the take was played in another language, cast or place, or with other parameters".to_owned(),
+            ));
+        }
+        if let Some(route) = &take.route {
+            let unfit = |cause: String| InputError::new(format!("the take's route is not one of this film's: {cause}"));
+            stage.branches.as_ref().ok_or_else(|| unfit("it has no choices and no live lines".to_owned()))?;
+            stage = stage.along(route.clone()).map_err(|errors| unfit(errors.to_string()))?;
+        }
+        Ok(stage.replaying(Recording::new(&stage.film, take.clone()).map_err(InputError::new)?))
     }
 
     fn replaying(&self, recording: Recording) -> Self {
@@ -383,7 +445,7 @@ impl Stage {
                     .scratch
                     .work
                     .sightline
-                    .map_or(1.0, |sightline| sightline.clear_share(cast(frame, &sightline)));
+                    .map_or(1.0, |sightline| sightline.clear_share(cast(frame, &self.ray_in_world(sightline))));
                 take.push(frame.time, [], clear);
             }
         }

@@ -5,7 +5,7 @@ use super::sampler::ShotSampler;
 use crate::acting::{ACTION_CLOCK, Acting, Axes, gaze, reach};
 use crate::data::{Anatomy, ClipState, Frame, IndexedModel, RoleId};
 use crate::film::Plan;
-use crate::kit::{Sampler, Timed};
+use crate::kit::{Clock, Sampler, Timed};
 use glam::{DVec2, DVec3};
 use shotlist_math::noise;
 use shotlist_pose::{BodyPose, Bone, Posing, Rig};
@@ -131,7 +131,7 @@ impl ShotSampler<'_> {
             acting
                 .performance
                 .iter()
-                .for_each(|performance| performance.talk.shape_face(time.seconds(), anatomy, &mut pose.morphs));
+                .for_each(|performance| performance.talk.shape_face(self.time().seconds(), anatomy, &mut pose.morphs));
         }
         pose.hidden.clone_from(&body.named_by_hide);
         appearance.tracks.iter().for_each(|tracks| tracks.apply(self, model, rig, pose));
@@ -142,7 +142,7 @@ impl ShotSampler<'_> {
                 layers.iter().filter_map(|layer| Some(layer.weight(self, body.motions.get(&layer.clip.name)?.length)));
             let (arms, posing) =
                 (1.0 - weights.fold(0.0, f64::max), &mut Posing { rig, humanoid: &anatomy.humanoid, pose });
-            performance.talk.move_body(time.seconds(), anatomy, arms, posing);
+            performance.talk.move_body(self.time().seconds(), anatomy, arms, posing);
             performance.apply(time, anatomy, posing, &axes);
         }
         Some(usual_head)
@@ -184,7 +184,7 @@ impl ShotSampler<'_> {
         let is_alive = self.role(id).appearance.stature.is_some() || !acting.looks.is_empty();
         let Some(actor) = id.index().filter(|_| is_alive && !anatomy.blinks.is_empty()) else { return };
         let (seed, time) =
-            (noise::hash_text(&self.plan.outline.actors[actor].name), self.plan.outline.holds.clock(id, self.time()));
+            (noise::hash_text(&self.plan.outline.actors[actor].name), self.clock(Clock::ActionLessHolds(id)));
         let closed = gaze::blink(&acting.looks, seed, time, self);
         anatomy.blinks.iter().for_each(|&lid| pose.morphs[lid] = pose.morphs[lid].max(closed));
     }

@@ -1,18 +1,23 @@
 //! Joins a compiled film to the measurements of its assets, and reports what does not fit.
 
+use super::anchor::within;
 use super::prepared::{MeasuredBody, PlacedLandmark, Prepared};
 use super::shortcuts::actor_passes::ActorPasses;
 use crate::acting::handling::Grips;
 use crate::actors::parts::EyeFacings;
-use crate::data::{Body, IndexedModel, Measurements, RoleId, Shape, Warning, WarningKind, World};
+use crate::data::{Body, Bus, IndexedModel, Measurements, RoleId, Shape, Warning, WarningKind, World};
+use crate::dialogue::Route;
+use crate::film::place::pose_of;
+use crate::film::route::{explore, walk};
 use crate::film::{Film, Plan};
 use crate::kit::{Intervals, Now};
 use crate::limits;
 use crate::motion::path::Waypoint;
 use crate::motion::position::{BeatSplines, Beats};
-use crate::motion::route::{Route, Routes};
+use crate::motion::route::{self, Routes};
 use crate::staging::sound::Speech;
 use glam::DVec3;
+use shotlist_math::Pose;
 use shotlist_math::{Projection, Time};
 use shotlist_text::{Diagnostic, Errors, Place, Severity, backticked, path_hint};
 use std::collections::HashSet;
@@ -20,19 +25,29 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 /// Asks the world about every model, landmark and sound that a film uses.
-pub(super) fn measure_assets(film: &Film, world: &dyn World) -> Measurements {
-    let models = film.bodies().iter().filter_map(|body| match &body.shape {
+pub(super) fn measure_assets(film: &Film, world: &dyn World) -> Result<Measurements, Errors> {
+    // Shots and sounds on other routes have files of their own.
+    let routes = if film.plot().is_interactive() { explore(film)? } else { Vec::new() };
+    let along = |(_, ids): &(_, Vec<String>)| {
+        let route = Route::of(ids).waiting_until(Time::ZERO);
+        film.along((route.clone(), walk(film, &route)?.passages), Vec::new(), Vec::new())
+    };
+    let others: Vec<Film> = routes.iter().map(along).collect::<Result<_, _>>()?;
+    let all = || others.iter().chain([film]);
+    let models = all().flat_map(Film::bodies).filter_map(|body| match &body.shape {
         Shape::Model { file } => Some(file.as_path()),
         _ => None,
     });
-    let libraries = film.plan.outline.characters.values().flat_map(|character| &character.library);
+    let libraries =
+        all().flat_map(|film| film.plan.outline.characters.values()).flat_map(|character| &character.library);
     let models = models.chain(libraries.map(|(file, _)| file.as_path()));
     let landmarks = film.actors().iter().filter_map(|actor| actor.world.as_deref());
-    let sounds = film.plan.sounds.iter().map(|plan| plan.sound.file.as_path());
+    let sounds = all().flat_map(|film| &film.plan.sounds).map(|plan| plan.sound.file.as_path());
     // The voices of lines are asked about by name. One that is not among those is an id of the game's.
-    let spoken: HashSet<&Path> = film.lines().iter().filter_map(|line| line.delivery.voice.as_deref()).collect();
+    let spoken: HashSet<&Path> =
+        all().flat_map(Film::lines).filter_map(|line| line.delivery.voice.as_deref()).collect();
     let sounds = sounds.filter(|file| film.document().why_missing(file).is_none() && !spoken.contains(file));
-    Measurements::take(world, models, landmarks, sounds, film.plan.outline.voices.iter().map(PathBuf::as_path))
+    Ok(Measurements::take(world, models, landmarks, sounds, film.plan.outline.voices.iter().map(PathBuf::as_path)))
 }
 
 impl Prepared {
@@ -177,13 +192,12 @@ impl Preparer<'_> {
                 self.prepared.extent_at(role, role.scale_now(now)).size
             });
             let scale = landmark.size.filter(|_| own > 0.0).map_or(1.0, |size| size / own);
+            let rotation = rotation.flatten().map(Into::into);
+            let pose = Pose::new(landmark.position, rotation.unwrap_or(Pose::IDENTITY.rotation));
+            let pose = self.plan.anchor.map_or(pose, |anchor| within(&pose_of(anchor), pose));
             self.prepared.landmarks.insert(
                 RoleId::actor(actor),
-                PlacedLandmark {
-                    position: landmark.position.into(),
-                    rotation: rotation.flatten().map(Into::into),
-                    scale,
-                },
+                PlacedLandmark { position: pose.position.into(), rotation: rotation.and(Some(pose.rotation)), scale },
             );
         }
     }
@@ -193,6 +207,7 @@ impl Preparer<'_> {
         let splines = Now::with(&plan.outline, Time::ZERO, |now| {
             let resolve = |beats: &Beats| {
                 beats.resolve(|time| {
+                    let time = plan.outline.speeds.screen(time);
                     let shot = &plan.shot_plans[beats.shot.unwrap_or_else(|| plan.outline.shot_at(time))];
                     let angle = plan.lens(shot).authored(now.move_to(time));
                     let size = prepared.drawn_extent(plan, shot, beats.id, now).size;
@@ -208,7 +223,7 @@ impl Preparer<'_> {
         let plan = self.plan;
         let mut routes = Vec::new();
         for path in 0..plan.paths.len() {
-            let route = Route::new(&plan.paths, path, &mut |waypoint| match waypoint {
+            let route = route::Route::new(&plan.paths, path, &mut |waypoint| match waypoint {
                 Waypoint::Point(point) => point,
                 Waypoint::Actor(id, place) => self.prepared.fixed_position(plan, id).unwrap_or_else(|| {
                     let hint =
@@ -240,7 +255,14 @@ impl Preparer<'_> {
             }
             sound.end = match length {
                 Ok(Some(length)) if !sound.looped => {
-                    sound.end.min(sound.start + Time::from_seconds((length - sound.offset).max(0.0)))
+                    let (speeds, left) =
+                        (&self.plan.outline.speeds, Time::from_seconds((length - sound.offset).max(0.0)));
+                    let end = if sound.bus == Bus::Effect {
+                        speeds.screen(speeds.action(sound.start) + left)
+                    } else {
+                        sound.start + left
+                    };
+                    sound.end.min(end.max(sound.start))
                 }
                 Ok(_) => sound.end,
                 Err(_) => sound.start,

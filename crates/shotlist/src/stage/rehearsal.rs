@@ -6,7 +6,7 @@
 use super::Stage;
 use super::events::first_passings;
 use crate::acting::handling::Hand;
-use crate::acting::survey::{Entrance, Survey, Thing};
+use crate::acting::survey::{Entrance, Memo, Survey, Thing};
 use crate::actors::role::Role;
 use crate::data::{Frame, Measurements, Motion, RoleId, Scratch};
 use crate::film::Film;
@@ -24,16 +24,22 @@ const MOST_PLANS: usize = 3;
 /// The most markers in a chain, each of whose times depends on the one before.
 const MOST_ROUNDS: usize = 16;
 
-pub(super) fn rehearse(film: &Film, measurements: &Arc<Measurements>) -> Result<Stage, Errors> {
+/// The most instants whose frames are kept.
+const MOST_FRAMES: usize = 32;
+
+/// It gives the stage on which nobody acts, and then the settled one.
+pub(super) fn rehearse(film: &Film, measurements: &Arc<Measurements>) -> Result<(Stage, Stage), Errors> {
     let first = Stage::new(film, measurements.clone())?;
     if !film.plan.outline.needs_rehearsal {
-        return Ok(first);
+        return Ok((first.clone(), first));
     }
     let (mut stage, mut round) = (first.clone(), 0);
     loop {
         let rehearsal = Arc::new(Rehearsal::new(&first, &stage));
-        (stage, round) =
-            (Stage::new(&film.surveyed(measurements, Some(rehearsal.clone()))?, measurements.clone())?, round + 1);
+        (stage, round) = (
+            Stage::new(&film.surveyed(measurements, (rehearsal.clone(), Time::ZERO))?, measurements.clone())?,
+            round + 1,
+        );
         let (outline, next) = (&stage.film().plan.outline, Rehearsal::new(&first, &stage));
         match outline.travelled_markers.iter().find(|(name, time, _)| next.passing(name) != *time) {
             Some((name, _, place)) if round == MOST_ROUNDS => {
@@ -44,27 +50,29 @@ pub(super) fn rehearse(film: &Film, measurements: &Arc<Measurements>) -> Result<
                 return Err(film.document().diagnose(Severity::Error, *place, message, hint).into());
             }
             None if round >= MOST_PLANS || rehearsal.agrees_with(&next) => {
-                return Errors::check(outline.deferred_errors.clone()).map(|()| stage);
+                return Errors::check(outline.deferred_errors.clone()).map(|()| (first, stage));
             }
             _ => {}
         }
     }
 }
 
-struct Rehearsal {
+pub(super) struct Rehearsal {
     /// The stage on which nobody acts, and the latest one.
     first: Stage,
     stage: Stage,
-    /// The last instant that was asked about.
-    frame: Mutex<Option<(Time, Frame)>>,
+    /// The instants that have been asked about, by the action's clock.
+    frames: Mutex<BTreeMap<Time, Frame>>,
+    entrances: OnceLock<Vec<Entrance>>,
+    memo: Memo,
     answers: Mutex<BTreeMap<(Time, RoleId), Thing>>,
     passings: OnceLock<HashMap<Arc<str>, Time>>,
 }
 
 impl Rehearsal {
-    fn new(first: &Stage, stage: &Stage) -> Self {
-        let (frame, answers, passings) = Default::default();
-        Self { first: first.clone(), stage: stage.clone(), frame, answers, passings }
+    pub fn new(first: &Stage, stage: &Stage) -> Self {
+        let (frames, entrances, memo, answers, passings) = Default::default();
+        Self { first: first.clone(), stage: stage.clone(), frames, entrances, memo, answers, passings }
     }
 
     fn agrees_with(&self, other: &Self) -> bool {
@@ -74,12 +82,17 @@ impl Rehearsal {
     }
 
     fn with_frame<T>(&self, time: Time, read: impl FnOnce(&Frame) -> T) -> T {
-        let mut cached = self.frame.lock().unwrap_or_else(PoisonError::into_inner);
-        let (shown, frame) = cached.get_or_insert_with(|| (Time::ZERO, self.stage.frame()));
-        if std::mem::replace(shown, time) != time {
-            self.stage.sample(time, frame);
+        let mut frames = self.frames.lock().unwrap_or_else(PoisonError::into_inner);
+        if frames.len() >= MOST_FRAMES && !frames.contains_key(&time) {
+            frames.pop_first();
         }
-        read(frame)
+        read(frames.entry(time).or_insert_with(|| {
+            let mut frame = Frame::default();
+            self.stage.sample(self.stage.film().plan.outline.speeds.screen(time), &mut frame);
+            // Only where the actors are is ever asked.
+            (frame.scratch, frame.body_poses) = Default::default();
+            frame
+        }))
     }
 
     fn role(&self, id: RoleId) -> &Role {
@@ -119,13 +132,8 @@ impl Survey for Rehearsal {
                 self.measure(Pose::new(cx.position(id).into(), cx.aim(id)), cx.placed(id).scale, role.appearance.body);
             Entrance { id, anatomy: self.first.prepared.anatomy(role).cloned(), thing, is_free: self.is_free(id) }
         };
-        self.first
-            .film()
-            .plan
-            .film_wide_roles()
-            .filter(|(_, role)| role.appearance.stature.is_some())
-            .map(entrance)
-            .collect()
+        let characters = self.first.film().plan.film_wide_roles().filter(|(_, role)| role.appearance.stature.is_some());
+        self.entrances.get_or_init(|| characters.map(entrance).collect()).clone()
     }
 
     fn thing(&self, id: RoleId, time: Time) -> Thing {
@@ -176,7 +184,7 @@ impl Survey for Rehearsal {
         if let Some((model, rig)) = body.model.as_ref().and_then(|model| Some((model, model.model.rig()?))) {
             let moved = film
                 .plan
-                .role_in(Some(film.shot_at(time)), id)
+                .role_in(Some(film.shot_at(film.plan.outline.speeds.screen(time))), id)
                 .appearance
                 .tracks
                 .iter()
@@ -212,6 +220,10 @@ impl Survey for Rehearsal {
             .get(&clip)
             .cloned()
             .or_else(|| body.anatomy.as_ref()?.motion(&self.first.film().clips()[clip])?.ok())
+    }
+
+    fn memo(&self) -> &Memo {
+        &self.memo
     }
 
     fn passing(&self, marker: &str) -> Option<Time> {

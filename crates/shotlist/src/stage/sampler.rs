@@ -261,7 +261,14 @@ impl<'a> ShotSampler<'a> {
         } else {
             self.history.filter_before(self.shot.index, filter, self.time())?
         };
-        Some((state, if self.hold(owner).is_some() { 0.0 } else { seconds }))
+        let (speeds, now) = (&self.plan.outline.speeds, self.time());
+        // A shot's own camera keeps to the time on screen, and so do its lags.
+        let seconds = match speeds.is_used && (owner != RoleId::CAMERA || filter < self.plan.filters) {
+            _ if self.hold(owner).is_some() => 0.0,
+            true => (speeds.action(now) - speeds.action(now - Time::from_seconds(seconds))).seconds(),
+            false => seconds,
+        };
+        Some((state, seconds))
     }
 
     /// The lens's angle after any blend.

@@ -134,7 +134,7 @@ fn read_staged(c: &mut Reader, fields: Fields) -> Option<Drive> {
     let shape = read_envelope(c, fields, if shaped { [0.0, usual[1], 0.0, usual[3]] } else { usual });
     let gain = c.scalar_or(fields, "gain", Quantity::ANY, 1.0);
     match c.exactly_one(fields, &["at", "on"])? {
-        "at" => Some(Drive::At(c.required(fields, "at", Reader::moment)?, shape, gain)),
+        "at" => Some(Drive::At(c.on_screen(|c| c.required(fields, "at", Reader::moment))?, shape, gain)),
         _ => Some(Drive::On(c.required(fields, "on", Reader::cue)?, shape, gain)),
     }
 }

@@ -93,7 +93,7 @@ pub(crate) fn add_voices(outline: &Outline, plans: &mut Vec<SoundPlan>) {
 
 pub(crate) fn read_sounds(c: &mut Reader, fields: Fields, plans: &mut Vec<SoundPlan>) {
     for entry in c.named(fields, "sounds") {
-        c.in_entry("sounds", &entry.key, |c| read_sound(c, &entry.node, plans));
+        c.in_entry("sounds", &entry.key, |c| c.on_screen(|c| read_sound(c, &entry.node, plans)));
     }
 }
 
@@ -105,7 +105,7 @@ fn read_sound(c: &mut Reader, node: &Node, plans: &mut Vec<SoundPlan>) -> Option
     let buses = [("music", Bus::Music), ("voice", Bus::Voice), ("effect", Bus::Effect)];
     let looped = c.optional(fields, "loop", Reader::flag).unwrap_or(false);
     let last = if looped { c.scope.span[1] } else { c.outline.length() };
-    let plan = SoundPlan {
+    let mut plan = SoundPlan {
         gain: c.track_or(fields, "gain", Quantity::ANY.within(0.0, 1e3), [1.0]),
         ducked: c.scalar_or(fields, "duck", Quantity::SHARE, 1.0),
         strength: 1.0,
@@ -121,6 +121,9 @@ fn read_sound(c: &mut Reader, node: &Node, plans: &mut Vec<SoundPlan>) -> Option
             file: c.required(fields, "file", |c, node| Some(c.document.resolve(node.place, c.text(node)?)))?,
         },
     };
+    if c.outline.is_interactive {
+        plan.fades[1] = c.outline.fade_before(plan.sound.end, Time::from_seconds(plan.fades[1])).seconds();
+    }
     let Some(cue) = c.optional(fields, "on", Reader::cue) else {
         plans.push(plan);
         return Some(());

@@ -23,6 +23,10 @@ form! { LINE "Subtitle" + SPAN, "One subtitle, by default until the end of its s
 }}
 
 pub(crate) fn read_subtitles(c: &mut Reader, fields: Fields) {
+    c.on_screen(|c| read_languages(c, fields));
+}
+
+fn read_languages(c: &mut Reader, fields: Fields) {
     for entry in c.named(fields, "subtitles") {
         let (language, _) = c.outline.languages.add(&entry.key);
         let mut lines = Some(&entry.node);
@@ -67,7 +71,7 @@ fn read_subtitle_file(c: &mut Reader, node: &Node, language: usize, zero: Time) 
             language,
             start: zero + line.start,
             end: zero + line.end,
-            text: line.text,
+            text: c.params.fill(&line.text).into_owned(),
             speaker: line.speaker,
         })),
         Err((at, cause)) => {

@@ -100,7 +100,7 @@ pub(crate) fn read_titles(c: &mut Reader, fields: Fields, plans: &mut Vec<TitleP
                 "titles in different shots need different names too",
             );
         }
-        plans.extend(c.in_entry("titles", &entry.key, |c| read_title(c, &entry.node)));
+        plans.extend(c.in_entry("titles", &entry.key, |c| c.on_screen(|c| read_title(c, &entry.node))));
     }
 }
 
@@ -115,7 +115,7 @@ fn read_title(c: &mut Reader, node: &Node) -> Option<TitlePlan> {
         span_end
     });
     let [rise, fall] = ["fade_in", "fade_out"].map(|key| c.span_or(fields, key, Time::ZERO));
-    let window = [first, first + rise, gone - fall, gone];
+    let window = [first, first + rise, gone - c.outline.fade_before(gone, fall), gone];
     let height = Quantity::ANY.within(1e-4, 4.0);
     let size = c.scalar_or(fields, "size", height, 0.075);
     let aligns = [("left", Align::Left), ("center", Align::Center), ("right", Align::Right)];

@@ -1,24 +1,28 @@
 //! A take as TOML. Times are ticks, and numbers are written so that they read back to the same bits.
 
+use super::route::{read_options, read_route, write_options, write_route};
 use super::{BlendIn, Take};
 use crate::build::Table;
 use crate::data::{Blend, Lens, View};
+use crate::film::Options;
 use crate::limits;
 use shotlist_math::{Ease, Pose, Time};
 use shotlist_text::{Data, Diagnostic, Errors, Node, Severity, Source, TextFile, read_text};
 use std::path::Path;
 
-/// The version of the take format that this release writes.
-const TAKE_FORMAT: f64 = 1.0;
+/// The newest version of the take format. It added options and routes, and a take with neither is still written as 1.
+const TAKE_FORMAT: f64 = 2.0;
 
 impl Take {
     /// The take as a TOML file.
     pub fn to_toml(&self) -> String {
         let numbers = |pose: &Pose| [&pose.position[..], &pose.rotation].concat();
+        let is_plain = self.route.is_none() && self.options == Options::default();
         let mut file = Table::new()
-            .set("take_format", TAKE_FORMAT)
+            .set("take_format", if is_plain { 1.0 } else { TAKE_FORMAT })
             .set("whole", self.is_whole())
             .set("actors", self.actors.clone());
+        file = self.route.iter().fold(write_options(file, &self.options), write_route);
         let row = |row: usize| {
             let poses = &self.poses[row * self.actors.len()..][..self.actors.len()];
             let poses: Vec<Vec<f64>> =
@@ -80,9 +84,9 @@ impl Take {
 const HINT: &str = "a take is saved by the player, and is not meant to be edited";
 
 /// The error is the value at fault, and what was wanted of it.
-type Read<'a, T> = Result<T, (&'a Node, String)>;
+pub(super) type Read<'a, T> = Result<T, (&'a Node, String)>;
 
-fn field<'a>(table: &'a Node, key: &str) -> Read<'a, &'a Node> {
+pub(super) fn field<'a>(table: &'a Node, key: &str) -> Read<'a, &'a Node> {
     table.get(key).ok_or_else(|| (table, format!("a table with `{key}`")))
 }
 
@@ -93,12 +97,12 @@ fn number(node: &Node) -> Read<'_, f64> {
     }
 }
 
-fn numbers<const N: usize>(node: &Node) -> Read<'_, [f64; N]> {
+pub(super) fn numbers<const N: usize>(node: &Node) -> Read<'_, [f64; N]> {
     let values = node.items().iter().map(number).collect::<Read<Vec<_>>>()?;
     values.try_into().map_err(|_| (node, format!("a list of {N} numbers")))
 }
 
-fn ticks<'a>(table: &'a Node, key: &str) -> Read<'a, Time> {
+pub(super) fn ticks<'a>(table: &'a Node, key: &str) -> Read<'a, Time> {
     Ok(Time::from_ticks(number(field(table, key)?)? as i64))
 }
 
@@ -108,17 +112,18 @@ fn pose(node: &Node) -> Read<'_, Pose> {
     if unit { Ok(Pose::new([x, y, z], rotation)) } else { Err((node, "a position and a unit quaternion".into())) }
 }
 
-fn name(node: &Node) -> Read<'_, String> {
+pub(super) fn name(node: &Node) -> Read<'_, String> {
     node.text().map(str::to_owned).ok_or_else(|| (node, "a name".into()))
 }
 
 fn read(root: &Node) -> Read<'_, Take> {
     let version = field(root, "take_format")?;
-    if number(version)? != TAKE_FORMAT {
-        return Err((version, format!("take format {TAKE_FORMAT}")));
+    if ![1.0, TAKE_FORMAT].contains(&number(version)?) {
+        return Err((version, format!("take format 1 or {TAKE_FORMAT}")));
     }
     let actors = field(root, "actors")?.items().iter().map(name).collect::<Read<_>>()?;
     let mut take = Take::new(actors, root.get("entry").map(entry).transpose()?);
+    (take.options, take.route) = (read_options(root)?, read_route(root)?);
     take.overflowed = root.get("whole").and_then(Node::flag) == Some(false);
     for row in field(root, "rows")?.items() {
         let (time, clear, poses) = (ticks(row, "tick")?, number(field(row, "clear")?)?, field(row, "poses")?.items());

@@ -1,14 +1,17 @@
 //! What only the game knew, kept so that its run can be sampled again.
 
 mod file;
+mod route;
 
 use crate::camera::blend::{BlendPlan, ViewMix, Windings};
 use crate::data::{Blend, RoleId, View};
-use crate::film::Film;
+use crate::dialogue::Route;
+use crate::film::{Film, Options};
 use shotlist_math::{Pose, Time};
 use std::collections::HashMap;
 
-/// A recording of one run of a film: the camera it came from, its live actors' poses, and the host's ray hits.
+/// A recording of one run of a film: its options, its choices and live lines, the camera it came from, its live
+/// actors' poses, and the host's ray hits.
 ///
 /// [`Player::take`](crate::Player::take) gives one, and [`Stage::with_take`](crate::Stage::with_take) replays it.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -22,6 +25,10 @@ pub struct Take {
     pub(crate) clear: Vec<f64>,
     pub(crate) entry: Option<BlendIn>,
     pub(crate) overflowed: bool,
+    /// Those that the film was given, but for its choices, which are in the route.
+    pub(crate) options: Options,
+    /// It is there if the film has choices or live lines.
+    pub(crate) route: Option<Route>,
 }
 
 /// The blend from the game's camera.
@@ -36,6 +43,11 @@ impl Take {
     /// Whether it holds the whole run. It does not once it has reached [its limit](crate::limits::TAKE_POSES).
     pub fn is_whole(&self) -> bool {
         !self.overflowed
+    }
+
+    /// Some options, with the language, cast, parameters, place and anchor that the game gave the film in their place.
+    pub fn options(&self, others: &Options) -> Options {
+        others.with(&self.options)
     }
 
     /// Starts an empty take.

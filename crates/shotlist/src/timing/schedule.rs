@@ -1,9 +1,14 @@
 //! Gives each shot its place in time.
 
 use crate::data::Shot;
+use crate::kit::{Change, Quantity, Scope, Track};
 use crate::kit::{Fields, Holds, Reader, ShotIndex, Wait};
 use crate::limits;
 use shotlist_math::Time;
+use shotlist_text::Node;
+
+/// The greatest `speed`.
+const FASTEST: f64 = 16.0;
 
 /// The shots, as far as they have been laid end to end. One with a `from` or an `until` may have to wait for that moment.
 pub(crate) struct Layout<'a, 'd> {
@@ -11,6 +16,8 @@ pub(crate) struct Layout<'a, 'd> {
     /// Their names, less any that will not do.
     names: Vec<Option<&'d str>>,
     pub spans: Vec<[Time; 2]>,
+    /// The index of the last shot whose speed has been set, and when it starts and ends.
+    slowed: Option<(usize, Time, Option<Time>)>,
 }
 
 impl<'a, 'd> Layout<'a, 'd> {
@@ -18,7 +25,9 @@ impl<'a, 'd> Layout<'a, 'd> {
         let name = |shot: &Fields<'d>| {
             shot.get("name").and_then(|node| node.text().filter(|name| c.name_span(name, "shot", node.place)))
         };
-        Self { shots, names: shots.iter().map(name).collect(), spans: Vec::with_capacity(shots.len()) }
+        let names = shots.iter().map(name).collect();
+        c.outline.speeds.is_used = shots.iter().any(|shot| shot.has("speed"));
+        Self { shots, names, spans: Vec::with_capacity(shots.len()), slowed: None }
     }
 
     /// Lays out as many shots as it can, and says what the next one is waiting for.
@@ -30,7 +39,11 @@ impl<'a, 'd> Layout<'a, 'd> {
             );
             let start = from.or(self.spans.last().map(|span| span[1])).unwrap_or_default().max(Time::ZERO);
             c.moments.settle(name, [Some(start), None]);
+            self.start_speed(c, shot, start)?;
             let end = shot_end(c, shot, start)?;
+            if shot.has("speed") {
+                self.end_speed(c, end);
+            }
             c.moments.settle(name, [Some(start), Some(end)]);
             if start.seconds() <= limits::SECONDS && end.seconds() > limits::SECONDS {
                 c.error::<()>(shot.node.place, "the film runs past the limit of 24 hours", "shorten it or split it");
@@ -40,11 +53,76 @@ impl<'a, 'd> Layout<'a, 'd> {
         Ok(())
     }
 
+    /// Sets a shot's speed as soon as it has a start, since its end may be timed from an action that it slows down.
+    fn start_speed(&mut self, c: &mut Reader, shot: Fields, start: Time) -> Result<(), Vec<String>> {
+        let index = self.spans.len();
+        if self.slowed.is_some_and(|(slowed, ..)| slowed == index) {
+            return Ok(());
+        }
+        let is_in_order = self.slowed.is_none_or(|(_, earlier, _)| earlier <= start);
+        if is_in_order {
+            self.end_speed(c, start);
+        }
+        let Some(node) = shot.get("speed") else { return Ok(()) };
+        if !is_in_order {
+            c.error::<()>(
+                node.place,
+                "this shot starts before an earlier one with a `speed`",
+                "write such shots in the order that they play",
+            );
+        }
+        let scope = Scope { span: [start; 2], shot: Some(index), ..c.scope.clone() };
+        for at in node.get("keys").into_iter().flat_map(Node::items).filter_map(|key| key.get("at")) {
+            c.within(scope.clone(), |c| c.moment_if_settled(at))?;
+        }
+        let tracks = c.outline.tracks.len();
+        let speed =
+            c.within(scope, |c| c.optional(shot, "speed", |c, node| c.track(node, Quantity::ANY.within(0.0, FASTEST))));
+        // The shots have yet to get the indices that a listed track goes by.
+        c.outline.tracks.truncate(tracks);
+        match speed {
+            Some(Track::Constant([rate])) => c.outline.speeds.set(start, rate),
+            Some(Track::Changing(track)) => match &track.change {
+                Change::Keys(_, keys) => c.outline.speeds.set_keys(start, keys, FASTEST),
+                _ => {
+                    _ = c.error::<()>(
+                        node.place,
+                        "a shot's speed cannot follow a signal",
+                        "give it a number, or `keys`",
+                    )
+                }
+            },
+            None => {}
+        }
+        self.slowed = Some((index, start, None));
+        Ok(())
+    }
+
+    /// Brings the action back to its own speed, unless it is there by then.
+    pub fn end_speed(&mut self, c: &mut Reader, time: Time) {
+        if let Some((_, start, end)) = self.slowed.as_mut().filter(|(.., end)| end.is_none_or(|end| time < end)) {
+            c.outline.speeds.set(*end.insert(time.max(*start)), 1.0);
+        }
+    }
+
+    /// Reports a shot that waits for an action which it has itself frozen.
+    pub fn report_freeze(&self, c: &mut Reader) -> Option<()> {
+        let (index, ..) = self.slowed.filter(|(.., end)| end.is_none())?;
+        let until = self.shots[index].get("until")?;
+        let message = format!("`{}` never comes, because this shot's `speed` has frozen the action", until.text()?);
+        c.error::<()>(until.place, message, "give the shot a `length`, or key its speed back up");
+        Some(())
+    }
+
     pub fn wait(&mut self, c: &mut Reader) -> Option<Wait> {
         let links = self.advance(c).err()?;
         let later = &self.names[self.spans.len()..];
         let shot = self.shots[self.spans.len()];
-        let awaited = shot.get("from").filter(|from| c.moment_if_settled(from).is_err()).or(shot.get("until"));
+        let awaited = shot
+            .get("from")
+            .filter(|from| c.moment_if_settled(from).is_err())
+            .or(shot.get("until"))
+            .or(shot.get("speed"));
         let (who, place) = (format!("shot `{}`", later[0].unwrap_or_default()), awaited?.place);
         Some(Wait { who, place, links, holds_up: later.iter().flatten().map(|&name| name.into()).collect() })
     }
@@ -111,5 +189,5 @@ pub(crate) fn describe_shots(c: &mut Reader, shots: &[Fields], spans: &[[Time; 2
         c.outline.shots.push(shot);
     }
     c.outline.shot_index = ShotIndex::new(spans.iter().map(|span| span[0]).collect());
-    c.outline.holds = Holds::new(&c.outline.shots);
+    c.outline.holds = Holds::new(&c.outline.shots, &c.outline.speeds);
 }

@@ -100,8 +100,8 @@ fn entries(c: &mut Reader, fields: Fields, key: &'static str) -> Option<Entries>
         None => c.scalar(node, Quantity::SHARE).map(Some),
     });
     let cue = c.required(fields, key, Reader::cue)?;
-    c.count_items(c.outline.cue_lists[cue].times.len(), fields.node.place)?;
-    let list = &c.outline.cue_lists[cue];
+    c.count_items(c.outline.action_cue_lists[cue].times.len(), fields.node.place)?;
+    let list = &c.outline.action_cue_lists[cue];
     let factor = |entry| match vary {
         None => 1.0,
         Some(None) => list.variation(entry, salt).signum(),
@@ -115,7 +115,7 @@ fn entries(c: &mut Reader, fields: Fields, key: &'static str) -> Option<Entries>
 
 /// A signal that is a function of one cue's entries and of the time.
 fn of_cue(cue: usize, value: impl Fn(&CueList, Time) -> f64 + Send + Sync + 'static) -> Signal {
-    Box::new(move |now| value(&now.outline().cue_lists[cue], now.clock(Clock::Screen)))
+    Box::new(move |now| value(&now.outline().action_cue_lists[cue], now.clock(Clock::Action)))
 }
 
 fn count(c: &mut Reader, fields: Fields) -> Option<Read> {
@@ -126,7 +126,7 @@ fn count(c: &mut Reader, fields: Fields) -> Option<Read> {
     let delay = c.span_or(fields, "delay", Time::ZERO);
     let cue = c.required(fields, "count", Reader::cue)?;
     let signal = move |now: &mut Now| {
-        let (lists, time) = (&now.outline().cue_lists, now.clock(Clock::Screen));
+        let (lists, time) = (&now.outline().action_cue_lists, now.clock(Clock::Action));
         let list = &lists[cue];
         // Only the entries since the last refill count.
         let refilled = refill.and_then(|refill| lists[refill].times[..lists[refill].count(time)].last());
@@ -174,9 +174,9 @@ fn cycle(c: &mut Reader, fields: Fields) -> Option<Read> {
 
 fn since(c: &mut Reader, fields: Fields) -> Option<Read> {
     let cue = c.required(fields, "since", Reader::cue)?;
-    c.count_items(c.outline.cue_lists[cue].times.len(), fields.node.place)?;
+    c.count_items(c.outline.action_cue_lists[cue].times.len(), fields.node.place)?;
     // Running totals at each entry spare sampling a sum over all the entries before it.
-    let list = &c.outline.cue_lists[cue];
+    let list = &c.outline.action_cue_lists[cue];
     let (mut speed, mut value, mut last) = (0.0, 0.0, Time::ZERO);
     let total = |(&time, strength): (&Time, &f64)| {
         value += speed * (time - last).seconds();

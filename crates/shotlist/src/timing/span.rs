@@ -12,7 +12,7 @@ form! { SPAN "Time span", "When something plays. Give at most one of `until` and
 
 /// The start of a [`SPAN`], and its end if one is given.
 pub(crate) fn read_time_span(c: &mut Reader, fields: Fields) -> Option<(Time, Option<Time>)> {
-    let start = c.optional(fields, "at", Reader::moment).unwrap_or(c.scope.span[0]);
+    let start = c.optional(fields, "at", Reader::moment).unwrap_or(c.span()[0]);
     let Some(key) = c.at_most_one(fields, &["until", "length"]) else { return Some((start, None)) };
     let end = if key == "until" {
         c.required(fields, key, Reader::moment)?

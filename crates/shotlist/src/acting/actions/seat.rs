@@ -94,11 +94,12 @@ impl Sit {
         let wanted = (hips + body.hips[1].z - body.hips[0].z).max(edge + 0.6 * body.radius);
         let at = |out: f64| (middle + ahead * out).with_y(ground);
         // With a table close in front, it stands wherever there is most room between the two.
-        let floor = scene.floor(me, at(wanted), 2.0 * body.radius);
-        let room = |out: &f64| floor.clearance_at(at(*out).xz()).min(0.6 * body.radius);
-        let standing = (0..=8)
-            .map(|step| edge + (wanted - edge) * (0.4 + 0.075 * f64::from(step)))
-            .max_by(|a, b| room(a).total_cmp(&room(b)));
+        let standing = scene.on_floor(me, (at(wanted), 2.0 * body.radius), &[edge, wanted, facing], |floor| {
+            let room = |out: &f64| floor.clearance_at(at(*out).xz()).min(0.6 * body.radius);
+            (0..=8)
+                .map(|step| edge + (wanted - edge) * (0.4 + 0.075 * f64::from(step)))
+                .max_by(|a, b| room(a).total_cmp(&room(b)))
+        });
         Ok(Sitting {
             yaw: facing,
             standing: at(standing.unwrap_or(wanted)),

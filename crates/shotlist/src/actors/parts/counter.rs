@@ -116,7 +116,7 @@ pub(super) fn read_counter(c: &mut Reader, node: &Node, role: &mut Role, roles: 
     let color = c.track_or(fields, "color", Quantity::COLOR, [1.0, 0.32, 0.04]);
     let (recess, margin) = (length_or(c, fields, "recess", 0.0), length_or(c, fields, "margin", 0.25 * height));
     let signal = c.required(fields, "signal", Reader::signal_named)?;
-    if let Some(time) = c.optional(fields, "face_eye_at", Reader::moment) {
+    if let Some(time) = c.optional(fields, "face_eye_at", |c, node| c.on_screen(|c| c.moment(node))) {
         let facings = c.tables.entry::<Vec<EyeFacing>>();
         role.aim = Some(Aim::generated(FacingEye(facings.len()), Provenance::default()).into());
         facings.push(EyeFacing { id, time });

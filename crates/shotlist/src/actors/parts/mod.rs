@@ -49,6 +49,7 @@ pub(crate) struct Declaration<'d> {
 
 /// Names every actor, so that any of them can then refer to any other.
 pub(crate) fn declare_actors<'d>(c: &mut Reader<'d>, film: Fields<'d>) -> Vec<Declaration<'d>> {
+    (c.outline.actors, c.outline.actor_names) = Default::default();
     let mut declarations = Vec::new();
     for entry in c.named(film, "actors") {
         declare(c, &entry.key, entry.place, &entry.node, None, &mut declarations);
@@ -138,7 +139,7 @@ fn add_actor<'d>(
             "it is also the name of a part or a copy; rename one",
         );
     }
-    c.outline.actors.push(Actor { name: name.to_owned(), live: false, world: None, owner, place });
+    c.outline.actors.push(Actor { name: name.to_owned(), live: false, world: None, owner, is_place: false, place });
     all.push(declaration);
     Some(actor)
 }

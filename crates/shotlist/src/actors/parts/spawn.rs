@@ -29,7 +29,9 @@ pub(crate) struct Spawning {
 #[derive(Clone)]
 pub(crate) struct Flight {
     slot: usize,
+    /// When it flies: on screen, and on the action's clock.
     span: [Time; 2],
+    action_span: [Time; 2],
     velocity: DVec3,
     /// The axis that it spins about, and its speed in degrees a second.
     spin: ([f64; 3], f64),
@@ -41,7 +43,9 @@ pub(crate) struct Flight {
 pub(super) fn spawn_count(c: &mut Reader, node: &Node) -> Option<usize> {
     let fields = c.open(node, &SPAWN)?;
     // The entries are only counted, since their times may depend on actors that have yet to be named.
-    let (_, cue) = c.required(fields, "on", |c, node| c.lookup(node, "cues"))?;
+    // Those that are written count, whatever the route, so that every route has the same actors.
+    let (cue, _) = c.required(fields, "on", |c, node| c.lookup(node, "cues"))?;
+    let cue = &c.document.root().section("cues").get(cue)?.node;
     Some(cue.get("at")?.items().len())
 }
 
@@ -60,6 +64,8 @@ pub(super) fn read_spawn(c: &mut Reader, node: &Node, actor: Fields, entry: usiz
         role.life = Some([Time::ZERO; 2]);
         return Some(());
     };
+    let born = c.outline.speeds.action(time);
+    let gone = c.outline.speeds.screen(born + life).max(time);
     let varied = |vector: DVec3, salt: u64| {
         vector * DVec3::from([0, 1, 2].map(|axis| 1.0 + vary * list.variation(entry, salt + axis)))
     };
@@ -67,7 +73,8 @@ pub(super) fn read_spawn(c: &mut Reader, node: &Node, actor: Fields, entry: usiz
     let spin = (spin.normalize_or(DVec3::Y).into(), spin.length());
     let flight = Flight {
         slot: c.tables.entry::<Vec<Spawning>>().len(),
-        span: [time, time + life],
+        span: [time, gone],
+        action_span: [born, born + life],
         velocity: varied(velocity, 10),
         spin,
         end_spins: [Time::ZERO, life].map(|age| rotation::about(spin.0, spin.1 * age.seconds())),
@@ -90,7 +97,8 @@ impl Flight {
         // Until it is spawned it must not depend on that record, which a live run has yet to make.
         let SpawnState { pose, velocity } =
             if time < self.span[0] { SpawnState::default() } else { cx.spawn_state(self.slot) };
-        let age = (time.clamp(self.span[0], self.span[1]) - self.span[0]).seconds();
+        let [born, gone] = self.action_span;
+        let age = (cx.clock(Clock::Action).clamp(born, gone) - born).seconds();
         let velocity = velocity + DVec3::from(rotation::rotate(pose.rotation, self.velocity.into()));
         let spun = if self.is_alive(time) {
             rotation::about(self.spin.0, self.spin.1 * age)

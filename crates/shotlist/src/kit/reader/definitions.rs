@@ -33,6 +33,7 @@ pub(crate) struct Definitions<'d> {
 
 impl<'d> Reader<'d> {
     pub fn index_definitions(&mut self, film: Fields<'d>) {
+        self.definitions.clear();
         for (table, noun) in TABLES {
             let entries = self.named(film, table);
             self.definitions.push(Definitions {

@@ -3,7 +3,7 @@
 use super::{Fields, Quantity, Reader, Unit};
 use crate::data::{KeyedTrack, RoleId, TrackKey};
 use crate::kit::{Change, MixedKeys, TimedKey, Track};
-use shotlist_math::{Ease, Interpolation, Key, Spline};
+use shotlist_math::{Ease, Interpolation, Key, Spline, Time};
 use shotlist_text::schema::{Form, Ty};
 use shotlist_text::{Node, Place, form};
 use std::array::from_fn;
@@ -176,13 +176,45 @@ impl Reader<'_> {
         form: &'static Form,
         mut value: impl FnMut(&mut Self, Fields) -> Option<T>,
     ) -> Option<Vec<TimedKey<T>>> {
-        let mut keys = self.list(node, 1, |c, item| {
+        let mut read = |c: &mut Self, item: &Node| {
             let fields = c.open(item, form)?;
             let (at, value) = (c.required(fields, "at", Self::moment), value(c, fields));
             Some(TimedKey { ease: c.optional(fields, "ease", Self::ease), at: at?, value: value?, place: item.place })
-        })?;
-        self.put_in_order("keys", shotlist_math::Time::TICK, &mut keys, |key| (&mut key.at, key.place))?;
-        Some(keys)
+        };
+        let mut keys = self.list(node, 1, &mut read)?;
+        self.put_in_order("keys", Time::TICK, &mut keys, |key| (&mut key.at, key.place))?;
+        if !self.outline.is_interactive || self.scope.shot.is_some() {
+            return Some(keys);
+        }
+
+        // Until a choice is made, the keys that come of it are unknown. So the key before is held flat up to that choice.
+        let holds: Vec<Vec<Time>> =
+            (0..keys.len()).map(|index| self.holds_after(&keys[index..], &node.items()[index..])).collect();
+        let mut held = Vec::new();
+        for ((key, item), holds) in keys.into_iter().zip(node.items()).zip(holds) {
+            held.push(key);
+            for at in holds {
+                held.push(TimedKey { at, ..read(self, item)? });
+            }
+        }
+        Some(held)
+    }
+
+    /// The times at which the first of some keys must be repeated, in a film with choices.
+    fn holds_after<T>(&self, keys: &[TimedKey<T>], items: &[Node]) -> Vec<Time> {
+        let just_after = keys[0].at + Time::TICK;
+        let Some(next) = keys.get(1) else { return vec![just_after] };
+        let is_named = items[1].get("at").is_some_and(|at| at.text().is_some());
+        let passage = self.outline.passages.get(self.outline.passage_at(self.screen_time(next.at)));
+        let choice = passage.map_or(Time::ZERO, |passage| passage.start);
+        Some(self.own_time(choice))
+            .filter(|&choice| is_named && just_after < choice && choice < next.at)
+            .map_or(Vec::new(), |choice| vec![just_after, choice])
+    }
+
+    /// When a time in the text being read comes on screen.
+    fn screen_time(&self, time: Time) -> Time {
+        if self.follows_speed() { self.outline.speeds.screen(time) } else { time }
     }
 
     /// Enters keys in the film's list of keyed tracks, and returns their index there.
@@ -194,8 +226,14 @@ impl Reader<'_> {
         spline: Interpolation,
         logarithmic: bool,
     ) -> usize {
-        let key =
-            |key: &TimedKey<T>| TrackKey { time: key.at, value: value(&key.value), ease: key.ease, place: key.place };
+        let key = |key: &TimedKey<T>| TrackKey {
+            time: self.screen_time(key.at),
+            value: value(&key.value),
+            ease: key.ease,
+            place: key.place,
+        };
+        let mut keys: Vec<TrackKey> = keys.iter().map(key).collect();
+        keys.dedup_by(|later, earlier| self.outline.is_interactive && later.place == earlier.place);
         self.outline.tracks.push(KeyedTrack {
             shot: self.scope.shot,
             actor: self.scope.role.and_then(RoleId::index),
@@ -204,7 +242,7 @@ impl Reader<'_> {
             place,
             spline,
             logarithmic,
-            keys: keys.iter().map(key).collect(),
+            keys,
         });
         self.outline.tracks.len() - 1
     }

@@ -14,9 +14,9 @@ pub use quantity::parse_length;
 pub(crate) use {definitions::*, fields::*, keys::*, moment::*, needs::*, quantity::*};
 
 use super::{Clock, Filter, Outline, Tables};
-use crate::data::{IndexedModel, Measurements, RoleId, Warning, WarningKind};
+use crate::data::{IndexedModel, Measurements, Params, RoleId, Warning, WarningKind};
 use shotlist_math::Time;
-use shotlist_text::{Diagnostic, Document, Errors, Place};
+use shotlist_text::{Diagnostic, Document, Errors, Node, Place};
 use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
@@ -32,6 +32,8 @@ pub(crate) struct Scope {
     pub role: Option<RoleId>,
     /// Whether this is that role's motion or clips, which stop while it is held.
     pub stops_when_held: bool,
+    /// Whether it keeps to the time on screen whatever the speed of the action, as titles and cues do.
+    pub is_on_screen: bool,
     /// The actor whose part tree this is.
     pub owner: Option<usize>,
     /// Which copy of an array this is, from 0.
@@ -50,6 +52,10 @@ pub(crate) struct Reader<'d> {
     pub measurements: Option<Arc<Measurements>>,
     /// The character that is to play an actor in place of the one written, by their names.
     pub cast: BTreeMap<String, String>,
+    /// The values of the film's parameters.
+    pub params: Params,
+    /// The table of actors as it is written, while a route has dropped or repeated parts of what is being read.
+    pub written_actors: Option<&'d Node>,
     pub outline: Outline,
     pub tables: Tables,
     pub scope: Scope,
@@ -76,6 +82,8 @@ impl<'d> Reader<'d> {
             document,
             measurements: None,
             cast: BTreeMap::new(),
+            params: Params::default(),
+            written_actors: None,
             outline: Outline::default(),
             tables: Tables::default(),
             scope: Scope::default(),
@@ -117,7 +125,10 @@ impl<'d> Reader<'d> {
 
     pub fn shot_scope(&self, index: usize) -> Scope {
         let shot = &self.outline.shots[index];
-        Scope { span: [shot.start, shot.end], shot: Some(index), ..Scope::default() }
+        // A shot that holds through a wait does not take its pace from how long the player was.
+        let wait = self.outline.passages.get(self.outline.passage_at(shot.start)).and_then(|passage| passage.wait);
+        let end = wait.filter(|&wait| shot.start < wait).map_or(shot.end, |wait| shot.end.min(wait));
+        Scope { span: [shot.start, end], shot: Some(index), ..Scope::default() }
     }
 
     pub fn within<T>(&mut self, scope: Scope, read: impl FnOnce(&mut Self) -> T) -> T {
@@ -148,13 +159,38 @@ impl<'d> Reader<'d> {
         self.scope.role.unwrap_or(RoleId::CAMERA)
     }
 
+    /// Reads something that keeps to the time on screen.
+    pub fn on_screen<T>(&mut self, read: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::replace(&mut self.scope.is_on_screen, true);
+        let value = read(self);
+        self.scope.is_on_screen = outer;
+        value
+    }
+
+    /// Whether the times in the text being read are the action's, and differ from those on screen.
+    pub fn follows_speed(&self) -> bool {
+        self.outline.speeds.is_used
+            && !self.scope.is_on_screen
+            && (self.scope.shot.is_none() || self.role() != RoleId::CAMERA)
+    }
+
+    /// A time on screen, as the text being read counts it.
+    pub fn own_time(&self, time: Time) -> Time {
+        if self.follows_speed() { self.outline.speeds.take_up(time) } else { time }
+    }
+
+    /// The scope's span, as the text being read counts it.
+    pub fn span(&self) -> [Time; 2] {
+        self.scope.span.map(|time| if self.follows_speed() { self.outline.speeds.action(time) } else { time })
+    }
+
     /// The clock that the text being read goes by.
     pub fn clock(&self) -> Clock {
         match (self.scope.shot, self.scope.role.filter(|_| self.scope.stops_when_held)) {
-            (Some(shot), Some(id)) if self.outline.hold(shot, id).is_some() => Clock::Stopped(self.scope.span[0]),
-            (Some(_), _) => Clock::Screen,
-            (None, Some(id)) if self.outline.holds.is_ever_held(id) => Clock::FilmLessHolds(id),
-            (None, _) => Clock::Film,
+            (Some(shot), Some(id)) if self.outline.hold(shot, id).is_some() => Clock::Stopped(self.span()[0]),
+            (None, Some(id)) if self.outline.holds.is_ever_held(id) => Clock::ActionLessHolds(id),
+            _ if self.follows_speed() => Clock::Action,
+            _ => Clock::Screen,
         }
     }
 

@@ -8,8 +8,9 @@ use shotlist_text::{Data, Node, Place, suggest};
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub(crate) struct CueEntry {
+    pub data: crate::data::CueData,
     pub time: Time,
     pub strength: f64,
     pub seed: u64,
@@ -227,13 +228,14 @@ impl Reader<'_> {
         self.optional(fields, key, read).unwrap_or(default)
     }
 
-    /// Reads a time, and gives it as film time. A plain one counts from the start of the scope's span.
+    /// Reads a time, and gives it as film time on the scope's clock. A plain one counts from the start of the scope's span.
     pub fn moment(&mut self, node: &Node) -> Option<Time> {
         let time = match &node.data {
             Data::Text(text) if parse_duration(text, self.outline.rate).is_none() => {
-                self.named_moment(text, node.place)?
+                let time = self.named_moment(text, node.place)?;
+                self.own_time(time)
             }
-            Data::Text(_) | Data::Number(_) => self.scope.span[0] + self.duration(node)?,
+            Data::Text(_) | Data::Number(_) => self.span()[0] + self.duration(node)?,
             _ => return self.error(node.place, format!("expected a time, found {}", node.describe()), TIME_HINT),
         };
         Some(time + self.scope.shift)
@@ -245,11 +247,18 @@ impl Reader<'_> {
         }
         let (name, offset) = split_offset(text, self.outline.rate).unwrap_or((text, Time::ZERO));
         if let Some(time) = self.find_moment(name, place) {
-            return self.within_a_day(time? + offset, place);
+            let earliest = self.outline.earliest_for(time?);
+            return self.within_a_day(earliest.into_iter().fold(time? + offset, Time::max), place);
         }
         let mut known: Vec<String> = self.definitions("cues").names.list.clone();
         if !self.has_enough_errors() {
-            known.extend(self.moments.spans.iter().flat_map(|span| [format!("{span}.start"), format!("{span}.end")]));
+            known.extend(
+                self.moments
+                    .spans
+                    .iter()
+                    .filter(|span| !span.contains('#'))
+                    .flat_map(|span| [format!("{span}.start"), format!("{span}.end")]),
+            );
             known.extend(self.moments.markers.keys().map(|marker| marker.to_string()));
         }
         let hint = moment_hint(name, &known);

@@ -17,7 +17,7 @@ pub(super) const VARIANT: Variant<AnyPosition> = Variant { keys: &["stations"], 
 fn read(c: &mut Reader, fields: Fields) -> Option<AnyPosition> {
     c.required(fields, "stations", |c, node| {
         let keys = match node.text() {
-            Some(_) => vec![TimedKey { at: c.scope.span[0], value: c.posed(node)?, ease: None, place: node.place }],
+            Some(_) => vec![TimedKey { at: c.span()[0], value: c.posed(node)?, ease: None, place: node.place }],
             None => {
                 let keys = c.keys(node, Reader::posed)?;
                 c.record_track(node.place, &keys, |_| Vec::new(), Interpolation::Monotone, false);

@@ -37,8 +37,12 @@ fn read(c: &mut Reader, fields: Fields) -> Option<AnyPosition> {
     let reverse = c.optional(fields, "reverse", Reader::flag).unwrap_or(false);
     c.at_most_one(fields, &["progress", "delay"]);
     c.at_most_one(fields, &["progress", "length"]);
-    let start = c.scope.span[0] + c.span_or(fields, "delay", Time::ZERO);
-    let length = c.span_or(fields, "length", c.scope.span[1] - start).max(Time::TICK);
+    if c.outline.is_interactive && c.scope.shot.is_none() && !fields.has("length") && !fields.has("progress") {
+        let message = "this journey is to last as long as the film, but that depends on the player";
+        c.error::<()>(fields.node.place, message, "give it a `length`");
+    }
+    let start = c.span()[0] + c.span_or(fields, "delay", Time::ZERO);
+    let length = c.span_or(fields, "length", c.span()[1] - start).max(Time::TICK);
     let progress = c.optional(fields, "progress", |c, node| c.track(node, Quantity::ANY));
     let path = c.required(fields, "path", read_route)?;
     Some(Box::new(Travel {

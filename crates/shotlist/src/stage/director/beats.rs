@@ -1,6 +1,6 @@
 //! The scene as an editor reads it: the points at which a cut may fall, and what happens between each and the next.
 
-use super::grammar::Sides;
+use super::grammar::{Setup, Sides};
 use crate::data::{ActionInfo, Frame, Line, Pacing};
 use crate::kit::Intervals;
 use crate::stage::Stage;
@@ -14,6 +14,8 @@ const AFTER_VOICE: f64 = 0.125;
 /// A line longer than this has a point in it to cut to a listener at, and no silence goes longer without one.
 const LONG: f64 = 4.5;
 const LONG_SILENCE: f64 = 2.4;
+/// The player may choose at once, so the shot that waits must have been on for this many seconds by then.
+const BEFORE_WAIT: f64 = 1.1;
 /// The most people that a wide of everyone holds.
 const MOST_IN_WIDE: usize = 6;
 
@@ -50,11 +52,14 @@ pub(super) struct Script<'a> {
     /// The first few of those who speak or act, and have bodies to show.
     pub cast: Vec<usize>,
     pub sides: Sides,
+    /// When the stage begins to wait for a choice, if it ends in one, and the set-up that it is to wait in.
+    pub wait: Option<Time>,
+    pub ending: Option<Setup>,
 }
 
 impl<'a> Script<'a> {
     /// It is `None` if nothing is left to cut, or there is nobody to show.
-    pub fn new(stage: &'a Stage) -> Option<Self> {
+    pub fn new(stage: &'a Stage, ending: Option<Setup>) -> Option<Self> {
         let (plan, mut frame) = (&stage.film().plan, Frame::default());
         let (outline, mut known) = (&plan.outline, BTreeSet::new());
         let mut is_seen = |actor: usize, time: Time| {
@@ -62,7 +67,8 @@ impl<'a> Script<'a> {
             let state = &frame.actors[actor];
             state.visible && !state.rig && (stage.size(&frame, actor) > 0.0 || stage.film().is_character(actor))
         };
-        outline.open_shots.first()?;
+        let first_open =
+            outline.open_shots.first().zip(outline.lines.first()).map(|(&shot, _)| outline.shots[shot].start)?;
         let pair_of = |line: &Line| {
             let speaker = line.actor.filter(|&actor| is_seen(actor, line.start));
             let listener = line.to.filter(|&to| is_seen(to, line.start));
@@ -85,8 +91,17 @@ impl<'a> Script<'a> {
             runs: Vec::new(),
             sides: Sides::new(stage, &pairs),
             cast,
+            wait: outline.passages.last()?.wait,
+            ending,
         };
-        let first_pair = pairs.iter().flatten().next().copied().or(Some((*script.cast.first()?, None)))?;
+        let (past, to_come) = pairs.split_at(outline.lines.partition_point(|line| line.end <= first_open));
+        let first_pair = to_come
+            .iter()
+            .chain(past.iter().rev())
+            .flatten()
+            .next()
+            .copied()
+            .or(Some((*script.cast.first()?, None)))?;
         script.find_points();
         script.describe(&pairs, first_pair);
         Some(script)
@@ -122,14 +137,22 @@ impl<'a> Script<'a> {
                 |time, other: &crate::data::Shot, edge: &str| Point { time, words: format!("{}.{edge}", other.name) };
             let last =
                 outline.shots.get(index + 1).map_or_else(|| point(shot.end), |next| edge(shot.end, next, "start"));
+            let opens_passage = outline.passages[outline.passage_at(shot.start)].start == shot.start;
             self.points.push(
-                index
-                    .checked_sub(1)
-                    .map_or_else(|| point(Time::ZERO), |before| edge(shot.start, &outline.shots[before], "end")),
+                match (
+                    index.checked_sub(1),
+                    outline.lines.get(outline.lines.partition_point(|line| line.start < shot.start)),
+                ) {
+                    (None, _) => point(Time::ZERO),
+                    (Some(_), Some(line)) if opens_passage => {
+                        Point { time: shot.start, words: format!("{}.start", line.id) }
+                    }
+                    (Some(before), _) => edge(shot.start, &outline.shots[before], "end"),
+                },
             );
-            let inside = wanted[wanted.partition_point(|&time| time <= shot.start)..]
-                .iter()
-                .take_while(|&&time| time < last.time);
+            let inside = wanted[wanted.partition_point(|&time| time <= shot.start)..].iter().take_while(|&&time| {
+                time < last.time && self.wait.is_none_or(|wait| (wait - time).seconds() > BEFORE_WAIT)
+            });
             for next in inside.map(|&time| point(time)).filter(|next| (last.time - next.time).seconds() > 0.25) {
                 if self.points.last().is_some_and(|before| (next.time - before.time).seconds() > 0.25) {
                     self.points.push(next);

@@ -9,7 +9,7 @@ use shotlist_math::{Time, noise};
 use std::collections::BTreeMap;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Setup {
+pub(in crate::stage) struct Setup {
     pub cover: Cover,
     pub on: usize,
     pub with: Option<usize>,
@@ -23,7 +23,7 @@ impl Setup {
         self.with.map(|with| [with.min(self.on), with.max(self.on)])
     }
 
-    pub fn others(&self, script: &Script) -> Vec<usize> {
+    pub(super) fn others(&self, script: &Script) -> Vec<usize> {
         script
             .cast
             .iter()
@@ -32,7 +32,7 @@ impl Setup {
             .collect()
     }
 
-    pub fn coverage(&self, script: &Script) -> Coverage {
+    pub(super) fn coverage(&self, script: &Script) -> Coverage {
         let others = self.others(script).into_iter().map(RoleId::actor).collect();
         Coverage {
             others,
@@ -138,6 +138,7 @@ impl Script<'_> {
             add(&[Cover::Medium, Cover::TwoShot, Cover::Wide], action.actor, other);
             add(&[Cover::Medium, Cover::Wide], action.actor, None);
         }
+        all.extend(self.ending);
         all
     }
 
@@ -213,7 +214,15 @@ impl Script<'_> {
         } else {
             f64::from(!everyone)
         };
-        let closing = if is_last { 0.5 * setup.closeness() } else { 0.0 };
+        // A wait may be long, so it is better in a shot that has both people in it.
+        let closing = match (is_last, self.wait) {
+            (false, _) => 0.0,
+            (true, None) => 0.5 * setup.closeness(),
+            (true, Some(_)) => {
+                2.0 * (setup.closeness() - 0.15).abs()
+                    + 12.0 * f64::from(self.ending.is_some_and(|ending| ending != *setup))
+            }
+        };
         0.3 + off * off * if off > 0.0 { 0.8 * seconds / usual } else { 0.8 }
             + 100.0 * f64::from(seconds < 1.2)
             + opening

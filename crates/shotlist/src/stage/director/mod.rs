@@ -12,9 +12,11 @@ mod wording;
 use super::Stage;
 use super::framing::Searcher;
 use crate::data::Framing;
+use crate::film::PassageCut;
+use crate::timing::arrangement::landmarks;
 use beats::Script;
 use edit::Lessons;
-use grammar::Setup;
+pub(super) use grammar::Setup;
 use shotlist_text::Errors;
 
 /// The most times that the cut is found.
@@ -28,10 +30,37 @@ enum Piece {
     Directed(Setup, [usize; 2]),
 }
 
+pub(super) struct Cut {
+    pub shots: PassageCut,
+    /// Every shot's view, in order, with its index in the stage if it was there already.
+    pub views: Vec<(Option<usize>, Option<Framing>)>,
+    /// The set-up of the last shot, if that is the director's.
+    pub ending: Option<Setup>,
+}
+
 /// The stage with its open shots cut, and a view found for every `cover`.
 pub(super) fn direct(stage: Stage) -> Result<Stage, Errors> {
-    let Some(script) = Script::new(&stage) else { return Ok(stage.framed()) };
-    let (mut searcher, mut lessons) = (Searcher::new(&stage), Lessons::default());
+    let cut = cut(&stage, Vec::new(), None)?;
+    let stage = if cut.shots.shots.is_empty() {
+        stage
+    } else {
+        Stage::new(&stage.film().with_cut(cut.shots)?, stage.prepared.measurements.clone())?
+    };
+    Ok(stage.with_framings(cut.views.into_iter().map(|view| view.1).collect()))
+}
+
+/// Cuts the open shots of a stage's last passage. `known` are the views of the shots before that, and `ending` is the
+/// set-up to wait in, if one has been settled on.
+pub(super) fn cut(stage: &Stage, known: Vec<Option<Framing>>, ending: Option<Setup>) -> Result<Cut, Errors> {
+    let (outline, mut searcher, mut lessons) =
+        (&stage.film().plan.outline, Searcher::new(stage, known), Lessons::default());
+    let landmarks = outline.passages.len().checked_sub(1).map_or(Vec::new(), |passage| landmarks(outline, passage));
+    let Some(script) = Script::new(stage, ending) else {
+        let views = (0..outline.shots.len())
+            .map(|shot| (Some(shot), searcher.written(shot).map(|found| found.framing)))
+            .collect();
+        return Ok(Cut { shots: PassageCut { shots: Vec::new(), landmarks }, views, ending: None });
+    };
     let mut best: Option<(f64, Vec<Piece>, Vec<Option<Framing>>)> = None;
     for _ in 0..MOST_ROUNDS {
         let cut = edit::cheapest(&script, &lessons);
@@ -46,7 +75,11 @@ pub(super) fn direct(stage: Stage) -> Result<Stage, Errors> {
         }
     }
     let (_, cut, framings) = best.unwrap_or_default();
-    let directed =
-        Stage::new(&stage.film().with_cut(wording::shots(&script, &cut))?, stage.prepared.measurements.clone());
-    Ok(directed?.with_framings(framings))
+    let shots = cut.iter().map(|&piece| if let Piece::Written(shot) = piece { Some(shot) } else { None });
+    let ending = if let Some(&Piece::Directed(setup, _)) = cut.last() { Some(setup) } else { None };
+    Ok(Cut {
+        shots: PassageCut { shots: wording::shots(&script, &cut)?, landmarks },
+        views: shots.zip(framings).collect(),
+        ending,
+    })
 }

@@ -3,10 +3,10 @@
 use super::Piece;
 use super::beats::Script;
 use crate::film::DirectedShot;
-use shotlist_text::{Place, quote};
+use shotlist_text::{Errors, Place, quote};
 use std::collections::{HashMap, HashSet};
 
-pub(super) fn shots(script: &Script, cut: &[Piece]) -> Vec<DirectedShot> {
+pub(super) fn shots(script: &Script, cut: &[Piece]) -> Result<Vec<DirectedShot>, Errors> {
     let (film, mut counts) = (script.stage.film(), HashMap::new());
     let outline = &film.plan.outline;
     let spans = outline.lines.iter().map(|line| &line.id).chain(outline.actions.iter().flat_map(|action| &action.name));
@@ -50,7 +50,11 @@ pub(super) fn shots(script: &Script, cut: &[Piece]) -> Vec<DirectedShot> {
         let line = outline.lines
             [outline.lines.partition_point(|line| line.start <= script.points[start].time).max(1) - 1]
             .place;
-        Some(DirectedShot { keys, place: Place::new(line.file(), line.bytes().start..line.bytes().start) })
+        Some(DirectedShot::new(
+            keys,
+            script.points[start].time,
+            Place::new(line.file(), line.bytes().start..line.bytes().start),
+        ))
     };
     cut.iter().filter_map(word).collect()
 }

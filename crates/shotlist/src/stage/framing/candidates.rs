@@ -96,7 +96,7 @@ pub(super) fn in_order(scene: &Scene) -> Vec<(f64, Candidate)> {
     let (Recipe { angles: [best, least, most], lenses, follows, raised }, typical) =
         (recipe(scene.cover), scene.typical());
     let ([angle, rise], is_fixed) = (scene.keys.0, scene.cover == Cover::PointOfView);
-    let step = if scene.cover.is_over() { 3.0 } else { 10.0 };
+    let step = if scene.cover.is_over() { 3.0 } else { 10.0 } * if scene.brief.is_quick { 2.0 } else { 1.0 };
     let tried = ((least - best) / step).ceil() as i32..=((most - best) / step) as i32;
     let angles: Vec<_> = angle.map_or_else(
         || tried.map(|count| (best + step * f64::from(count), f64::from(count.abs()) * step / 90.0)).collect(),
@@ -105,7 +105,13 @@ pub(super) fn in_order(scene: &Scene) -> Vec<(f64, Candidate)> {
     let slope = typical.with.as_ref().map_or(0.0, |with| angles_of(with.eyes - typical.on.eyes)[1]);
     let natural =
         (follows * slope).clamp(if is_fixed { -80.0 } else { -20.0 }, if is_fixed { 80.0 } else { 20.0 }) + raised;
-    let offsets: &[f64] = if rise.is_some() || is_fixed { &[0.0] } else { &[0.0, -8.0, 9.0, -17.0, 20.0] };
+    let offsets: &[f64] = if rise.is_some() || is_fixed {
+        &[0.0]
+    } else if scene.brief.is_quick {
+        &[0.0, -10.0]
+    } else {
+        &[0.0, -8.0, 9.0, -17.0, 20.0]
+    };
     let lens_cost = |(rank, &focal): (usize, &f64)| {
         (
             focal,
@@ -161,6 +167,7 @@ impl Candidate {
         let mut framing = Framing {
             movement: self.movement,
             path: course.path.clone(),
+            delay: shotlist_math::Time::ZERO,
             centre: course.centre,
             shift: DVec3::ZERO,
             mark: [0.5, if scene.cover == Cover::Insert { 0.5 } else { EYE_LINE }],

@@ -7,6 +7,7 @@ use crate::kit::{Now, Sampler};
 use crate::stage::{Person, Scenery, Stage};
 use glam::DVec3;
 use shotlist_math::{Time, rotation};
+use std::borrow::Cow;
 
 /// A shot is looked at about this often, and at no more than this many instants.
 const SECONDS_APART: f64 = 0.6;
@@ -83,7 +84,9 @@ impl<'a> Figure<'a> {
             .acting
             .as_ref()
             .and_then(|acting| acting.performance.as_ref());
-        let is_acting = performance.is_some_and(|performance| performance.gesture_weight(frame.time) > 0.0);
+        let is_acting = performance.is_some_and(|performance| {
+            performance.gesture_weight(stage.film().plan.outline.speeds.action(frame.time)) > 0.0
+        });
         let pose = state.map_or(frame.camera, |state| state.pose);
         if let Some(person) = actor.and_then(|actor| stage.person(frame, actor)) {
             let Person { eyes, facing, head, head_height, height, hips, .. } = person;
@@ -188,10 +191,14 @@ impl<'a> Scene<'a> {
         }
 
         // The subject's course is sampled more finely, and only it is.
-        let (wanted, mut frame): (Vec<usize>, _) =
-            ([coverage.on].into_iter().chain(coverage.faces()).filter_map(RoleId::index).collect(), frames[0].clone());
+        let (wanted, mut frame): (Vec<usize>, _) = (
+            [coverage.on].into_iter().chain(coverage.faces()).filter_map(RoleId::index).collect(),
+            Cow::Borrowed(&frames[0]),
+        );
         let course = steady::follow(brief, &instants, |time| {
-            stage.sample_actors(brief.shot_at(stage, time), time, &wanted, &mut frame);
+            if time != frame.time {
+                stage.sample_actors(brief.shot_at(stage, time), time, &wanted, frame.to_mut());
+            }
             let others = coverage.faces().skip(1).map(|id| Figure::of(stage, &frame, id).eyes);
             let (sum, count) = others
                 .fold((Figure::subject(stage, &frame, brief, scratch).eyes, 1.0), |(sum, count), eyes| {

@@ -48,6 +48,30 @@ pub(super) fn cost<'s, 'a>(scene: &'s Scene<'a>, framing: &Framing, prior: f64, 
     Some(total)
 }
 
+fn only_view<'s, 'a>(scene: &'s Scene<'a>, framing: &Framing) -> View<'s, 'a> {
+    let (instant, lens) = (&scene.instants[0], projection(scene, framing.focal));
+    let camera = framing.camera(instant.time, Adjustment::NONE, lens);
+    View { scene, instant, camera, eye: camera.position.into(), lens }
+}
+
+/// For a scene of one instant: the part of the cost that takes no rays, and where the camera is.
+pub(super) fn geometry(scene: &Scene, framing: &Framing) -> (f64, DVec3) {
+    let view = only_view(scene, framing);
+    (2.0 * view.crossing() + view.composition(), view.eye)
+}
+
+/// The part that takes a few.
+pub(super) fn enclosure(scene: &Scene, framing: &Framing) -> f64 {
+    3.0 * only_view(scene, framing).enclosure()
+}
+
+/// The rest, added to a cost so far. It is `None` as soon as that passes `limit`.
+pub(super) fn obstruction(scene: &Scene, framing: &Framing, cost: f64, limit: f64) -> Option<f64> {
+    let view = only_view(scene, framing);
+    let parts: [&dyn Fn() -> f64; 3] = [&|| 0.0, &|| view.hiding(), &|| view.clutter()];
+    parts.into_iter().try_fold(cost, |total, part| Some(total + part()).filter(|&total| total < limit))
+}
+
 fn squared(excess: f64) -> f64 {
     excess.max(0.0) * excess.max(0.0)
 }

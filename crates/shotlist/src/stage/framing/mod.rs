@@ -6,7 +6,10 @@
 mod candidates;
 mod figure;
 mod judge;
+mod quick;
 mod steady;
+
+pub(super) use quick::{LiveSearch, Obstructed};
 
 use super::Stage;
 use crate::data::{Cover, Framing, RoleId};
@@ -32,6 +35,8 @@ pub(crate) struct Brief<'a> {
     pub focal: Option<f64>,
     /// That of an earlier shot which this one should match.
     pub matching: Option<f64>,
+    /// Whether to try only a few cameras.
+    pub is_quick: bool,
 }
 
 /// A kind of shot, and the two people that it is between.
@@ -46,11 +51,13 @@ pub(super) struct Searcher<'a> {
     /// Shots of one kind between two people match in their lens, whichever of them each is on.
     lenses: BTreeMap<Kind, f64>,
     found: BTreeMap<Request, Option<Found>>,
+    /// The views of the first few shots, which are not searched for again.
+    known: Vec<Option<Framing>>,
 }
 
 impl<'a> Searcher<'a> {
-    pub fn new(stage: &'a Stage) -> Self {
-        Self { stage, lenses: BTreeMap::new(), found: BTreeMap::new() }
+    pub fn new(stage: &'a Stage, known: Vec<Option<Framing>>) -> Self {
+        Self { stage, known, lenses: BTreeMap::new(), found: BTreeMap::new() }
     }
 
     /// Goes back to the first shot, for another cut of the same film.
@@ -60,6 +67,9 @@ impl<'a> Searcher<'a> {
 
     /// The view of one of the stage's shots, if its camera has a `cover` to search for.
     pub fn written(&mut self, index: usize) -> Option<Found> {
+        if let Some(known) = self.known.get(index) {
+            return known.clone().map(|framing| Found { framing, cost: 0.0 });
+        }
         let plan = &self.stage.film.plan;
         let (position, lens, shot) = (
             &plan.role_in(Some(index), RoleId::CAMERA).position,
@@ -91,7 +101,7 @@ impl<'a> Searcher<'a> {
         let found = self
             .found
             .entry(key)
-            .or_insert_with(|| search(self.stage, &Brief { coverage, span, shot, focal, matching }))
+            .or_insert_with(|| search(self.stage, &Brief { coverage, span, shot, focal, matching, is_quick: false }))
             .clone()?;
         self.lenses.insert(kind, found.framing.focal);
         Some(found)
