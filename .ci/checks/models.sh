@@ -12,7 +12,10 @@ export NODE_PATH="$modules/node_modules"
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 frames=(--frames 200..204 --size 640x360)
-"$SHOTLIST" render examples/dialogue "${frames[@]}" -o "$work/plain/"
+# Coverage goes by the vertices of a face, which compressing rounds. A camera that is written down shows only the drawing.
+cp -r examples/dialogue "$work/fixed"
+"$SHOTLIST" sample examples/dialogue --frames 200..201 --json | python3 .ci/checks/fix_camera.py "$work/fixed/film.toml"
+"$SHOTLIST" render "$work/fixed" "${frames[@]}" -o "$work/plain/"
 
 draco() { node .ci/checks/draco.cjs "$1" "$2"; }
 meshopt() { "$NODE_PATH/.bin/gltfpack" -kn -ac -c -i "$1" -o "$2"; }
@@ -20,7 +23,7 @@ filtered_meshopt() { "$NODE_PATH/.bin/gltfpack" -kn -ac -cc -vpf -i "$1" -o "$2"
 
 for compress in draco meshopt filtered_meshopt; do
   film=$work/$compress
-  cp -r examples/dialogue "$film"
+  cp -r "$work/fixed" "$film"
   for model in otto pip; do
     "$compress" examples/dialogue/models/$model.glb "$film/models/$model.glb"
     grep -qE 'extensionsRequired":\[[^]]*_compression' "$film/models/$model.glb"

@@ -27,7 +27,7 @@ pub(crate) struct Body {
 
 impl Body {
     pub fn spawn(world: &mut World, scene: &Scene, index: usize, actor: Entity) -> Self {
-        let body = &scene.loaded.film.bodies()[index];
+        let body = &scene.stage.film().bodies()[index];
         let entity =
             world.spawn((Transform::from_rotation(quat(body.turn)), Visibility::Inherited, ChildOf(actor))).id();
         if let Some(shape_mesh) = &scene.loaded.shapes.meshes[index] {

@@ -66,6 +66,8 @@ impl shotlist::World for GameWorld<'_> {
     fn sound_length(&self, file: &Path) -> Result<Option<f64>, String> {
         self.files.sound_length(file)
     }
+
+fn mouth(&self, voice: &Path) -> Result<Option<Arc<shotlist::inspect::Mouth>>, String> { self.files.mouth(voice) }
 }
 
 pub(crate) struct Cast(Vec<Member>);
@@ -191,7 +193,7 @@ impl Cast {
                     }
                 }
                 Role::Borrowed(borrowed) if running => {
-                    let film = &scene.loaded.film;
+                    let film = scene.stage.film();
                     borrowed.uses_graph = borrowed.graph.play(world, member.entity, film, scene.frame.clips_of(actor));
                     let hides = state.body.is_some_and(|body| !film.bodies()[body].hide.is_empty());
                     if (hides || is_posed(scene.frame, actor)) && borrowed.skeleton.is_none() {

@@ -6,7 +6,7 @@ use crate::cutscene::Cutscene;
 use crate::event::CutsceneEvent;
 use crate::playback::Playback;
 use bevy::prelude::*;
-use shotlist::{Frame, Outcome, Player, Stage};
+use shotlist::{Frame, LiveLine, Outcome, PlayError, Player, Stage};
 use std::collections::VecDeque;
 
 /// Plays cutscenes, one at a time, by the clock of `Time<Virtual>`.
@@ -43,13 +43,23 @@ impl Director {
         self.waiting.push_back(cutscene.into());
     }
 
-    /// Jumps to the end of the whole queue. Story cues still fire, and actors go where they would have ended up.
+    /// Jumps to the next choice, or else to the end of the whole queue.
+/// Story cues still fire, and actors go where they would have ended up.
     pub fn skip(&mut self) {
         self.waiting.iter_mut().for_each(|cutscene| cutscene.skipped = true);
         self.with_player(Player::skip);
     }
 
-    /// Ends the film where it is, empties the queue, and gives the camera back.
+    /// Takes an option of the [choice](Player::choice) that the film is waiting at.
+pub fn choose(&mut self, option: &str) -> Result<(), PlayError> { self.current.as_mut().ok_or(PlayError::NoChoice)?.player.choose(option) }
+
+/// Jumps to the next line, or stops a live one.
+pub fn skip_line(&mut self) { self.with_player(Player::skip_line); }
+
+/// Gives a film with `live = true` its next line.
+pub fn say(&mut self, line: LiveLine) -> Result<(), PlayError> { self.current.as_mut().ok_or(PlayError::NotLive)?.player.say(line) }
+
+/// Ends the film where it is, empties the queue, and gives the camera back.
     pub fn stop(&mut self) {
         let dropped = self.waiting.drain(..);
         self.events.extend(dropped.map(|cutscene| CutsceneEvent::unplayed(cutscene.film.id(), Outcome::Stopped)));

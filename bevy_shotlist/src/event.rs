@@ -2,10 +2,10 @@
 
 use crate::asset::FilmAsset;
 use bevy::prelude::*;
-use shotlist::{EventKind, Outcome};
+use shotlist::{CueData, EventKind, Outcome};
 use std::sync::Arc;
 
-/// A cut, cue, marker, hold or ending. Each is both triggered for observers and written as a message, once.
+/// A cut, cue, marker, line, choice, hold or ending. Each is both triggered for observers and written as a message, once.
 ///
 /// Every film that is played ends with one [`EventKind::Finished`]. A film that cannot be played logs why, and
 /// finishes as [`Outcome::Abandoned`].
@@ -22,6 +22,8 @@ pub struct CutsceneEvent {
     pub time: f64,
     /// A cue entry's strength; otherwise 1.
     pub strength: f64,
+/// A cue entry's `data`, by name; otherwise nothing.
+pub data: CueData,
     /// The entity that passed a marker, or is held, released or missing.
     pub actor: Option<Entity>,
 }
@@ -34,6 +36,6 @@ impl CutsceneEvent {
 
     /// The end of a film that never began.
     pub(crate) fn unplayed(film: AssetId<FilmAsset>, outcome: Outcome) -> Self {
-        Self { film, kind: EventKind::Finished(outcome), name: "".into(), time: 0.0, strength: 1.0, actor: None }
+        Self { film, kind: EventKind::Finished(outcome), name: "".into(), time: 0.0, strength: 1.0, data: default(), actor: None }
     }
 }

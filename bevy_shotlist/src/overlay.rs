@@ -133,7 +133,7 @@ impl Overlay {
             lettering: marks.len() as u32,
             marks: std::array::from_fn(|index| marks.get(index).copied().unwrap_or_default()),
         };
-        let next = scene.loaded.film.shots().get(frame.shot + 1);
+        let next = scene.stage.film().shots().get(frame.shot + 1);
         let keep = frame.dissolve == 0.0 && next.is_some_and(|next| next.dissolve > shotlist::Time::ZERO);
         Finishing { finish: Box::new(finish), letters: self.0.atlas(), keep }
     }

@@ -146,7 +146,9 @@ impl Playback {
             own.into_iter().chain(game_obstacle(world, cutscene, placement, line)).reduce(f64::min)
         });
 
-        let acting = self.running;
+        // A choice or a live line gives the player another stage, whose lists the frame then goes by.
+self.player.stage().into_iter().for_each(|stage| self.stage = stage.clone());
+let acting = self.running;
         while let Some(event) = self.player.poll() {
             self.running &= !matches!(event.kind, EventKind::Finished(_));
             events.push(CutsceneEvent {
@@ -154,7 +156,7 @@ impl Playback {
                 kind: event.kind,
                 name: event.name,
                 time: event.time.seconds(),
-                strength: event.strength,
+                strength: event.strength, data: event.data,
                 actor: event.actor.map(|actor| self.cast.entity(actor)),
             });
         }

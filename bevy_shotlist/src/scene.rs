@@ -45,7 +45,7 @@ pub(crate) struct Scene<'a> {
 impl Scene<'_> {
     /// The state of an effect. Its value fades in and out as the film blends with the game.
     pub fn effect(&self, name: &str) -> EffectState {
-        let index = self.loaded.film.effects().iter().position(|effect| effect == name);
+        let index = self.stage.film().effects().iter().position(|effect| effect == name);
         let mut effect = index.map(|index| self.frame.effects[index]).unwrap_or_default();
         effect.value *= self.presence;
         effect
@@ -68,7 +68,7 @@ impl Scene<'_> {
     /// its radius in metres.
     pub fn sphere(&self, actor: usize) -> Option<(DVec3, f64)> {
         let state = Some(&self.frame.actors[actor]).filter(|state| state.visible)?;
-        let Shape::Sphere { radius } = self.loaded.film.bodies()[state.body?].shape else { return None };
+        let Shape::Sphere { radius } = self.stage.film().bodies()[state.body?].shape else { return None };
         let radius = radius * DVec3::from(state.scale).abs().max_element();
         let offset = DVec3::from(state.pose.position) - DVec3::from(self.view.camera.position);
         (radius > 0.0).then(|| (self.placement.turn() * offset / radius, radius))

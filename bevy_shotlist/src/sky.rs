@@ -197,7 +197,7 @@ pub(crate) fn halo_axes(ahead: Vec3, up: Vec3) -> Mat3 {
 
 fn air(scene: &Scene, actor: usize, suns: &Suns) -> Option<Air> {
     let (surface, sky) = (&scene.frame.actors[actor].surface, &scene.frame.sky);
-    let atmosphere = scene.loaded.film.finishes()[surface.finish?].atmosphere?;
+    let atmosphere = scene.stage.film().finishes()[surface.finish?].atmosphere?;
     let (centre, radius) = scene.sphere(actor)?;
     (atmosphere.height > 0.0 && atmosphere.color != [0.0; 3]).then(|| Air {
         suns: suns.clone(),

@@ -124,7 +124,7 @@ impl Sounds {
                 Bus::Voice => preferences.voice,
                 _ => preferences.effects,
             };
-            let volume = Volume::Linear(state.gain as f32 * bus);
+            let (volume, speed) = (Volume::Linear(state.gain as f32 * bus), speed * state.rate);
             if let Some(&(entity, reached)) =
                 silent.get(&state.sound).filter(|(_, reached)| (reached + passed - now).abs() < DRIFT)
             {

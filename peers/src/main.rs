@@ -1,5 +1,6 @@
 //! Measures Shotlist against its peers and its speed targets. `peers/run` builds what this needs, and starts it.
 
+#[expect(dead_code, reason = "the core's tests use the rest")]
 #[path = "../../crates/shotlist/tests/it/bodies.rs"]
 mod bodies;
 mod camera;

@@ -37,7 +37,7 @@ impl TextAtlas {
     }
 
     pub fn lay_out(&mut self, world: &mut World, scene: &Scene) -> Vec<Mark> {
-        let (film, frame, preferences) = (&scene.loaded.film, scene.frame, world.resource::<Preferences>());
+        let (film, frame, preferences) = (scene.stage.film(), scene.frame, world.resource::<Preferences>());
         let showing = frame.titles.iter().enumerate().filter(|(_, title)| preferences.titles && title.opacity > 0.0);
         let asked =
             |known: &String| preferences.language.as_ref().is_some_and(|asked| asked.eq_ignore_ascii_case(known));

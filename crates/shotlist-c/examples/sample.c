@@ -35,10 +35,10 @@ int main(int argc, char **argv) {
   check(shotlist_frame_new(stage, &frame));
 
   ShotlistFilmInfo info = SHOTLIST_STRUCT(ShotlistFilmInfo);
-  check(shotlist_film_info(film, &info));
-  uint32_t actors = count(film, SHOTLIST_LIST_ACTORS);
-  uint32_t signals = count(film, SHOTLIST_LIST_SIGNALS);
-  uint32_t effects = count(film, SHOTLIST_LIST_EFFECTS);
+  check(shotlist_film_info(stage, &info));
+  uint32_t actors = count(stage, SHOTLIST_LIST_ACTORS);
+  uint32_t signals = count(stage, SHOTLIST_LIST_SIGNALS);
+  uint32_t effects = count(stage, SHOTLIST_LIST_EFFECTS);
 
   for (int64_t number = 0; number < info.frame_count; number++) {
     check(shotlist_sample(frame, (double)number / info.fps));

@@ -56,7 +56,7 @@ typedef int32_t ShotlistStatus;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
-// Kinds of event. Pass over any that you do not know: later releases may add some.
+// Kinds of event.
 enum ShotlistEventKind
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
   : uint32_t
@@ -80,8 +80,6 @@ enum ShotlistEventKind
   SHOTLIST_EVENT_KIND_SKIPPED,
   SHOTLIST_EVENT_KIND_STOPPED,
   SHOTLIST_EVENT_KIND_ABANDONED,
-  // A line starts. Its name is the line's id.
-  SHOTLIST_EVENT_KIND_LINE,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -154,6 +152,27 @@ typedef uint32_t ShotlistAtEnd;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
+// The kinds of event that only shotlist_player_next() gives.
+enum ShotlistStoryKind
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // A line starts. Its name is the line's id.
+  SHOTLIST_STORY_KIND_LINE = 100,
+  // A choice is waiting. Its name is the id of the line that asks.
+  SHOTLIST_STORY_KIND_OFFER,
+  // A choice is made. Its name is the id of the option.
+  SHOTLIST_STORY_KIND_CHOICE,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum ShotlistStoryKind ShotlistStoryKind;
+#else
+typedef uint32_t ShotlistStoryKind;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
 typedef struct ShotlistPose {
   double position[3];
   // A quaternion: x, y, z, w.
@@ -162,6 +181,65 @@ typedef struct ShotlistPose {
 
 // A film, stage, frame or player. 0 is never a handle.
 typedef uint64_t ShotlistHandle;
+
+typedef struct ShotlistStoryEvent {
+  uint32_t size;
+  // A ShotlistEventKind or a ShotlistStoryKind. Pass over any that you do not know.
+  uint32_t kind;
+  const char *name;
+  double time;
+  double strength;
+  uint32_t shot;
+  // The actor that it concerns, or -1.
+  int32_t actor;
+  // How many items shotlist_player_datum() has for it.
+  uint32_t data_count;
+} ShotlistStoryEvent;
+
+// One item of a cue's `data`.
+typedef struct ShotlistDatum {
+  uint32_t size;
+  bool is_text;
+  const char *name;
+  // Its value as text, whatever its kind.
+  const char *text;
+  // A number; 1 or 0 for a flag; 0 for text.
+  double number;
+} ShotlistDatum;
+
+// Where a conversation has got to.
+typedef struct ShotlistTalk {
+  uint32_t size;
+  // How many options are on offer: 0 unless a choice is waiting.
+  uint32_t option_count;
+  // The seconds until that choice makes itself, or -1.
+  double seconds_left;
+  // Whether a line is being said, or one that you gave is about to be.
+  bool speaking;
+} ShotlistTalk;
+
+typedef struct ShotlistOption {
+  uint32_t size;
+  const char *id;
+  // Plain text, never markup.
+  const char *text;
+} ShotlistOption;
+
+// A line for a live scene. All but `text` may be null or 0.
+typedef struct ShotlistLine {
+  uint32_t size;
+  // Whether it goes on after its words, until the next line or shotlist_player_hush().
+  bool until_told;
+  // Null for a voice with no body.
+  const char *who;
+  const char *to;
+  const char *text;
+  const char *id;
+  // A file, or an id of your own, to list among the frame's sounds. It needs `seconds`.
+  const char *voice;
+  // How long it lasts. By default, as long as its words would take to say.
+  double seconds;
+} ShotlistLine;
 
 // Points `*bytes` and `*length` at a file's contents, or returns false if there is no such file. Shotlist copies them
 // before it calls again or returns.
@@ -388,8 +466,8 @@ typedef struct ShotlistReel {
   const char *around;
 } ShotlistReel;
 
-// For `keep_in_view`: the distance from `from` towards `to`, three numbers each, to the first obstacle other than the
-// actor `subject`; negative if there is none.
+// For `keep_in_view` and live lines: the distance from `from` towards `to`, three numbers each, to the first obstacle
+// other than the actor `subject`; negative if there is none.
 typedef double (*ShotlistRaycast)(void *user, const double *from, const double *to, uint32_t subject);
 
 // What an update asks of the game.
@@ -462,6 +540,33 @@ const char *shotlist_error(void);
 // The library's version, such as "0.1.0".
 const char *shotlist_version(void);
 
+// As shotlist_player_poll(), which it stands in for, but with lines, choices and the data of cues.
+ShotlistStatus shotlist_player_next(ShotlistHandle player, struct ShotlistStoryEvent *out);
+
+// An item of the event that shotlist_player_next() gave last.
+ShotlistStatus shotlist_player_datum(ShotlistHandle player, uint32_t index, struct ShotlistDatum *out);
+
+ShotlistStatus shotlist_player_talk(ShotlistHandle player, struct ShotlistTalk *out);
+
+// One of the `option_count` options that are on offer.
+ShotlistStatus shotlist_player_option(ShotlistHandle player, uint32_t index, struct ShotlistOption *out);
+
+// Takes an option by its id. The scene goes on from the last update, with a cut.
+ShotlistStatus shotlist_player_choose(ShotlistHandle player, const char *option);
+
+// Jumps to the next line, or else to the next choice or the end. Story cues on the way still fire.
+ShotlistStatus shotlist_player_skip_line(ShotlistHandle player);
+
+// Gives a film with `live = true` its next line. The next update frames it, with that update's `raycast`.
+ShotlistStatus shotlist_player_say(ShotlistHandle player, const struct ShotlistLine *line);
+
+// Stops the live line that is being said.
+ShotlistStatus shotlist_player_hush(ShotlistHandle player);
+
+// Makes a handle for the stage that a player is showing. After a choice or a live line, shots and titles are
+// numbered as in that stage, and not as in the one that was started.
+ShotlistStatus shotlist_player_stage(ShotlistHandle player, ShotlistHandle *out);
+
 // Loads a film and its includes from disk. The error names each file, line and cause.
 ShotlistStatus shotlist_film_open(const char *path, ShotlistHandle *out);
 
@@ -481,6 +586,19 @@ ShotlistStatus shotlist_film_in_language(ShotlistHandle film,
                                          const char *language,
                                          const char *voice_language,
                                          ShotlistHandle *out);
+
+// Makes a copy of a film in which its next choice is made in advance. The copy keeps the film's other options.
+ShotlistStatus shotlist_film_choose(ShotlistHandle film, const char *option, ShotlistHandle *out);
+
+// The same, with a parameter set. `value` is read as text, a number or a flag, as the film has declared it.
+ShotlistStatus shotlist_film_param(ShotlistHandle film, const char *name, const char *value, ShotlistHandle *out);
+
+// The same, in one of its `places`.
+ShotlistStatus shotlist_film_in_place(ShotlistHandle film, const char *place, ShotlistHandle *out);
+
+// Makes a copy of a film or a stage with its origin at a point of the world, turned `yaw` degrees about Y. For a
+// stage that costs nothing, but one with `world` actors or a place must be anchored before it is prepared.
+ShotlistStatus shotlist_film_anchor(ShotlistHandle film, double x, double y, double z, double yaw, ShotlistHandle *out);
 
 // Describes a film. Here and in the calls that follow, a stage will do for `film`. Only a stage knows the
 // times that depend on actions and markers.
@@ -531,6 +649,9 @@ ShotlistStatus shotlist_frame_clip(ShotlistHandle frame, uint32_t index, struct 
 // One of the `sound_count` sounds that are playing.
 ShotlistStatus shotlist_frame_sound(ShotlistHandle frame, uint32_t index, struct ShotlistSound *out);
 
+// How fast one of those sounds plays. Only an effect's differs from 1, with the `speed` of the shot.
+ShotlistStatus shotlist_frame_sound_rate(ShotlistHandle frame, uint32_t index, double *out);
+
 // Frees a film, stage, frame or player. Whatever was made from it lives on.
 ShotlistStatus shotlist_free(ShotlistHandle handle);
 
@@ -558,7 +679,7 @@ ShotlistStatus shotlist_player_stack(ShotlistHandle player, ShotlistHandle stage
 // Ends the film where it is, empties the queue, and gives the camera back.
 ShotlistStatus shotlist_player_stop(ShotlistHandle player);
 
-// Jumps to the end of the whole queue. Story cues that have not yet fired do.
+// Jumps to the next choice, or else to the end of the whole queue. Story cues that have not yet fired do.
 ShotlistStatus shotlist_player_skip(ShotlistHandle player);
 
 // Stops without giving the camera back, for when the game's world has been replaced.
@@ -599,7 +720,8 @@ ShotlistStatus shotlist_player_update(ShotlistHandle player,
 // The camera and lens that the last update asked for.
 ShotlistStatus shotlist_player_view(ShotlistHandle player, struct ShotlistView *out);
 
-// Takes the oldest event, or returns SHOTLIST_STATUS_EMPTY.
+// Takes the oldest event, or returns SHOTLIST_STATUS_EMPTY. It passes over lines and choices, which
+// shotlist_player_next() gives too.
 ShotlistStatus shotlist_player_poll(ShotlistHandle player, struct ShotlistEvent *out);
 
 // The take of the current or last film as TOML: what the game reported, for the command line to replay.

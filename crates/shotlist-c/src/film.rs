@@ -106,6 +106,59 @@ pub unsafe extern "C" fn shotlist_film_in_language(
     }
 }
 
+/// Makes a copy of a film in which its next choice is made in advance. The copy keeps the film's other options.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn shotlist_film_choose(
+    film: ShotlistHandle,
+    option: *const c_char,
+    out: *mut ShotlistHandle,
+) -> ShotlistStatus {
+    unsafe { create(out, || with_options(film, |options| Ok(options.choose(text(option, "option")?)))) }
+}
+
+/// The same, with a parameter set. `value` is read as text, a number or a flag, as the film has declared it.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn shotlist_film_param(
+    film: ShotlistHandle,
+    name: *const c_char,
+    value: *const c_char,
+    out: *mut ShotlistHandle,
+) -> ShotlistStatus {
+    unsafe {
+        create(out, || with_options(film, |options| Ok(options.param(text(name, "name")?, text(value, "value")?))))
+    }
+}
+
+/// The same, in one of its `places`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn shotlist_film_in_place(
+    film: ShotlistHandle,
+    place: *const c_char,
+    out: *mut ShotlistHandle,
+) -> ShotlistStatus {
+    unsafe { create(out, || with_options(film, |options| Ok(options.place(text(place, "place")?)))) }
+}
+
+/// Makes a copy of a film or a stage with its origin at a point of the world, turned `yaw` degrees about Y. For a
+/// stage that costs nothing, but one with `world` actors or a place must be anchored before it is prepared.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn shotlist_film_anchor(
+    film: ShotlistHandle,
+    x: f64,
+    y: f64,
+    z: f64,
+    yaw: f64,
+    out: *mut ShotlistHandle,
+) -> ShotlistStatus {
+    let anchored = || match &find(film)?.value {
+        Value::Stage(stage) => {
+            stage.anchored([x, y, z], yaw).map(Value::Stage).map_err(|cause| ShotlistStatus::BadArgument.because(cause))
+        }
+        _ => with_options(film, |options| Ok(options.anchor([x, y, z], yaw))),
+    };
+    unsafe { create(out, anchored) }
+}
+
 fn with_options(film: ShotlistHandle, change: impl FnOnce(Options) -> Result<Options>) -> Result<Value> {
     let object = find(film)?;
     let Value::Film(film, source) = &object.value else { return object.wrong_kind("a film") };

@@ -267,3 +267,11 @@ pub unsafe extern "C" fn shotlist_frame_sound(
     };
     unsafe { fill(out, describe) }
 }
+
+/// How fast one of those sounds plays. Only an effect's differs from 1, with the `speed` of the shot.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn shotlist_frame_sound_rate(frame: ShotlistHandle, index: u32, out: *mut f64) -> ShotlistStatus {
+    crate::call::call(|| unsafe {
+        crate::call::write(out, with_frame(frame, |_, _, frame| Ok(item(&frame.sounds, index)?.rate))?)
+    })
+}

@@ -25,6 +25,8 @@ pub(crate) struct PlayerState {
     pub player: Player,
     /// The camera and lens that the player's last update asked for.
     pub view: Option<View>,
+    /// That of the last event.
+    pub data: shotlist::CueData,
 }
 
 pub(crate) struct Object {

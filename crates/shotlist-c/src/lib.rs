@@ -11,6 +11,7 @@
 
 mod axes;
 mod call;
+mod dialogue;
 mod film;
 mod frame;
 mod handle;
@@ -21,6 +22,7 @@ mod view;
 
 pub use axes::*;
 pub use call::{ShotlistStatus, shotlist_error, shotlist_version};
+pub use dialogue::*;
 pub use film::*;
 pub use frame::*;
 pub use handle::{ShotlistHandle, shotlist_free};

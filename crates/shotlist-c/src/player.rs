@@ -13,12 +13,12 @@ pub unsafe extern "C" fn shotlist_player_new(out: *mut ShotlistHandle) -> Shotli
 }
 
 /// Runs an action that can fail on the player that a handle stands for.
-fn try_with_player(player: ShotlistHandle, action: impl FnOnce(&mut Player) -> Result) -> ShotlistStatus {
+pub(crate) fn try_with_player(player: ShotlistHandle, action: impl FnOnce(&mut Player) -> Result) -> ShotlistStatus {
     call(|| action(&mut find(player)?.player_state()?.player))
 }
 
 /// Runs an action that cannot fail on the player that a handle stands for.
-fn with_player(player: ShotlistHandle, action: impl FnOnce(&mut Player)) -> ShotlistStatus {
+pub(crate) fn with_player(player: ShotlistHandle, action: impl FnOnce(&mut Player)) -> ShotlistStatus {
     call(|| find(player)?.player_state().map(|mut state| action(&mut state.player)))
 }
 
@@ -104,7 +104,7 @@ pub extern "C" fn shotlist_player_stop(player: ShotlistHandle) -> ShotlistStatus
     with_player(player, Player::stop)
 }
 
-/// Jumps to the end of the whole queue. Story cues that have not yet fired do.
+/// Jumps to the next choice, or else to the end of the whole queue. Story cues that have not yet fired do.
 #[unsafe(no_mangle)]
 pub extern "C" fn shotlist_player_skip(player: ShotlistHandle) -> ShotlistStatus {
     with_player(player, Player::skip)
@@ -174,8 +174,8 @@ pub unsafe extern "C" fn shotlist_player_vanish(player: ShotlistHandle, actor: *
     try_with_player(player, |player| unsafe { text(actor, "actor") }.map(|actor| player.vanish(actor)))
 }
 
-/// For `keep_in_view`: the distance from `from` towards `to`, three numbers each, to the first obstacle other than the
-/// actor `subject`; negative if there is none.
+/// For `keep_in_view` and live lines: the distance from `from` towards `to`, three numbers each, to the first obstacle
+/// other than the actor `subject`; negative if there is none.
 pub type ShotlistRaycast =
     Option<unsafe extern "C" fn(user: *mut c_void, from: *const f64, to: *const f64, subject: u32) -> f64>;
 
@@ -208,7 +208,7 @@ pub unsafe extern "C" fn shotlist_player_update(
     };
     let update = |size| {
         let object = find(player)?;
-        let PlayerState { player, view } = &mut *object.player_state()?;
+        let PlayerState { player, view, .. } = &mut *object.player_state()?;
         let showing = player.update_with_rays(seconds(now, "now")?, cast);
         *view = showing.view;
         Ok(ShotlistShowing {
@@ -235,7 +235,7 @@ pub unsafe extern "C" fn shotlist_player_view(player: ShotlistHandle, out: *mut 
     unsafe { fill(out, describe) }
 }
 
-/// Kinds of event. Pass over any that you do not know: later releases may add some.
+/// Kinds of event.
 #[repr(u32)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ShotlistEventKind {
@@ -257,8 +257,6 @@ pub enum ShotlistEventKind {
     Skipped,
     Stopped,
     Abandoned,
-    /// A line starts. Its name is the line's id.
-    Line,
 }
 
 #[repr(C)]
@@ -276,27 +274,32 @@ pub struct ShotlistEvent {
     pub actor: i32,
 }
 
-/// Takes the oldest event, or returns SHOTLIST_STATUS_EMPTY.
+pub(crate) fn released_kind(kind: EventKind) -> Option<ShotlistEventKind> {
+    Some(match kind {
+        EventKind::Cut => ShotlistEventKind::Cut,
+        EventKind::Cue => ShotlistEventKind::Cue,
+        EventKind::Marker => ShotlistEventKind::Marker,
+        EventKind::End => ShotlistEventKind::End,
+        EventKind::Hold => ShotlistEventKind::Hold,
+        EventKind::Release => ShotlistEventKind::Release,
+        EventKind::Missing => ShotlistEventKind::Missing,
+        EventKind::Finished(Outcome::Ended) => ShotlistEventKind::Finished,
+        EventKind::Finished(Outcome::Skipped) => ShotlistEventKind::Skipped,
+        EventKind::Finished(Outcome::Stopped) => ShotlistEventKind::Stopped,
+        EventKind::Finished(Outcome::Abandoned) => ShotlistEventKind::Abandoned,
+        _ => return None,
+    })
+}
+
+/// Takes the oldest event, or returns SHOTLIST_STATUS_EMPTY. It passes over lines and choices, which
+/// shotlist_player_next() gives too.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn shotlist_player_poll(player: ShotlistHandle, out: *mut ShotlistEvent) -> ShotlistStatus {
     let take = |size| {
         let object = find(player)?;
-        let event = object.player_state()?.player.poll().ok_or(Failure(ShotlistStatus::Empty, String::new()))?;
-        let kind = match event.kind {
-            EventKind::Cut => ShotlistEventKind::Cut,
-            EventKind::Cue => ShotlistEventKind::Cue,
-            EventKind::Marker => ShotlistEventKind::Marker,
-            EventKind::Line => ShotlistEventKind::Line,
-            EventKind::End => ShotlistEventKind::End,
-            EventKind::Hold => ShotlistEventKind::Hold,
-            EventKind::Release => ShotlistEventKind::Release,
-            EventKind::Missing => ShotlistEventKind::Missing,
-            EventKind::Finished(Outcome::Ended) => ShotlistEventKind::Finished,
-            EventKind::Finished(Outcome::Skipped) => ShotlistEventKind::Skipped,
-            EventKind::Finished(Outcome::Stopped) => ShotlistEventKind::Stopped,
-            EventKind::Finished(Outcome::Abandoned) => ShotlistEventKind::Abandoned,
-            _ => return Err(ShotlistStatus::Internal.because("a kind of event is missing from the C library")),
-        };
+        let player = &mut object.player_state()?.player;
+        let next = std::iter::from_fn(|| player.poll()).find_map(|event| Some((released_kind(event.kind)?, event)));
+        let (kind, event) = next.ok_or(Failure(ShotlistStatus::Empty, String::new()))?;
         let (name, time, actor) = (object.intern(&event.name), event.time.seconds(), index_or_none(event.actor));
         Ok(ShotlistEvent { size, kind, name, time, strength: event.strength, shot: event.shot as u32, actor })
     };

@@ -39,6 +39,10 @@ impl World for Game<'_> {
     fn sound_length(&self, file: &Path) -> std::result::Result<Option<f64>, String> {
         self.assets.sound_length(file)
     }
+
+    fn mouth(&self, voice: &Path) -> std::result::Result<Option<Arc<shotlist::inspect::Mouth>>, String> {
+        self.assets.mouth(voice)
+    }
 }
 
 unsafe fn read_landmarks<'a>(first: *const ShotlistLandmark, count: u32) -> Result<BTreeMap<&'a str, Landmark>> {

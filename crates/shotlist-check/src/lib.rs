@@ -45,7 +45,24 @@ pub fn check(stage: &Stage, assets: &Assets) -> Vec<Finding> {
     let context = film_context::FilmContext::new(stage, assets);
     let mut log = sweep::sweep(&context);
     checks::whole_film(&context, &mut log);
-    log.report.findings(stage.film())
+    let mut findings = log.report.findings(stage.film());
+
+    // A film that plays as a shot is checked by itself, since only it knows what its shots mean.
+    for (inner, shots, first, delay) in stage.sequences() {
+        findings.retain(|finding| !shots.contains(&finding.shot));
+        let moved = |finding: Finding| {
+            let (shot, time) = ((shots.start + finding.shot).checked_sub(first)?, finding.time + delay);
+            shots.contains(&shot).then(|| Finding {
+                shot,
+                time,
+                frame: stage.film().rate().frames_before(time),
+                ..finding
+            })
+        };
+        findings.extend(check(inner, assets).into_iter().filter_map(moved));
+        findings.sort_by_key(|finding| finding.shot);
+    }
+    findings
 }
 
 /// Every code that [`check`] can report.

@@ -168,7 +168,7 @@ impl<'a> Mixer<'a> {
     fn position(&self, index: usize, sample: i64) -> f64 {
         let sound = &self.stage.sounds()[index];
         let seconds = self.stage.sound_position(index, sound.start + Time::from_ticks(sample * TICKS_PER_SAMPLE));
-        (seconds - sound.offset) * f64::from(RATE)
+        (seconds - sound.offset).max(0.0) * f64::from(RATE)
     }
 
     /// The gain some samples into a sound. It is held at the end, so that only a fade that was asked for is heard.

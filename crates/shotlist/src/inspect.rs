@@ -10,6 +10,7 @@ pub use crate::data::{
 pub use crate::dialogue::USUAL_VOICES;
 pub use crate::kit::parse_length;
 pub use crate::stage::{ChangeTracker, Hit, Person, Scenery};
+pub use shotlist_pose::Mouth;
 pub use shotlist_text::suggest;
 
 use crate::actors::role::Role;

@@ -1,6 +1,7 @@
 //! The `shotlist` binary, run as a user runs it.
 
 mod basics;
+mod branches;
 mod check;
 mod coverage;
 mod director;

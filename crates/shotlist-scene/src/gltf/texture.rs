@@ -26,6 +26,10 @@ pub struct Texture {
     sampler: Sampler,
 }
 
+// Its store only ever reads a file, so a panic there leaves nothing half done.
+impl std::panic::UnwindSafe for Texture {}
+impl std::panic::RefUnwindSafe for Texture {}
+
 #[derive(Clone, Copy)]
 struct Sampler {
     wrap: [WrappingMode; 2],

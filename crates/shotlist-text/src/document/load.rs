@@ -1,6 +1,6 @@
 //! Follows includes and merges the files into one tree.
 
-use super::{Contents, FORMAT};
+use super::{Contents, Document, FORMAT};
 use crate::diagnostic::{Diagnostic, Errors, Severity};
 use crate::file::TextFile;
 use crate::limits;
@@ -12,7 +12,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-pub(super) fn load(path: &Path, source: &dyn Source) -> Result<Contents, Errors> {
+pub(super) fn load(path: &Path, source: &dyn Source) -> Result<Document, Errors> {
     let text = read_text(source, path).map_err(|cause| {
         Diagnostic::about(path, format!("cannot read the film: {cause}"), "name a film's .toml file")
     })?;
@@ -26,17 +26,26 @@ pub(super) fn load(path: &Path, source: &dyn Source) -> Result<Contents, Errors>
         assets: BTreeMap::new(),
         errors: Vec::new(),
     };
-    loader.merge_file(0);
-    let named = loader.root.iter().find(|entry| entry.key == "script").map(|entry| entry.node.clone());
-    let is_yarn = |node: &&Node| {
-        node.get("file").unwrap_or(node).text().is_some_and(|file| script::extension(file.as_ref()) == "yarn")
-    };
-    let (yarn, others): (Vec<&Node>, Vec<&Node>) = named.iter().flat_map(Node::items).partition(is_yarn);
-    let mut scripts = others.into_iter().filter_map(|node| loader.script(node)).collect();
-    let logic = loader.yarn(&yarn, &mut scripts);
+    let film = loader.film(0);
     Errors::check(loader.errors)?;
-    let root = Node::table(Place::default(), loader.root);
-    Ok(Contents { files: loader.files, root, scripts, logic, assets: loader.assets })
+    Ok(film.document(&loader.files.into(), &Arc::new(loader.assets)))
+}
+
+/// One film, while the files that all the films share are still being gathered.
+struct Loaded {
+    main: usize,
+    root: Node,
+    scripts: Vec<Vec<Node>>,
+    logic: Option<Arc<dyn Logic>>,
+    inner: Vec<(Place, Loaded)>,
+}
+
+impl Loaded {
+    fn document(self, files: &Arc<[TextFile]>, assets: &Arc<BTreeMap<PathBuf, Option<String>>>) -> Document {
+        let Self { main, root, scripts, logic, inner } = self;
+        let inner = inner.into_iter().map(|(place, film)| (place, film.document(files, assets))).collect();
+        Document(Arc::new(Contents { files: files.clone(), main, inner, root, scripts, logic, assets: assets.clone() }))
+    }
 }
 
 struct Loader<'a> {
@@ -59,14 +68,56 @@ impl Loader<'_> {
         }
     }
 
-    fn merge_file(&mut self, index: usize) {
+    /// Loads the film whose main file has this index, with nothing of any film that it is a shot of.
+    fn film(&mut self, main: usize) -> Loaded {
+        (self.seen, self.defined) = Default::default();
+        self.merge_file(main, true);
+        let root = Node::table(Place::default(), std::mem::take(&mut self.root));
+        let is_yarn = |node: &&Node| {
+            node.get("file").unwrap_or(node).text().is_some_and(|file| script::extension(file.as_ref()) == "yarn")
+        };
+        let (yarn, others): (Vec<&Node>, Vec<&Node>) =
+            root.get("script").into_iter().flat_map(Node::items).partition(is_yarn);
+        let mut scripts = others.into_iter().filter_map(|node| self.script(node)).collect();
+        let logic = self.yarn(&yarn, &mut scripts);
+
+        self.open.push((self.source.identity(self.files[main].path()), main));
+        let named = root.get("shots").into_iter().flat_map(Node::items).filter_map(|shot| shot.get("film"));
+        let inner = named
+            .filter_map(|name| {
+                let path = resolve(self.files[name.place.file()].path(), name.text()?);
+                let index = self.may_enter(&path, name.place).then(|| self.read(path, name.place))??;
+                Some((name.place, self.film(index)))
+            })
+            .collect();
+        self.open.pop();
+        Loaded { main, root, scripts, logic, inner }
+    }
+
+    /// Refuses a file that leads back to itself, or lies too deep.
+    fn may_enter(&mut self, path: &Path, named_at: Place) -> bool {
+        let identity = self.source.identity(path);
+        if let Some(first) = self.open.iter().position(|(open, _)| *open == identity) {
+            let chain = self.open[first..].iter().map(|&(_, index)| self.files[index].path()).chain([path]);
+            let chain = chain.map(|path| path.display().to_string()).collect::<Vec<_>>().join(" → ");
+            self.error(named_at, format!("include cycle: {chain}"), "remove one of these includes");
+        } else if self.open.len() > limits::NESTING {
+            let message = format!("includes nest deeper than the limit of {}", limits::NESTING);
+            self.error(named_at, message, "include the files side by side");
+        } else {
+            return true;
+        }
+        false
+    }
+
+    fn merge_file(&mut self, index: usize, is_main: bool) {
         let identity = self.source.identity(self.files[index].path());
         self.seen.insert(identity.clone());
         let node = match Node::parse(&self.files[index], index) {
             Ok(node) => node,
             Err(errors) => return self.errors.extend(errors),
         };
-        self.check_format(&node, index == 0);
+        self.check_format(&node, is_main);
         self.open.push((identity, index));
         for include in node.get("include").map_or(&[][..], Node::items) {
             self.include(include);
@@ -108,18 +159,11 @@ impl Loader<'_> {
             return self.error(node.place, message, "write `include = [\"hands.toml\"]`");
         };
         let path = resolve(self.files[node.place.file()].path(), written);
-        let identity = self.source.identity(&path);
-        if let Some(first) = self.open.iter().position(|(open, _)| *open == identity) {
-            let chain = self.open[first..].iter().map(|&(_, index)| self.files[index].path()).chain([path.as_path()]);
-            let chain = chain.map(|path| path.display().to_string()).collect::<Vec<_>>().join(" → ");
-            self.error(node.place, format!("include cycle: {chain}"), "remove one of these includes");
-        } else if self.open.len() > limits::NESTING {
-            let message = format!("includes nest deeper than the limit of {}", limits::NESTING);
-            self.error(node.place, message, "include the files side by side");
-        } else if !self.seen.contains(&identity)
+        if self.may_enter(&path, node.place)
+            && !self.seen.contains(&self.source.identity(&path))
             && let Some(index) = self.read(path, node.place)
         {
-            self.merge_file(index);
+            self.merge_file(index, false);
         }
     }
 

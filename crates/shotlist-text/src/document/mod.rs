@@ -20,23 +20,27 @@ pub const FORMAT: u32 = 1;
 #[derive(Clone, Debug)]
 pub struct Document(Arc<Contents>);
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 struct Contents {
-    /// The main file comes first.
-    files: Vec<TextFile>,
+    /// The outermost film's main file comes first. A film shares these with those that it uses as shots.
+    files: Arc<[TextFile]>,
+    /// The index of its own main file.
+    main: usize,
+    /// The films that its shots play, by the places that name them.
+    inner: BTreeMap<Place, Document>,
     root: Node,
     /// The lines of each file in `script`.
     scripts: Vec<Vec<Node>>,
     /// What decides the order of the first script's lines, if they are in Yarn.
     logic: Option<Arc<dyn Logic>>,
     /// Every model, font and sound named, with the cause if it is not there.
-    assets: BTreeMap<PathBuf, Option<String>>,
+    assets: Arc<BTreeMap<PathBuf, Option<String>>>,
 }
 
 impl Document {
     /// Reads a film with its includes, scripts and subtitle files.
     pub fn load(path: impl AsRef<Path>, source: &dyn Source) -> Result<Self, Errors> {
-        load::load(path.as_ref(), source).map(|contents| Self(Arc::new(contents)))
+        load::load(path.as_ref(), source)
     }
 
     /// Reads a film that is all in one text. `name` stands for its file in messages and paths.
@@ -83,16 +87,7 @@ impl Document {
         let file = TextFile::new(name.into(), text);
         let node = Node::parse(&file, self.files().len()).map_err(|mut errors| errors.swap_remove(0))?;
         let files = self.files().iter().cloned().chain([file]).collect();
-        Ok((
-            Self(Arc::new(Contents {
-                files,
-                root: self.0.root.clone(),
-                scripts: self.0.scripts.clone(),
-                logic: self.0.logic.clone(),
-                assets: self.0.assets.clone(),
-            })),
-            node,
-        ))
+        Ok((Self(Arc::new(Contents { files, ..Contents::clone(&self.0) })), node))
     }
 
     /// The top-level table, with every included file merged into it.
@@ -113,6 +108,12 @@ impl Document {
         self.0.logic.as_ref()
     }
 
+    /// The film that a shot's `film` names, given the place of that name.
+    #[doc(hidden)]
+    pub fn inner(&self, place: Place) -> Option<&Self> {
+        self.0.inner.get(&place)
+    }
+
     /// The file that a path means, given the place where it is written.
     #[doc(hidden)]
     pub fn resolve(&self, place: Place, written: &str) -> PathBuf {
@@ -126,6 +127,6 @@ impl Document {
     }
 
     fn file_of(&self, place: Place) -> &TextFile {
-        self.files().get(place.file()).unwrap_or(&self.files()[0])
+        self.files().get(place.file()).filter(|_| place != Place::default()).unwrap_or(&self.files()[self.0.main])
     }
 }

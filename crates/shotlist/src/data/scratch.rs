@@ -14,6 +14,8 @@ pub(crate) struct Scratch {
     /// Each signal's stamp and value.
     pub signals: Vec<(u64, f64)>,
     pub work: Solved,
+    /// A frame for each film that this one uses as a shot.
+    pub inner_frames: Vec<super::Frame>,
 }
 
 /// What has been worked out so far for one instant.

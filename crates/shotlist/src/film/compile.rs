@@ -9,6 +9,7 @@ use super::place::{LEVEL, PLACE, read_place};
 use super::plan::{Filtered, Plan, ShotPlan};
 use super::route::unroll;
 use super::schedule::schedule;
+use super::sequence::{InnerFilms, Sequence, merge, read_sequences};
 use super::shot::{SETUP, SHOT, STAGING, read_shot, read_staging};
 use crate::acting::survey::PassageSurvey;
 use crate::actors::body::{SHAPE, read_shape};
@@ -86,6 +87,8 @@ pub(crate) struct CompileOptions {
     pub plot: Option<Arc<Plot>>,
     /// A route through it, and its passages, in place of those that the options choose.
     pub route: Option<(Route, Arc<[Passage]>)>,
+    /// The films that its shots play, once they are prepared.
+    pub inner: InnerFilms,
 }
 
 /// The script, and the route that is being compiled.
@@ -93,6 +96,7 @@ pub(super) struct Script {
     pub plot: Arc<Plot>,
     pub route: Route,
     pub passages: Arc<[Passage]>,
+    pub sequences: Vec<Sequence>,
 }
 
 /// Tables that are made while compiling, and then read as if they had been written.
@@ -125,7 +129,7 @@ fn read_film<'d>(
     c.outline.castings = c.optional(film, "castings", read_castings).unwrap_or_default();
     c.outline.pacing = read_pacing(c, film);
     read_paths(c);
-    let shots = schedule(c, film, &declarations, options, &script, generated)?;
+    let (shots, inner_shots) = schedule(c, film, &declarations, options, &script, generated)?;
     plan.plot = Some(script.plot);
 
     read_signals(c);
@@ -140,6 +144,7 @@ fn read_film<'d>(
         c.outline.shots[index].expectations = c.within(c.shot_scope(index), |c| read_expectations(c, shot));
     }
     check_unused(c);
+    merge(c, plan, script.sequences, &inner_shots);
     if options.only_shot.is_none() {
         choose_language(c, film, &options.chosen);
     }
@@ -191,6 +196,7 @@ fn read_script<'d>(
         declarations
     };
     let (chosen, mut declarations) = (&options.chosen, None);
+    let sequences = read_sequences(c, film, chosen, &options.inner);
     let plot = options.plot.clone().unwrap_or_else(|| {
         declarations = Some(declare(c, film));
         Arc::new(Plot::read(
@@ -214,7 +220,7 @@ fn read_script<'d>(
         (film, declarations.unwrap_or_else(|| declare(c, film)))
     };
     plot.describe(c);
-    Some((Script { plot, route, passages }, film, declarations))
+    Some((Script { plot, route, passages, sequences }, film, declarations))
 }
 
 /// Shots have subtitles too, so the film's languages are all known only at the end.

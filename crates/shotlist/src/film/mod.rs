@@ -12,12 +12,14 @@ mod plan;
 pub(crate) mod route;
 mod schedule;
 mod schema;
+mod sequence;
 mod shot;
 
 pub(crate) use cut::{DirectedShot, PassageCut};
 pub use options::Options;
 pub(crate) use plan::{Filtered, Plan, ShotPlan};
 pub use schema::{json_schema, reference};
+pub(crate) use sequence::{Inner, InnerFilms, InnerShot, Sequence};
 
 use crate::acting::survey::PassageSurvey;
 use crate::camera::blend::BlendPlan;
@@ -122,20 +124,21 @@ impl Film {
     }
 
     /// The film as its assets make it. It is compiled again only if they change what it says.
-    pub(crate) fn measured(&self, measurements: &Arc<Measurements>) -> Result<Self, Errors> {
+    pub(crate) fn measured(&self, measurements: &Arc<Measurements>, inner: InnerFilms) -> Result<Self, Errors> {
         let faces_back = |&body: &usize| match &self.bodies()[body].shape {
             Shape::Model { file } => measurements.model(file).iter().flatten().any(|model| model.faces_back()),
             _ => false,
         };
         if self.options.measurements.is_none()
             && !self.plot().has_lines()
+            && inner.is_empty()
             && !self.plan.outline.default_forwards.iter().any(faces_back)
         {
             return Ok(self.clone());
         }
         self.changed(|options| {
             (options.surveys, options.cuts, options.plot, options.route) = Default::default();
-            options.measurements = Some(measurements.clone());
+            (options.measurements, options.inner) = (Some(measurements.clone()), inner);
         })
     }
 

@@ -1,5 +1,6 @@
 //! A compiled film's contents: what spans the film, and what each shot replaces.
 
+use super::sequence::{InnerShot, Sequence};
 use crate::acting::clip::Clips;
 use crate::actors::parts::{EyeFacing, Spawning};
 use crate::actors::role::Role;
@@ -29,6 +30,8 @@ pub(crate) struct Plan {
     pub outline: Outline,
     /// Its whole script. It is there once the film has compiled.
     pub plot: Option<Arc<Plot>>,
+    /// The films that it uses as shots.
+    pub sequences: Vec<Sequence>,
     /// Where its origin is in the world: a position and a yaw.
     pub anchor: Option<[f64; 4]>,
     pub shot_plans: Vec<ShotPlan>,
@@ -72,6 +75,8 @@ pub(crate) struct Plan {
 #[derive(Default)]
 pub(crate) struct ShotPlan {
     pub index: usize,
+    /// The shot of another film that it shows.
+    pub inner: Option<InnerShot>,
     /// They are sorted by id.
     pub roles: Vec<(RoleId, Role)>,
     pub lens: Option<Arc<LensPlan>>,

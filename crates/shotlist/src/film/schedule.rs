@@ -2,6 +2,7 @@
 
 use super::compile::{CompileOptions, Generated, Script};
 use super::cut::{Playing, fill_gaps, live_shots, shot_of};
+use super::sequence::{InnerShot, spread};
 use super::shot::{SHOT, open_shots};
 use crate::acting::company::{Company, Performances};
 use crate::actors::parts::{Declaration, characters_among};
@@ -19,7 +20,8 @@ use std::collections::{HashMap, HashSet};
 /// The most people in the wide that a scene opens on when there is no line to cut by.
 const MOST_IN_OPENING: usize = 6;
 
-/// Settles every named moment, and whom each shot holds. No later step changes a time. It gives the shots.
+/// Settles every named moment, and whom each shot holds. No later step changes a time. It gives the shots, and for
+/// each the shot of another film that it shows.
 pub(super) fn schedule<'d>(
     c: &mut Reader<'d>,
     film: Fields<'d>,
@@ -27,7 +29,7 @@ pub(super) fn schedule<'d>(
     options: &'d CompileOptions,
     script: &Script,
     generated: &'d Generated,
-) -> Option<Vec<Fields<'d>>> {
+) -> Option<(Vec<Fields<'d>>, Vec<Option<InnerShot>>)> {
     let (written, surveys) = (open_shots(c, film, script.plot.has_lines())?, &options.surveys);
     for marker in c.tables.entry::<Vec<PathPlan>>().iter().flat_map(PathPlan::marker_names) {
         let time = if surveys.is_empty() {
@@ -72,8 +74,8 @@ pub(super) fn schedule<'d>(
     let performances = company.finish(c);
     *c.tables.entry::<Performances>() = performances;
     let spans = layout.spans;
-    if !script.plot.has_lines() {
-        return lay_out(c, written, spans, options);
+    if !script.plot.has_lines() && script.sequences.is_empty() {
+        return Some((lay_out(c, written, spans, options)?, Vec::new()));
     }
 
     let cast: Vec<String> =
@@ -92,6 +94,8 @@ pub(super) fn schedule<'d>(
             .filter(|(cut, end)| cut.2 < *end)
             .map(|(&(table, turn, at), end)| (Some(table), turn, [at, end]))
             .collect()
+    } else if !script.plot.has_lines() {
+        written.iter().zip(spans).map(|(shot, span)| (Some(shot.node), None, span)).collect()
     } else {
         let slots = arrange(c, &written, &spans);
         let mut playing =
@@ -99,11 +103,12 @@ pub(super) fn schedule<'d>(
         playing[0].0 = playing[0].0.or(is_unspoken.then_some(&made[0]));
         playing
     };
+    let (playing, inner_shots) = spread(&script.sequences, playing);
     note_origins(c, &playing);
     let shots = playing.iter().map(|shot| c.open(shot.0.unwrap_or(&made[0]), &SHOT)).collect::<Option<_>>()?;
     let shots = lay_out(c, shots, playing.iter().map(|shot| shot.2).collect(), options)?;
-    tell_names_apart(c);
-    Some(shots)
+    tell_names_apart(c, &inner_shots);
+    Some((shots, inner_shots.into_iter().filter(|_| options.only_shot.is_none()).collect()))
 }
 
 /// Notes where each shot comes from: the text, a cut, or nowhere yet.
@@ -117,9 +122,15 @@ fn note_origins(c: &mut Reader, playing: &[Playing]) {
 }
 
 /// A passage that is played again brings the same shots again.
-fn tell_names_apart(c: &mut Reader) {
+fn tell_names_apart(c: &mut Reader, inner_shots: &[Option<InnerShot>]) {
     let mut taken = HashSet::new();
-    for (index, shot) in c.outline.shots.iter_mut().enumerate().filter(|_| c.outline.is_interactive) {
+    for (index, shot) in c
+        .outline
+        .shots
+        .iter_mut()
+        .enumerate()
+        .filter(|(index, _)| c.outline.is_interactive && inner_shots[*index].is_none())
+    {
         if !taken.insert(shot.name.clone()) {
             shot.name += &format!("#{}", index + 1);
         }

@@ -1,6 +1,7 @@
 //! Shots, and the staging that they share with the film.
 
 use super::plan::{Filtered, Plan, ShotPlan};
+use super::sequence::SEQUENCE;
 use crate::actors::role::{ACTOR, CAMERA, Role, override_role};
 use crate::camera::blend::{BLEND_OR_DURATION, read_blend};
 use crate::camera::lens::{LENS, read_lens};
@@ -33,7 +34,7 @@ form! { STAGING "Staging", "Keys of both a film and a shot. A shot replaces the 
     "sounds": Named(&Table(&SOUND)) => "Sounds. A shot's are added to the film's, and play on past its end.",
 }}
 
-form! { SHOT "Shot" + STAGING, "One set-up, from one cut to the next. Plain times in it count from its start." {
+form! { SHOT "Shot" + STAGING + SEQUENCE, "One set-up, from one cut to the next. Plain times in it count from its start." {
     "name": Text => "Its name.",
     "length": Duration => "How long it plays.",
     "until": Moment => "Instead: the film time at which it ends, such as `\"entrance.end + 1\"`.",

@@ -62,7 +62,7 @@ pub(crate) struct Outline {
     pub cue_lists: Vec<CueList>,
     /// The same, with their times on the action's clock.
     pub action_cue_lists: Vec<CueList>,
-    /// The commands of a Yarn script, which reach the game as cues.
+    /// Events that are listed elsewhere: a Yarn script's commands, and the cues and markers of films that are its shots.
     pub commands: Vec<Event>,
     pub signals: Vec<Signal>,
     pub signal_names: Names,

@@ -23,6 +23,7 @@ mod probe;
 mod rehearsal;
 mod sampler;
 mod scenery;
+mod sequences;
 mod shortcuts;
 mod tracker;
 
@@ -98,8 +99,8 @@ impl Film {
     /// The same, but other branches are prepared only when they are asked for. It gives the same frames.
     #[doc(hidden)]
     pub fn prepare_route(&self, world: &dyn World) -> Result<Stage, Errors> {
-        let measurements = Arc::new(measure_assets(self, world)?);
-        let film = self.measured(&measurements)?;
+        let (inner, measurements) = (sequences::prepare_inner(self, world)?, Arc::new(measure_assets(self, world)?));
+        let film = self.measured(&measurements, inner)?;
         let stage = match film.plot().is_interactive() {
             true => Branches::new(film, measurements)?.stage(self.route())?,
             false => director::direct(rehearsal::rehearse(&film, &measurements)?.1)?,
@@ -254,6 +255,12 @@ impl Stage {
             ..Frame::default()
         };
         self.prepared.make_room_for_poses(plan, &mut frame);
+        sequences::make_room(plan, &mut frame.scratch);
+        for inner in &frame.scratch.inner_frames {
+            frame.lights.reserve_exact(frame.lights.capacity() + inner.lights.capacity());
+            frame.clips.reserve_exact(frame.clips.capacity() + inner.clips.capacity());
+            frame.visor.reserve_exact(frame.visor.capacity() + inner.visor.capacity());
+        }
         self.sample(Time::ZERO, &mut frame);
         frame
     }
@@ -294,12 +301,15 @@ impl Stage {
         self.prepared.fit_poses(frame);
         frame.signals.resize(plan.outline.signals.len(), 0.0);
         frame.effects.resize_with(plan.outline.effect_names.list.len(), Default::default);
-        frame.titles.resize_with(plan.titles.len(), Default::default);
+        frame.titles.resize_with(plan.outline.titles.len(), Default::default);
         let mut scratch = std::mem::take(&mut frame.scratch);
         let mut cx = self.sampler(shot, time, &mut scratch);
         cx.blends.to_game = exit.map(|exit| ViewMix { other: self.view_in_film(exit.other), ..exit });
         let only = tracker.and_then(|tracker| tracker.plan(self, cx.time(), frame));
         fill::fill(&mut cx, only, frame);
+        if let Some(inner) = plan.shot_plans[shot].inner {
+            sequences::lay_over(plan, inner, |_| true, &mut scratch, frame);
+        }
         frame.scratch = scratch;
         match (&self.anchor, only) {
             (None, _) => {}
@@ -319,6 +329,9 @@ impl Stage {
         frame.lights.clear();
         frame.clips.clear();
         actors::fill_some(cx, wanted, frame);
+        if let Some(inner) = self.film.plan.shot_plans[shot].inner {
+            sequences::lay_over(&self.film.plan, inner, |actor| wanted.contains(&actor), &mut scratch, frame);
+        }
         frame.clips.sort_by_key(|clip| clip.actor);
         frame.scratch = scratch;
         if let Some(anchor) = &self.anchor {
@@ -374,6 +387,9 @@ impl Stage {
 
     /// A sound's gain at a time, with its fades and ducking. Panics if there is no such sound.
     pub fn sound_gain(&self, sound: usize, time: Time) -> f64 {
+        if let Some((inner, own, delay)) = self.inner_sound(sound) {
+            return inner.sound_gain(own, time - delay);
+        }
         let (outline, plan) = (&self.film.plan.outline, &self.film.plan.sounds[sound]);
         // A mixer asks this very often, and an empty cache costs no allocation.
         let cache = &mut vec![(0, 0.0); if plan.gain.reads_signals() { outline.signals.len() } else { 0 }];
@@ -383,12 +399,18 @@ impl Stage {
     /// How many seconds of its file a sound has got through by a time, before any looping.
     #[doc(hidden)]
     pub fn sound_position(&self, sound: usize, time: Time) -> f64 {
+        if let Some((inner, own, delay)) = self.inner_sound(sound) {
+            return inner.sound_position(own, time - delay);
+        }
         fill::played(&self.film.plan.outline, &self.prepared.sounds[sound], time).0
     }
 
     /// Whether a shot's `speed` changes a sound's rate.
     #[doc(hidden)]
     pub fn is_slowed(&self, sound: usize) -> bool {
+        if let Some((inner, own, _)) = self.inner_sound(sound) {
+            return inner.is_slowed(own);
+        }
         let sound = &self.prepared.sounds[sound];
         sound.bus == Bus::Effect && self.film.plan.outline.speeds.differs_in([sound.start, sound.end])
     }

@@ -2,6 +2,7 @@
 
 use super::anchor::within;
 use super::prepared::{MeasuredBody, PlacedLandmark, Prepared};
+use super::sequences::stage_of;
 use super::shortcuts::actor_passes::ActorPasses;
 use crate::acting::handling::Grips;
 use crate::actors::parts::EyeFacings;
@@ -68,6 +69,7 @@ impl Prepared {
             preparer.confirm_names();
         }
         preparer.prepared.posed = preparer.prepared.list_posed(&film.plan);
+        preparer.prepared.adopt_sequences(&film.plan);
         preparer.beats();
         preparer.routes();
         preparer.sounds();
@@ -241,6 +243,15 @@ impl Preparer<'_> {
         let (document, mut warned) = (self.film.document(), HashSet::new());
         for plan in &self.plan.sounds {
             let (mut sound, file) = (plan.sound.clone(), &plan.sound.file);
+            if let Some((inner, own, delay)) = plan
+                .source
+                .and_then(|(sequence, own, delay)| Some((stage_of(&self.plan.sequences[sequence])?, own, delay)))
+            {
+                sound.end = sound.end.min(inner.sounds()[own].end + delay).max(sound.start);
+                self.prepared.sounds.push(sound);
+                self.prepared.sound_lengths.push(inner.prepared.sound_lengths[own]);
+                continue;
+            }
             let length = match document.why_missing(file) {
                 Some(cause) => Err(cause.to_owned()),
                 None => self.prepared.measurements.sound_length(file),

@@ -8,7 +8,7 @@ use crate::actors::curls::Curls;
 use crate::actors::role::Role;
 use crate::camera::blend::ViewMix;
 use crate::data::{
-    Angle, Extent, FilterState, Framing, Note, NoteKind, Placed, Positioned, Recoil, RoleId, Scratch, Solved,
+    Angle, Extent, FilterState, Framing, Lens, Note, NoteKind, Placed, Positioned, Recoil, RoleId, Scratch, Solved,
     SpawnState, View, bounded,
 };
 use crate::film::{Plan, ShotPlan};
@@ -45,6 +45,7 @@ impl<'a> Inputs<'a> {
         let (Self { plan, prepared, recording, framings }, described) = (self, &self.plan.outline.shots[shot]);
         let (time, shot) = (time.clamp(described.start, described.end), &plan.shot_plans[shot]);
         scratch.fit(plan.roles.len(), plan.most_filters, plan.outline.signals.len());
+        let inner_view = shot.inner.and_then(|inner| super::sequences::inner_view(plan, inner, time, scratch));
         scratch.stamp += 1;
         scratch.work.notes.clear();
         scratch.work.sightline = None;
@@ -61,6 +62,7 @@ impl<'a> Inputs<'a> {
             recording,
             shot,
             framing: framings.get(shot.index).and_then(Option::as_ref),
+            inner_view,
             is_opening: false,
             blends: Blends { from_last_shot, from_game: None, to_game: None },
             now: Now::new(&plan.outline, time, &mut scratch.signals, scratch.stamp),
@@ -95,6 +97,8 @@ pub(crate) struct ShotSampler<'a> {
     recording: Option<&'a Recording>,
     pub(super) shot: &'a ShotPlan,
     framing: Option<&'a Framing>,
+    /// The camera and lens of the other film that this shot shows.
+    inner_view: Option<View>,
     /// Whether this is the shot's first instant, which is being evaluated so that the history can record it.
     pub(super) is_opening: bool,
     pub(super) blends: Blends,
@@ -124,9 +128,14 @@ impl<'a> ShotSampler<'a> {
         self.plan.outline.hold(self.shot.index, id)
     }
 
-    /// The pose that the game or a hold imposes.
+    /// The pose that the game, a hold or another film imposes.
     #[inline]
     pub(super) fn imposed(&self, id: RoleId, role: &Role) -> Option<Pose> {
+        if id == RoleId::CAMERA
+            && let Some(view) = &self.inner_view
+        {
+            return Some(view.camera);
+        }
         let live = self.recording.filter(|_| role.live).and_then(|recording| recording.pose(id, self.time()));
         live.or_else(|| {
             self.history.shots.get(self.shot.index)?.held.get(self.hold(id).filter(|_| !self.is_opening)?).copied()
@@ -222,6 +231,9 @@ impl<'a> ShotSampler<'a> {
     /// The final camera: the steady one, pulled in to keep its subject in view, then shaken, then blended.
     #[inline]
     pub(super) fn camera_pose(&mut self) -> Pose {
+        if let Some(view) = &self.inner_view {
+            return self.blended(view.camera);
+        }
         let role = self.role(RoleId::CAMERA);
         let mut pose = self.steady(RoleId::CAMERA);
         if let Some(keep) = &role.keep_in_view {
@@ -280,7 +292,10 @@ impl<'a> ShotSampler<'a> {
     /// The final camera and lens, given the camera.
     #[inline]
     pub(super) fn view(&mut self, camera: Pose) -> View {
-        let mut lens = self.plan.lens(self.shot).eval(self, &camera);
+        let mut lens = match self.inner_view {
+            Some(view) => Lens { aspect: self.plan.outline.aspect, ..view.lens },
+            None => self.plan.lens(self.shot).eval(self, &camera),
+        };
         if let Some(&Framing { focus: (id, bone), .. }) =
             self.framing.filter(|_| !self.plan.lens(self.shot).has_focus())
         {
@@ -397,6 +412,7 @@ impl Sampler for ShotSampler<'_> {
         }
         let lens = self.plan.lens(self.shot);
         let angle = match self.framing {
+            _ if let Some(View { lens, .. }) = self.inner_view => Angle { fov: lens.fov, focal: lens.focal },
             Some(framing) if lens.is_left_to(self.role(RoleId::CAMERA).position.source.shot.is_some()) => {
                 lens.zoomed(Angle::of_focal(framing.focal), self)
             }

@@ -27,9 +27,17 @@ pub(crate) struct SoundPlan {
     ducked: f64,
     strength: f64,
     fades: [f64; 2],
+    /// If it is a sound of a film that this one uses: which film, its index there, and how much later it plays here.
+    pub source: Option<(usize, usize, Time)>,
 }
 
 impl SoundPlan {
+    /// Its stand-in in an outer film, which plays it for a span.
+    pub fn borrowed(&self, name: String, [start, end]: [Time; 2], source: (usize, usize, Time)) -> Self {
+        let offset = self.sound.offset + (start - source.2 - self.sound.start).seconds();
+        let sound = Sound { name, start, end, offset, ..self.sound.clone() };
+        Self { sound, gain: Track::of(1.0), ducked: 1.0, strength: 1.0, fades: [0.0; 2], source: Some(source) }
+    }
     /// The gain at this instant, for a playing that stops at `end`.
     pub fn gain(&self, cx: &mut impl Timed, end: Time, speech: &Speech) -> f64 {
         let time = cx.clock(Clock::Screen);
@@ -87,7 +95,14 @@ pub(crate) fn add_voices(outline: &Outline, plans: &mut Vec<SoundPlan>) {
             looped: false,
             place: line.place,
         };
-        plans.push(SoundPlan { sound, gain: Track::of(1.0), ducked: 1.0, strength: 1.0, fades: [0.0; 2] });
+        plans.push(SoundPlan {
+            sound,
+            gain: Track::of(1.0),
+            ducked: 1.0,
+            strength: 1.0,
+            fades: [0.0; 2],
+            source: None,
+        });
     }
 }
 
@@ -107,6 +122,7 @@ fn read_sound(c: &mut Reader, node: &Node, plans: &mut Vec<SoundPlan>) -> Option
     let last = if looped { c.scope.span[1] } else { c.outline.length() };
     let mut plan = SoundPlan {
         gain: c.track_or(fields, "gain", Quantity::ANY.within(0.0, 1e3), [1.0]),
+        source: None,
         ducked: c.scalar_or(fields, "duck", Quantity::SHARE, 1.0),
         strength: 1.0,
         fades: ["fade_in", "fade_out"].map(|key| c.scalar_or(fields, key, Quantity::SECONDS, 0.0)),

@@ -148,6 +148,9 @@ fn shot_end(c: &mut Reader, shot: Fields, start: Time) -> Result<Time, Vec<Strin
 }
 
 pub(crate) fn shot_length(c: &mut Reader, shot: Fields) -> Time {
+    if let Some(&length) = c.sequence_lengths.get(&shot.node.place) {
+        return length;
+    }
     let length = c.required(shot, "length", |c, node| match c.duration(node)? {
         length if length > Time::ZERO => Some(length),
         _ => {

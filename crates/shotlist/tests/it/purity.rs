@@ -11,7 +11,7 @@ pub fn seeded() -> Config {
     Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, cases: 96, ..Config::default() }
 }
 
-thread_local!(static ALLOCATIONS: Cell<usize> = const { Cell::new(0) });
+thread_local!(pub static ALLOCATIONS: Cell<usize> = const { Cell::new(0) });
 
 struct Counting;
 

@@ -54,6 +54,8 @@ pub(crate) struct Reader<'d> {
     pub cast: BTreeMap<String, String>,
     /// The values of the film's parameters.
     pub params: Params,
+    /// How long each shot that plays another film is, by its place.
+    pub sequence_lengths: BTreeMap<Place, Time>,
     /// The table of actors as it is written, while a route has dropped or repeated parts of what is being read.
     pub written_actors: Option<&'d Node>,
     pub outline: Outline,
@@ -83,6 +85,7 @@ impl<'d> Reader<'d> {
             measurements: None,
             cast: BTreeMap::new(),
             params: Params::default(),
+            sequence_lengths: BTreeMap::new(),
             written_actors: None,
             outline: Outline::default(),
             tables: Tables::default(),
@@ -108,6 +111,15 @@ impl<'d> Reader<'d> {
     /// Notes something that preparing is to warn of.
     pub fn warn(&mut self, kind: WarningKind, (time, place): (Time, Place), message: String, hint: impl Into<String>) {
         self.outline.warnings.push((Warning { kind, time, place }, message, hint.into()));
+    }
+
+    /// Reports the errors of a film that this one uses.
+    pub fn pass_on(&mut self, errors: &Errors) {
+        for error in errors.list() {
+            if !self.has_enough_errors() && !self.errors.contains(error) {
+                self.errors.push(error.clone());
+            }
+        }
     }
 
     pub fn has_errors(&self) -> bool {

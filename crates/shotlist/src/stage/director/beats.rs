@@ -32,6 +32,8 @@ pub(super) struct Beat<'a> {
     pub line: Option<(&'a Line, f64)>,
     /// Whether that line has gone on for long enough to earn a reaction.
     pub is_late: bool,
+    /// Whether it starts in the film's first few seconds.
+    pub is_opening: bool,
     /// Someone who is seen, and whom they are talking with, in that line or in the nearest one.
     pub pair: (usize, Option<usize>),
     /// The actions that are under way, with their shares.
@@ -230,6 +232,7 @@ impl<'a> Script<'a> {
                 seconds,
                 line,
                 is_late,
+                is_opening: span[0].seconds() < 3.0,
                 pair,
                 actions,
                 heat: ((begun - calm_since) as f64 / 5.0).min(1.0),

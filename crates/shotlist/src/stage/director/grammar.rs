@@ -153,7 +153,10 @@ impl Script<'_> {
                 6.0
             }
             _ if setup.shows(on, self) => {
-                let is_lost = if setup.cover == Cover::Wide { 0.25 * closeness } else { 0.0 };
+                // Once the scene is set, a wide of everyone makes specks of the two who are talking.
+                let is_idle = setup.is_of_all && !beat.is_opening && beat.actions.is_empty();
+                let is_lost =
+                    if setup.cover == Cover::Wide { (0.25 + 0.8 * f64::from(is_idle)) * closeness } else { 0.0 };
                 0.45 * (setup.closeness() - wanted).abs()
                     + is_lost
                     + 0.4 * f64::from(!is_of_pair)

@@ -89,6 +89,7 @@ fn of_shot(
     let ShotPlan {
         index,
         blend: None,
+        inner: None,
         // These are looked up below, where the film's may stand in for them.
         roles: _,
         lens: _,
