@@ -67,7 +67,9 @@ impl shotlist::World for GameWorld<'_> {
         self.files.sound_length(file)
     }
 
-fn mouth(&self, voice: &Path) -> Result<Option<Arc<shotlist::inspect::Mouth>>, String> { self.files.mouth(voice) }
+    fn mouth(&self, voice: &Path) -> Result<Option<Arc<shotlist::inspect::Mouth>>, String> {
+        self.files.mouth(voice)
+    }
 }
 
 pub(crate) struct Cast(Vec<Member>);

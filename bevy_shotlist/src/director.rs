@@ -44,22 +44,28 @@ impl Director {
     }
 
     /// Jumps to the next choice, or else to the end of the whole queue.
-/// Story cues still fire, and actors go where they would have ended up.
+    /// Story cues still fire, and actors go where they would have ended up.
     pub fn skip(&mut self) {
         self.waiting.iter_mut().for_each(|cutscene| cutscene.skipped = true);
         self.with_player(Player::skip);
     }
 
     /// Takes an option of the [choice](Player::choice) that the film is waiting at.
-pub fn choose(&mut self, option: &str) -> Result<(), PlayError> { self.current.as_mut().ok_or(PlayError::NoChoice)?.player.choose(option) }
+    pub fn choose(&mut self, option: &str) -> Result<(), PlayError> {
+        self.current.as_mut().ok_or(PlayError::NoChoice)?.player.choose(option)
+    }
 
-/// Jumps to the next line, or stops a live one.
-pub fn skip_line(&mut self) { self.with_player(Player::skip_line); }
+    /// Jumps to the next line, or stops a live one.
+    pub fn skip_line(&mut self) {
+        self.with_player(Player::skip_line);
+    }
 
-/// Gives a film with `live = true` its next line.
-pub fn say(&mut self, line: LiveLine) -> Result<(), PlayError> { self.current.as_mut().ok_or(PlayError::NotLive)?.player.say(line) }
+    /// Gives a film with `live = true` its next line.
+    pub fn say(&mut self, line: LiveLine) -> Result<(), PlayError> {
+        self.current.as_mut().ok_or(PlayError::NotLive)?.player.say(line)
+    }
 
-/// Ends the film where it is, empties the queue, and gives the camera back.
+    /// Ends the film where it is, empties the queue, and gives the camera back.
     pub fn stop(&mut self) {
         let dropped = self.waiting.drain(..);
         self.events.extend(dropped.map(|cutscene| CutsceneEvent::unplayed(cutscene.film.id(), Outcome::Stopped)));

@@ -22,8 +22,8 @@ pub struct CutsceneEvent {
     pub time: f64,
     /// A cue entry's strength; otherwise 1.
     pub strength: f64,
-/// A cue entry's `data`, by name; otherwise nothing.
-pub data: CueData,
+    /// A cue entry's `data`, by name; otherwise nothing.
+    pub data: CueData,
     /// The entity that passed a marker, or is held, released or missing.
     pub actor: Option<Entity>,
 }
@@ -36,6 +36,14 @@ impl CutsceneEvent {
 
     /// The end of a film that never began.
     pub(crate) fn unplayed(film: AssetId<FilmAsset>, outcome: Outcome) -> Self {
-        Self { film, kind: EventKind::Finished(outcome), name: "".into(), time: 0.0, strength: 1.0, data: default(), actor: None }
+        Self {
+            film,
+            kind: EventKind::Finished(outcome),
+            name: "".into(),
+            time: 0.0,
+            strength: 1.0,
+            data: default(),
+            actor: None,
+        }
     }
 }

@@ -147,8 +147,8 @@ impl Playback {
         });
 
         // A choice or a live line gives the player another stage, whose lists the frame then goes by.
-self.player.stage().into_iter().for_each(|stage| self.stage = stage.clone());
-let acting = self.running;
+        self.player.stage().into_iter().for_each(|stage| self.stage = stage.clone());
+        let acting = self.running;
         while let Some(event) = self.player.poll() {
             self.running &= !matches!(event.kind, EventKind::Finished(_));
             events.push(CutsceneEvent {
@@ -156,7 +156,8 @@ let acting = self.running;
                 kind: event.kind,
                 name: event.name,
                 time: event.time.seconds(),
-                strength: event.strength, data: event.data,
+                strength: event.strength,
+                data: event.data,
                 actor: event.actor.map(|actor| self.cast.entity(actor)),
             });
         }

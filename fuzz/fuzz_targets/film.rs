@@ -19,7 +19,14 @@ libfuzzer_sys::fuzz_target!(init: seeds::sow("film", seeds::films()), |bytes: &[
         player.update(Time::from_seconds(0.4 * f64::from(step)));
         while player.poll().is_some() {}
     }
-    player.skip();
+    for turn in 0..3 {
+        player.skip_line();
+        _ = player.say(shotlist::LiveLine::new(stage.film().actors().first().map_or("", |actor| &actor.name), "Hello."));
+        player.update(Time::from_seconds(2.0 + f64::from(turn)));
+        player.skip();
+        let last = player.choice().and_then(|choice| Some(choice.options.last()?.id.clone()));
+        last.into_iter().for_each(|option| _ = player.choose(&option));
+    }
 });
 
 libfuzzer_sys::fuzz_mutator!(|data: &mut [u8], size: usize, most: usize, seed: u32| {

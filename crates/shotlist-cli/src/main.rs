@@ -69,7 +69,21 @@ enum Command {
     Completions(completions::Args),
 }
 
+/// Yarn Spinner panics on some mistakes in a script. Those are caught, and told as errors at their lines.
+fn hush_yarn_panics() {
+    let usual = std::panic::take_hook();
+    std::panic::set_hook(Box::new(move |panic| {
+        if !panic
+            .location()
+            .is_some_and(|location| ["yarnspinner", "antlr"].iter().any(|name| location.file().contains(name)))
+        {
+            usual(panic);
+        }
+    }));
+}
+
 fn main() -> ExitCode {
+    hush_yarn_panics();
     let command = Cli::parse().command;
     // Without a handler an interrupted output is merely left under its hidden temporary name, so carry on.
     _ = ctrlc::set_handler(|| {

@@ -21,7 +21,9 @@ impl shotlist::Source for Snippet<'_> {
     fn read(&self, path: &Path) -> std::io::Result<Vec<u8>> {
         Ok(if path == self.0 {
             self.1
-        } else if path.extension() == Some("toml".as_ref()) {
+        } else if path.ends_with("salute.toml") {
+"format = 1\nparams.name = ''\ncharacters.captain.model = 'a.glb'\nactors.guard = {}\nshots = [{ name = 'a', length = 1 }]"
+} else if path.extension() == Some("toml".as_ref()) {
             ""
         } else if path.extension() == Some("fountain".as_ref()) {
             "RADIO (V.O.)\nRain later."

@@ -51,12 +51,13 @@ impl Stage {
         line.iter_mut().filter(|_| speaker.is_some()).for_each(|line| line.to = listener.map(name));
 
         let current = route.turns.iter().rev().find_map(|turn| Some((turn.shot.as_ref()?, (at - turn.at).seconds())));
-        let shot = match (speaker.filter(|speaker| people.contains(speaker)), current) {
-            (Some(speaker), Some(current)) => next_cover(&name(speaker), current, spoken.count(), listener.is_some())
-                .map(|cover| (cover, [Some(speaker), listener].into_iter().flatten().collect())),
+        let [seen, partner] = [speaker, listener].map(|actor| actor.filter(|actor| people.contains(actor)));
+        let shot = match (seen, current) {
+            (Some(seen), Some(current)) => next_cover(&name(seen), current, spoken.count(), partner.is_some())
+                .map(|cover| (cover, [seen].into_iter().chain(partner).collect())),
             (None, Some(_)) => None,
             (_, None) => {
-                let first = speaker.into_iter().chain(speaker.and(listener));
+                let first = seen.into_iter().chain(seen.and(partner));
                 let all: Vec<usize> = first
                     .clone()
                     .chain(people.into_iter().filter(|&one| first.clone().all(|first| first != one)))

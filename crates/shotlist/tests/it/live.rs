@@ -56,7 +56,11 @@ fn each_speaker_is_framed_where_they_stand_and_inside_the_games_walls() {
             assert!(frame.camera.position[0] / wall < 1.0, "{} is seen through the wall", line.id);
 
             let still = Still(stage, frame.clone());
-            assert!(still.look_error("smith", still.bone("hero", "eyes")) < 12.0, "{}", line.id);
+            let ways = [
+                still.turn("smith", "head") * glam::DVec3::NEG_Z,
+                still.bone("hero", "eyes") - still.bone("smith", "eyes"),
+            ];
+            assert!(ways[0].with_y(0.0).angle_between(ways[1].with_y(0.0)).to_degrees() < 10.0, "{}", line.id);
         }
     }
 }

@@ -279,7 +279,7 @@ fn a_saved_take_replays_the_live_run_bit_for_bit() {
     }
     assert!(apart(frame.camera.position, stage.frame().camera.position) > 50.0);
     assert!(scene().with_take(&take).unwrap_err().to_string().contains("`hero`"));
-    assert!(Take::parse("run.toml", &take.to_toml().replace("take_format = 1", "take_format = 2")).is_err());
+    assert!(Take::parse("run.toml", &take.to_toml().replace("take_format = 1", "take_format = 3")).is_err());
 }
 
 #[test]

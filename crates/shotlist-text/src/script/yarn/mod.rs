@@ -10,7 +10,7 @@ use crate::node::{Data, Node};
 use crate::place::Place;
 use std::collections::{BTreeSet, HashMap};
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use yarnspinner::compiler::{Compilation, Compiler, File, StringInfo};
+use yarnspinner::compiler::{Compilation, CompilationType, Compiler, File, StringInfo};
 use yarnspinner::core::{Instruction, LineId, Program, YarnValue};
 
 // The crate does not export the names of its instructions.
@@ -23,6 +23,8 @@ const PUSH_STRING: i32 = 6;
 const JUMP_IF_FALSE: i32 = 10;
 const STOP: i32 = 15;
 const RUN_NODE: i32 = 16;
+
+const PANICKED: &str = "Yarn Spinner cannot run this";
 
 /// The command that is put at the start of every node. No script can spell it.
 const NODE_MARK: &str = "\0";
@@ -52,10 +54,25 @@ fn guarded<T>(place: Place, work: impl FnOnce() -> Result<T, Fault>) -> Result<T
             panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref().copied()).unwrap_or_default();
         Err((
             place,
-            format!("Yarn Spinner cannot run this: {}", cause.lines().next().unwrap_or_default()),
+            format!("{PANICKED}: {}", cause.lines().next().unwrap_or_default()),
             "simplify what follows this".to_owned(),
         ))
     })
+}
+
+fn is_garbled(line: &str) -> bool {
+    let body = match line.trim().strip_prefix("<<").map(str::trim_start) {
+        Some(command) if command.starts_with("elseif") => format!("<<if true>>\n{line}\n<<endif>>"),
+        Some(command) if command.starts_with("if") => format!("{line}\n<<endif>>"),
+        Some(command) if command.starts_with("else") || command.starts_with("endif") => return false,
+        _ if line.contains("<<") || line.contains('{') => line.trim().to_owned(),
+        _ => return false,
+    };
+    let file = File { file_name: String::new(), source: format!("title: A\n---\n{body}\n===\n") };
+    catch_unwind(|| {
+        Compiler::new().add_file(file).with_compilation_type(CompilationType::StringsOnly).compile().is_err()
+    })
+    .unwrap_or(true)
 }
 
 fn compile(files: &[(usize, &TextFile)]) -> Result<Compiled, Fault> {
@@ -81,6 +98,21 @@ fn compile(files: &[(usize, &TextFile)]) -> Result<Compiled, Fault> {
             (
                 place_of(first.file_name.as_deref().unwrap_or_default(), line),
                 first.message.clone(),
+                "scripts are read as Yarn 2".to_owned(),
+            )
+        })
+    })
+    .map_err(|fault| {
+        // A panic tells no place, so each line is tried by itself.
+        let mut lines = files
+            .iter()
+            .enumerate()
+            .flat_map(|(own, file)| file.1.text().lines().enumerate().map(move |line| (own, line)));
+        let garbled = fault.1.starts_with(PANICKED).then(|| lines.find(|(_, line)| is_garbled(line.1))).flatten();
+        garbled.map_or(fault, |(own, (line, _))| {
+            (
+                place_of(&own.to_string(), line),
+                "this is not a whole command or expression".to_owned(),
                 "scripts are read as Yarn 2".to_owned(),
             )
         })
