@@ -67,7 +67,7 @@ fn theirs(plays: bool) -> Result<(App, Entity)> {
         nodes
             .iter()
             .filter(|_| plays)
-            .for_each(|&node| _ = player.play(node).set_weight(0.5).set_seek_time(0.25).pause());
+            .for_each(|&node| _ = player.play(node).set_weight(0.5).set_seek_time(0.1).pause());
         let player = world.spawn((player, AnimationGraphHandle(graph.clone()))).id();
         joints.extend(
             JOINTS
@@ -93,7 +93,7 @@ pub fn measure() -> Result<()> {
 
     // Both must be doing the same work.
     let mut frame = stages[0].frame();
-    stages[0].sample(Time::from_seconds(500.25), &mut frame);
+    stages[0].sample(Time::from_seconds(500.1), &mut frame);
     let our = Quat::from_array(frame.body_poses[0].1.locals[1].rotation.to_array().map(|part| part as f32));
     let their = playing.world().get::<Transform>(hips).context("the joint is gone")?.rotation;
     ensure!(our.angle_between(their) < 2e-3 && their.angle_between(Quat::IDENTITY) > 0.01, "the two poses differ");

@@ -278,7 +278,11 @@ impl Stage {
     /// Every path, whether or not anything travels it. An actor that shapes one counts where the film first puts it.
     #[doc(hidden)]
     pub fn paths(&self) -> Vec<PathShape> {
-        let (plan, first) = (&self.film().plan, self.frame());
+        let (plan, first, anchor) = (&self.film().plan, self.unanchored().frame(), self.to_world(Default::default()));
+        let turned = |way| shotlist_math::rotation::rotate(anchor.rotation, way);
+        let carry = |[from, leaving, to, arriving]: [[f64; 3]; 4]| {
+            [anchor.to_world(from), turned(leaving), anchor.to_world(to), turned(arriving)]
+        };
         let mut locate = |waypoint| match waypoint {
             Waypoint::Point(point) => point,
             Waypoint::Actor(id, _) => self
@@ -287,7 +291,11 @@ impl Stage {
                 .unwrap_or_else(|| id.index().map_or(DVec3::ZERO, |actor| first.actors[actor].pose.position.into())),
         };
         let shape = |path: &PathPlan| {
-            let segments = hermite_segments(path, &mut locate);
+            let mut segments = hermite_segments(path, &mut locate);
+            segments
+                .iter_mut()
+                .filter(|_| self.film().options().anchor.is_some())
+                .for_each(|segment| *segment = carry(*segment));
             let marker = |marker: &Marker| {
                 let segment = marker.segment.map(|segment| segment.min(segments.len() - 1));
                 (marker.name.to_string(), segment.map(|segment| (segment, marker.at)))

@@ -82,6 +82,19 @@ fn a_click_on_a_cue_lands_on_its_sample() {
 }
 
 #[test]
+fn slow_motion_lowers_an_effect_and_leaves_music_alone() {
+    let tone = |time: f64| 0.4 * (TAU * 440.0 * time).sin();
+    for (kind, speed) in [("effect", 0.25), ("music", 1.0)] {
+        let folder = Folder::with_film(&format!(
+            "format = 1\nshots = [{{ name = 'a', length = 1 }}, {{ name = 'b', length = 1, speed = 0.25 }}]
+            sounds.tone = {{ file = 'tone.wav', kind = '{kind}' }}"
+        ));
+        write_sound(&folder, "tone.wav", 48_000, (0..144_000).map(|index| tone(f64::from(index) / 48_000.0)));
+        assert_follows(&mix(&folder, ""), 100..95_000, |time| tone(time.min(1.0) + speed * (time - 1.0).max(0.0)));
+    }
+}
+
+#[test]
 fn resampling_keeps_a_tone_and_drops_what_is_too_high() {
     let folder = film("[sounds.tone]\nfile = 'tone.wav'");
     let tone = |hertz: f64, time: f64| 0.4 * (TAU * hertz * time).sin();

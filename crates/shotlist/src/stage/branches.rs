@@ -93,7 +93,7 @@ impl Branches {
         let (outline, mut known) = (&stage.film().plan.outline, framings(stage.film(), &earlier));
         let start = outline.passages[passage].start;
         known.truncate(outline.shots.partition_point(|shot| shot.start < start));
-        let cut = director::cut(&stage, known, ending)?;
+        let cut = director::cut(&stage, known, [earlier.last().and_then(|ready| ready.ending), ending])?;
         let (mut directed, mut written) = (Vec::new(), Vec::new());
         for (shot, framing) in cut.views {
             match shot.map(|shot| &outline.shots[shot]) {

@@ -167,3 +167,12 @@ fn a_film_that_cannot_be_a_shot_says_why() {
         assert!(message.contains(cause), "{message}");
     }
 }
+
+#[test]
+fn a_path_is_exported_where_the_anchor_puts_it() {
+    let stage = stage("paths.a.points = [[0, 0, 0], [0, 0, -2]]\nshots = [{ name = 'a', length = 1 }]");
+    let [from, leaving, to, _] = stage.anchored([10.0, 1.0, 0.0], 90.0).unwrap().paths()[0].segments[0];
+    near(from, [10.0, 1.0, 0.0], 1e-12);
+    near(leaving, [-2.0, 0.0, 0.0], 1e-12);
+    near(to, [8.0, 1.0, 0.0], 1e-12);
+}

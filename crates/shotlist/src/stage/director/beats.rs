@@ -57,11 +57,13 @@ pub(super) struct Script<'a> {
     /// When the stage begins to wait for a choice, if it ends in one, and the set-up that it is to wait in.
     pub wait: Option<Time>,
     pub ending: Option<Setup>,
+    /// The set-up of the wait before, if a choice led here.
+    pub opening: Option<Setup>,
 }
 
 impl<'a> Script<'a> {
     /// It is `None` if nothing is left to cut, or there is nobody to show.
-    pub fn new(stage: &'a Stage, ending: Option<Setup>) -> Option<Self> {
+    pub fn new(stage: &'a Stage, [opening, ending]: [Option<Setup>; 2]) -> Option<Self> {
         let (plan, mut frame) = (&stage.film().plan, Frame::default());
         let (outline, mut known) = (&plan.outline, BTreeSet::new());
         let mut is_seen = |actor: usize, time: Time| {
@@ -95,6 +97,7 @@ impl<'a> Script<'a> {
             cast,
             wait: outline.passages.last()?.wait,
             ending,
+            opening,
         };
         let (past, to_come) = pairs.split_at(outline.lines.partition_point(|line| line.end <= first_open));
         let first_pair = to_come

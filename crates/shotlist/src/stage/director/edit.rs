@@ -13,7 +13,7 @@ const MOST_BEATS: usize = 10;
 const NEARBY: f64 = 2.0;
 
 /// The set-ups on the two sides of a cut. A written shot has none.
-pub(super) type Join = [Option<Setup>; 2];
+pub(in crate::stage) type Join = [Option<Setup>; 2];
 
 /// What searching for views has shown.
 #[derive(Default)]
@@ -57,6 +57,9 @@ fn cut_run(script: &Script, lessons: &Lessons, points: Range<usize>) -> Vec<Piec
     let (first, last, time) = (points.start, points.end - 1, |point: usize| script.points[point].time);
     let ends_film = points.end == script.points.len()
         && script.runs.last().is_some_and(|run| run.0 + 1 == script.stage.film().shots().len());
+    let follows_choice =
+        script.stage.film().plan.outline.passages.last().is_some_and(|passage| passage.start == time(first));
+    let opening = script.opening.filter(|_| follows_choice);
     let offered: Vec<Vec<Setup>> = (first..last).map(|beat| script.setups(&script.beats[beat])).collect();
     let mut ending: Vec<BTreeMap<Setup, Best>> = vec![BTreeMap::new(); points.len()];
     for start in first..last {
@@ -74,7 +77,8 @@ fn cut_run(script: &Script, lessons: &Lessons, points: Range<usize>) -> Vec<Piec
                 if so_far >= cost {
                     break;
                 }
-                let joined = so_far + lessons.cut_cost([other, Some(setup)], time(start));
+                let from_wait = opening.filter(|_| start == first).map_or(0.0, |opening| cut_cost(&opening, &setup));
+                let joined = so_far + from_wait + lessons.cut_cost([other, Some(setup)], time(start));
                 (cost, before) = if joined < cost { (joined, other) } else { (cost, before) };
             }
             for end in (start + 1..=last).take(MOST_BEATS) {

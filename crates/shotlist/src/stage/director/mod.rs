@@ -15,7 +15,7 @@ use crate::data::Framing;
 use crate::film::PassageCut;
 use crate::timing::arrangement::landmarks;
 use beats::Script;
-use edit::Lessons;
+use edit::{Join, Lessons};
 pub(super) use grammar::Setup;
 use shotlist_text::Errors;
 
@@ -40,7 +40,7 @@ pub(super) struct Cut {
 
 /// The stage with its open shots cut, and a view found for every `cover`.
 pub(super) fn direct(stage: Stage) -> Result<Stage, Errors> {
-    let cut = cut(&stage, Vec::new(), None)?;
+    let cut = cut(&stage, Vec::new(), [None; 2])?;
     let stage = if cut.shots.shots.is_empty() {
         stage
     } else {
@@ -49,13 +49,13 @@ pub(super) fn direct(stage: Stage) -> Result<Stage, Errors> {
     Ok(stage.with_framings(cut.views.into_iter().map(|view| view.1).collect()))
 }
 
-/// Cuts the open shots of a stage's last passage. `known` are the views of the shots before that, and `ending` is the
-/// set-up to wait in, if one has been settled on.
-pub(super) fn cut(stage: &Stage, known: Vec<Option<Framing>>, ending: Option<Setup>) -> Result<Cut, Errors> {
+/// Cuts the open shots of a stage's last passage. `known` are the views of the shots before that, and `waits` are the
+/// set-ups of the waits before and after it, if they have been settled on.
+pub(super) fn cut(stage: &Stage, known: Vec<Option<Framing>>, waits: Join) -> Result<Cut, Errors> {
     let (outline, mut searcher, mut lessons) =
         (&stage.film().plan.outline, Searcher::new(stage, known), Lessons::default());
     let landmarks = outline.passages.len().checked_sub(1).map_or(Vec::new(), |passage| landmarks(outline, passage));
-    let Some(script) = Script::new(stage, ending) else {
+    let Some(script) = Script::new(stage, waits) else {
         let views = (0..outline.shots.len())
             .map(|shot| (Some(shot), searcher.written(shot).map(|found| found.framing)))
             .collect();
