@@ -50,8 +50,9 @@ fn each_speaker_is_framed_where_they_stand_and_inside_the_games_walls() {
             let face = stage.face(frame, line.actor.unwrap()).unwrap();
             assert!(
                 face.screen.unwrap().iter().all(|share| (0.1..0.9).contains(share)) && face.seen > 0.5,
-                "{}",
-                line.id
+                "{}: {face:?} from {:?}",
+                line.id,
+                frame.camera.position
             );
             assert!(frame.camera.position[0] / wall < 1.0, "{} is seen through the wall", line.id);
 

@@ -10,6 +10,8 @@ use shotlist_math::Time;
 
 /// The most cameras that are tried against the film's own people and furniture, which takes many rays.
 const MOST_LOOKS: usize = 8;
+/// The cost of being behind the speaker. Nothing later can make up for that, as a cut to the other side would.
+const BACK: f64 = 4.0;
 /// What it costs for the game to have something between a face and the camera, and the metres that it must leave behind it.
 const WALL: f64 = 10.0;
 const ROOM_BEHIND: f64 = 0.15;
@@ -44,6 +46,7 @@ impl<'a> LiveSearch<'a> {
         let brief =
             Brief { coverage, span, shot: Some(self.frame[0].shot), focal: None, matching: None, is_quick: true };
         let (scene, mut best) = (Scene::new(self.stage, &brief, &self.frame)?, None);
+        let speaker = coverage.on.index().and_then(|actor| self.stage.person(&self.frame[0], actor));
         let (mut promising, mut least) = (Vec::new(), limit);
         for (prior, candidate) in candidates::in_order(&scene) {
             if prior > least + 1.5 {
@@ -51,6 +54,7 @@ impl<'a> LiveSearch<'a> {
             }
             let framing = candidate.framing(&scene);
             let (cost, eye) = judge::geometry(&scene, &framing);
+            let cost = cost + BACK * f64::from(speaker.as_ref().is_some_and(|speaker| speaker.angle_to(eye) > 95.0));
             if prior + cost > least + 1.5 {
                 continue;
             }
