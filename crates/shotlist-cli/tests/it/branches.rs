@@ -43,7 +43,7 @@ fn sampled(folder: &Folder, time: &str, flags: &[&str]) -> Value {
 
 #[test]
 fn a_yarn_script_runs_with_its_options_variables_and_commands() {
-    let folder = shop(SHOP);
+    let folder = shop(&SHOP.replace('\n', " \r\n"));
     let events = folder.ok(&["play", "film.toml", "--json"]).json_lines();
     let story: Vec<&Value> = events.iter().filter(|event| event["kind"] != "cut" && event["kind"] != "end").collect();
     let names = Vec::from_iter(story.iter().map(|event| event["name"].as_str().unwrap()));

@@ -19,6 +19,8 @@ pub(super) fn seconds_to_say(text: &str) -> f64 {
     let seconds = |letter: char| match letter {
         '.' | '?' | '!' | '…' | '。' | '？' | '！' => 0.2,
         ',' | ';' | ':' | '、' | '，' => 0.12,
+        // An accent takes no longer for being saved as a letter of its own.
+        '\u{300}'..='\u{36f}' => 0.0,
         _ if letter.width() == Some(2) => 0.16,
         _ => 0.06,
     };

@@ -75,6 +75,11 @@ fn is_garbled(line: &str) -> bool {
     .unwrap_or(true)
 }
 
+/// The compiler takes a space at the end of a title for a part of it.
+fn trimmed(text: &str) -> String {
+    text.lines().flat_map(|line| [line.trim_end(), "\n"]).collect()
+}
+
 fn compile(files: &[(usize, &TextFile)]) -> Result<Compiled, Fault> {
     let starts: Vec<Vec<usize>> = files
         .iter()
@@ -91,7 +96,7 @@ fn compile(files: &[(usize, &TextFile)]) -> Result<Compiled, Fault> {
         let sources = files
             .iter()
             .enumerate()
-            .map(|(own, file)| File { file_name: own.to_string(), source: file.1.text().to_owned() });
+            .map(|(own, file)| File { file_name: own.to_string(), source: trimmed(file.1.text()) });
         Compiler::new().add_files(sources).compile().map_err(|errors| {
             let first = errors.0.iter().find(|one| format!("{:?}", one.severity) == "Error").unwrap_or(&errors.0[0]);
             let line = first.range.as_ref().map_or(first.start_line, |range| range.start.line);
