@@ -23,7 +23,7 @@ pub enum Step {
     End,
 }
 
-pub trait Logic: Debug + Send + Sync {
+pub trait Logic: Debug + Send + Sync + std::panic::RefUnwindSafe {
     /// Each option's id, and a table with its `text`.
     fn options(&self) -> &[(String, Node)];
 
