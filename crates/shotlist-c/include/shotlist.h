@@ -29,7 +29,7 @@ enum ShotlistStatus
 #endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
  {
   SHOTLIST_STATUS_OK = 0,
-  // Not an error: there are no more events.
+  // Not an error: there are no more events, or there is nothing of that kind to give.
   SHOTLIST_STATUS_EMPTY = 1,
   // A pointer that is needed is null.
   SHOTLIST_STATUS_NULL_POINTER = -1,
@@ -182,6 +182,67 @@ typedef struct ShotlistPose {
 // A film, stage, frame or player. 0 is never a handle.
 typedef uint64_t ShotlistHandle;
 
+// What never changes in an actor.
+typedef struct ShotlistRole {
+  uint32_t size;
+  // The actor that it is a part of, or -1.
+  int32_t owner;
+  // The landmark that it takes its place from, or null. Pass that to shotlist_prepare().
+  const char *landmark;
+  // Whether the game moves it, and so must report it.
+  bool live;
+  bool character;
+  // Whether it is the level that the film plays in, which the game has already.
+  bool place;
+} ShotlistRole;
+
+// What an actor is drawn as in one frame. A shot may change it.
+typedef struct ShotlistBody {
+  uint32_t size;
+  // The actor that carries it, or -1. Its pose is in the world all the same.
+  int32_t parent;
+  // Actors of one film that look alike have the same id. It is -1 for a point, which has nothing to draw.
+  int32_t id;
+  // Its model's file, or null for a shape, whose triangles shotlist_frame_mesh() gives.
+  const char *file;
+  // The pose of the model or the shape in the actor's axes. Most models face +Z, and this turns them round.
+  struct ShotlistPose mount;
+  uint32_t node_count;
+  uint32_t morph_count;
+} ShotlistBody;
+
+// A shape's triangles, anticlockwise from outside. The arrays last as long as the handle that gave them.
+typedef struct ShotlistMesh {
+  uint32_t size;
+  uint32_t vertex_count;
+  uint32_t triangle_count;
+  // Whether it is a sheet, to be drawn from both sides.
+  bool double_sided;
+  // Three numbers for each vertex, three more, and two.
+  const float *positions;
+  const float *normals;
+  const float *uvs;
+  // Three indices for each triangle.
+  const uint32_t *triangles;
+} ShotlistMesh;
+
+// A node of a model, or one of its morph targets.
+typedef struct ShotlistPart {
+  uint32_t size;
+  // A node's parent, or -1; the node that a morph target belongs to.
+  int32_t parent;
+  // As its file has it. Several may share one.
+  const char *name;
+} ShotlistPart;
+
+// A node's place in its parent, in the model's own axes and units.
+typedef struct ShotlistNodePose {
+  uint32_t size;
+  bool visible;
+  struct ShotlistPose pose;
+  double scale[3];
+} ShotlistNodePose;
+
 typedef struct ShotlistStoryEvent {
   uint32_t size;
   // A ShotlistEventKind or a ShotlistStoryKind. Pass over any that you do not know.
@@ -194,6 +255,8 @@ typedef struct ShotlistStoryEvent {
   int32_t actor;
   // How many items shotlist_player_datum() has for it.
   uint32_t data_count;
+  // The stage that you started or stacked, whose event this is. `shot` and `actor` are indices into its lists.
+  ShotlistHandle stage;
 } ShotlistStoryEvent;
 
 // One item of a cue's `data`.
@@ -285,6 +348,7 @@ typedef struct ShotlistFrameInfo {
   double dissolve;
   uint32_t light_count;
   uint32_t clip_count;
+  // It is 0 while a player is paused, or playing backwards.
   uint32_t sound_count;
   uint32_t subtitle_count;
   uint32_t visor_mark_count;
@@ -351,6 +415,16 @@ typedef struct ShotlistLight {
   // The angular radius of a sun's disc in the sky; 0 for none.
   double disc;
 } ShotlistLight;
+
+// A spot light's beam. It fades smoothly from the inner angle to the outer.
+typedef struct ShotlistCone {
+  uint32_t size;
+  // The unit direction in which it shines.
+  double direction[3];
+  // Degrees from that direction.
+  double inner;
+  double outer;
+} ShotlistCone;
 
 typedef struct ShotlistSky {
   uint32_t size;
@@ -497,6 +571,31 @@ typedef struct ShotlistEvent {
   int32_t actor;
 } ShotlistEvent;
 
+typedef struct ShotlistPlayerInfo {
+  uint32_t size;
+  // How many films are in the queue, the playing one included.
+  uint32_t queued;
+  bool paused;
+  double rate;
+  // The stage that you started or stacked, and that it now shows; 0 before any. Indices of actors change with it.
+  ShotlistHandle stage;
+} ShotlistPlayerInfo;
+
+// A shot made on the spot, among a stage's actors and paths.
+typedef struct ShotlistQuickShot {
+  uint32_t size;
+  uint32_t hold_count;
+  // The path that the camera travels, or else the actor that it stands at. Give one of the two.
+  const char *path;
+  const char *station;
+  // The actors that it looks at and rides along with, or null.
+  const char *look_at;
+  const char *ride;
+  // The names of the actors or groups to hold still.
+  const char *const *hold;
+  double seconds;
+} ShotlistQuickShot;
+
 // Something in the game that an actor takes its place from, with `world = "name"`.
 typedef struct ShotlistLandmark {
   uint32_t size;
@@ -533,6 +632,29 @@ ShotlistStatus shotlist_fov_to_engine(uint32_t engine, double fov, double aspect
 
 // An engine's field of view as a vertical one.
 ShotlistStatus shotlist_fov_from_engine(uint32_t engine, double fov, double aspect, double *out);
+
+// An actor, by its index in SHOTLIST_LIST_ACTORS. A stage will do for `film`.
+ShotlistStatus shotlist_film_role(ShotlistHandle film, uint32_t index, struct ShotlistRole *out);
+
+ShotlistStatus shotlist_frame_body(ShotlistHandle frame, uint32_t actor, struct ShotlistBody *out);
+
+// The mesh of an actor whose body is a shape.
+ShotlistStatus shotlist_frame_mesh(ShotlistHandle frame, uint32_t actor, struct ShotlistMesh *out);
+
+// One of the `node_count` nodes of an actor's model. Those of a glTF file are in its own order.
+ShotlistStatus shotlist_frame_node(ShotlistHandle frame, uint32_t actor, uint32_t index, struct ShotlistPart *out);
+
+// One of its `morph_count` morph targets. They are in the order of their nodes, and then in their mesh's.
+ShotlistStatus shotlist_frame_morph(ShotlistHandle frame, uint32_t actor, uint32_t index, struct ShotlistPart *out);
+
+// An actor's whole pose: its clips, layers, actions, gaze, lips and `hide`. Put it on your model in place of playing
+// clips. Set the `size` of the first of `nodes`. `morphs` gets a weight for each target, and may be null if `morph_capacity` is 0.
+ShotlistStatus shotlist_frame_pose(ShotlistHandle frame,
+                                   uint32_t actor,
+                                   struct ShotlistNodePose *nodes,
+                                   uint32_t node_capacity,
+                                   double *morphs,
+                                   uint32_t morph_capacity);
 
 // What last went wrong on this thread, for a person to read. It lasts until this thread's next error.
 const char *shotlist_error(void);
@@ -635,11 +757,17 @@ ShotlistStatus shotlist_frame_view(ShotlistHandle frame, struct ShotlistView *ou
 // An actor, by its index in SHOTLIST_LIST_ACTORS.
 ShotlistStatus shotlist_frame_actor(ShotlistHandle frame, uint32_t index, struct ShotlistActor *out);
 
+// Every actor at once, which is far quicker for a crowd. Set the `size` of the first of `out`.
+ShotlistStatus shotlist_frame_actors(ShotlistHandle frame, struct ShotlistActor *out, uint32_t capacity);
+
 // A signal's value, by its index in SHOTLIST_LIST_SIGNALS.
 ShotlistStatus shotlist_frame_signal(ShotlistHandle frame, uint32_t index, double *out);
 
 // One of the `light_count` lights that are on.
 ShotlistStatus shotlist_frame_light(ShotlistHandle frame, uint32_t index, struct ShotlistLight *out);
+
+// The beam of one of those lights, or SHOTLIST_STATUS_EMPTY if it is not a spot light.
+ShotlistStatus shotlist_frame_light_cone(ShotlistHandle frame, uint32_t index, struct ShotlistCone *out);
 
 ShotlistStatus shotlist_frame_sky(ShotlistHandle frame, struct ShotlistSky *out);
 
@@ -649,7 +777,7 @@ ShotlistStatus shotlist_frame_clip(ShotlistHandle frame, uint32_t index, struct 
 // One of the `sound_count` sounds that are playing.
 ShotlistStatus shotlist_frame_sound(ShotlistHandle frame, uint32_t index, struct ShotlistSound *out);
 
-// How fast one of those sounds plays. Only an effect's differs from 1, with the `speed` of the shot.
+// How fast one of those sounds plays: a player's rate, times the `speed` of the shot if it is an effect.
 ShotlistStatus shotlist_frame_sound_rate(ShotlistHandle frame, uint32_t index, double *out);
 
 // Frees a film, stage, frame or player. Whatever was made from it lives on.
@@ -725,7 +853,30 @@ ShotlistStatus shotlist_player_view(ShotlistHandle player, struct ShotlistView *
 ShotlistStatus shotlist_player_poll(ShotlistHandle player, struct ShotlistEvent *out);
 
 // The take of the current or last film as TOML: what the game reported, for the command line to replay.
+// Each different text is kept until the player is freed, so use shotlist_player_copy_take() to ask often.
 ShotlistStatus shotlist_player_take(ShotlistHandle player, const char **out);
+
+ShotlistStatus shotlist_player_info(ShotlistHandle player, struct ShotlistPlayerInfo *out);
+
+// If the last event said that a film was finished or skipped, and another followed at once, makes a frame that holds
+// the state that it ended in. No update shows that. Otherwise it returns SHOTLIST_STATUS_EMPTY.
+ShotlistStatus shotlist_player_ending(ShotlistHandle player, ShotlistHandle *out);
+
+// As shotlist_film_viewport(), for the last update's view. In a blend from or to the game, the bars slide.
+ShotlistStatus shotlist_player_viewport(ShotlistHandle player,
+                                        uint32_t width,
+                                        uint32_t height,
+                                        struct ShotlistViewport *out);
+
+// Writes the bytes that the take needs, with its NUL, to `needed`, and copies it to `buffer` if `capacity` is enough.
+ShotlistStatus shotlist_player_copy_take(ShotlistHandle player, char *buffer, size_t capacity, size_t *needed);
+
+// Stacks a quick shot. It has the stage's lens, lights and overlays, and none of its cues, titles or sound. It costs as
+// much as loading the film does. `how` may be null.
+ShotlistStatus shotlist_player_stack_quick(ShotlistHandle player,
+                                           ShotlistHandle stage,
+                                           const struct ShotlistQuickShot *shot,
+                                           const struct ShotlistReel *how);
 
 // Reads the world once, measures the film's models and sounds, and makes a stage that can be sampled or played.
 // `landmarks` may be null if `count` is 0.

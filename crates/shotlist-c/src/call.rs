@@ -10,7 +10,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ShotlistStatus {
     Ok = 0,
-    /// Not an error: there are no more events.
+    /// Not an error: there are no more events, or there is nothing of that kind to give.
     Empty = 1,
     /// A pointer that is needed is null.
     NullPointer = -1,
@@ -137,6 +137,18 @@ pub(crate) unsafe fn size<T>(pointer: *const T, what: &str) -> Result<u32> {
 
 pub(crate) unsafe fn read_sized<T>(pointer: *const T, what: &str) -> Result<T> {
     unsafe { size(pointer, what).and_then(|_| read(pointer, what)) }
+}
+
+/// Fills the start of an array of structs, the first of which gives the size of all. `capacity` is its length.
+pub(crate) unsafe fn fill_array<T>(out: *mut T, capacity: u32, count: usize, make: impl Fn(u32, usize) -> T) -> Result {
+    if count > capacity as usize {
+        return Err(
+            ShotlistStatus::BadArgument.because(format!("there is room for {capacity}, and {count} are needed"))
+        );
+    }
+    let size = if count == 0 { 0 } else { unsafe { size(out, "out") }? };
+    (0..count).for_each(|index| unsafe { out.byte_add(index * size as usize).write_unaligned(make(size, index)) });
+    Ok(())
 }
 
 /// Fills a struct that begins with its size. `make` is given that size, and is not called if it is wrong.

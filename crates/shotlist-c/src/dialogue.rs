@@ -32,6 +32,8 @@ pub struct ShotlistStoryEvent {
     pub actor: i32,
     /// How many items shotlist_player_datum() has for it.
     pub data_count: u32,
+    /// The stage that you started or stacked, whose event this is. `shot` and `actor` are indices into its lists.
+    pub stage: ShotlistHandle,
 }
 
 /// As shotlist_player_poll(), which it stands in for, but with lines, choices and the data of cues.
@@ -60,6 +62,7 @@ pub unsafe extern "C" fn shotlist_player_next(player: ShotlistHandle, out: *mut 
             shot: event.shot as u32,
             actor,
             data_count: state.data.len() as u32,
+            stage: state.player.event_tag(),
         })
     };
     unsafe { fill(out, take) }

@@ -1,9 +1,9 @@
 //! Reading the scene out of a frame, or out of a player.
 
-use crate::call::{call, fill, index_or_none, item, write};
-use crate::handle::with_frame;
+use crate::call::{call, fill, fill_array, index_or_none, item, write};
+use crate::handle::{pace, with_frame};
 use crate::{ShotlistHandle, ShotlistPose, ShotlistStatus, ShotlistView};
-use shotlist::{LightKind, Sky};
+use shotlist::{Frame, LightKind, Sky};
 use std::ffi::c_char;
 
 /// An instant of a film, with the lengths of the lists that change from one to the next.
@@ -18,6 +18,7 @@ pub struct ShotlistFrameInfo {
     pub dissolve: f64,
     pub light_count: u32,
     pub clip_count: u32,
+    /// It is 0 while a player is paused, or playing backwards.
     pub sound_count: u32,
     pub subtitle_count: u32,
     pub visor_mark_count: u32,
@@ -28,6 +29,7 @@ pub struct ShotlistFrameInfo {
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn shotlist_frame_info(frame: ShotlistHandle, out: *mut ShotlistFrameInfo) -> ShotlistStatus {
     let describe = |size| {
+        let is_heard = pace(frame)? > 0.0;
         with_frame(frame, |_, _, frame| {
             Ok(ShotlistFrameInfo {
                 size,
@@ -37,7 +39,7 @@ pub unsafe extern "C" fn shotlist_frame_info(frame: ShotlistHandle, out: *mut Sh
                 dissolve: frame.dissolve,
                 light_count: frame.lights.len() as u32,
                 clip_count: frame.clips.len() as u32,
-                sound_count: frame.sounds.len() as u32,
+                sound_count: if is_heard { frame.sounds.len() as u32 } else { 0 },
                 subtitle_count: frame.subtitles.len() as u32,
                 visor_mark_count: frame.visor.len() as u32,
             })
@@ -85,31 +87,46 @@ pub unsafe extern "C" fn shotlist_frame_actor(
     index: u32,
     out: *mut ShotlistActor,
 ) -> ShotlistStatus {
-    let describe = |size| {
-        with_frame(frame, |_, _, frame| {
-            let actor = item(&frame.actors, index)?;
-            let (screen, surface) = (frame.screen(index as usize), actor.surface);
-            Ok(ShotlistActor {
-                size,
-                visible: actor.visible,
-                held: actor.held,
-                live: actor.live,
-                rig: actor.rig,
-                pose: actor.pose.into(),
-                scale: actor.scale,
-                squeeze: actor.squeeze,
-                in_front: screen.is_some(),
-                screen: screen.unwrap_or_default(),
-                range: frame.range(index as usize),
-                color: surface.color,
-                emission: surface.emission,
-                opacity: surface.opacity,
-                metallic: surface.metallic,
-                roughness: surface.roughness,
-            })
-        })
-    };
+    let describe =
+        |size| with_frame(frame, |_, _, frame| item(&frame.actors, index).map(|_| actor(size, frame, index as usize)));
     unsafe { fill(out, describe) }
+}
+
+/// Every actor at once, which is far quicker for a crowd. Set the `size` of the first of `out`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn shotlist_frame_actors(
+    frame: ShotlistHandle,
+    out: *mut ShotlistActor,
+    capacity: u32,
+) -> ShotlistStatus {
+    call(|| {
+        with_frame(frame, |_, _, frame| unsafe {
+            fill_array(out, capacity, frame.actors.len(), |size, index| actor(size, frame, index))
+        })
+    })
+}
+
+fn actor(size: u32, frame: &Frame, index: usize) -> ShotlistActor {
+    let actor = &frame.actors[index];
+    let (screen, surface) = (frame.screen(index), actor.surface);
+    ShotlistActor {
+        size,
+        visible: actor.visible,
+        held: actor.held,
+        live: actor.live,
+        rig: actor.rig,
+        pose: actor.pose.into(),
+        scale: actor.scale,
+        squeeze: actor.squeeze,
+        in_front: screen.is_some(),
+        screen: screen.unwrap_or_default(),
+        range: frame.range(index),
+        color: surface.color,
+        emission: surface.emission,
+        opacity: surface.opacity,
+        metallic: surface.metallic,
+        roughness: surface.roughness,
+    }
 }
 
 /// A signal's value, by its index in SHOTLIST_LIST_SIGNALS.
@@ -163,6 +180,32 @@ pub unsafe extern "C" fn shotlist_frame_light(
             intensity,
             disc,
         })
+    };
+    unsafe { fill(out, describe) }
+}
+
+/// A spot light's beam. It fades smoothly from the inner angle to the outer.
+#[repr(C)]
+pub struct ShotlistCone {
+    pub size: u32,
+    /// The unit direction in which it shines.
+    pub direction: [f64; 3],
+    /// Degrees from that direction.
+    pub inner: f64,
+    pub outer: f64,
+}
+
+/// The beam of one of those lights, or SHOTLIST_STATUS_EMPTY if it is not a spot light.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn shotlist_frame_light_cone(
+    frame: ShotlistHandle,
+    index: u32,
+    out: *mut ShotlistCone,
+) -> ShotlistStatus {
+    let describe = |size| {
+        let cone = with_frame(frame, |_, _, frame| Ok(item(&frame.lights, index)?.cone))?;
+        let shotlist::Cone { direction, inner, outer, .. } = cone.ok_or_else(|| ShotlistStatus::Empty.because(""))?;
+        Ok(ShotlistCone { size, direction, inner, outer })
     };
     unsafe { fill(out, describe) }
 }
@@ -268,10 +311,10 @@ pub unsafe extern "C" fn shotlist_frame_sound(
     unsafe { fill(out, describe) }
 }
 
-/// How fast one of those sounds plays. Only an effect's differs from 1, with the `speed` of the shot.
+/// How fast one of those sounds plays: a player's rate, times the `speed` of the shot if it is an effect.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn shotlist_frame_sound_rate(frame: ShotlistHandle, index: u32, out: *mut f64) -> ShotlistStatus {
-    crate::call::call(|| unsafe {
-        crate::call::write(out, with_frame(frame, |_, _, frame| Ok(item(&frame.sounds, index)?.rate))?)
+    call(|| unsafe {
+        write(out, pace(frame)? * with_frame(frame, |_, _, frame| Ok(item(&frame.sounds, index)?.rate))?)
     })
 }

@@ -25,6 +25,8 @@ pub(crate) struct PlayerState {
     pub player: Player,
     /// The camera and lens that the player's last update asked for.
     pub view: Option<View>,
+    /// The film's share of that view.
+    pub share: f64,
     /// That of the last event.
     pub data: shotlist::CueData,
 }
@@ -33,6 +35,10 @@ pub(crate) struct Object {
     pub value: Value,
     /// Every text that has been handed out, kept for as long as the handle is.
     texts: Mutex<BTreeMap<String, CString>>,
+    /// The meshes that have been handed out, by their shapes.
+    pub meshes: Mutex<BTreeMap<String, shotlist_scene::Mesh>>,
+    /// Working memory for the poses of models that only play clips.
+    pub poses: Mutex<[shotlist::inspect::BodyPose; 2]>,
 }
 
 static OBJECTS: RwLock<BTreeMap<ShotlistHandle, Arc<Object>>> = RwLock::new(BTreeMap::new());
@@ -43,8 +49,10 @@ pub(crate) unsafe fn create(out: *mut ShotlistHandle, make: impl FnOnce() -> Res
     call(|| {
         present(out, "out")?;
         unsafe { write(out, 0) }?;
-        let (object, handle) =
-            (Object { value: make()?, texts: Mutex::default() }, NEXT.fetch_add(1, Ordering::Relaxed));
+        let (object, handle) = (
+            Object { value: make()?, texts: Mutex::default(), meshes: Mutex::default(), poses: Mutex::default() },
+            NEXT.fetch_add(1, Ordering::Relaxed),
+        );
         OBJECTS.write().unwrap_or_else(PoisonError::into_inner).insert(handle, Arc::new(object));
         unsafe { write(out, handle) }
     })
@@ -120,6 +128,14 @@ impl Object {
     pub fn player_state(&self) -> Result<MutexGuard<'_, PlayerState>> {
         if let Value::Player(player) = &self.value { try_lock(player) } else { self.wrong_kind("a player") }
     }
+}
+
+/// How fast the film that a handle shows is running: 0 for a paused player, and 1 for a frame.
+pub(crate) fn pace(handle: ShotlistHandle) -> Result<f64> {
+    let object = find(handle)?;
+    let Value::Player(_) = object.value else { return Ok(1.0) };
+    let player = &object.player_state()?.player;
+    Ok(if player.is_paused() { 0.0 } else { player.rate() })
 }
 
 /// Calls `at` with the frame that a handle stands for, or with the last frame that a player showed.

@@ -10,6 +10,7 @@
 #![allow(missing_docs, reason = "`size`, and fields named as in the `shotlist` crate, would only clutter the header")]
 
 mod axes;
+mod body;
 mod call;
 mod dialogue;
 mod film;
@@ -17,10 +18,12 @@ mod frame;
 mod handle;
 mod overlay;
 mod player;
+mod queue;
 mod stage;
 mod view;
 
 pub use axes::*;
+pub use body::*;
 pub use call::{ShotlistStatus, shotlist_error, shotlist_version};
 pub use dialogue::*;
 pub use film::*;
@@ -28,5 +31,6 @@ pub use frame::*;
 pub use handle::{ShotlistHandle, shotlist_free};
 pub use overlay::*;
 pub use player::*;
+pub use queue::*;
 pub use stage::*;
 pub use view::*;

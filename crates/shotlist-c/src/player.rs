@@ -54,27 +54,28 @@ pub struct ShotlistReel {
 
 /// Builds the reel that the caller's options describe. `how` may be null.
 unsafe fn reel(stage: ShotlistHandle, how: *const ShotlistReel) -> Result<Reel> {
-    let object = find(stage)?;
-    let stage = object.stage()?;
+    unsafe { played_as(Reel::film(find(stage)?.stage()?), how) }.map(|reel| reel.tagged(stage))
+}
+
+pub(crate) unsafe fn played_as(whole: Reel, how: *const ShotlistReel) -> Result<Reel> {
     if how.is_null() {
-        return Ok(Reel::film(stage));
+        return Ok(whole);
     }
-    let how = unsafe { read_sized(how, "how") }?;
+    let (how, stage) = (unsafe { read_sized(how, "how") }?, &whole.stage().clone());
     let optional = |name: *const c_char, what| (!name.is_null()).then(|| unsafe { text(name, what) }).transpose();
     let unknown = |what, name| ShotlistStatus::NotFound.because(format!("the film has no {what} `{name}`"));
     let reel = match optional(how.shot, "shot")? {
         Some(name) => Reel::shot(stage, name).ok_or_else(|| unknown("shot", name))?,
-        None => Reel::film(stage),
+        None => whole,
     };
     let around = optional(how.around, "around")?;
     if let Some(name) = around.filter(|name| stage.film().actor(name).is_none()) {
         return Err(unknown("actor", name));
     }
-    let blend = |length, what| -> Result<_> {
-        Ok((finite(length, what)? != 0.0).then(|| around.into_iter().fold(Blend::new(length), Blend::around)))
-    };
+    let blend = |length, what| -> Result<_> { Ok((finite(length, what)? != 0.0).then(|| Blend::new(length))) };
     let reel = blend(how.blend_in, "blend_in")?.into_iter().fold(reel, Reel::blend_in);
     let reel = blend(how.blend_out, "blend_out")?.into_iter().fold(reel, Reel::blend_out);
+    let reel = around.into_iter().fold(reel, Reel::around);
     Ok(reel.at_end(choice(&[AtEnd::Finish, AtEnd::Hold, AtEnd::Loop], how.at_end, "ShotlistAtEnd")?))
 }
 
@@ -208,9 +209,9 @@ pub unsafe extern "C" fn shotlist_player_update(
     };
     let update = |size| {
         let object = find(player)?;
-        let PlayerState { player, view, .. } = &mut *object.player_state()?;
+        let PlayerState { player, view, share, .. } = &mut *object.player_state()?;
         let showing = player.update_with_rays(seconds(now, "now")?, cast);
-        *view = showing.view;
+        (*view, *share) = (showing.view, showing.share);
         Ok(ShotlistShowing {
             size,
             has_camera: showing.view.is_some(),
@@ -307,6 +308,7 @@ pub unsafe extern "C" fn shotlist_player_poll(player: ShotlistHandle, out: *mut 
 }
 
 /// The take of the current or last film as TOML: what the game reported, for the command line to replay.
+/// Each different text is kept until the player is freed, so use shotlist_player_copy_take() to ask often.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn shotlist_player_take(player: ShotlistHandle, out: *mut *const c_char) -> ShotlistStatus {
     call(|| {

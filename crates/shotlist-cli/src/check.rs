@@ -1,11 +1,11 @@
 //! `shotlist check`.
 
 mod discover;
-mod versions;
 
 use crate::load::{self, OptionArgs};
 use crate::picture::progress;
 use crate::print::{self, counted};
+use crate::versions::{self, Version};
 use anyhow::ensure;
 use rayon::prelude::*;
 use serde_json::json;
@@ -16,7 +16,6 @@ use std::collections::HashSet;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
-use versions::Version;
 
 /// Films are checked this many at a time for each core, so that findings come out in order and do not pile up.
 const BATCH: usize = 16;

@@ -36,3 +36,5 @@ pub fn relative(file: &Path, folder: &Path) -> anyhow::Result<String> {
     let (file, folder): (std::path::PathBuf, _) = (whole(file)?, whole(folder)?);
     Ok(pathdiff::diff_paths(&file, folder).unwrap_or(file).to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/"))
 }
+
+pub const MODEL_EXTENSIONS: [&str; 5] = ["glb", "gltf", "vrm", "fbx", "obj"];

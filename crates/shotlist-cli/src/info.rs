@@ -1,5 +1,6 @@
 //! `shotlist info`.
 
+use crate::files::MODEL_EXTENSIONS;
 use crate::{load, print};
 use anyhow::anyhow;
 use serde_json::{Value, json};
@@ -10,8 +11,6 @@ use std::collections::HashSet;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
-
-const MODEL_EXTENSIONS: [&str; 5] = ["glb", "gltf", "vrm", "fbx", "obj"];
 
 /// List a model's nodes, clips, morphs, size and standard names, a sound's length and layout, or a script's scenes and speakers
 #[derive(clap::Args)]

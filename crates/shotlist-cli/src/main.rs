@@ -1,12 +1,13 @@
 //! The `shotlist` command: a module for each subcommand, which holds only its arguments and its printing.
 //!
 //! Subcommands never import one another. What they share is in `print`, `parse`, `files`, `output`, `load`, `picture`,
-//! `formats` and `measure`, each of which imports only from those before it.
+//! `versions`, `formats` and `measure`, each of which imports only from those before it.
 
 mod asset;
 mod check;
 mod compare;
 mod completions;
+mod deps;
 mod direct;
 mod export;
 mod files;
@@ -29,6 +30,7 @@ mod schema;
 mod sheet;
 mod studio;
 mod track;
+mod versions;
 mod voices;
 
 use clap::{CommandFactory, Parser, Subcommand};
@@ -59,6 +61,7 @@ enum Command {
     Direct(direct::Args),
     Voices(voices::Args),
     Info(info::Args),
+    Deps(deps::Args),
     Import(import::Args),
     Export(export::Args),
     Asset(asset::Args),
@@ -102,6 +105,7 @@ fn main() -> ExitCode {
         Command::Direct(args) => direct::run(args),
         Command::Voices(args) => voices::run(args),
         Command::Info(args) => info::run(args),
+        Command::Deps(args) => deps::run(args),
         Command::Import(args) => import::run(args),
         Command::Export(args) => export::run(args),
         Command::Asset(args) => asset::run(args),

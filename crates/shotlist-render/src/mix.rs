@@ -127,6 +127,9 @@ impl<'a> Mixer<'a> {
             return None;
         }
         let sound = &self.stage.sounds()[sound];
+        if shotlist::inspect::is_host_id(&sound.file) {
+            return None;
+        }
         let file = self.assets.sound(&sound.file).map_err(|fault| self.note(fault)).ok()?;
         let filter = self.filters.entry(file.rate()).or_insert_with(|| Rc::new(Filter::new(file.rate())));
         Some(Voice::new(&sound.file, file, Rc::clone(filter), sound.offset, sound.looped))

@@ -18,6 +18,8 @@ pub trait Source {
 
     /// A name that is the same for every path to one file, so that it is included once.
     fn identity(&self, path: &Path) -> PathBuf {
+        let (store, path) =
+            path.to_str().and_then(split_store).map_or(("", path), |(store, rest)| (store, Path::new(rest)));
         let mut plain = PathBuf::new();
         for part in path.components() {
             match part {
@@ -26,7 +28,7 @@ pub trait Source {
                 _ => plain.push(part),
             }
         }
-        plain
+        if store.is_empty() { plain } else { format!("{store}{}", plain.display()).into() }
     }
 }
 
@@ -69,7 +71,7 @@ pub fn read_text(source: &dyn Source, path: &Path) -> Result<String, String> {
 
 /// The cause, if a source does not have a model, font or sound.
 pub(crate) fn why_missing(source: &dyn Source, path: &Path) -> Option<String> {
-    if source.exists(path) {
+    if is_host_id(path) || source.exists(path) {
         return None;
     }
     let near_miss = source.read(path).err().and_then(|error| error.downcast::<AnotherCase>().ok());
@@ -108,7 +110,34 @@ impl std::error::Error for AnotherCase {}
 
 /// A path as written in the file `from`. Backslashes separate folders on every platform.
 pub(crate) fn resolve(from: &Path, written: &str) -> PathBuf {
-    from.parent().unwrap_or(Path::new("")).join(written.replace('\\', "/"))
+    if after_scheme(written).is_some() {
+        return written.into();
+    }
+    let written = written.replace('\\', "/");
+    match from.to_str().and_then(split_store) {
+        Some((store, rest)) => {
+            format!("{store}{}{written}", &rest[..rest.rfind('/').map_or(0, |slash| slash + 1)]).into()
+        }
+        None => from.parent().unwrap_or(Path::new("")).join(written),
+    }
+}
+
+/// What follows `name:/`. One letter is a drive, and no scheme.
+fn after_scheme(text: &str) -> Option<&str> {
+    let (scheme, rest) = text.split_once(":/")?;
+    (scheme.len() > 1 && scheme.bytes().all(|letter| letter.is_ascii_alphanumeric() || b"+-_".contains(&letter)))
+        .then_some(rest)
+}
+
+/// The `res://` of a path in one of a game's stores, and the rest. `Path` would take its two slashes for one.
+fn split_store(path: &str) -> Option<(&str, &str)> {
+    let rest = after_scheme(path)?.strip_prefix('/')?;
+    Some(path.split_at(path.len() - rest.len()))
+}
+
+/// Whether a name, such as `event:/vo/line1`, means something only to the game, and so is never opened.
+pub fn is_host_id(name: &Path) -> bool {
+    name.to_str().and_then(after_scheme).is_some_and(|rest| !rest.starts_with('/'))
 }
 
 /// For a path that is not on the disk, a file that is there and differs from it only in letter case.

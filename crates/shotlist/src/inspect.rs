@@ -10,8 +10,8 @@ pub use crate::data::{
 pub use crate::dialogue::USUAL_VOICES;
 pub use crate::kit::parse_length;
 pub use crate::stage::{ChangeTracker, Hit, Person, Scenery};
-pub use shotlist_pose::Mouth;
-pub use shotlist_text::suggest;
+pub use shotlist_pose::{BodyPose, Mouth, Rig, Transform};
+pub use shotlist_text::{is_host_id, suggest};
 
 use crate::actors::role::Role;
 use crate::data::{Frame, IndexedModel, Model, RoleId, find_standard_clip, usual_turn};

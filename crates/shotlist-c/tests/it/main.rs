@@ -3,8 +3,10 @@
 #![allow(unsafe_code, reason = "these tests stand in for C")]
 
 mod axes;
+mod bodies;
 mod misuse;
 mod playing;
+mod queue;
 mod reading;
 
 use shotlist_c::*;

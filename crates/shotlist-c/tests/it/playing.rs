@@ -3,7 +3,7 @@ use ShotlistEventKind::*;
 use std::ffi::c_void;
 use std::ptr::{null, null_mut};
 
-fn update(player: ShotlistHandle, now: f64) -> ShotlistShowing {
+pub fn update(player: ShotlistHandle, now: f64) -> ShotlistShowing {
     got(|out| unsafe { shotlist_player_update(player, now, None, null_mut(), out) })
 }
 

@@ -125,3 +125,16 @@ fn every_command_has_an_example_and_is_completed() {
         assert!(folder.ok(&[command, "--help"]).out.contains("Example") && script.contains(command), "{command}");
     }
 }
+
+#[test]
+fn deps_lists_every_file_of_the_parcel_that_its_film_uses() {
+    let example = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../../examples/parcel");
+    let listed = Folder::with_film("").ok(&["deps", example.to_str().unwrap(), "--json"]).json_lines();
+    let of_kind = |kind: &str| listed.iter().filter(|file| file["kind"] == kind).count();
+    let in_folder = |folder: &str| example.join(folder).read_dir().unwrap().count();
+    assert_eq!(
+        ["film", "script", "model", "voice"].map(of_kind),
+        [3, 2, in_folder("models"), in_folder("voices/en") + in_folder("voices/fr")]
+    );
+    assert!(listed.iter().all(|file| std::path::Path::new(file["path"].as_str().unwrap()).is_file()));
+}

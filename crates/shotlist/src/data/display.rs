@@ -43,6 +43,14 @@ impl Fit {
 }
 
 impl Viewport {
+    /// The same, part of the way there from a game that fills a display of `[width, height]`. `share` is
+    /// [`Showing::share`](crate::Showing::share), so that bars slide in and the field of view does not jump.
+    pub fn partly(self, share: f64, [width, height]: [f64; 2]) -> Self {
+        let whole = glam::DVec4::new(0.0, 0.0, width, height);
+        let [frame, picture] = [self.frame, self.picture].map(|own| whole.lerp(own.into(), share).into());
+        Self { frame, picture }
+    }
+
     /// The pixel position of a mark, measured from the display's top left corner.
     pub fn pixel(&self, [x, y]: [f64; 2]) -> [f64; 2] {
         let [left, top, width, height] = self.frame;

@@ -34,6 +34,7 @@ impl Measurements {
         let (mut taken, mut models, mut sounds) =
             (Self::default(), Vec::from_iter(models), Vec::from_iter(sounds.chain(voices.clone())));
         for files in [&mut models, &mut sounds] {
+            files.retain(|file| !shotlist_text::is_host_id(file));
             files.sort_unstable();
             files.dedup();
         }
@@ -49,7 +50,7 @@ impl Measurements {
             let length = || Ok(world.sound_length(file)?.filter(|length| length.is_finite()));
             taken.sound_lengths.entry(file.to_owned()).or_insert_with(length);
         }
-        for file in voices.filter(|&file| taken.sound_lengths[file].is_ok()) {
+        for file in voices.filter(|&file| taken.sound_lengths.get(file).is_some_and(Result::is_ok)) {
             taken.mouths.entry(file.to_owned()).or_insert_with(|| world.mouth(file));
         }
         taken

@@ -1,8 +1,9 @@
 //! Events waiting to be polled. Runs of them are kept as ranges, so that any number of laps costs the same.
 
 use super::reel::Reel;
-use crate::data::{Event, EventKind};
+use crate::data::{Event, EventKind, Frame};
 use crate::film::Film;
+use crate::stage::Stage;
 use shotlist_math::Time;
 use std::collections::VecDeque;
 use std::ops::Range;
@@ -11,6 +12,10 @@ use std::sync::Arc;
 #[derive(Clone, Debug)]
 enum Item {
     One(Event),
+    /// The events from here on are those of the reel with this tag.
+    Reel(u64),
+    /// The last frame of a reel that another follows at once. Its `Finished` comes next.
+    Ending(Box<(Stage, Frame)>),
     /// The events of a reel that are still to fire: those in `left`, and then all of them for each of `laps`.
     Run {
         events: Arc<[Event]>,
@@ -32,11 +37,22 @@ pub(super) struct EventQueue {
     items: VecDeque<Item>,
     /// What the host has been told is held: each actor's name and index, by name.
     held: Vec<(Arc<str>, usize)>,
+    /// The tag of the reel whose event was polled last, and that reel's last frame if it has just handed over.
+    pub tag: u64,
+    pub ending: Option<Box<(Stage, Frame)>>,
 }
 
 impl EventQueue {
     pub fn push(&mut self, event: Event) {
         self.items.push_back(Item::One(event));
+    }
+
+    pub fn push_reel(&mut self, reel: &Reel) {
+        self.items.push_back(Item::Reel(reel.tag));
+    }
+
+    pub fn push_ending(&mut self, stage: &Stage, frame: &Frame) {
+        self.items.push_back(Item::Ending(Box::new((stage.clone(), frame.clone()))));
     }
 
     pub fn push_run(&mut self, reel: &Reel, left: Range<usize>, laps: u64, backwards: bool) {
@@ -56,9 +72,12 @@ impl EventQueue {
     }
 
     pub fn poll(&mut self) -> Option<Event> {
+        self.ending = None;
         loop {
             match self.items.pop_front()? {
                 Item::One(event) => return Some(event),
+                Item::Reel(tag) => self.tag = tag,
+                Item::Ending(ending) => self.ending = Some(ending),
                 Item::Holds { film, shot, time } => self.change_holds(film.as_ref(), shot, time),
                 Item::Run { events, film, mut left, mut laps, backwards } => {
                     if left.is_empty() && laps > 0 {

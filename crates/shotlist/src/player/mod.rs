@@ -197,6 +197,15 @@ impl Player {
             if let Some(Run { playhead, .. }) = self.run.as_mut().filter(|run| !run.is_open()) {
                 playhead.skip_to(playhead.reel.span()[1], &mut self.events_due);
             }
+            // No update will show this reel's end if another follows.
+            if let Some(run) = self.run.as_mut().filter(|_| !self.queue.is_empty()) {
+                run.record_and_sample(
+                    self.now.unwrap_or_default(),
+                    &self.live_poses,
+                    &mut |_| None,
+                    &mut self.events_due,
+                );
+            }
             self.finish(Outcome::Skipped);
             if let Some(next) = self.queue.pop_front() {
                 self.begin(next, None);
@@ -345,6 +354,22 @@ impl Player {
         self.events_due.poll()
     }
 
+    /// The [tag](Reel::tagged) of the reel that the last polled event belongs to. Its indices are into that reel's film.
+    pub fn event_tag(&self) -> u64 {
+        self.events_due.tag
+    }
+
+    /// The tag of the reel that [`frame`](Self::frame) and [`stage`](Self::stage) belong to.
+    pub fn tag(&self) -> u64 {
+        self.run.as_ref().map_or(0, |run| run.playhead.reel.tag)
+    }
+
+    /// If the last polled event was the `Finished` of a reel that another followed at once, its stage and its last frame,
+    /// which no update shows. Put the game's objects where it has them.
+    pub fn ending(&self) -> Option<(&Stage, &Frame)> {
+        self.events_due.ending.as_deref().map(|(stage, frame)| (stage, frame))
+    }
+
     /// The frame of the last update, up to and including the one that gave the camera back.
     pub fn frame(&self) -> Option<&Frame> {
         self.run.as_ref().filter(|_| !matches!(self.phase, Phase::Idle)).map(|run| &run.frame)
@@ -368,14 +393,18 @@ impl Player {
     }
 
     fn begin(&mut self, reel: Reel, from: Option<View>) {
+        self.events_due.push_reel(&reel);
         self.run = Some(Run::new(reel, from, self.rate < 0.0));
         (self.phase, self.cut, self.outcome, self.share_before) = (Phase::Playing, true, None, self.showing.share);
     }
 
     fn finish(&mut self, outcome: Outcome) {
-        let (Some(Run { playhead, .. }), Phase::Playing) = (&self.run, self.phase) else { return };
+        let (Some(Run { playhead, frame, .. }), Phase::Playing) = (&self.run, self.phase) else { return };
         let (reel, time) = (&playhead.reel, playhead.position);
         self.events_due.push_holds(None, reel.shot_at(time), time);
+        if !self.queue.is_empty() {
+            self.events_due.push_ending(&reel.stage, frame);
+        }
         self.events_due.push(Event::new(EventKind::Finished(outcome), reel.name.clone(), time, reel.shot_at(time)));
         let from = self.showing.view.or(self.gameplay);
         self.phase =
@@ -445,6 +474,9 @@ impl Player {
                 *winding = mix.winding;
                 // The frame is seen from this view too, so that whatever rides the camera stays with it.
                 run.sample(Some(ViewMix { other: view, share: 0.0, around: None, winding: None }));
+                if self.outcome == Some(Outcome::Skipped) {
+                    run.lift_fades();
+                }
                 Some(view)
             }
             _ => {

@@ -21,6 +21,7 @@ pub struct Reel {
     pub(super) at_end: AtEnd,
     /// Whether it is a whole film, and so waits at that film's choices.
     pub(super) is_whole: bool,
+    pub(super) tag: u64,
 }
 
 /// What a reel does when it reaches its end.
@@ -60,6 +61,7 @@ impl Reel {
             blend_out: blend(film.plan.blend_out),
             at_end: AtEnd::Finish,
             is_whole: true,
+            tag: 0,
         }
     }
 
@@ -115,6 +117,16 @@ impl Reel {
     /// The same, left by this blend to the game's camera, however it ends.
     pub fn blend_out(self, blend_out: Blend) -> Self {
         Self { blend_out, ..self }
+    }
+
+    /// The same, with both its blends swinging around an actor.
+    pub fn around(self, actor: &str) -> Self {
+        Self { blend_in: self.blend_in.around(actor), blend_out: self.blend_out.around(actor), ..self }
+    }
+
+    /// The same, with a number of the host's own, by which the player says whose frame and whose events it is giving.
+    pub fn tagged(self, tag: u64) -> Self {
+        Self { tag, ..self }
     }
 
     /// The same, with another ending.

@@ -110,6 +110,14 @@ impl Run {
         );
     }
 
+    /// A film that ends in a fade has not shown it if it is skipped, so the blend back must not come out of that.
+    pub fn lift_fades(&mut self) {
+        let effects = self.stage.film().effects().iter().zip(&mut self.frame.effects);
+        effects
+            .filter(|(name, _)| ["blackout", "whiteout"].contains(&name.as_str()))
+            .for_each(|(_, fade)| fade.value = 0.0);
+    }
+
     /// Records the game's state at the playhead, and samples the frame.
     pub fn record_and_sample(
         &mut self,

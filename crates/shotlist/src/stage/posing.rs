@@ -1,5 +1,6 @@
 //! The pose of each model whose nodes the film moves itself. It is worked out once for an instant, when first needed.
 
+use super::Stage;
 use super::prepared::{MeasuredBody, Prepared};
 use super::sampler::ShotSampler;
 use crate::acting::{ACTION_CLOCK, Acting, Axes, gaze, reach};
@@ -202,6 +203,26 @@ impl ShotSampler<'_> {
         gaze::apply(&acting.looks, self, body, &axes, usual_head, 1.0 - gesture);
         reach::apply(&acting.reaches, self, anatomy, body, &axes);
         self.work.body_poses[index].pose = pose;
+    }
+}
+
+impl Stage {
+    /// The nodes and morph targets of a body, if it is a model that the world has measured.
+    #[doc(hidden)]
+    pub fn rig(&self, body: usize) -> Option<&Rig> {
+        self.prepared.bodies.get(body)?.model.as_ref()?.model.rig().map(|rig| &**rig)
+    }
+
+    /// The pose of an actor's model in a frame, however it is moved. `room` is working memory.
+    #[doc(hidden)]
+    pub fn whole_pose<'a>(&self, frame: &'a Frame, actor: usize, room: &'a mut [BodyPose; 2]) -> Option<&'a BodyPose> {
+        frame.body_pose(actor).or_else(|| {
+            let (body, [spare, pose]) = (self.prepared.bodies.get(frame.actors[actor].body?)?, room);
+            let model = body.model.as_ref()?;
+            mix(model, model.model.rig()?, frame.clips_of(actor), spare, pose);
+            pose.hidden.clone_from(&body.hidden);
+            Some(&*pose)
+        })
     }
 }
 

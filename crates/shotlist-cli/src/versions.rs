@@ -1,4 +1,4 @@
-//! The versions of a film that `check --every` tries.
+//! The versions of a film: its languages, castings and places.
 
 use shotlist::{Film, Options};
 
