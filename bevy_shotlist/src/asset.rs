@@ -100,6 +100,13 @@ impl AssetLoader for FilmLoader {
         let mut models = HashMap::new();
         for body in film.bodies() {
             if let Shape::Model { file } = &body.shape {
+                if shotlist::inspect::is_host_id(file) {
+                    return Err(format!(
+                        "Bevy has no use for the id {}; name a file, or give the actor no model",
+                        file.display()
+                    )
+                    .into());
+                }
                 models.insert(file.clone(), cx.load(files::asset_path(file, cx)));
             }
         }

@@ -43,6 +43,8 @@ impl Body {
             let handle = world.resource::<Assets<SurfaceMaterial>>().reserve_handle();
             let mut part = world.entity_mut(part);
             part.get_mut::<Camera>().into_iter().for_each(|mut camera| camera.is_active = false);
+            // The preview and the checks know only the film's own lights.
+            part.remove::<(PointLight, SpotLight, DirectionalLight)>();
             if part.insert(scene.layers.clone()).contains::<Mesh3d>() {
                 let own = part.take::<MeshMaterial3d<StandardMaterial>>();
                 let part = part.insert(MeshMaterial3d(handle.clone())).id();
@@ -127,7 +129,8 @@ fn spawn_model(world: &mut World, model: &Handle<Gltf>, parent: Entity) -> Resul
     })?;
     for &entity in spawned.values() {
         if world.get::<Transform>(entity).is_some() && world.get::<ChildOf>(entity).is_none() {
-            world.entity_mut(entity).insert(ChildOf(parent));
+            // The body's own turn faces it forward, so it must not have that of `rotate_scene_entity` too.
+            world.entity_mut(entity).insert((ChildOf(parent), Transform::IDENTITY));
         }
     }
     Ok(())

@@ -122,8 +122,9 @@ impl Cast {
             } else if let Some((entity, scale)) = named {
                 let body = state.body.map(|body| &film.bodies()[body]);
                 let model = body.filter(|body| matches!(body.shape, Shape::Model { .. }));
-                let turn = model.filter(|_| world.get::<WorldAssetRoot>(entity).is_some());
-                let turn = turn.map_or(DQuat::IDENTITY, |body| DQuat::from_array(body.turn));
+                let turn = model.zip(world.get::<WorldAssetRoot>(entity)).map_or(DQuat::IDENTITY, |(body, scene)| {
+                    DQuat::from_array(body.turn) * loaders_turn(world, scene).unwrap_or_default().inverse()
+                });
                 let visibility = world.get(entity).copied();
                 let borrowed =
                     Borrowed { scale, visibility, turn, skeleton: None, graph: default(), uses_graph: false };
@@ -272,4 +273,14 @@ impl Spawned {
 
 fn turned(pose: &Pose, turn: DQuat) -> Pose {
     Pose::new(pose.position, (DQuat::from_array(pose.rotation) * turn).to_array())
+}
+
+/// The turn that Bevy's loader has given a scene, if the game has set `rotate_scene_entity`.
+fn loaders_turn(world: &World, scene: &WorldAssetRoot) -> Option<DQuat> {
+    let scene = &world.resource::<Assets<WorldAsset>>().get(&scene.0)?.world;
+    let root = scene
+        .iter_entities()
+        .filter(|entity| !entity.contains::<ChildOf>())
+        .find_map(|root| root.get::<Transform>())?;
+    Some(root.rotation.as_dquat())
 }

@@ -2,7 +2,7 @@
 
 use crate::asset::LoadedFilm;
 use crate::placement::{quat, with_descendants};
-use crate::scene::{narrow, set, shown};
+use crate::scene::{insert, narrow, set, shown};
 use bevy::gltf::GltfNode;
 use bevy::mesh::morph::MorphWeights;
 use bevy::prelude::*;
@@ -24,43 +24,75 @@ impl<Name: Into<String>> FromIterator<(Name, AnimationNodeIndex)> for Clips {
     }
 }
 
-/// Holds the game's `AnimationPlayer` while the film has put its own in its place.
+/// Holds the game's animation while the film has put its own in its place.
 #[derive(Default)]
-pub(crate) struct GraphOverride(Option<(Entity, AnimationPlayer)>);
+pub(crate) struct GraphOverride(Option<Box<Borrowed>>);
+
+struct Borrowed {
+    entity: Entity,
+    player: AnimationPlayer,
+    /// Left in place, it would set the weights back on every frame.
+    transitions: Option<AnimationTransitions>,
+    graph: Option<AnimationGraphHandle>,
+    /// A player has one time for each node. To fade a clip into itself, this copy of the graph has a twin of each.
+    doubled: Option<AnimationGraphHandle>,
+    twins: HashMap<AnimationNodeIndex, AnimationNodeIndex>,
+}
+
+impl Borrowed {
+    fn take(world: &mut World, actor: Entity, nodes: &Clips) -> Option<Self> {
+        let has_player = |part| Some((part, world.get::<AnimationPlayer>(part)?.clone()));
+        let (entity, player) = with_descendants(world, actor).into_iter().find_map(has_player)?;
+        let (graph, mut twins) = (world.get::<AnimationGraphHandle>(entity).cloned(), HashMap::new());
+        let copy = graph.as_ref().and_then(|graph| world.resource::<Assets<AnimationGraph>>().get(graph).cloned());
+        let doubled = copy.map(|mut copy| {
+            for &node in nodes.0.values() {
+                let parent = copy.nodes().find(|&parent| copy.graph.contains_edge(parent, node));
+                if let Some((parent, own)) = parent.zip(copy.get(node).cloned()) {
+                    let twin = copy.graph.add_node(own);
+                    copy.add_edge(parent, twin);
+                    twins.insert(node, twin);
+                }
+            }
+            AnimationGraphHandle(world.add_asset(copy))
+        });
+        Some(Self { entity, player, transitions: world.entity_mut(entity).take(), graph, doubled, twins })
+    }
+}
 
 impl GraphOverride {
     /// Holds the actor's animation graph at the times and weights of `clips`. Returns false if it has no [`Clips`].
     pub fn play(&mut self, world: &mut World, actor: Entity, film: &Film, clips: &[ClipState]) -> bool {
-        let Some(Clips(nodes)) = world.get(actor) else { return false };
+        let Some(nodes) = world.get::<Clips>(actor).cloned() else { return false };
         if clips.is_empty() {
             self.release(world);
             return true;
         }
-        let find = || {
-            with_descendants(world, actor)
-                .into_iter()
-                .find_map(|part| Some((part, world.get::<AnimationPlayer>(part)?.clone())))
-        };
-        self.0 = self.0.take().or_else(find);
-        let Some((entity, _)) = self.0 else { return true };
-        let mut player = AnimationPlayer::default();
+        self.0 = self.0.take().or_else(|| Borrowed::take(world, actor, &nodes).map(Box::new));
+        let Some(borrowed) = &self.0 else { return true };
+        let (mut player, mut graph) = (AnimationPlayer::default(), &borrowed.graph);
         for clip in clips {
-            let Some(&node) = nodes.get(&film.clips()[clip.name]) else {
+            let Some(&node) = nodes.0.get(&film.clips()[clip.name]) else {
                 warn_once!(
                     "a film plays the clip `{}`, which its actor's Clips does not name",
                     film.clips()[clip.name]
                 );
                 continue;
             };
-            player.play(node).set_seek_time(clip.time as f32).set_weight(clip.weight as f32).pause();
+            let twin = borrowed.twins.get(&node).filter(|_| player.is_playing_animation(node));
+            graph = twin.map_or(graph, |_| &borrowed.doubled);
+            player.play(*twin.unwrap_or(&node)).set_seek_time(clip.time as f32).set_weight(clip.weight as f32).pause();
         }
-        crate::scene::insert(world, entity, player);
+        insert(world, borrowed.entity, player);
+        graph.iter().for_each(|graph| set(world, borrowed.entity, graph.clone()));
         true
     }
 
     pub fn release(&mut self, world: &mut World) {
-        if let Some((entity, player)) = self.0.take() {
-            crate::scene::insert(world, entity, player);
+        if let Some(Borrowed { entity, player, transitions, graph, .. }) = self.0.take().map(|boxed| *boxed) {
+            insert(world, entity, player);
+            transitions.into_iter().for_each(|transitions| insert(world, entity, transitions));
+            graph.into_iter().for_each(|graph| set(world, entity, graph));
         }
     }
 }

@@ -106,6 +106,11 @@ impl Overlay {
 
         let mut marks = visor(scene);
         let lettering = self.0.lay_out(world, scene);
+        if marks.len() + lettering.len() > MARKS {
+            warn_once!(
+                "a film shows more than {MARKS} visor marks and pieces of text at once, and the rest are left out"
+            );
+        }
         marks.truncate(MARKS.saturating_sub(lettering.len()));
         let visor = marks.len() as u32;
         marks.extend(lettering.into_iter().take(MARKS));

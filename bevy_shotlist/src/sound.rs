@@ -42,7 +42,7 @@ impl Decodable for Excerpt {
     type Decoder = Samples;
 
     fn decoder(&self) -> Samples {
-        let file = self.files.sound(&self.file).ok();
+        let file = self.files.sound(&self.file).inspect_err(|error| warn!("{error}")).ok();
         let rate = file.as_ref().and_then(|file| SampleRate::new(file.rate())).unwrap_or(SampleRate::MIN);
         let next = 2 * (self.from * f64::from(rate.get())).round() as usize;
         let mut samples = Samples { excerpt: self.clone(), file, rate, packet: Vec::new(), next };
@@ -60,7 +60,7 @@ impl Samples {
             self.next -= 2 * self.packet.len();
             rewound &= self.packet.is_empty();
             self.packet.clear();
-            if !self.file.as_mut()?.read(&mut self.packet).ok()? {
+            if !self.file.as_mut()?.read(&mut self.packet).inspect_err(|error| warn!("{error}")).ok()? {
                 let again = self.excerpt.looped && !std::mem::replace(&mut rewound, true);
                 self.file = again.then(|| self.excerpt.files.sound(&self.excerpt.file).ok()).flatten();
             }
@@ -139,7 +139,7 @@ impl Sounds {
                         sink.pause();
                     }
                 }
-            } else if speed > 0.0 {
+            } else if speed > 0.0 && !shotlist::inspect::is_host_id(&sound.file) {
                 // A sound that is only just due plays from its beginning, so that its attack is not cut off.
                 let late = Some(now - sound.start.seconds()).filter(|&late| late < 0.4 * DRIFT);
                 let from = late.map_or(state.position, |_| sound.offset);

@@ -2,10 +2,12 @@ use crate::*;
 use bevy::animation::animation_curves::{AnimatableCurve, AnimatableKeyframeCurve};
 use bevy::animation::{AnimatedBy, AnimationTargetId, animated_field};
 
-/// One triangle on a node that the clip `rise` lifts by 4 m in 2 s.
+/// One triangle and a lamp, on a node that the clip `rise` lifts by 4 m in 2 s.
 const MODEL: &str = r#"{
   "asset": { "version": "2.0" }, "scene": 0, "scenes": [{ "nodes": [0] }],
-  "nodes": [{ "name": "arm", "mesh": 0 }], "meshes": [{ "primitives": [{ "attributes": { "POSITION": 0 } }] }],
+  "extensionsUsed": ["KHR_lights_punctual"], "extensions": { "KHR_lights_punctual": { "lights": [{ "type": "point" }] } },
+  "nodes": [{ "name": "arm", "mesh": 0, "extensions": { "KHR_lights_punctual": { "light": 0 } } }],
+  "meshes": [{ "primitives": [{ "attributes": { "POSITION": 0 } }] }],
   "animations": [{ "name": "rise", "samplers": [{ "input": 1, "output": 2 }],
                    "channels": [{ "sampler": 0, "target": { "node": 0, "path": "translation" } }] }],
   "buffers": [{ "uri": "robot.bin", "byteLength": 68 }], "bufferViews": [{ "buffer": 0, "byteLength": 68 }],
@@ -34,9 +36,30 @@ fn a_spawned_model_is_turned_and_posed_from_its_first_frame() {
 }
 
 #[test]
-fn a_bound_actor_plays_the_games_own_graph_which_is_then_put_back() {
-    let mut game =
-        with_robot("actors.hero = { model = 'robot.gltf', clips = 'rise' }\nshots = [{ name = 'a', length = 3 }]");
+fn a_model_is_turned_once_however_the_game_loads_it_and_a_spawned_ones_lamps_are_off() {
+    for (setting, is_bound) in [("", true), (ROTATED, true), (ROTATED, false)] {
+        let mut game = with_robot(&format!(
+            "{setting}\nactors.robot = {{ model = 'robot.gltf', clips = 'rise' }}\nshots = [{{ name = 'a', length = 2 }}]"
+        ));
+        if is_bound {
+            let scene = WorldAssetRoot(game.app.world().load_asset("robot.gltf#Scene0"));
+            game.spawn((Name::new("robot"), scene));
+            game.wait_for(|game| !game.all::<Mesh3d>().is_empty());
+        }
+        game.play(|film| film);
+        game.run(0.5);
+        let world = game.app.world_mut();
+        let (arm, _) = world.query::<(Entity, &Name)>().iter(world).find(|(_, name)| name.as_str() == "arm").unwrap();
+        near(game.position(arm), [0.0, 1.0, -1.0]);
+        assert_eq!(game.all::<PointLight>().len(), usize::from(is_bound));
+    }
+}
+
+/// A game whose hero has a graph of its own, in which `rise` moves an arm along X at 4 m a second.
+fn with_graph(clips: &str) -> (Game, [Entity; 2], AnimationNodeIndex) {
+    let mut game = with_robot(&format!(
+        "actors.hero = {{ model = 'robot.gltf', clips = {clips} }}\nshots = [{{ name = 'a', length = 3 }}]"
+    ));
     let (target, mut clip) = (AnimationTargetId::from_name(&Name::new("arm")), AnimationClip::default());
     let keys = AnimatableKeyframeCurve::new([(0.0, Vec3::ZERO), (2.0, 8.0 * Vec3::X)]).unwrap();
     clip.add_curve_to_target(target, AnimatableCurve::new(animated_field!(Transform::translation), keys));
@@ -46,6 +69,26 @@ fn a_bound_actor_plays_the_games_own_graph_which_is_then_put_back() {
     let hero = game.spawn((Name::new("hero"), Transform::IDENTITY, AnimationPlayer::default(), graph, clips));
     let arm = game.spawn((Transform::IDENTITY, target, AnimatedBy(hero), ChildOf(hero)));
     game.run(0.25);
+    (game, [hero, arm], rise)
+}
+
+#[test]
+fn a_clip_fades_into_itself_whatever_the_games_transitions_want() {
+    let (mut game, [hero, arm], rise) = with_graph("[{ clip = 'rise' }, { clip = 'rise', at = 1, fade = 1 }]");
+    let (mut transitions, graph) = (AnimationTransitions::new(), game.all::<AnimationGraphHandle>());
+    transitions.play(&mut AnimationPlayer::default(), rise, Duration::ZERO);
+    game.app.world_mut().entity_mut(hero).insert(transitions);
+    game.play(|film| film);
+    game.run(1.5);
+    near(game.position(arm), [0.5 * (6.0 + 2.0), 0.0, 0.0]);
+    game.director().stop();
+    game.run(0.25);
+    assert!(game.get::<AnimationTransitions>(hero).is_some() && game.all::<AnimationGraphHandle>() == graph);
+}
+
+#[test]
+fn a_bound_actor_plays_the_games_own_graph_which_is_then_put_back() {
+    let (mut game, [hero, arm], rise) = with_graph("'rise'");
     game.play(|film| film);
     game.run(2.5);
     near(game.position(arm), [2.0, 0.0, 0.0]);

@@ -20,6 +20,9 @@ use std::time::Duration;
 const STEP: Duration = Duration::from_millis(125);
 const DISPLAY: Vec2 = Vec2::new(800.0, 600.0);
 
+/// A film with this comment is played by a game that has Bevy turn its models round.
+const ROTATED: &str = "# rotate_scene_entity";
+
 #[derive(Resource, Default)]
 struct Observed(Vec<CutsceneEvent>);
 
@@ -45,6 +48,13 @@ impl Game {
             .set(AssetPlugin { file_path, watch_for_changes_override: Some(true), ..default() })
             .set(WindowPlugin { primary_window: None, exit_condition: ExitCondition::DontExit, ..default() })
             .set(RenderPlugin { render_creation: WgpuSettings { backends: None, ..default() }.into(), ..default() })
+            .set(bevy::gltf::GltfPlugin {
+                convert_coordinates: bevy::gltf::convert_coordinates::GltfConvertCoordinates {
+                    rotate_scene_entity: film.contains(ROTATED),
+                    ..default()
+                },
+                ..default()
+            })
             .disable::<bevy::winit::WinitPlugin>()
             .disable::<bevy::log::LogPlugin>();
         let mut app = App::new();
