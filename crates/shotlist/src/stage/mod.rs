@@ -25,6 +25,7 @@ mod sampler;
 mod scenery;
 mod sequences;
 mod shortcuts;
+mod takeover;
 mod tracker;
 
 pub use person::Person;

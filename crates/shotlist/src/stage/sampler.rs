@@ -94,7 +94,7 @@ pub(crate) struct ShotSampler<'a> {
     pub(super) plan: &'a Plan,
     pub(super) prepared: &'a Prepared,
     history: &'a History,
-    recording: Option<&'a Recording>,
+    pub(super) recording: Option<&'a Recording>,
     pub(super) shot: &'a ShotPlan,
     framing: Option<&'a Framing>,
     /// The camera and lens of the other film that this shot shows.
@@ -180,6 +180,9 @@ impl<'a> ShotSampler<'a> {
         if role.appearance.acting.is_some() {
             role.travelling_clips().for_each(|clips| found.position += self.root_travel(id, clips));
         }
+        if let Some((from, share)) = self.taken_from(id) {
+            found.position = DVec3::from(from.position).lerp(found.position, share);
+        }
         found.position = bounded(found.position);
         found
     }
@@ -217,7 +220,9 @@ impl<'a> ShotSampler<'a> {
             (None, _) => self.default_aim(id),
         };
         let rotation = role.position.form.attitude().map_or(rotation, |attitude| attitude.over(rotation, self));
-        self.turned(id, rotation)
+        let rotation = self.turned(id, rotation);
+        self.taken_from(id)
+            .map_or(rotation, |(from, share)| from.mix(&Pose::new(from.position, rotation), share).rotation)
     }
 
     /// An aim with the role's own `attitude` and `half_turn`.

@@ -107,3 +107,28 @@ fn the_game_can_tell_when_a_line_is_over_and_why_one_is_refused() {
     player.update(seconds(501.0));
     assert!(!player.is_speaking() && player.is_busy());
 }
+
+#[test]
+fn a_live_actor_is_eased_to_its_mark_over_the_blend_of_a_shot_that_takes_it() {
+    let taking = "{ name = 'b', length = 3, blend = { length = 2, ease = 'linear' }, actors.hero = { live = false, position = [4, 0, 0], aim.yaw = 80 } }";
+    for (before, start) in [("", 0.0), ("{ name = 'a', length = 1 }, ", 1.0)] {
+        let stage = stage(&format!("actors.hero.live = true\nshots = [{before}{taking}]"));
+        let (mut player, mut pose, mut shown) = (Player::new(), Pose::at([0.0, 0.0, 8.0]), Vec::new());
+        player.set_gameplay(Default::default());
+        player.start(&stage);
+        for now in (0..12).map(|update| f64::from(update) / 4.0) {
+            // A game reports wherever the film has put it.
+            player.report("hero", seconds(now), pose).unwrap();
+            player.update(seconds(now));
+            shown.push(player.frame().unwrap().clone());
+            pose = player.frame().unwrap().actors[0].pose;
+            let share = (0.5 * (now - start)).clamp(0.0, 1.0);
+            crate::near(pose.position, [4.0 * share, 0.0, 8.0 * (1.0 - share)], 1e-9);
+            crate::near([shotlist_math::rotation::to_angles(pose.rotation)[0]], [80.0 * share], 1e-6);
+        }
+        let replay = stage.with_take(player.take().unwrap()).unwrap();
+        for frame in shown {
+            assert_eq!(crate::at(&replay, frame.time.seconds()).actor("hero").pose, frame.actors[0].pose);
+        }
+    }
+}
