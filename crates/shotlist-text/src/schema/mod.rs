@@ -107,6 +107,14 @@ impl Schema {
                 form.also.iter().for_each(|also| self.visit(Ty::Table(also), found));
                 form.keys.iter().for_each(|key| self.visit(key.ty, found));
             }
+            Ty::Table(form) => {
+                let keys = |form: &Form| Vec::from_iter(form.keys.iter().map(|key| key.name));
+                debug_assert!(
+                    found.iter().all(|known| known.name != form.name || keys(known) == keys(form)),
+                    "two tables are called {}",
+                    form.name
+                );
+            }
             Ty::Track(_) => self.visit(Ty::Table(self.track), found),
             Ty::List(inner) | Ty::Named(inner) => self.visit(*inner, found),
             Ty::Any(_) | Ty::Tables(_) => ty.choices().into_iter().for_each(|choice| self.visit(choice, found)),

@@ -14,7 +14,7 @@ form! { SCRIPT "Script", "One scene of a script." {
     "scene": Any(&[Number, Text]) => "Its number, its heading, or a part of that which no other has. Default: the whole script. In Yarn, the node to start at: by default `Start`, or the first that has lines.",
 }}
 
-form! { SPOKEN_LINE "Line", "One line of dialogue. It is its own sound and subtitle." {
+form! { SPOKEN_LINE "Spoken line", "One line of dialogue. It is its own sound and subtitle." {
     "id": Text => "Gives the moments `<id>.start` and `<id>.end`, and names its recording. With the id of a script's line, this amends that line. Default: one made from its speaker and its words.",
     "who": Text => "The actor who says it, in any letter case.",
     "to": Text => "The actor that it is said to. Default: whoever spoke last, or else whoever speaks next.",
