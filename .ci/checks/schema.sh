@@ -14,5 +14,6 @@ films = [path for path in pathlib.Path("examples").glob("*/*.toml") if path.name
 for path in films:
     validator.validate(tomllib.loads(path.read_text(encoding="utf-8")))
 assert films and not validator.is_valid({"format": 1, "lens": {"fob": 45}})
+assert [validator.is_valid({"actors": {"a": {"scale": text}}}) for text in ["{size}", "big"]] == [True, False]
 print(f"{len(films)} files fit the schema")
 '

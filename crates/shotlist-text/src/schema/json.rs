@@ -45,10 +45,11 @@ fn schema(ty: Ty, format: &Schema) -> String {
         |item, n| format!("{{\"type\": \"array\", \"items\": {}, \"minItems\": {n}, \"maxItems\": {n}}}", schema(item));
     match ty {
         Ty::Text => r#"{"type": "string"}"#.to_owned(),
-        Ty::Flag => r#"{"type": "boolean"}"#.to_owned(),
-        Ty::Number => r#"{"type": "number"}"#.to_owned(),
+        // A parameter may stand for either.
+        Ty::Flag => r#"{"type": ["boolean", "string"], "pattern": "^[{].+[}]$"}"#.to_owned(),
+        Ty::Number => r#"{"type": ["number", "string"], "pattern": "^[{].+[}]$"}"#.to_owned(),
         Ty::Length | Ty::Moment | Ty::Duration => r#"{"type": ["number", "string"]}"#.to_owned(),
-        Ty::Color => any(vec![r##"{"type": "string", "pattern": "^#"}"##.to_owned(), array(Ty::Number, 3)]),
+        Ty::Color => any(vec![r##"{"type": "string", "pattern": "^[#{]"}"##.to_owned(), array(Ty::Number, 3)]),
         Ty::Point => array(Ty::Length, 3),
         Ty::Numbers(count) => array(Ty::Number, count),
         Ty::Curve => any(vec![
