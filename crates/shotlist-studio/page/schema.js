@@ -54,7 +54,7 @@ export function describe(path) {
     /** Whether whatever is typed is text. */
     plain: only((form) => form.type === "string" || form.enum),
     /** Every value, where they can be listed. */
-    choices: only((form) => form.enum || form.type === "boolean")
+    choices: only((form) => form.enum || form.type?.includes("boolean"))
       ? [...new Set(all.flatMap((form) => form.enum ?? ["true", "false"]))]
       : null,
     isTable: only((form) => form.properties),
