@@ -143,10 +143,13 @@ test("guides, paths and the reference lie where they should", async (t) => {
 
   await page.getByRole("button", { name: "Overlays" }).click();
   await page.getByLabel("Safe areas").check();
-  const [gate, safe] = await Promise.all(
-    ["#gate", ".title-safe"].map((selector) => page.locator(selector).boundingBox()),
-  );
-  assert.ok(Math.abs(safe.width / gate.width - 0.9) < 0.01);
+  // The guides are drawn again when the next picture comes.
+  await eventually(async () => {
+    const [gate, safe] = await Promise.all(
+      ["#gate", ".title-safe"].map((selector) => page.locator(selector).boundingBox()),
+    );
+    assert.ok(Math.abs(safe.width / gate.width - 0.9) < 0.01);
+  });
 });
 
 test("a film of a thousand shots opens, zooms and edits at its far end", async (t) => {
