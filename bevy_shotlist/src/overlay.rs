@@ -115,10 +115,9 @@ impl Overlay {
         let visor = marks.len() as u32;
         marks.extend(lettering.into_iter().take(MARKS));
 
-        let [left, top, width, height] = viewport.picture;
-        let whole = DVec4::new(0.0, 0.0, scene.display.size.x.into(), scene.display.size.y.into());
+        let [left, top, width, height] = viewport.partly(scene.presence, scene.display.size.as_dvec2().into()).picture;
         let finish = Finish {
-            picture: whole.lerp(DVec4::new(left, top, left + width, top + height), scene.presence).round().as_vec4(),
+            picture: DVec4::new(left, top, left + width, top + height).round().as_vec4(),
             flash,
             spike,
             halo_from_pixel: halo_axes(ahead, up) * ray_from_pixel,

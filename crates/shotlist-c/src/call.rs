@@ -113,6 +113,10 @@ pub(crate) unsafe fn text<'a>(pointer: *const c_char, what: &str) -> Result<&'a 
     text.map_err(|_| ShotlistStatus::BadArgument.because(format!("`{what}` is not UTF-8")))
 }
 
+pub(crate) unsafe fn optional_text<'a>(pointer: *const c_char, what: &str) -> Result<Option<&'a str>> {
+    (!pointer.is_null()).then(|| unsafe { text(pointer, what) }).transpose()
+}
+
 pub(crate) unsafe fn read<T>(pointer: *const T, what: &str) -> Result<T> {
     present(pointer, what)?;
     Ok(unsafe { pointer.read_unaligned() })

@@ -1,6 +1,6 @@
 //! Choices, live lines, and what cues carry.
 
-use crate::call::{Failure, fill, finite, index_or_none, item, read_sized, text};
+use crate::call::{Failure, fill, finite, index_or_none, item, optional_text, read_sized, text};
 use crate::handle::find;
 use crate::player::{released_kind, try_with_player, with_player};
 use crate::{ShotlistHandle, ShotlistStatus};
@@ -188,17 +188,15 @@ pub struct ShotlistLine {
 pub unsafe extern "C" fn shotlist_player_say(player: ShotlistHandle, line: *const ShotlistLine) -> ShotlistStatus {
     try_with_player(player, |player| {
         let given = unsafe { read_sized(line, "line") }?;
-        let optional =
-            |pointer: *const c_char, what| (!pointer.is_null()).then(|| unsafe { text(pointer, what) }).transpose();
         let (words, seconds) = (
             unsafe { text(given.text, "text") }?,
             Some(finite(given.seconds, "seconds")?).filter(|&seconds| seconds > 0.0),
         );
-        let line =
-            optional(given.who, "who")?.map_or_else(|| LiveLine::off_screen(words), |who| LiveLine::new(who, words));
-        let line = optional(given.to, "to")?.into_iter().fold(line, LiveLine::to);
-        let line = optional(given.id, "id")?.into_iter().fold(line, LiveLine::id);
-        let line = match (optional(given.voice, "voice")?, seconds) {
+        let line = unsafe { optional_text(given.who, "who") }?
+            .map_or_else(|| LiveLine::off_screen(words), |who| LiveLine::new(who, words));
+        let line = unsafe { optional_text(given.to, "to") }?.into_iter().fold(line, LiveLine::to);
+        let line = unsafe { optional_text(given.id, "id") }?.into_iter().fold(line, LiveLine::id);
+        let line = match (unsafe { optional_text(given.voice, "voice") }?, seconds) {
             (Some(voice), Some(seconds)) => line.voice(voice, seconds),
             (Some(_), None) => {
                 return Err(ShotlistStatus::BadArgument.because("a line with a `voice` needs its `seconds`"));

@@ -1,6 +1,8 @@
 //! Playing films by the game's clock.
 
-use crate::call::{Failure, Result, call, choice, fill, finite, index_or_none, read, read_sized, seconds, text, write};
+use crate::call::{
+    Failure, Result, call, choice, fill, finite, index_or_none, optional_text, read, read_sized, seconds, text, write,
+};
 use crate::handle::{PlayerState, Value, create, find};
 use crate::{ShotlistHandle, ShotlistPose, ShotlistStatus, ShotlistView};
 use shotlist::{AtEnd, Blend, EventKind, Outcome, PlayError, Player, Reel, Sightline};
@@ -62,13 +64,12 @@ pub(crate) unsafe fn played_as(whole: Reel, how: *const ShotlistReel) -> Result<
         return Ok(whole);
     }
     let (how, stage) = (unsafe { read_sized(how, "how") }?, &whole.stage().clone());
-    let optional = |name: *const c_char, what| (!name.is_null()).then(|| unsafe { text(name, what) }).transpose();
     let unknown = |what, name| ShotlistStatus::NotFound.because(format!("the film has no {what} `{name}`"));
-    let reel = match optional(how.shot, "shot")? {
+    let reel = match unsafe { optional_text(how.shot, "shot") }? {
         Some(name) => Reel::shot(stage, name).ok_or_else(|| unknown("shot", name))?,
         None => whole,
     };
-    let around = optional(how.around, "around")?;
+    let around = unsafe { optional_text(how.around, "around") }?;
     if let Some(name) = around.filter(|name| stage.film().actor(name).is_none()) {
         return Err(unknown("actor", name));
     }

@@ -1,6 +1,6 @@
 //! What a player is doing, and what passes between one film of its queue and the next.
 
-use crate::call::{Result, call, fill, finite, present, read_sized, text, write};
+use crate::call::{Result, call, fill, finite, optional_text, present, read_sized, text, write};
 use crate::handle::{Value, create, find};
 use crate::player::{played_as, try_with_player};
 use crate::{ShotlistHandle, ShotlistReel, ShotlistStatus, ShotlistViewport};
@@ -122,8 +122,9 @@ pub unsafe extern "C" fn shotlist_player_stack_quick(
 ) -> ShotlistStatus {
     try_with_player(player, |player| {
         let shot = unsafe { read_sized(shot, "shot") }?;
-        let optional = |name: *const c_char, what| (!name.is_null()).then(|| unsafe { text(name, what) }).transpose();
-        let stand = match (optional(shot.path, "path")?, optional(shot.station, "station")?) {
+        let stand = match (unsafe { optional_text(shot.path, "path") }?, unsafe {
+            optional_text(shot.station, "station")
+        }?) {
             (Some(path), None) => Stand::Path(path),
             (None, Some(actor)) => Stand::Actor(actor),
             _ => return Err(ShotlistStatus::BadArgument.because("a quick shot needs either a `path` or a `station`")),
@@ -132,7 +133,8 @@ pub unsafe extern "C" fn shotlist_player_stack_quick(
             present(shot.hold, "hold").and_then(|()| text(shot.hold.add(index).read_unaligned(), "hold"))
         };
         let hold: Vec<&str> = (0..shot.hold_count as usize).map(held).collect::<Result<_>>()?;
-        let (look_at, ride) = (optional(shot.look_at, "look_at")?, optional(shot.ride, "ride")?);
+        let (look_at, ride) =
+            (unsafe { optional_text(shot.look_at, "look_at") }?, unsafe { optional_text(shot.ride, "ride") }?);
         let reel = Reel::quick(find(stage)?.stage()?, stand, look_at, finite(shot.seconds, "seconds")?, ride, &hold);
         let reel = reel.map_err(|errors| ShotlistStatus::BadArgument.because(errors))?;
         Ok(player.stack(unsafe { played_as(reel, how) }?.tagged(stage))?)

@@ -1,6 +1,7 @@
 //! Directs a live scene one line at a time, knowing nothing of what is to come.
 
 use super::Stage;
+use super::director::MOST_IN_WIDE;
 use super::framing::{LiveSearch, Obstructed};
 use crate::data::{Cover, Frame, Framing, RoleId, Sightline};
 use crate::dialogue::{LiveLine, LiveShot, Route, Turn};
@@ -14,7 +15,6 @@ const STALE: [f64; 2] = [2.5, 7.0];
 const SETTLED: f64 = 1.6;
 /// A view that costs more than this is worth trying another kind of shot for.
 const GOOD_ENOUGH: f64 = 3.5;
-const MOST_IN_WIDE: usize = 6;
 
 impl Stage {
     fn place_of(&self, frame: &Frame, actor: usize) -> DVec3 {

@@ -17,7 +17,7 @@ const LONG_SILENCE: f64 = 2.4;
 /// The player may choose at once, so the shot that waits must have been on for this many seconds by then.
 const BEFORE_WAIT: f64 = 1.1;
 /// The most people that a wide of everyone holds.
-const MOST_IN_WIDE: usize = 6;
+pub(in crate::stage) const MOST_IN_WIDE: usize = 6;
 
 /// A time to cut at, and the way that a film would write it.
 pub(super) struct Point {

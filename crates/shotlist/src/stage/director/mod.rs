@@ -14,6 +14,7 @@ use super::framing::Searcher;
 use crate::data::Framing;
 use crate::film::PassageCut;
 use crate::timing::arrangement::landmarks;
+pub(super) use beats::MOST_IN_WIDE;
 use beats::Script;
 use edit::{Join, Lessons};
 pub(super) use grammar::Setup;
