@@ -173,6 +173,43 @@ typedef uint32_t ShotlistStoryKind;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
+// Kinds of ShotlistChange.
+enum ShotlistChangeKind
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // Make an object for an actor that you have none for: see shotlist_frame_body().
+  SHOTLIST_CHANGE_KIND_SPAWN,
+  // Remove that object.
+  SHOTLIST_CHANGE_KIND_REMOVE,
+  // Show or hide the actor's object, as shotlist_frame_actor() has it. Move and scale it too, unless it is `live`
+  // and the object is your own.
+  SHOTLIST_CHANGE_KIND_PLACE,
+  // Put shotlist_frame_pose() on its model.
+  SHOTLIST_CHANGE_KIND_POSE,
+  // The same, but only which nodes show. Your own animation moves them.
+  SHOTLIST_CHANGE_KIND_HIDE_NODES,
+  // Hold your object still, and let it move again.
+  SHOTLIST_CHANGE_KIND_HOLD,
+  SHOTLIST_CHANGE_KIND_FREE,
+  // Give your object its own scale, visibility and animation back, and leave it where it is.
+  SHOTLIST_CHANGE_KIND_RESTORE,
+  // Start a sound at its `position`.
+  SHOTLIST_CHANGE_KIND_START_SOUND,
+  // Set its `gain` and `rate`, and resume it if it is paused.
+  SHOTLIST_CHANGE_KIND_PLAY_SOUND,
+  SHOTLIST_CHANGE_KIND_PAUSE_SOUND,
+  SHOTLIST_CHANGE_KIND_STOP_SOUND,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum ShotlistChangeKind ShotlistChangeKind;
+#else
+typedef uint32_t ShotlistChangeKind;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
 typedef struct ShotlistPose {
   double position[3];
   // A quaternion: x, y, z, w.
@@ -466,6 +503,57 @@ typedef struct ShotlistSound {
   double gain;
 } ShotlistSound;
 
+// One thing for an engine to do.
+typedef struct ShotlistChange {
+  uint32_t size;
+  // A ShotlistChangeKind. Pass over any that you do not know.
+  uint32_t kind;
+  // An actor's index, or a number for one playing of a sound.
+  uint32_t id;
+  bool looped;
+  // The stage that you started or stacked. Objects of one that has ended are removed before the next one's are made.
+  ShotlistHandle stage;
+  // The actor's name, or the sound's file or id. It is null for a sound that pauses or stops.
+  const char *name;
+  // "music", "voice" or "effect", for a sound that starts or plays on.
+  const char *bus;
+  double position;
+  double gain;
+  double rate;
+} ShotlistChange;
+
+// What lies over the picture, faded by the film's share of it.
+typedef struct ShotlistLook {
+  uint32_t size;
+  // Whether the film has a sky of its own to show.
+  bool has_sky;
+  // The subtitles in the film's language, as plain text. It is empty if there are none.
+  const char *subtitles;
+  // Whiteout and blackout together: a colour to lay over the picture, and its opacity.
+  double fade_color[3];
+  double fade;
+  // Stops by which to brighten the picture.
+  double stops;
+  // The part of the display between the bars: left, top, width and height.
+  double opening[4];
+  // The vertical field of view for a camera that fills the whole display, with the bars painted over it.
+  double fov;
+} ShotlistLook;
+
+// How to play a film. All zeros plays the whole of it as it is written.
+typedef struct ShotlistReel {
+  uint32_t size;
+  // A ShotlistAtEnd.
+  uint32_t at_end;
+  // The one shot to play, or null.
+  const char *shot;
+  // Seconds of blend from and to the game's camera. 0 is as the film says, and a negative number is a cut.
+  double blend_in;
+  double blend_out;
+  // An actor for those blends to swing around, or null.
+  const char *around;
+} ShotlistReel;
+
 typedef struct ShotlistEffect {
   uint32_t size;
   // The actor that it is tied to, or -1.
@@ -525,20 +613,6 @@ typedef struct ShotlistVisorMark {
   double color[3];
   double opacity;
 } ShotlistVisorMark;
-
-// How to play a film. All zeros plays the whole of it as it is written.
-typedef struct ShotlistReel {
-  uint32_t size;
-  // A ShotlistAtEnd.
-  uint32_t at_end;
-  // The one shot to play, or null.
-  const char *shot;
-  // Seconds of blend from and to the game's camera. 0 is as the film says, and a negative number is a cut.
-  double blend_in;
-  double blend_out;
-  // An actor for those blends to swing around, or null.
-  const char *around;
-} ShotlistReel;
 
 // For `keep_in_view` and live lines: the distance from `from` towards `to`, three numbers each, to the first obstacle
 // other than the actor `subject`; negative if there is none.
@@ -605,6 +679,35 @@ typedef struct ShotlistLandmark {
   // Its longest side, or a sphere's diameter; 0 keeps the film's size.
   double extent;
 } ShotlistLandmark;
+
+// One of a model's clips or bones.
+typedef struct ShotlistMeasuredPart {
+  uint32_t size;
+  const char *name;
+  // A clip's length.
+  double seconds;
+  // A bone's pose in the model, at rest.
+  struct ShotlistPose pose;
+} ShotlistMeasuredPart;
+
+// What a host knows of a sound or a model. Shotlist copies it before it calls again.
+typedef struct ShotlistMeasurement {
+  uint32_t size;
+  // Whether it is a model that is asked about, or else a sound. Shotlist sets this and `size`.
+  bool is_model;
+  // A sound's length.
+  double seconds;
+  // A model's least and greatest corner, in its own axes.
+  double low[3];
+  double high[3];
+  const struct ShotlistMeasuredPart *clips;
+  const struct ShotlistMeasuredPart *bones;
+  uint32_t clip_count;
+  uint32_t bone_count;
+} ShotlistMeasurement;
+
+// Fills in `out` for a file or an id of your own, or returns false to leave it to Shotlist.
+typedef bool (*ShotlistMeasurer)(void *user, const char *name, struct ShotlistMeasurement *out);
 
 #ifdef __cplusplus
 extern "C" {
@@ -689,14 +792,15 @@ ShotlistStatus shotlist_player_hush(ShotlistHandle player);
 // numbered as in that stage, and not as in the one that was started.
 ShotlistStatus shotlist_player_stage(ShotlistHandle player, ShotlistHandle *out);
 
-// Loads a film and its includes from disk. The error names each file, line and cause.
+// Loads a film and its includes from disk, or a cooked one if its name ends in `.shotlist`. The error names each file,
+// line and cause.
 ShotlistStatus shotlist_film_open(const char *path, ShotlistHandle *out);
 
 // Loads a film that is all in one text.
 ShotlistStatus shotlist_film_parse(const char *toml, ShotlistHandle *out);
 
 // Loads a film from an archive or an engine's own file system. `read` is called now for its text files, and within
-// each shotlist_prepare() of this film for its models and sounds.
+// each shotlist_prepare() of this film for its models and sounds. For a cooked film it is called only now.
 ShotlistStatus shotlist_film_load(const char *path, ShotlistReader read, void *user, ShotlistHandle *out);
 
 // Makes a copy of a film in which one of its `[characters]` plays an actor. The copy keeps the film's other options.
@@ -782,6 +886,20 @@ ShotlistStatus shotlist_frame_sound_rate(ShotlistHandle frame, uint32_t index, d
 
 // Frees a film, stage, frame or player. Whatever was made from it lives on.
 ShotlistStatus shotlist_free(ShotlistHandle handle);
+
+// Says whether the game has an object of its own for an actor or a landmark, in the films that start from now on.
+ShotlistStatus shotlist_player_bind(ShotlistHandle player, const char *name, bool is_bound);
+
+// Takes the next thing that the last update asks of the engine, or returns SHOTLIST_STATUS_EMPTY. Take them all after
+// each update.
+ShotlistStatus shotlist_player_change(ShotlistHandle player, struct ShotlistChange *out);
+
+// Describes the last update, for a display of some size.
+ShotlistStatus shotlist_player_look(ShotlistHandle player, uint32_t width, uint32_t height, struct ShotlistLook *out);
+
+// Goes over to an edited version of the film that is playing, at the same moment and past the same choices. It fires
+// nothing, and empties the queue. `how` may be null.
+ShotlistStatus shotlist_player_reload(ShotlistHandle player, ShotlistHandle stage, const struct ShotlistReel *how);
 
 // An effect, by its index in SHOTLIST_LIST_EFFECTS.
 ShotlistStatus shotlist_frame_effect(ShotlistHandle frame, uint32_t index, struct ShotlistEffect *out);
@@ -884,6 +1002,14 @@ ShotlistStatus shotlist_prepare(ShotlistHandle film,
                                 const struct ShotlistLandmark *landmarks,
                                 uint32_t count,
                                 ShotlistHandle *out);
+
+// The same, but `measure` is asked first about each model and sound, within this call. It may be null.
+ShotlistStatus shotlist_prepare_measured(ShotlistHandle film,
+                                         const struct ShotlistLandmark *landmarks,
+                                         uint32_t count,
+                                         ShotlistMeasurer measure,
+                                         void *user,
+                                         ShotlistHandle *out);
 
 // What preparing carried on without, such as a missing sound, for a person to read. It is empty if all was well.
 ShotlistStatus shotlist_stage_warnings(ShotlistHandle stage, const char **out);

@@ -5,7 +5,7 @@ use crate::handle::{Object, find, with_frame};
 use crate::{ShotlistHandle, ShotlistPose, ShotlistStatus};
 use shotlist::inspect::{Rig, Transform};
 use shotlist::{Pose, Shape};
-use shotlist_scene::Mesh;
+use shotlist_host::Mesh;
 use std::collections::btree_map::Entry;
 use std::ffi::c_char;
 use std::ptr::null;

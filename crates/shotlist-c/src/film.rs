@@ -1,76 +1,10 @@
-//! Loading a film, and what never changes in it.
+//! A film's options, and what never changes in it.
 
-use crate::call::{Result, call, choice, fill, item, present, text, write};
+use crate::call::{Result, call, choice, fill, item, text, write};
 use crate::handle::{Value, create, find};
 use crate::{ShotlistHandle, ShotlistStatus};
-use shotlist::{Document, Errors, Film, Options, Source};
-use std::ffi::{c_char, c_void};
-use std::io;
-use std::path::Path;
-use std::sync::Arc;
-
-/// Points `*bytes` and `*length` at a file's contents, or returns false if there is no such file. Shotlist copies them
-/// before it calls again or returns.
-pub type ShotlistReader = Option<
-    unsafe extern "C" fn(user: *mut c_void, path: *const c_char, bytes: *mut *const u8, length: *mut usize) -> bool,
->;
-
-struct Reader {
-    read: ShotlistReader,
-    user: *mut c_void,
-}
-
-// SAFETY: it is called only within the host's own calls to load and prepare, on the threads that the host chose.
-unsafe impl Send for Reader {}
-unsafe impl Sync for Reader {}
-
-impl Source for Reader {
-    fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
-        let path = crate::call::c_text(&self.identity(path).to_string_lossy().replace('\\', "/"));
-        let (mut bytes, mut length) = (std::ptr::null(), 0);
-        match self.read.is_some_and(|read| unsafe { read(self.user, path.as_ptr(), &mut bytes, &mut length) }) {
-            true if length == 0 => Ok(Vec::new()),
-            true if bytes.is_null() || length > 1 << 30 => {
-                Err(io::Error::other("the reader gave no bytes, or over 1 GiB"))
-            }
-            true => Ok(unsafe { std::slice::from_raw_parts(bytes, length) }.to_vec()),
-            false => Err(io::Error::other("there is no such file")),
-        }
-    }
-}
-
-fn compile(document: std::result::Result<Document, Errors>) -> Result<Film> {
-    document.and_then(|document| Film::compile(&document)).map_err(|errors| ShotlistStatus::BadFilm.because(errors))
-}
-
-/// Loads a film and its includes from disk. The error names each file, line and cause.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn shotlist_film_open(path: *const c_char, out: *mut ShotlistHandle) -> ShotlistStatus {
-    unsafe { create(out, || Ok(Value::Film(compile(Document::load(text(path, "path")?, &shotlist::Disk))?, None))) }
-}
-
-/// Loads a film that is all in one text.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn shotlist_film_parse(toml: *const c_char, out: *mut ShotlistHandle) -> ShotlistStatus {
-    unsafe { create(out, || Ok(Value::Film(compile(Document::parse("film.toml", text(toml, "toml")?))?, None))) }
-}
-
-/// Loads a film from an archive or an engine's own file system. `read` is called now for its text files, and within
-/// each shotlist_prepare() of this film for its models and sounds.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn shotlist_film_load(
-    path: *const c_char,
-    read: ShotlistReader,
-    user: *mut c_void,
-    out: *mut ShotlistHandle,
-) -> ShotlistStatus {
-    let load = || {
-        present(read.map_or(std::ptr::null(), |read| read as *const ()), "read")?;
-        let reader = Arc::new(Reader { read, user });
-        Ok(Value::Film(compile(Document::load(unsafe { text(path, "path") }?, &*reader))?, Some(reader)))
-    };
-    unsafe { create(out, load) }
-}
+use shotlist::{Film, Options};
+use std::ffi::c_char;
 
 /// Makes a copy of a film in which one of its `[characters]` plays an actor. The copy keeps the film's other options.
 #[unsafe(no_mangle)]
@@ -161,9 +95,9 @@ pub unsafe extern "C" fn shotlist_film_anchor(
 
 fn with_options(film: ShotlistHandle, change: impl FnOnce(Options) -> Result<Options>) -> Result<Value> {
     let object = find(film)?;
-    let Value::Film(film, source) = &object.value else { return object.wrong_kind("a film") };
+    let Value::Film(film, origin) = &object.value else { return object.wrong_kind("a film") };
     let changed = film.with_options(&change(film.options().clone())?);
-    Ok(Value::Film(changed.map_err(|errors| ShotlistStatus::BadFilm.because(errors))?, source.clone()))
+    Ok(Value::Film(changed.map_err(|errors| ShotlistStatus::BadFilm.because(errors))?, origin.clone()))
 }
 
 #[repr(C)]

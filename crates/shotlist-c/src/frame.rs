@@ -280,6 +280,14 @@ pub struct ShotlistSound {
     pub gain: f64,
 }
 
+pub(crate) fn bus_name(bus: shotlist::Bus) -> &'static str {
+    match bus {
+        shotlist::Bus::Music => "music",
+        shotlist::Bus::Voice => "voice",
+        _ => "effect",
+    }
+}
+
 /// One of the `sound_count` sounds that are playing.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn shotlist_frame_sound(
@@ -291,11 +299,7 @@ pub unsafe extern "C" fn shotlist_frame_sound(
         with_frame(frame, |object, stage, frame| {
             let state = item(&frame.sounds, index)?;
             let sound = &stage.sounds()[state.sound];
-            let bus = match sound.bus {
-                shotlist::Bus::Music => "music",
-                shotlist::Bus::Voice => "voice",
-                _ => "effect",
-            };
+            let bus = bus_name(sound.bus);
             Ok(ShotlistSound {
                 size,
                 id: state.sound as u32,

@@ -2,7 +2,8 @@
 
 use crate::ShotlistStatus;
 use crate::call::{Result, c_text, call, present, write};
-use shotlist::{Film, Frame, Player, Source, Stage, View};
+use crate::files::Origin;
+use shotlist::{Film, Frame, Player, Stage, View};
 use std::collections::BTreeMap;
 use std::ffi::{CString, c_char};
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -13,8 +14,7 @@ pub type ShotlistHandle = u64;
 
 /// What a handle stands for.
 pub(crate) enum Value {
-    /// A film, and the host's reader if it was loaded through one and not from disk.
-    Film(Film, Option<Arc<dyn Source + Send + Sync>>),
+    Film(Film, Origin),
     Stage(Stage),
     Frame(Box<Mutex<(Stage, Frame)>>),
     Player(Box<Mutex<PlayerState>>),
@@ -29,6 +29,7 @@ pub(crate) struct PlayerState {
     pub share: f64,
     /// That of the last event.
     pub data: shotlist::CueData,
+    pub host: crate::host::HostState,
 }
 
 pub(crate) struct Object {
@@ -36,7 +37,7 @@ pub(crate) struct Object {
     /// Every text that has been handed out, kept for as long as the handle is.
     texts: Mutex<BTreeMap<String, CString>>,
     /// The meshes that have been handed out, by their shapes.
-    pub meshes: Mutex<BTreeMap<String, shotlist_scene::Mesh>>,
+    pub meshes: Mutex<BTreeMap<String, shotlist_host::Mesh>>,
     /// Working memory for the poses of models that only play clips.
     pub poses: Mutex<[shotlist::inspect::BodyPose; 2]>,
 }

@@ -55,7 +55,7 @@ pub struct ShotlistReel {
 }
 
 /// Builds the reel that the caller's options describe. `how` may be null.
-unsafe fn reel(stage: ShotlistHandle, how: *const ShotlistReel) -> Result<Reel> {
+pub(crate) unsafe fn reel(stage: ShotlistHandle, how: *const ShotlistReel) -> Result<Reel> {
     unsafe { played_as(Reel::film(find(stage)?.stage()?), how) }.map(|reel| reel.tagged(stage))
 }
 
@@ -210,8 +210,10 @@ pub unsafe extern "C" fn shotlist_player_update(
     };
     let update = |size| {
         let object = find(player)?;
-        let PlayerState { player, view, share, .. } = &mut *object.player_state()?;
-        let showing = player.update_with_rays(seconds(now, "now")?, cast);
+        let PlayerState { player, view, share, host, .. } = &mut *object.player_state()?;
+        let now = seconds(now, "now")?;
+        let showing = player.update_with_rays(now, cast);
+        host.note_update(now);
         (*view, *share) = (showing.view, showing.share);
         Ok(ShotlistShowing {
             size,

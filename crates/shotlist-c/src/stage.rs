@@ -2,11 +2,12 @@
 
 use crate::call::{Result, call, finite, present, read_sized, seconds, size, text, write};
 use crate::handle::{Value, create, find};
-use crate::{ShotlistHandle, ShotlistPose, ShotlistStatus};
+use crate::measure::Measurer;
+use crate::{ShotlistHandle, ShotlistMeasurer, ShotlistPose, ShotlistStatus};
 use shotlist::{Landmark, Model, World};
-use shotlist_scene::Assets;
+
 use std::collections::BTreeMap;
-use std::ffi::c_char;
+use std::ffi::{c_char, c_void};
 use std::path::Path;
 use std::sync::{Arc, Mutex};
 
@@ -21,10 +22,11 @@ pub struct ShotlistLandmark {
     pub extent: f64,
 }
 
-/// The world that a film is prepared in: the host's landmarks, and the film's own asset files.
+/// The world that a film is prepared in: what the host says of it, and then the film's own measurements.
 struct Game<'a> {
     landmarks: BTreeMap<&'a str, Landmark>,
-    assets: Assets,
+    measurer: Measurer,
+    assets: Box<dyn World>,
 }
 
 impl World for Game<'_> {
@@ -33,15 +35,22 @@ impl World for Game<'_> {
     }
 
     fn model(&self, file: &Path) -> std::result::Result<Option<Arc<dyn Model>>, String> {
-        self.assets.model(file)
+        match self.measurer.model(file) {
+            Some(given) => Ok(Some(Arc::new(given.map_err(|failure| failure.1)?))),
+            None => self.assets.model(file),
+        }
     }
 
     fn sound_length(&self, file: &Path) -> std::result::Result<Option<f64>, String> {
-        self.assets.sound_length(file)
+        match self.measurer.sound_length(file) {
+            Some(given) => given.map(Some).map_err(|failure| failure.1),
+            None => self.assets.sound_length(file),
+        }
     }
 
     fn mouth(&self, voice: &Path) -> std::result::Result<Option<Arc<shotlist::inspect::Mouth>>, String> {
-        self.assets.mouth(voice)
+        // A voice that only the host can open has lips that follow its words.
+        if self.assets.sound_length(voice).is_ok() { self.assets.mouth(voice) } else { Ok(None) }
     }
 }
 
@@ -67,13 +76,29 @@ pub unsafe extern "C" fn shotlist_prepare(
     count: u32,
     out: *mut ShotlistHandle,
 ) -> ShotlistStatus {
+    unsafe { shotlist_prepare_measured(film, landmarks, count, None, std::ptr::null_mut(), out) }
+}
+
+/// The same, but `measure` is asked first about each model and sound, within this call. It may be null.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn shotlist_prepare_measured(
+    film: ShotlistHandle,
+    landmarks: *const ShotlistLandmark,
+    count: u32,
+    measure: ShotlistMeasurer,
+    user: *mut c_void,
+    out: *mut ShotlistHandle,
+) -> ShotlistStatus {
     let prepare = || {
         let object = find(film)?;
-        let Value::Film(film, source) = &object.value else { return object.wrong_kind("a film") };
-        let assets = source.clone().map_or_else(Assets::new, Assets::from_source);
-        let game = Game { landmarks: unsafe { read_landmarks(landmarks, count) }?, assets };
+        let Value::Film(film, origin) = &object.value else { return object.wrong_kind("a film") };
+        let landmarks = unsafe { read_landmarks(landmarks, count) }?;
+        let game = Game { landmarks, measurer: Measurer(measure, user), assets: origin.world() };
         let stage = film.prepare(&game).map_err(|errors| ShotlistStatus::BadFilm.because(errors))?;
-        game.assets.keep_in_view(&stage).map(Value::Stage).map_err(|error| ShotlistStatus::BadFilm.because(error))
+        let refuse = |(file, cause): (std::path::PathBuf, _)| {
+            ShotlistStatus::BadFilm.because(format!("{}: {cause}", file.display()))
+        };
+        shotlist_host::keep_in_view(&stage, &game).map(Value::Stage).map_err(refuse)
     };
     unsafe { create(out, prepare) }
 }

@@ -5,12 +5,13 @@ mod discover;
 use crate::load::{self, OptionArgs};
 use crate::picture::progress;
 use crate::print::{self, counted};
-use crate::versions::{self, Version};
+
 use anyhow::ensure;
 use rayon::prelude::*;
 use serde_json::json;
-use shotlist::{Disk, Document, Film, Severity, Stage};
+use shotlist::{Film, Severity, Stage};
 use shotlist_check::Finding;
+use shotlist_host::{Version, every_version};
 use shotlist_scene::Assets;
 use std::collections::HashSet;
 use std::io::Write;
@@ -96,11 +97,13 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
 
 impl Args {
     fn check_film(&self, path: &Path, assets: &Assets, is_alone: bool) -> Vec<anyhow::Result<Checked>> {
-        let film = match Document::load(path, &Disk).and_then(|document| self.options.compile(&document)) {
-            Ok(film) => film,
+        let loaded = load::document(path).and_then(|(document, cooked)| Ok((self.options.compile(&document)?, cooked)));
+        let (film, cooked) = match loaded {
+            Ok(loaded) => loaded,
             Err(errors) => return vec![Err(errors.into())],
         };
-        let versions = if self.every { versions::every(&film) } else { vec![Version::default()] };
+        let assets = cooked.as_ref().unwrap_or(assets);
+        let versions = if self.every { every_version(&film) } else { vec![Version::default()] };
         let check = |version: &Version| {
             self.check_version(&film, version, assets, (!is_alone).then_some(path))
                 .unwrap_or_else(|error| vec![Err(error)])

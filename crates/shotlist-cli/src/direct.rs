@@ -28,6 +28,11 @@ pub struct Args {
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     ensure!(files::extension(&args.output) == "toml", "{}: a film is a .toml file", args.output.display());
+    ensure!(
+        !shotlist_cooked::is_cooked(&args.film.film),
+        "{} is cooked; name the film's .toml file, which the new one will stand beside",
+        args.film.film.display()
+    );
     let (stage, assets) = args.film.open()?;
     let (film, outputs) = (stage.film(), args.film.outputs(&stage, &assets, args.force));
     outputs.check_named(&args.output)?;

@@ -4,6 +4,7 @@ use crate::output::{ForceArgs, Outputs};
 use crate::{parse, print};
 use anyhow::{Context, anyhow};
 use shotlist::{Disk, Document, Errors, Film, Options, Severity, Stage, Take, TextFile, Time};
+use shotlist_cooked::{Cooked, is_cooked};
 use shotlist_scene::Assets;
 use shotlist_text::script::{self, Script};
 use std::ops::Range;
@@ -12,7 +13,7 @@ use std::path::{Path, PathBuf};
 /// A film, and perhaps a take of it.
 #[derive(clap::Args)]
 pub struct FilmArgs {
-    /// The film's .toml file, or a folder that holds film.toml
+    /// The film's .toml file, or a folder that holds film.toml. A command that draws nothing takes a cooked film too
     pub film: PathBuf,
     /// Replay a take that a game saved: its options, choices, live lines and live actors
     #[arg(long, value_name = "FILE")]
@@ -90,10 +91,19 @@ impl FilmArgs {
     }
 
     pub fn open_quietly(&self) -> anyhow::Result<(Stage, Assets)> {
-        let assets = Assets::new();
-        let film = self.options.compile(&Document::load(film_path(&self.film), &Disk)?)?;
+        let (document, cooked) = document(&film_path(&self.film))?;
+        let (film, assets) = (self.options.compile(&document)?, cooked.unwrap_or_default());
         Ok((prepare(&film, &assets, self.take.as_deref())?, assets))
     }
+}
+
+/// The text of a film. A cooked one comes with assets of its own, which hold its measurements.
+pub fn document(path: &Path) -> Result<(Document, Option<Assets>), Errors> {
+    if !is_cooked(path) {
+        return Ok((Document::load(path, &Disk)?, None));
+    }
+    let cooked = Cooked::open(path)?;
+    Ok((cooked.document().clone(), Some(Assets::new().measured_by(cooked))))
 }
 
 /// A film with a take replayed, or else with its own rays cast.

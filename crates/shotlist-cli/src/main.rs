@@ -1,12 +1,13 @@
 //! The `shotlist` command: a module for each subcommand, which holds only its arguments and its printing.
 //!
 //! Subcommands never import one another. What they share is in `print`, `parse`, `files`, `output`, `load`, `picture`,
-//! `versions`, `formats` and `measure`, each of which imports only from those before it.
+//!  `formats` and `measure`, each of which imports only from those before it.
 
 mod asset;
 mod check;
 mod compare;
 mod completions;
+mod cook;
 mod deps;
 mod direct;
 mod export;
@@ -30,7 +31,7 @@ mod schema;
 mod sheet;
 mod studio;
 mod track;
-mod versions;
+
 mod voices;
 
 use clap::{CommandFactory, Parser, Subcommand};
@@ -61,6 +62,7 @@ enum Command {
     Direct(direct::Args),
     Voices(voices::Args),
     Info(info::Args),
+    Cook(cook::Args),
     Deps(deps::Args),
     Import(import::Args),
     Export(export::Args),
@@ -105,6 +107,7 @@ fn main() -> ExitCode {
         Command::Direct(args) => direct::run(args),
         Command::Voices(args) => voices::run(args),
         Command::Info(args) => info::run(args),
+        Command::Cook(args) => cook::run(args),
         Command::Deps(args) => deps::run(args),
         Command::Import(args) => import::run(args),
         Command::Export(args) => export::run(args),

@@ -87,6 +87,11 @@ impl Clip {
         Self::new(channels.filter_map(channel).collect())
     }
 
+    /// Its channels, in rising order of node.
+    pub fn channels(&self) -> &[Channel] {
+        &self.channels
+    }
+
     /// The nodes that it animates, some more than once.
     pub fn nodes(&self) -> impl Iterator<Item = usize> {
         self.channels.iter().map(|channel| channel.node)

@@ -66,6 +66,11 @@ impl Keys {
         &self.times
     }
 
+    /// How its keys are joined, and their numbers, as [`new`](Self::new) was given them.
+    pub fn values(&self) -> (Interpolation, &[f32]) {
+        (self.interpolation, &self.values)
+    }
+
     /// The keys on either side of a time, and the share of the way between them. The ends are held.
     #[inline]
     pub(crate) fn locate(&self, time: f64) -> (usize, usize, f64) {

@@ -14,6 +14,14 @@ impl Ray {
     pub fn at(&self, distance: f64) -> DVec3 {
         self.origin + self.direction * distance
     }
+
+    /// How far along it a sphere about the origin is first met, if that is nearer than `reach`.
+    pub fn meets_sphere(&self, radius: f64, reach: f64) -> Option<f64> {
+        let speed = self.direction.length_squared();
+        let middle = -self.origin.dot(self.direction) / speed;
+        let half = ((radius * radius - self.at(middle).length_squared()) / speed).sqrt();
+        [middle - half, middle + half].into_iter().find(|distance| (0.0..reach).contains(distance))
+    }
 }
 
 /// A least and a greatest corner.

@@ -9,6 +9,7 @@ pub use halo::Halo;
 use crate::view::rgb;
 use glam::Vec3;
 use shotlist::{EffectState, Frame};
+use shotlist_host::effect_color;
 
 /// One frame's effects. Those that the film never names are zero.
 #[derive(Default)]
@@ -50,11 +51,11 @@ impl Effects {
     /// Whiteout, and blackout over it.
     pub fn fade(&self) -> Fade {
         let mut fade = Fade { keep: 1.0, add: Vec3::ZERO };
-        for (effect, usual) in [(&self.whiteout, [1.0; 3]), (&self.blackout, [0.0; 3])] {
+        for (effect, name) in [(&self.whiteout, "whiteout"), (&self.blackout, "blackout")] {
             let share = effect.value.clamp(0.0, 1.0) as f32;
             fade = Fade {
                 keep: fade.keep * (1.0 - share),
-                add: fade.add.lerp(encode(effect.color.unwrap_or(usual)), share),
+                add: fade.add.lerp(encode(effect.color.unwrap_or(effect_color(name))), share),
             };
         }
         fade
@@ -75,8 +76,8 @@ pub fn encode(color: shotlist::Color) -> Vec3 {
 }
 
 /// An effect's light: its colour, or the usual one, times its drive.
-fn light(effect: &EffectState, usual: [f64; 3]) -> Option<Vec3> {
-    (effect.value > 0.0).then(|| rgb(effect.color.unwrap_or(usual)) * effect.value.min(100.0) as f32)
+fn light(effect: &EffectState, name: &str) -> Option<Vec3> {
+    (effect.value > 0.0).then(|| rgb(effect.color.unwrap_or(effect_color(name))) * effect.value.min(100.0) as f32)
 }
 
 /// The mark at which to draw an effect; `None` if it is tied to something behind the camera.

@@ -1,12 +1,16 @@
 //! The files that a film names, each opened once.
 
 use crate::{Font, Gltf, SoundFile};
+use shotlist::Stage;
 use shotlist::{Film, Model, Source, World};
 use shotlist_pose::Mouth;
+use shotlist_text::is_host_id;
 use std::collections::HashMap;
+use std::hash::{BuildHasher, RandomState};
 use std::io::{ErrorKind, Read};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{LazyLock, Weak};
 
 /// The largest model, buffer, picture or font file, in bytes.
 const LARGEST_FILE: u64 = 1 << 30;
@@ -33,6 +37,9 @@ impl AssetError {
 #[derive(Default)]
 pub struct Assets {
     store: Store,
+    /// A cooked film, which answers for the models and sounds.
+    cooked: Option<Arc<dyn World + Send + Sync>>,
+    shares_models: bool,
     models: Cache<Arc<Gltf>>,
     fonts: Cache<Arc<Font>>,
     sound_lengths: Cache<f64>,
@@ -50,6 +57,53 @@ impl Assets {
         Self { store: Store::Other(source), ..Self::default() }
     }
 
+    /// The same, with every measurement taken from a cooked film. Files are opened only to draw or play them.
+    #[doc(hidden)]
+    pub fn measured_by(self, cooked: impl World + Send + Sync + 'static) -> Self {
+        Self { cooked: Some(Arc::new(cooked)), ..self }
+    }
+
+    /// The same, but a model that others like it have in memory is not opened again, unless its files have changed.
+    #[doc(hidden)]
+    pub fn sharing_models(self) -> Self {
+        Self { shares_models: true, ..self }
+    }
+
+    pub(crate) fn is_cooked(&self) -> bool {
+        self.cooked.is_some()
+    }
+
+    /// The stage with its camera pulled in past its own actors wherever `keep_in_view` asks for that.
+    ///
+    /// Rays pass through the subject, all that it carries, and whatever is under half opaque.
+    pub fn keep_in_view(&self, stage: &Stage) -> Result<Stage, AssetError> {
+        shotlist_host::keep_in_view(stage, self).map_err(|(file, cause)| AssetError { file, cause })
+    }
+
+    fn open_model(&self, file: &Path) -> Result<Arc<Gltf>, AssetError> {
+        /// Each model in memory, with the hash of its files.
+        type InUse = HashMap<PathBuf, (Weak<Gltf>, u64)>;
+        static IN_USE: LazyLock<(Mutex<InUse>, RandomState)> = LazyLock::new(Default::default);
+        let open = || Gltf::open_in(&self.store, file).map(Arc::new);
+        if !self.shares_models {
+            return open();
+        }
+        let in_use = || IN_USE.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let hash = |model: &Gltf| {
+            let files = model.other_files().iter().map(PathBuf::as_path).chain([file]);
+            IN_USE.1.hash_one(Vec::from_iter(files.map(|file| self.store.read(file))))
+        };
+        let kept = in_use().get(file).and_then(|(model, hash)| Some((model.upgrade()?, *hash)));
+        if let Some((model, _)) = kept.filter(|(model, before)| hash(model) == *before) {
+            return Ok(model);
+        }
+        let model = open()?;
+        let entry = (Arc::downgrade(&model), hash(&model));
+        in_use().retain(|_, (model, _)| model.strong_count() > 0);
+        in_use().insert(file.to_owned(), entry);
+        Ok(model)
+    }
+
     /// A sound file, to be read from its start.
     pub fn sound(&self, file: &Path) -> Result<SoundFile, AssetError> {
         SoundFile::open_in(&self.store, file)
@@ -59,8 +113,7 @@ impl Assets {
     pub fn gltf(&self, file: &Path) -> Result<Arc<Gltf>, AssetError> {
         // Films in different folders reach one model by different paths.
         let same = matches!(self.store, Store::Disk).then(|| file.canonicalize().ok()).flatten();
-        let opened =
-            self.models.get(same.as_deref().unwrap_or(file), || Gltf::open_in(&self.store, file).map(Arc::new));
+        let opened = self.models.get(same.as_deref().unwrap_or(file), || self.open_model(file));
         opened.map_err(|error| AssetError::new(file, error.cause))
     }
 
@@ -79,14 +132,14 @@ impl Assets {
 impl World for Assets {
     fn expect_files(&self, models: &[&Path], sounds: &[&Path]) {
         // A game's own source is asked only from the thread that it was given to.
-        if !matches!(self.store, Store::Disk) {
+        if !matches!(self.store, Store::Disk) || self.is_cooked() {
             return;
         }
         let jobs = Mutex::new(models.iter().map(|file| (file, true)).chain(sounds.iter().map(|file| (file, false))));
         let next = || jobs.lock().unwrap_or_else(PoisonError::into_inner).next();
         let work = || {
             while let Some((file, is_model)) = next() {
-                if is_model { _ = self.gltf(file) } else { _ = self.sound_length(file) }
+                if is_model { _ = self.model(file) } else { _ = self.sound_length(file) }
             }
         };
         let threads = std::thread::available_parallelism().map_or(1, usize::from).min(models.len() + sounds.len());
@@ -97,7 +150,11 @@ impl World for Assets {
     }
 
     fn model(&self, file: &Path) -> Result<Option<Arc<dyn Model>>, String> {
-        Ok(Some(self.gltf(file).map_err(|error| error.cause)?))
+        match &self.cooked {
+            Some(cooked) => cooked.model(file),
+            None if is_host_id(file) => Ok(None),
+            None => Ok(Some(self.gltf(file).map_err(|error| error.cause)?)),
+        }
     }
 
     fn mouth(&self, voice: &Path) -> Result<Option<Arc<Mouth>>, String> {
@@ -118,11 +175,19 @@ impl World for Assets {
                 .or_else(|| written("txt").filter(Result::is_ok))
                 .unwrap_or_else(|| crate::lip_sync::listen(self.sound(voice)?))
         };
-        self.mouths.get(voice, || find().map(Arc::new)).map(Some).map_err(|error| error.to_string())
+        match &self.cooked {
+            Some(cooked) => cooked.mouth(voice),
+            None if is_host_id(voice) => Ok(None),
+            None => self.mouths.get(voice, || find().map(Arc::new)).map(Some).map_err(|error| error.to_string()),
+        }
     }
 
     fn sound_length(&self, file: &Path) -> Result<Option<f64>, String> {
-        self.sound_lengths.get(file, || self.sound(file)?.measure()).map(Some).map_err(|error| error.cause)
+        match &self.cooked {
+            Some(cooked) => cooked.sound_length(file),
+            None if is_host_id(file) => Ok(None),
+            None => self.sound_lengths.get(file, || self.sound(file)?.measure()).map(Some).map_err(|error| error.cause),
+        }
     }
 }
 

@@ -28,8 +28,9 @@ pub use texture::Texture;
 
 use crate::AssetError;
 use crate::assets::Store;
-use clip::{KeyTimes, LazyClip, Mix};
+use clip::{KeyTimes, LazyClip};
 use container::{Container, JsonKept};
+use shotlist::inspect::ClipMix;
 use shotlist::{ClipState, Model, Pose};
 use shotlist_pose::{Clip, Rig, Solid};
 use skeleton::{Skin, read_morphs, read_skeleton};
@@ -120,8 +121,8 @@ impl Gltf {
         Posture::of_clips(self, clips, &[])
     }
 
-    fn mix<'a>(&'a self, playing: &'a [ClipState]) -> Mix<'a> {
-        Mix { container: &self.container, clips: &self.clips, playing }
+    fn mix<'a>(&'a self, playing: &'a [ClipState]) -> ClipMix<'a> {
+        ClipMix { model: self, rig: &self.rig, playing }
     }
 }
 
@@ -143,15 +144,11 @@ impl Model for Gltf {
     }
 
     fn bone_and_mirror(&self, bone: usize, clips: &[ClipState]) -> (Pose, bool) {
-        let skeleton = &self.rig.skeleton;
-        if bone >= skeleton.rest.len() {
-            return (Pose::IDENTITY, false);
-        }
-        skeleton.bone(bone, |node| self.mix(clips).local(node, skeleton.rest[node]))
+        self.mix(clips).bone(bone)
     }
 
     fn posed_bounds(&self, clips: &[ClipState]) -> [[f64; 3]; 2] {
-        self.rig.posed_bounds(&self.posture(clips).pose().placed, &[]).unwrap_or_default().map(Into::into)
+        self.mix(clips).bounds()
     }
 
     fn ignored_extensions(&self) -> &[String] {

@@ -5,11 +5,10 @@ mod gltf;
 #[doc(hidden)]
 pub mod lanes;
 mod lip_sync;
-mod mesh;
+
 mod pattern;
 mod query;
-mod shapes;
-mod sightline;
+
 mod sound;
 mod text;
 
@@ -17,13 +16,12 @@ pub use self::gltf::{Alpha, Gltf, Material, Part, Posture, Texture};
 #[doc(hidden)]
 pub use self::gltf::{Figure, GltfFile, Map};
 pub use assets::{AssetError, Assets};
-pub use mesh::Mesh;
 pub use pattern::{Coat, Paint, Spot};
 pub use query::{Clearance, Hit, Solids};
+pub use shotlist_host::Mesh;
 #[doc(hidden)]
 pub use shotlist_pose::Keys as Sampler;
-#[doc(hidden)]
-pub use sightline::Obstacles;
+
 #[doc(hidden)]
 pub use sound::OpusEncoder;
 pub use sound::SoundFile;

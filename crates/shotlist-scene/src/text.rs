@@ -9,7 +9,7 @@ pub use block::{Mask, TextBlock};
 pub use font::Font;
 
 use font::{Line, Setting};
-use shotlist::{Align, Title};
+use shotlist::{Align, Color, Title, Viewport};
 
 /// From one baseline to the next, in heights of a capital.
 const LEADING: f64 = 1.75;
@@ -17,6 +17,8 @@ const LEADING: f64 = 1.75;
 const SUBTITLE_SIZE: f64 = 0.03;
 /// The share of the picture, each way, that subtitles stay inside.
 const SAFE_AREA: f64 = 0.9;
+/// How far the dark edge under a subtitle reaches, in picture heights.
+const EDGE: f64 = 0.003;
 
 impl Font {
     /// Lays out a title and its label, in frame heights from its mark. The mark is midway between the top of the first
@@ -78,6 +80,17 @@ impl Font {
             block.add(line, [-0.5 * line.width * size, first + size * down], size);
         }
         block
+    }
+
+    /// A subtitle drawn for a display: its edge and then its letters, each with a colour and an opacity.
+    #[doc(hidden)]
+    pub fn subtitle_layers(&self, text: &str, viewport: &Viewport, display: [u32; 2]) -> [(Mask, Color, f64); 2] {
+        let [left, top, width, height] = viewport.picture;
+        let (block, origin) = (self.subtitle(text, width / height), [left + 0.5 * width, top + height]);
+        [
+            (block.outline(origin, height, display, EDGE), [0.0; 3], 0.85),
+            (block.fill(origin, height, display), [0.913; 3], 1.0),
+        ]
     }
 
     /// Breaks each paragraph into as few lines as fit in `width`, then evens them out.

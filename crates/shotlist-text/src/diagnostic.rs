@@ -52,6 +52,11 @@ impl Diagnostic {
 
 impl fmt::Display for Diagnostic {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        // The film was checked where it was cooked, so a web page is spared the code that draws excerpts.
+        if cfg!(target_family = "wasm") {
+            let Location { file, line, .. } = &self.location;
+            return write!(f, "{}:{line}: {}; {}", file.display(), self.message, self.hint);
+        }
         let level = if self.severity == Severity::Error { Level::ERROR } else { Level::WARNING };
         let path = self.location.file.display().to_string();
         let help = Level::HELP.message(printable(&self.hint));

@@ -1,16 +1,25 @@
 //! Between a file's bytes and its text.
 
 use crate::diagnostic::InputError;
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+
+#[derive(Clone, Copy)]
+enum Encoding {
+    Utf8,
+    Utf16 { is_big_endian: bool },
+}
 
 /// A file's encoding, and the length of its byte-order mark.
-fn encoding_of(bytes: &[u8]) -> (&'static Encoding, usize) {
-    // Some Windows tools write UTF-16 with no mark. Our files open with ASCII, in which every other byte is then zero.
-    Encoding::for_bom(bytes).unwrap_or(match bytes {
-        [1..=255, 0, 1..=255, 0, ..] => (UTF_16LE, 0),
-        [0, 1..=255, 0, 1..=255, ..] => (UTF_16BE, 0),
-        _ => (UTF_8, 0),
-    })
+fn encoding_of(bytes: &[u8]) -> (Encoding, usize) {
+    let [little, big] = [false, true].map(|is_big_endian| Encoding::Utf16 { is_big_endian });
+    match bytes {
+        [0xEF, 0xBB, 0xBF, ..] => (Encoding::Utf8, 3),
+        [0xFF, 0xFE, ..] => (little, 2),
+        [0xFE, 0xFF, ..] => (big, 2),
+        // Some Windows tools write UTF-16 with no mark. Our files open with ASCII, in which every other byte is then zero.
+        [1..=255, 0, 1..=255, 0, ..] => (little, 0),
+        [0, 1..=255, 0, 1..=255, ..] => (big, 0),
+        _ => (Encoding::Utf8, 0),
+    }
 }
 
 /// Reads UTF-8 or UTF-16, with or without a byte-order mark. The error says where other bytes are.
@@ -20,16 +29,21 @@ pub fn decode_text(bytes: &[u8]) -> Result<String, InputError> {
     }
     let (encoding, mark) = encoding_of(bytes);
     let bytes = &bytes[mark..];
-    match encoding.decode_without_bom_handling_and_without_replacement(bytes) {
-        Some(text) => Ok(text.into_owned()),
-        None if encoding == UTF_8 => {
-            let (good, bad) = bytes.split_at(Encoding::utf8_valid_up_to(bytes));
+    match encoding {
+        Encoding::Utf8 => str::from_utf8(bytes).map(str::to_owned).map_err(|error| {
+            let (good, bad) = bytes.split_at(error.valid_up_to());
             let line = good.iter().filter(|&&byte| byte == b'\n').count() + 1;
-            let cause =
-                format!("line {line} has the byte 0x{:02X}, which is not UTF-8; save the file as UTF-8", bad[0]);
-            Err(InputError::new(cause))
+            InputError::new(format!(
+                "line {line} has the byte 0x{:02X}, which is not UTF-8; save the file as UTF-8",
+                bad[0]
+            ))
+        }),
+        Encoding::Utf16 { is_big_endian } => {
+            let (pairs, odd) = bytes.as_chunks();
+            let units = pairs.iter().copied().map(if is_big_endian { u16::from_be_bytes } else { u16::from_le_bytes });
+            let text = String::from_utf16(&Vec::from_iter(units)).ok().filter(|_| odd.is_empty());
+            text.ok_or_else(|| InputError::new("it begins as UTF-16 but is cut short or damaged".to_owned()))
         }
-        None => Err(InputError::new("it begins as UTF-16 but is cut short or damaged".to_owned())),
     }
 }
 
@@ -37,15 +51,11 @@ pub fn decode_text(bytes: &[u8]) -> Result<String, InputError> {
 pub fn encode_like(old: &[u8], text: &str) -> Vec<u8> {
     let (encoding, mark) = encoding_of(old);
     let mut bytes = old[..mark].to_vec();
-    // `encoding_rs` reads UTF-16, but does not write it.
-    if encoding == UTF_8 {
-        bytes.extend(text.as_bytes());
-    } else {
-        bytes.extend(text.encode_utf16().flat_map(if encoding == UTF_16LE {
-            u16::to_le_bytes
-        } else {
-            u16::to_be_bytes
-        }));
+    match encoding {
+        Encoding::Utf8 => bytes.extend(text.as_bytes()),
+        Encoding::Utf16 { is_big_endian } => {
+            bytes.extend(text.encode_utf16().flat_map(if is_big_endian { u16::to_be_bytes } else { u16::to_le_bytes }));
+        }
     }
     bytes
 }

@@ -38,5 +38,5 @@ pub use {
     document::FORMAT,
     encoding::encode_like,
     node::{Data, Entry, Layout, Node, Step},
-    source::{in_another_case, is_host_id, path_hint, read_text},
+    source::{in_another_case, is_host_id, path_hint, read_text, resolve},
 };

@@ -16,6 +16,12 @@ pub trait Source {
         true
     }
 
+    /// Whether its workbooks have been turned into text already, as a cooked film's have.
+    #[doc(hidden)]
+    fn holds_only_text(&self) -> bool {
+        false
+    }
+
     /// A name that is the same for every path to one file, so that it is included once.
     fn identity(&self, path: &Path) -> PathBuf {
         let (store, path) =
@@ -109,7 +115,7 @@ impl fmt::Display for AnotherCase {
 impl std::error::Error for AnotherCase {}
 
 /// A path as written in the file `from`. Backslashes separate folders on every platform.
-pub(crate) fn resolve(from: &Path, written: &str) -> PathBuf {
+pub fn resolve(from: &Path, written: &str) -> PathBuf {
     if after_scheme(written).is_some() {
         return written.into();
     }

@@ -3,9 +3,9 @@
 //! An `Option<usize>` actor is `None` for the camera, and an `Option<usize>` shot is `None` for what spans the film.
 
 pub use crate::data::{
-    ActionInfo, AimKind, Blocking, CameraMount, ChaseRig, Claim, Counter, Cover, Delivery, Expectation, FaceReading,
-    FollowRig, Forearm, KeyedTrack, Note, NoteKind, OverlayInfo, PathShape, PositionKind, ShotEdges, ShoulderRig,
-    SignalInfo, SignalKind, TrackKey, Warning, WarningKind,
+    ActionInfo, AimKind, Blocking, CameraMount, ChaseRig, Claim, ClipMix, Counter, Cover, Delivery, Expectation,
+    FaceReading, FollowRig, Forearm, KeyedTrack, Note, NoteKind, OverlayInfo, PathShape, PositionKind, ShotEdges,
+    ShoulderRig, SignalInfo, SignalKind, TrackKey, Warning, WarningKind,
 };
 pub use crate::dialogue::USUAL_VOICES;
 pub use crate::kit::parse_length;
@@ -49,6 +49,12 @@ impl Film {
     #[doc(hidden)]
     pub fn is_character(&self, actor: usize) -> bool {
         self.plan.outline.character_actors.contains(&RoleId::actor(actor))
+    }
+
+    /// Whether its camera ever has `keep_in_view`.
+    #[doc(hidden)]
+    pub fn keeps_in_view(&self) -> bool {
+        self.plan.all_roles().any(|(.., role)| role.keep_in_view.is_some())
     }
 
     /// Whether any action takes, gives or puts an actor.

@@ -4,6 +4,7 @@
 
 mod axes;
 mod bodies;
+mod host;
 mod misuse;
 mod playing;
 mod queue;
@@ -70,10 +71,40 @@ fn the_header_is_what_cbindgen_writes() {
         .generate()
         .unwrap()
         .write(&mut header);
-    let (path, header) = (root.join("include/shotlist.h"), String::from_utf8(header).unwrap());
+    is_current(&root.join("include/shotlist.h"), &String::from_utf8(header).unwrap());
+}
+
+#[test]
+fn the_csharp_declarations_are_what_csbindgen_writes() {
+    let (root, work) = (std::path::Path::new(env!("CARGO_MANIFEST_DIR")), tempfile::tempdir().unwrap());
+    let mut sources: Vec<_> = root.join("src").read_dir().unwrap().map(|entry| entry.unwrap().path()).collect();
+    sources.sort();
+    sources
+        .iter()
+        .fold(csbindgen::Builder::default(), csbindgen::Builder::input_extern_file)
+        .always_included_types([
+            "ShotlistList",
+            "ShotlistEngine",
+            "ShotlistAtEnd",
+            "ShotlistStoryKind",
+            "ShotlistChangeKind",
+        ])
+        .csharp_dll_name("shotlist_c")
+        .csharp_dll_name_if("UNITY_IOS && !UNITY_EDITOR", "__Internal")
+        .csharp_namespace("Shotlist.Native")
+        .csharp_class_name("C")
+        .csharp_class_accessibility("public")
+        .csharp_use_function_pointer(false)
+        .generate_csharp_file(work.path().join("C.g.cs"))
+        .unwrap();
+    let written = std::fs::read_to_string(work.path().join("C.g.cs")).unwrap();
+    is_current(&root.join("../../csharp/Runtime/C.g.cs"), &written);
+}
+
+fn is_current(path: &std::path::Path, text: &str) {
     if std::env::var_os("UPDATE_HEADER").is_some() {
-        std::fs::write(&path, &header).unwrap();
+        std::fs::write(path, text).unwrap();
     }
     let kept = std::fs::read_to_string(path).unwrap();
-    assert!(kept.lines().eq(header.lines()), "the header is stale: run `UPDATE_HEADER=1 cargo test -p shotlist-c`");
+    assert!(kept.lines().eq(text.lines()), "{path:?} is stale: run `UPDATE_HEADER=1 cargo test -p shotlist-c`");
 }

@@ -3,6 +3,7 @@
 mod basics;
 mod branches;
 mod check;
+mod cooking;
 mod coverage;
 mod director;
 mod exchange;

@@ -25,17 +25,17 @@ struct Flare {
 
 impl Flares {
     pub fn new(effects: &Effects, draws: &[Draw], view: &ViewSpace) -> Self {
-        let flare = |effect, usual| {
+        let flare = |effect, name| {
             Some(Flare {
-                light: light(effect, usual)?,
+                light: light(effect, name)?,
                 centre: view.pixel(mark(effect)?),
                 drive: effect.value.min(4.0) as f32,
             })
         };
         Self {
-            flash: flare(&effects.flash, [1.0, 0.93, 0.82]),
+            flash: flare(&effects.flash, "flash"),
             local: effects.flash.screen.is_some(),
-            spike: flare(&effects.spike, [0.55, 0.72, 1.0]),
+            spike: flare(&effects.spike, "spike"),
             halo: Halo::at_mark(effects, draws, view),
             height: view.height(),
         }

@@ -9,8 +9,6 @@ use shotlist::{Frame, LightKind};
 use shotlist_scene::lanes::*;
 use shotlist_scene::wide;
 
-const USUAL: [f64; 3] = [1.0, 0.84, 0.62];
-
 pub struct Halo {
     /// In axes whose Z points at its centre.
     rays: Rays,
@@ -39,7 +37,7 @@ fn axes(ahead: DVec3, view: &ViewSpace) -> DMat3 {
 impl Halo {
     /// The halo, if it is tied to a sphere. It belongs behind the scene.
     pub fn around_limb(frame: &Frame, effects: &Effects, draws: &[Draw], view: &ViewSpace) -> Option<Self> {
-        let light = light(&effects.halo, USUAL)?;
+        let light = light(&effects.halo, "halo")?;
         let (draw, stand_off) = sphere(effects, draws).filter(|&(_, stand_off)| stand_off > 1.0)?;
         let axes = axes(draw.placement.seen.translation.try_normalize()?, view);
         let radius = (1.0 / stand_off).asin();
@@ -54,7 +52,7 @@ impl Halo {
 
     /// The halo, if it is not.
     pub fn at_mark(effects: &Effects, draws: &[Draw], view: &ViewSpace) -> Option<Self> {
-        let light = light(&effects.halo, USUAL).filter(|_| sphere(effects, draws).is_none())?;
+        let light = light(&effects.halo, "halo").filter(|_| sphere(effects, draws).is_none())?;
         let ahead = view.rays().at(view.pixel(mark(&effects.halo)?).as_dvec2()).try_normalize()?;
         let radius = (0.1 * view.height() / view.focal as f32).atan();
         let rays = view.rays().turned(axes(ahead, view));

@@ -4,11 +4,11 @@ use crate::effects::encode;
 use crate::view::Rect;
 use crate::{Options, Picture, RenderError};
 use glam::Vec3;
-use shotlist::{Film, Frame, Viewport};
+use shotlist::{Color, Film, Frame, Viewport};
 use shotlist_scene::{Assets, Font, Mask, TextBlock};
 
-/// How far the dark edge under a subtitle reaches, in picture heights.
-const EDGE: f64 = 0.003;
+/// A mask, with its colour and its opacity.
+type Layer = (Mask, Color, f64);
 
 pub struct TextOverlay {
     /// Each title, laid out, and its colour.
@@ -16,7 +16,7 @@ pub struct TextOverlay {
     /// The language to show, and the font to show it in.
     subtitles: Option<(usize, Font)>,
     /// The subtitle drawn last: its text, its edge and its letters.
-    showing: Option<(String, Mask, Mask)>,
+    showing: Option<(String, [Layer; 2])>,
 }
 
 impl TextOverlay {
@@ -48,25 +48,15 @@ impl TextOverlay {
             stamp(picture, area, &letters, *color, state.opacity.min(1.0) as f32);
         }
         let Some((language, font)) = &self.subtitles else { return };
-        let showing = frame.subtitles.iter().filter_map(|&index| film.subtitles().get(index));
-        let lines: Vec<_> = showing.filter(|line| line.language == *language).map(|line| line.text.as_str()).collect();
-        // A game draws its own menu. The preview lists the options, and marks the one that its route takes.
-        let options = film.choice_at(frame.time).into_iter().flat_map(|choice| {
-            let mark = |index| if choice.made.is_some_and(|made| made.0 == index) { ["[ ", " ]"] } else { [""; 2] };
-            choice.options.iter().enumerate().map(move |(index, option)| mark(index).join(&option.text))
-        });
-        let words = lines.into_iter().map(str::to_owned).chain(options).collect::<Vec<_>>().join("\n");
+        let words = shotlist_host::caption(film, frame, Some(*language), true);
         if words.is_empty() {
             return;
         }
         self.showing.take_if(|(shown, ..)| *shown != words);
-        let (_, edge, letters) = self.showing.get_or_insert_with(|| {
-            let [left, top, width, height] = viewport.picture;
-            let (text, origin) = (font.subtitle(&words, width / height), [left + 0.5 * width, top + height]);
-            (words, text.outline(origin, height, display, EDGE), text.fill(origin, height, display))
-        });
-        stamp(picture, area, edge, Vec3::ZERO, 0.85);
-        stamp(picture, area, letters, Vec3::splat(245.0), 1.0);
+        let draw = || (words.clone(), font.subtitle_layers(&words, viewport, display));
+        for (mask, color, opacity) in &self.showing.get_or_insert_with(draw).1 {
+            stamp(picture, area, mask, encode(*color), *opacity as f32);
+        }
     }
 }
 

@@ -58,7 +58,7 @@ impl Stars {
         let mut strokes = Strokes(vec![Vec::new(); grid.count()]);
         let (sky, streak, height) = (&frame.sky, &effects.streak, view.height());
         let (drive, origin) = (streak.value.clamp(0.0, 2.0) as f32, view.pixel(streak.screen.unwrap_or([0.5; 2])));
-        let tint = streak.color.map_or(Vec3::new(0.55, 0.75, 1.0), rgb);
+        let tint = rgb(streak.color.unwrap_or(shotlist_host::effect_color("streak")));
         // Stars keep their size against the frame until they are too small to draw smoothly, and then dim instead.
         let radius = (height / 480.0).max(1.45);
         let dim = (height / 480.0 / radius).powf(1.3);

@@ -2,12 +2,11 @@
 
 use super::container::Container;
 use super::{each, lookup};
-use glam::DQuat;
+
 use gltf::json::validation::Checked;
 use gltf::json::{self, Accessor, Index, animation};
-use shotlist::ClipState;
-use shotlist_math::rotation::slerp;
-use shotlist_pose::{Channel, Clip, Interpolation, Keys, Property, Transform};
+
+use shotlist_pose::{Channel, Clip, Interpolation, Keys, Property};
 use std::collections::HashMap;
 use std::sync::{Arc, OnceLock};
 
@@ -104,52 +103,4 @@ fn timing(
 pub(super) fn read_keys(container: &Container, sampler: &animation::Sampler, width: usize) -> Result<Keys, String> {
     let (interpolation, times) = timing(container, sampler, &mut KeyTimes::new())?;
     Keys::new(interpolation, times, container.read_flat(sampler.output)?.0, Some(width))
-}
-
-/// Some of a model's clips playing at once, asked about one node at a time. It does not allocate once they are read.
-#[derive(Clone, Copy)]
-pub(super) struct Mix<'a> {
-    pub container: &'a Container,
-    pub clips: &'a [LazyClip],
-    pub playing: &'a [ClipState],
-}
-
-impl<'a> Mix<'a> {
-    /// The clips that count, each with its time and the share that it takes from the mix so far, which starts as the
-    /// rest pose.
-    fn layers(self) -> impl Iterator<Item = (&'a Clip, f64, f64)> {
-        let known = move || {
-            self.playing.iter().filter(|state| state.weight > 0.0).filter_map(move |state| {
-                Some((&**self.clips.get(state.index?)?.get(self.container).ok()?, state.time, state.weight.min(1.0)))
-            })
-        };
-        let rest = (1.0 - known().map(|(_, _, weight)| weight).sum::<f64>()).max(0.0);
-        known().scan(rest, |total, (clip, time, weight)| {
-            *total += weight;
-            Some((clip, time, weight / *total))
-        })
-    }
-
-    /// A node's place in its parent.
-    pub fn local(self, node: usize, rest: Transform) -> Transform {
-        self.layers().fold(rest, |mixed, (clip, time, share)| {
-            let own = clip.transform(node, time, rest);
-            if share >= 1.0 {
-                return own;
-            }
-            Transform {
-                translation: mixed.translation.lerp(own.translation, share),
-                rotation: DQuat::from_array(slerp(mixed.rotation.to_array(), own.rotation.to_array(), share)),
-                scale: mixed.scale.lerp(own.scale, share),
-            }
-        })
-    }
-
-    /// The weight of one of a node's morph targets.
-    pub fn morph(self, node: usize, target: usize, rest: f64) -> f64 {
-        let mix = |mixed, (clip, time, share): (&Clip, _, _)| {
-            mixed + (clip.morph(node, target, time).unwrap_or(rest) - mixed) * share
-        };
-        self.layers().fold(rest, mix)
-    }
 }

@@ -52,14 +52,7 @@ pub struct Posture<'a> {
 
 impl<'a> Posture<'a> {
     pub(super) fn of_clips(model: &'a Gltf, clips: &[ClipState], hidden: &'a [bool]) -> Self {
-        let (rig, mix, mut pose) = (&model.rig, model.mix(clips), BodyPose::default());
-        pose.locals.extend(rig.skeleton.rest.iter().enumerate().map(|(node, &rest)| mix.local(node, rest)));
-        for morphs in rig.morphs.chunk_by(|a, b| a.node == b.node) {
-            pose.morphs
-                .extend(morphs.iter().enumerate().map(|(target, morph)| mix.morph(morph.node, target, morph.rest)));
-        }
-        pose.place(rig);
-        Self { model, pose: Some(Cow::Owned(pose)), hidden }
+        Self { model, pose: Some(Cow::Owned(model.mix(clips).pose())), hidden }
     }
 
     /// Overwrites `positions` and `normals` with a part's, morphed, skinned and posed. Panics if there is no such part.

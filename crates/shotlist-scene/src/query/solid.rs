@@ -3,12 +3,15 @@
 use crate::{AssetError, Assets, Figure, Mesh};
 use glam::{DAffine3, DVec3, Vec3};
 use shotlist::{Body, Frame, Shape};
+use shotlist_host::RigidModel;
 use shotlist_pose::{Bounds, Ray, Tree, Triangle};
 use std::sync::OnceLock;
 
 pub(super) struct Solid {
     pub body: Body,
     figure: Option<Figure>,
+    /// What stands in for that in a cooked film.
+    rigid: Option<RigidModel>,
     /// One for each of a model's parts at rest.
     at_rest: Vec<OnceLock<Tree>>,
     /// That of a generated shape, or of all the parts that the body shows, at rest.
@@ -27,16 +30,35 @@ fn triangles<'a>(positions: &'a [[f32; 3]], corners: &'a [[u32; 3]]) -> impl Ite
     corners.iter().map(|corners| Triangle(corners.map(|corner| Vec3::from(positions[corner as usize]))))
 }
 
+fn rigid_triangles(model: &RigidModel, at: Option<(&Frame, usize)>) -> Vec<Triangle> {
+    let place = |moved: Option<DAffine3>, corner: Vec3| {
+        moved.map_or(corner, |moved| moved.transform_point3(corner.as_dvec3()).as_vec3())
+    };
+    model
+        .segments(at)
+        .flat_map(|(segment, moved)| {
+            segment.triangles.iter().map(move |own| Triangle(own.0.map(|corner| place(moved, corner))))
+        })
+        .collect()
+}
+
 impl Solid {
     pub fn new(body: &Body, assets: &Assets) -> Result<Self, AssetError> {
-        let figure = Figure::of(body, assets)?;
+        let (figure, rigid) = match assets.is_cooked() {
+            true => (None, RigidModel::of(body, assets).map_err(|(file, cause)| AssetError { file, cause })?),
+            false => (Figure::of(body, assets)?, None),
+        };
         let at_rest = figure.iter().flat_map(|figure| figure.model.parts()).map(|_| OnceLock::new()).collect();
-        Ok(Self { body: body.clone(), figure, at_rest, whole: OnceLock::new() })
+        Ok(Self { body: body.clone(), figure, rigid, at_rest, whole: OnceLock::new() })
     }
 
     pub fn posed(&self, frame: &Frame, actor: usize) -> Posed<'_> {
-        let is_posed = |_: &&Figure| frame.body_pose(actor).is_some() || !frame.clips_of(actor).is_empty();
-        let Some(figure) = self.figure.as_ref().filter(is_posed) else { return Posed { solid: self, parts: None } };
+        let is_posed = frame.body_pose(actor).is_some() || !frame.clips_of(actor).is_empty();
+        if let Some(rigid) = self.rigid.as_ref().filter(|_| is_posed) {
+            let moving = Tree::new(rigid_triangles(rigid, Some((frame, actor))), usize::MAX);
+            return Posed { solid: self, parts: Some((Vec::new(), moving)) };
+        }
+        let Some(figure) = self.figure.as_ref().filter(|_| is_posed) else { return Posed { solid: self, parts: None } };
         let (mut fixed, mut moving, mut positions, mut normals) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
         let posture = figure.posture(frame, actor);
         for (index, part) in figure.model.parts().iter().enumerate().filter(|(_, part)| posture.shows(part.node())) {
@@ -61,7 +83,8 @@ impl Solid {
                 .iter()
                 .flat_map(|figure| figure.model.parts().iter().filter(|part| !figure.hides(part.node())));
             let of_model = parts.flat_map(|part| triangles(&part.positions, &part.triangles));
-            Tree::new(triangles(&mesh.positions, &mesh.triangles).chain(of_model).collect(), 4)
+            let of_cooked = self.rigid.iter().flat_map(|rigid| rigid_triangles(rigid, None));
+            Tree::new(triangles(&mesh.positions, &mesh.triangles).chain(of_model).chain(of_cooked).collect(), 4)
         })
     }
 }
@@ -80,11 +103,7 @@ impl Posed<'_> {
     /// How far along a ray in the body's axes the first hit is, and a normal there.
     pub fn cast(&self, ray: Ray, reach: f64) -> Option<(f64, DVec3)> {
         if let Shape::Sphere { radius } = self.solid.body.shape {
-            let speed = ray.direction.length_squared();
-            let middle = -ray.origin.dot(ray.direction) / speed;
-            let half = ((radius * radius - ray.at(middle).length_squared()) / speed).sqrt();
-            let distance =
-                [middle - half, middle + half].into_iter().find(|distance| (0.0..reach).contains(distance))?;
+            let distance = ray.meets_sphere(radius, reach)?;
             return Some((distance, ray.at(distance)));
         }
         if self.known_bounds().is_some_and(|bounds| !bounds.meets(ray, reach)) {

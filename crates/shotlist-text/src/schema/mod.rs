@@ -68,6 +68,11 @@ impl Form {
     }
 }
 
+/// A form's or a key's description. A web page never shows one, so it is spared the download.
+pub const fn described(doc: &'static str) -> &'static str {
+    if cfg!(target_family = "wasm") { "" } else { doc }
+}
+
 pub fn no_advice(_key: &str) -> Option<String> {
     None
 }
@@ -83,8 +88,8 @@ macro_rules! form {
             use $crate::schema::Ty::*;
             $crate::schema::Form {
                 name: $title,
-                doc: $doc,
-                keys: &[$($crate::schema::Key { name: $key, ty: $ty, doc: $key_doc }),*],
+                doc: $crate::schema::described($doc),
+                keys: &[$($crate::schema::Key { name: $key, ty: $ty, doc: $crate::schema::described($key_doc) }),*],
                 also: &[$(&$also),*],
                 advice: [$($advice,)? $crate::schema::no_advice][0],
             }

@@ -44,6 +44,7 @@ pub(crate) fn extension(path: &Path) -> String {
 /// The text of a file. That of a workbook is its sheet as CSV, with a line for each row.
 pub fn read(source: &dyn Source, path: &Path) -> Result<String, String> {
     match &*extension(path) {
+        _ if source.holds_only_text() => read_text(source, path),
         #[cfg(feature = "xlsx")]
         "xlsx" => workbook::as_csv(source.read(path).map_err(|error| error.to_string())?),
         #[cfg(not(feature = "xlsx"))]

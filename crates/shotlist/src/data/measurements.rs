@@ -34,7 +34,6 @@ impl Measurements {
         let (mut taken, mut models, mut sounds) =
             (Self::default(), Vec::from_iter(models), Vec::from_iter(sounds.chain(voices.clone())));
         for files in [&mut models, &mut sounds] {
-            files.retain(|file| !shotlist_text::is_host_id(file));
             files.sort_unstable();
             files.dedup();
         }

@@ -2,6 +2,7 @@
 
 mod anatomy;
 mod choice;
+mod clip_mix;
 mod coarse_solid;
 mod description;
 mod display;
@@ -21,5 +22,6 @@ mod world;
 
 pub(crate) use {anatomy::*, coarse_solid::*, framing::*, measurements::*, role_id::*, scratch::*, solved::*};
 pub use {
-    choice::*, description::*, display::*, event::*, facts::*, frame::*, line::*, look::*, value::*, view::*, world::*,
+    choice::*, clip_mix::*, description::*, display::*, event::*, facts::*, frame::*, line::*, look::*, value::*,
+    view::*, world::*,
 };

@@ -7,7 +7,7 @@ use crate::kit::{Fields, Reader};
 use shotlist_math::Time;
 use shotlist_pose::Mouth;
 use shotlist_text::{Node, Place};
-use std::path::PathBuf;
+
 use std::sync::Arc;
 use unicode_width::UnicodeWidthChar;
 
@@ -35,7 +35,7 @@ pub(super) fn find_all(c: &mut Reader, film: Fields, heard: &(usize, String), dr
         let (named, character) = (voice.as_ref().or(pattern), character_of(c, film, &line.who));
         let (written, place) =
             named.and_then(|node: &Node| Some((c.text(node)?, node.place))).unwrap_or((USUAL_VOICES, Place::default()));
-        let is_games = written.contains(":/") && !std::path::Path::new(written).is_absolute();
+        let is_games = shotlist_text::is_host_id(written.as_ref());
         let file_in = |language: &str| {
             // Text from a script names one file or folder, and cannot lead out of the pattern's own.
             let fill = |text: String, (key, value): (&str, &str)| {
@@ -45,12 +45,12 @@ pub(super) fn find_all(c: &mut Reader, film: Fields, heard: &(usize, String), dr
                 [("{language}", language), ("{id}", &line.id), ("{who}", &line.who), ("{character}", &character)]
                     .into_iter()
                     .fold(written.to_owned(), fill);
-            if is_games { PathBuf::from(filled) } else { c.document.resolve(place, &filled) }
+            c.document.resolve(place, &filled)
         };
         // A line with no translation is heard as it is read, in the film's own language.
         let (file, stand_in) = (file_in(&heard.1), (!line.has_words_in(heard.0)).then(|| file_in(&own)));
         let files = [Some(file.clone()), stand_in].into_iter().flatten();
-        c.outline.voices.extend(files.clone().filter(|_| !is_games));
+        c.outline.voices.extend(files.clone());
         let found = files
             .filter_map(|file| Some((measurements.sound_length(&file).ok()?, file)))
             .find(|found| found.0.is_some() || named.is_some());

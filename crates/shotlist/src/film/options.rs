@@ -60,6 +60,12 @@ impl Options {
         Self { place: Some(name.to_owned()), ..self }
     }
 
+    /// The language that has been asked for, if any has.
+    #[doc(hidden)]
+    pub fn asked_language(&self) -> Option<&str> {
+        self.language.as_deref()
+    }
+
     /// These options, with any of some others in their place.
     pub(crate) fn with(&self, others: &Self) -> Self {
         let (mut all, others) = (self.clone(), others.clone());

@@ -55,6 +55,8 @@ pub struct Player {
     queue: VecDeque<Reel>,
     /// The current reel, or the last one.
     run: Option<Run>,
+    /// How many reels have begun.
+    begun: u64,
     phase: Phase,
     /// The host's time at the last update.
     now: Option<Time>,
@@ -127,6 +129,7 @@ impl Player {
             library: HashMap::new(),
             queue: VecDeque::new(),
             run: None,
+            begun: 0,
             phase: Phase::Idle,
             now: None,
             rate: 1.0,
@@ -364,6 +367,12 @@ impl Player {
         self.run.as_ref().map_or(0, |run| run.playhead.reel.tag)
     }
 
+    /// A number that changes whenever a reel begins, even the same one again.
+    #[doc(hidden)]
+    pub fn reels_begun(&self) -> u64 {
+        self.begun
+    }
+
     /// If the last polled event was the `Finished` of a reel that another followed at once, its stage and its last frame,
     /// which no update shows. Put the game's objects where it has them.
     pub fn ending(&self) -> Option<(&Stage, &Frame)> {
@@ -394,6 +403,7 @@ impl Player {
 
     fn begin(&mut self, reel: Reel, from: Option<View>) {
         self.events_due.push_reel(&reel);
+        self.begun += 1;
         self.run = Some(Run::new(reel, from, self.rate < 0.0));
         (self.phase, self.cut, self.outcome, self.share_before) = (Phase::Playing, true, None, self.showing.share);
     }

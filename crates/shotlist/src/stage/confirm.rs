@@ -123,11 +123,15 @@ impl Preparer<'_> {
 
     /// The model that a name is looked for in. It is `None` if the host did not open it, or if there is none to open.
     fn model_for(&mut self, used: Use) -> Option<Arc<IndexedModel>> {
-        let body = used.role.appearance.body.filter(|&body| self.plan.outline.is_model(Some(body)));
-        if body.is_none() {
+        if !self.plan.outline.is_model(used.role.appearance.body) {
             self.lacks(used, "give the actor a `model`".to_owned());
         }
-        self.prepared.bodies[body?].model.clone()
+        self.model_if_any(used)
+    }
+
+    /// The same, for clips and bones. On an actor with no model, those are the game's business.
+    fn model_if_any(&self, used: Use) -> Option<Arc<IndexedModel>> {
+        self.prepared.bodies[used.role.appearance.body?].model.clone()
     }
 
     fn lacks(&mut self, Use { id, noun, name, place, .. }: Use, hint: String) {
@@ -144,7 +148,7 @@ impl Preparer<'_> {
     }
 
     fn confirm_bone(&mut self, used: Use) {
-        let Some(model) = self.model_for(used).filter(|model| model.node(used.name).is_none()) else { return };
+        let Some(model) = self.model_if_any(used).filter(|model| model.node(used.name).is_none()) else { return };
         let is_standard = Bone::from_name(used.name).is_some();
         match is_standard.then(|| self.anatomy(used.role)).flatten() {
             Some(anatomy) if anatomy.standard_bone(used.name).is_some() => {}
@@ -187,7 +191,7 @@ impl Preparer<'_> {
 
     /// Finds a clip, and keeps it for sampling.
     fn confirm_clip(&mut self, used: Use, clip: usize) {
-        let (Some(model), Some(body)) = (self.model_for(used), used.role.appearance.body) else { return };
+        let (Some(model), Some(body)) = (self.model_if_any(used), used.role.appearance.body) else { return };
         if self.prepared.bodies[body].motions.contains_key(&clip) {
             return;
         }

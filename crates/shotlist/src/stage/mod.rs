@@ -97,10 +97,18 @@ impl Film {
         stage.branches.iter().try_for_each(Branches::prepare_all).map(|()| stage)
     }
 
+    /// Asks the world about every file that preparing would, and does no more. It gives the models that are
+    /// drawn on any route.
+    #[doc(hidden)]
+    pub fn measure(&self, world: &dyn World) -> Result<Vec<std::path::PathBuf>, Errors> {
+        sequences::prepare_inner(self, world)?;
+        Ok(measure_assets(self, world)?.1)
+    }
+
     /// The same, but other branches are prepared only when they are asked for. It gives the same frames.
     #[doc(hidden)]
     pub fn prepare_route(&self, world: &dyn World) -> Result<Stage, Errors> {
-        let (inner, measurements) = (sequences::prepare_inner(self, world)?, Arc::new(measure_assets(self, world)?));
+        let (inner, measurements) = (sequences::prepare_inner(self, world)?, Arc::new(measure_assets(self, world)?.0));
         let film = self.measured(&measurements, inner)?;
         let stage = match film.plot().is_interactive() {
             true => Branches::new(film, measurements)?.stage(self.route())?,

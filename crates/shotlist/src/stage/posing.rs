@@ -221,13 +221,14 @@ impl Stage {
             let model = body.model.as_ref()?;
             mix(model, model.model.rig()?, frame.clips_of(actor), spare, pose);
             pose.hidden.clone_from(&body.hidden);
+            pose.place(model.model.rig()?);
             Some(&*pose)
         })
     }
 }
 
 /// Sets a pose to a mix of clips whose weights add up to 1, or to rest if there are none.
-pub(super) fn mix(model: &IndexedModel, rig: &Rig, playing: &[ClipState], spare: &mut BodyPose, pose: &mut BodyPose) {
+fn mix(model: &IndexedModel, rig: &Rig, playing: &[ClipState], spare: &mut BodyPose, pose: &mut BodyPose) {
     let mut total = 0.0;
     for state in playing {
         let Some(Ok(clip)) = state.index.and_then(|index| model.model.keys(index)) else { continue };

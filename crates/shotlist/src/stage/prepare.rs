@@ -25,8 +25,8 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-/// Asks the world about every model, landmark and sound that a film uses.
-pub(super) fn measure_assets(film: &Film, world: &dyn World) -> Result<Measurements, Errors> {
+/// Asks the world about every model, landmark and sound that a film uses. It also gives the models that are drawn.
+pub(super) fn measure_assets(film: &Film, world: &dyn World) -> Result<(Measurements, Vec<PathBuf>), Errors> {
     // Shots and sounds on other routes have files of their own.
     let routes = if film.plot().is_interactive() { explore(film)? } else { Vec::new() };
     let along = |(_, ids): &(_, Vec<String>)| {
@@ -39,16 +39,18 @@ pub(super) fn measure_assets(film: &Film, world: &dyn World) -> Result<Measureme
         Shape::Model { file } => Some(file.as_path()),
         _ => None,
     });
+    let drawn = models.clone().map(Path::to_owned).collect();
     let libraries =
         all().flat_map(|film| film.plan.outline.characters.values()).flat_map(|character| &character.library);
     let models = models.chain(libraries.map(|(file, _)| file.as_path()));
     let landmarks = film.actors().iter().filter_map(|actor| actor.world.as_deref());
     let sounds = all().flat_map(|film| &film.plan.sounds).map(|plan| plan.sound.file.as_path());
-    // The voices of lines are asked about by name. One that is not among those is an id of the game's.
+    // The voices of lines are asked about by the names that the script gives them.
     let spoken: HashSet<&Path> =
         all().flat_map(Film::lines).filter_map(|line| line.delivery.voice.as_deref()).collect();
     let sounds = sounds.filter(|file| film.document().why_missing(file).is_none() && !spoken.contains(file));
-    Ok(Measurements::take(world, models, landmarks, sounds, film.plan.outline.voices.iter().map(PathBuf::as_path)))
+    let voices = film.plan.outline.voices.iter().map(PathBuf::as_path);
+    Ok((Measurements::take(world, models, landmarks, sounds, voices), drawn))
 }
 
 impl Prepared {

@@ -1,7 +1,7 @@
 //! Rays against everything in a frame, as it is posed. Skins are taken as rigid segments, which makes that quick.
 
 use super::Stage;
-use super::posing::mix;
+
 use crate::data::Frame;
 use glam::{DAffine3, DMat3, DQuat, DVec3};
 use shotlist_pose::{BodyPose, Bounds, Ray, Segment, Slabs, transformed};
@@ -40,14 +40,10 @@ impl Stage {
     /// The pose of an actor's model in a frame, unless it is at rest.
     pub(super) fn pose_of<'a>(&self, frame: &'a Frame, actor: usize) -> Option<Cow<'a, BodyPose>> {
         let by_clips = || {
-            let (body, clips) = (
-                self.prepared.bodies.get(frame.actors[actor].body?)?,
-                Some(frame.clips_of(actor)).filter(|clips| !clips.is_empty())?,
-            );
-            let (model, mut pose) =
-                (body.model.as_ref()?, BodyPose { hidden: body.hidden.clone(), ..BodyPose::default() });
-            mix(model, model.model.rig()?, clips, &mut BodyPose::default(), &mut pose);
-            pose.place(model.model.rig()?);
+            frame.clips_of(actor).first()?;
+            let mut room = Default::default();
+            self.whole_pose(frame, actor, &mut room)?;
+            let [_, pose] = room;
             Some(Cow::Owned(pose))
         };
         frame.body_pose(actor).map(Cow::Borrowed).or_else(by_clips)

@@ -6,8 +6,8 @@ const CORE: &str =
     "limits data kit timing motion camera dialogue acting actors staging film build take stage inspect player";
 const CHECK: &str = "words code finding report title_layouts title_stats film_context shot_context sample shot_check \
                      checks sweep";
-const COMMAND: &str = "print parse files output load picture versions formats measure \
-                       asset check compare completions deps direct export fit import info new play probe render sample schema sheet studio track voices";
+const COMMAND: &str = "print parse files output load picture formats measure \
+                       asset check compare completions cook deps direct export fit import info new play probe render sample schema sheet studio track voices";
 const BEVY: &str = "preferences asset cutscene event placement scene surface sky lights sound overlay clips body cast \
                     camera playback director";
 

@@ -4,6 +4,7 @@ use shotlist::{Film, Options};
 
 /// One way to play a film, apart from its route.
 #[derive(Clone, Copy, Default)]
+#[expect(missing_docs, reason = "the fields are named for their options")]
 pub struct Version<'a> {
     pub language: Option<&'a str>,
     pub casting: &'a [(String, String)],
@@ -11,7 +12,7 @@ pub struct Version<'a> {
 }
 
 /// Each language with each cast, in each place.
-pub fn every(film: &Film) -> Vec<Version<'_>> {
+pub fn every_version(film: &Film) -> Vec<Version<'_>> {
     // Subtitles alone are all checked at once. Only lines make a film differ by language.
     let spoken = film.script(true).iter().map(|line| line.delivery.texts.len()).max().unwrap_or(0);
     let languages = or_none(film.languages()[..spoken].iter().map(String::as_str));
@@ -30,6 +31,7 @@ fn or_none<'a>(names: impl Iterator<Item = &'a str>) -> Vec<Option<&'a str>> {
 }
 
 impl Version<'_> {
+    /// Some options, with this version's in their place.
     pub fn options(&self, given: &Options) -> Options {
         let options = self.language.into_iter().fold(given.clone(), Options::language);
         let options = self.place.into_iter().fold(options, Options::place);

@@ -1,0 +1,32 @@
+//! Going over to an edited film without losing the place.
+
+use shotlist::{Player, Time};
+
+/// Brings a player that has just been started to where another is: past the same choices, as far on from the last of
+/// them, and at the same rate. `now` is the time of the other's last update. It fires nothing.
+pub fn carry_on(player: &mut Player, from: &Player, now: Time) {
+    let Some((mut time, stage)) = from.time().zip(from.stage()) else { return };
+    let was_at = time;
+    player.update(now);
+    for (index, choice) in stage.film().choices().iter().enumerate() {
+        let Some((option, went_on)) = choice.made.filter(|made| made.1 <= was_at + Time::TICK) else { break };
+        let own = |player: &Player| player.stage()?.film().choices().get(index).map(|own| (own.start, own.made));
+        if let Some((start, None)) = own(player) {
+            player.seek(start);
+            player.update(now);
+            // If the option has gone, the film waits at that choice again.
+            if player.choose(&choice.options[option].id).is_err() {
+                time = start;
+                break;
+            }
+        }
+        time = own(player).and_then(|own| own.1).map_or(time, |made| made.1 + (was_at - went_on).max(Time::ZERO));
+    }
+    player.seek(time);
+    player.set_rate(from.rate()).ok();
+    if from.is_paused() {
+        player.pause();
+    }
+    player.update(now);
+    while player.poll().is_some() {}
+}
