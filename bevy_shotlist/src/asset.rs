@@ -4,7 +4,7 @@ mod files;
 mod shapes;
 mod textures;
 
-pub(crate) use shapes::GeneratedShapes;
+pub(crate) use shapes::{GeneratedShapes, ShapeMesh};
 pub(crate) use textures::BakedTextures;
 
 use bevy::asset::io::Reader;
@@ -12,13 +12,13 @@ use bevy::asset::{AssetLoader, LoadContext, RecursiveDependencyLoadState};
 use bevy::prelude::*;
 use bevy::render::renderer::RenderAdapterInfo;
 use files::Files;
-use shotlist::{Document, Film, Shape};
-use shotlist_scene::{Font, TextBlock};
+use shotlist::{Document, Film, Options, Source};
+use shotlist_cooked::{Cooked, is_cooked};
 use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-const EXTENSIONS: &[&str] = &["film.toml"];
+const EXTENSIONS: &[&str] = &["film.toml", "shotlist"];
 
 pub(crate) struct FilmAssetPlugin;
 
@@ -47,15 +47,12 @@ impl FilmAsset {
     }
 }
 
-/// A compiled film, with its meshes, textures and text layouts: all that can be made ready off the main thread.
+/// A compiled film, with its files, meshes and textures: all that can be made ready off the main thread.
 pub(crate) struct LoadedFilm {
     pub film: Film,
     pub files: Arc<shotlist_scene::Assets>,
     pub shapes: GeneratedShapes,
     pub models: HashMap<PathBuf, Handle<Gltf>>,
-    pub titles: Vec<TextBlock>,
-    /// There is one for each language.
-    pub subtitle_fonts: Vec<Font>,
 }
 
 /// A film once it has loaded, or the reason why it cannot load. `None` while it, or any model in it, is still loading.
@@ -84,36 +81,45 @@ impl AssetLoader for FilmLoader {
         reader.read_to_end(&mut bytes).await?;
         let source = Arc::new(Files::starting_with(&path, bytes));
 
-        let film = Film::compile(&source.settle(cx, || Document::load(&path, &*source)).await?)?;
-        let open_everything = || -> Result<_, Self::Error> {
-            let files = shotlist_scene::Assets::from_source(source.clone());
-            let title = |title: &shotlist::Title| Ok(files.font(title.font.as_deref())?.title(title));
-            let titles: Result<Vec<_>, Self::Error> = film.titles().iter().map(title).collect();
-            let fonts: Result<Vec<_>, _> =
-                (0..film.languages().len()).map(|language| files.subtitle_font(&film, language)).collect();
-            Ok((film.prepare(&files)?, titles?, fonts?, files))
+        let cooked = match is_cooked(&path) {
+            true => Some(source.settle(cx, || Cooked::load(&path, &*source)).await?),
+            false => None,
         };
-        let (stage, titles, subtitle_fonts, files) = source.settle(cx, open_everything).await?;
+        let film = Film::compile(&match &cooked {
+            Some(cooked) => cooked.document().clone(),
+            None => source.settle(cx, || Document::load(&path, &*source)).await?,
+        })?;
+
+        // Nothing can be fetched later, so the files of every language and casting are fetched now.
+        let open_everything = || -> Result<_, Self::Error> {
+            let (mut files, mut drawn) = (shotlist_scene::Assets::from_source(source.clone()), Vec::new());
+            if let Some(cooked) = &cooked {
+                cooked.needs().iter().filter(|need| need.0 == "sound").for_each(|sound| _ = source.read(&sound.1));
+                files = files.measured_by(cooked.clone());
+            }
+            for version in shotlist_host::every_version(&film) {
+                drawn.extend(film.with_options(&version.options(&Options::new()))?.measure(&files)?);
+            }
+            let titles = film.titles().iter().map(|title| title.font.as_deref());
+            let fonts = titles.chain((0..film.languages().len()).map(|language| film.subtitle_font(language)));
+            Vec::from_iter(fonts.map(|font| files.font(font))).into_iter().try_for_each(|font| font.map(drop))?;
+            Ok((files, drawn))
+        };
+        let (files, drawn) = source.settle(cx, open_everything).await?;
+        let stage = film.prepare(&files)?;
         let film = stage.film().clone();
         stage.warnings().iter().for_each(|warning| warn!("{warning}"));
 
         let mut models = HashMap::new();
-        for body in film.bodies() {
-            if let Shape::Model { file } = &body.shape {
-                if shotlist::inspect::is_host_id(file) {
-                    return Err(format!(
-                        "Bevy has no use for the id {}; name a file, or give the actor no model",
-                        file.display()
-                    )
-                    .into());
-                }
-                models.insert(file.clone(), cx.load(files::asset_path(file, cx)));
+        for file in drawn {
+            if shotlist::inspect::is_host_id(&file) {
+                let hint = "name a file, or give the actor no model";
+                return Err(format!("Bevy has no use for the id {}; {hint}", file.display()).into());
             }
+            models.entry(file).or_insert_with_key(|file| cx.load(files::asset_path(file, cx)));
         }
         let shapes = GeneratedShapes::make(&stage, self.anisotropy, cx);
-        Ok(FilmAsset {
-            loaded: Arc::new(LoadedFilm { film, files: Arc::new(files), shapes, models, titles, subtitle_fonts }),
-        })
+        Ok(FilmAsset { loaded: Arc::new(LoadedFilm { film, files: Arc::new(files), shapes, models }) })
     }
 
     fn extensions(&self) -> &[&str] {

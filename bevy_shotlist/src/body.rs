@@ -1,6 +1,6 @@
 //! The meshes of an actor that is spawned from the film.
 
-use crate::asset::BakedTextures;
+use crate::asset::{BakedTextures, ShapeMesh};
 use crate::clips::Skeleton;
 use crate::placement::{quat, with_descendants};
 use crate::scene::{Scene, insert, linear, narrow};
@@ -16,7 +16,9 @@ use shotlist::{ActorState, Shape, Surface};
 const METAL: f32 = 0.75;
 
 pub(crate) struct Body {
-    pub index: usize,
+    /// The same body among those that were loaded, whose indices other options may have changed.
+    loaded: Option<usize>,
+    shape: Option<ShapeMesh>,
     pub entity: Entity,
     pub skeleton: Option<Skeleton>,
     /// Each mesh, with its model's own material if it has one.
@@ -30,10 +32,14 @@ impl Body {
         let body = &scene.stage.film().bodies()[index];
         let entity =
             world.spawn((Transform::from_rotation(quat(body.turn)), Visibility::Inherited, ChildOf(actor))).id();
-        if let Some(shape_mesh) = &scene.loaded.shapes.meshes[index] {
+        let known = scene.loaded.film.bodies();
+        let loaded = [index].into_iter().chain(0..known.len()).find(|&other| known.get(other) == Some(body));
+        let shape =
+            loaded.map_or_else(|| ShapeMesh::plain(&body.shape, world), |own| scene.loaded.shapes.meshes[own].clone());
+        if let Some(shape_mesh) = &shape {
             world.entity_mut(entity).insert(Mesh3d(shape_mesh.mesh.clone()));
         } else if let Shape::Model { file } = &body.shape
-            && let Err(cause) = spawn_model(world, &scene.loaded.models[file], entity)
+            && let Err(cause) = spawn_model(world, scene.loaded.models.get(file), entity)
         {
             error!("cannot spawn {}: {cause}", file.display());
         }
@@ -52,12 +58,19 @@ impl Body {
                 meshes.push((part, own, handle));
             }
         }
-        Self { index, entity, skeleton: Skeleton::find(world, entity, scene.loaded, index), meshes, painted: None }
+        Self {
+            loaded,
+            shape,
+            entity,
+            skeleton: Skeleton::find(world, entity, scene.loaded, body),
+            meshes,
+            painted: None,
+        }
     }
 
     pub fn paint(&mut self, world: &mut World, scene: &Scene, state: &ActorState, lighting: &Lighting) {
         let (surface, mut lighting) = (state.surface, lighting.on(state));
-        let vast = scene.loaded.shapes.meshes[self.index].as_ref().is_some_and(|shape_mesh| shape_mesh.vast);
+        let vast = self.shape.as_ref().is_some_and(|shape_mesh| shape_mesh.vast);
         if vast && self.baked(scene, &surface).is_some_and(|baked| baked.has_gaps) {
             lighting = lighting.on_rings(scene, state);
         }
@@ -87,13 +100,14 @@ impl Body {
     }
 
     fn baked<'a>(&self, scene: &Scene<'a>, surface: &Surface) -> Option<&'a BakedTextures> {
-        scene.loaded.shapes.textures.get(&(self.index, surface.finish?))
+        let finish = &scene.stage.film().finishes()[surface.finish?];
+        let mut same = scene.loaded.film.finishes().iter().enumerate().filter(|(_, known)| *known == finish);
+        same.find_map(|(finish, _)| scene.loaded.shapes.textures.get(&(self.loaded?, finish)))
     }
 
     /// A generated shape's material, before the actor's colour, opacity and emission.
     fn generated(&self, scene: &Scene, surface: &Surface) -> StandardMaterial {
-        let double_sided =
-            scene.loaded.shapes.meshes[self.index].as_ref().is_some_and(|shape_mesh| shape_mesh.double_sided);
+        let double_sided = self.shape.as_ref().is_some_and(|shape_mesh| shape_mesh.double_sided);
         let mut material = StandardMaterial {
             metallic: surface.metallic as f32,
             perceptual_roughness: surface.roughness as f32,
@@ -119,8 +133,8 @@ impl Body {
 }
 
 /// Spawns a model at once. Bevy's own spawner would leave it out of its first frame.
-fn spawn_model(world: &mut World, model: &Handle<Gltf>, parent: Entity) -> Result<(), String> {
-    let model = world.resource::<Assets<Gltf>>().get(model).ok_or("it is not loaded")?;
+fn spawn_model(world: &mut World, model: Option<&Handle<Gltf>>, parent: Entity) -> Result<(), String> {
+    let model = model.and_then(|model| world.resource::<Assets<Gltf>>().get(model)).ok_or("it is not loaded")?;
     let scene = model.default_scene.as_ref().or(model.scenes.first()).ok_or("it has no scene")?.clone();
     let (types, mut spawned) = (world.resource::<AppTypeRegistry>().clone(), EntityHashMap::default());
     world.resource_scope(|world, scenes: Mut<Assets<WorldAsset>>| {

@@ -148,7 +148,7 @@ impl BorrowedCamera {
         });
         camera.insert((
             projection,
-            Exposure { ev100: self.exposure.ev100 - scene.stops() },
+            Exposure { ev100: self.exposure.ev100 - scene.stops() as f32 },
             self.ambient(scene),
             finishing,
         ));
@@ -168,7 +168,7 @@ impl BorrowedCamera {
             blur.shutter_angle = if smooth { (lens.shutter / scene.step).min(2.0) as f32 } else { 0.0 };
         }
         if let Some(mut bloom) = camera.get_mut::<Bloom>() {
-            bloom.intensity = self.bloom * 1.0.lerp(scene.frame.sky.bloom, scene.presence) as f32;
+            bloom.intensity = self.bloom * 1.0.lerp(scene.frame.sky.bloom, scene.share) as f32;
             if scene.standalone {
                 bloom.low_frequency_boost = BLOOM_SPREAD - bloom.intensity;
             }
@@ -182,7 +182,7 @@ impl BorrowedCamera {
     fn ambient(&self, scene: &Scene) -> AmbientLight {
         let Some(sky) = scene.sky() else { return self.ambient.clone() };
         let own = self.ambient.color.to_linear().to_vec3() * self.ambient.brightness;
-        let light = own.lerp(SkyLight::of(sky).level * scene.unit, scene.presence as f32);
+        let light = own.lerp(SkyLight::of(sky).level * scene.unit, scene.share as f32);
         AmbientLight { color: linear(light).into(), brightness: 1.0, ..self.ambient.clone() }
     }
 

@@ -1,7 +1,7 @@
 //! Gives each actor an entity: one of the game's, or one spawned from the film.
 
 use crate::body::Body;
-use crate::clips::{GraphOverride, Skeleton, is_posed};
+use crate::clips::{GraphOverride, Skeleton};
 use crate::cutscene::Cutscene;
 use crate::placement::{Placement, fresh_transform, put, quat, with_descendants, world_pose};
 use crate::scene::{Scene, narrow, set, shown};
@@ -9,7 +9,9 @@ use crate::surface::Lighting;
 use bevy::camera::primitives::Aabb;
 use bevy::math::DQuat;
 use bevy::prelude::*;
+use shotlist::inspect::BodyPose;
 use shotlist::{ActorState, Film, Frame, Landmark, Model, Player, Pose, Shape, Stage};
+use shotlist_host::{ActorChange, Binding};
 use std::collections::HashMap;
 use std::path::Path;
 use std::sync::Arc;
@@ -72,20 +74,24 @@ impl shotlist::World for GameWorld<'_> {
     }
 }
 
-pub(crate) struct Cast(Vec<Member>);
+pub(crate) struct Cast {
+    members: Vec<Member>,
+    /// Working memory for poses.
+    room: [BodyPose; 2],
+}
 
 struct Member {
     entity: Entity,
     role: Role,
-    /// Whether the entity is the game's, or the actor is a part of one that is. Then the film draws no body for it.
-    drawn_by_game: bool,
+    /// Set while its model is yet to be posed in this frame, to whether its nodes move as well as hide.
+    pose_due: Option<bool>,
 }
 
 enum Role {
     /// The film moves one of the game's entities.
     Borrowed(Borrowed),
-    /// The game's entity gave the actor its place, and is never moved.
-    Landmark,
+    /// The entity is the game's, and is left alone.
+    Untouched,
     /// The film spawned the entity, and despawns it at the end.
     Spawned(Box<Spawned>),
 }
@@ -105,52 +111,45 @@ struct Spawned {
     /// Its parent, which carries lens compensation: a shear that one `Transform` cannot hold.
     mount: Entity,
     body: Option<Body>,
-    /// Whether its model was last left anywhere but at rest.
-    was_posed: bool,
 }
 
 impl Cast {
-    pub fn assemble(world: &mut World, cutscene: &Cutscene, stage: &Stage, root: Entity) -> Self {
-        let (Names(names), film, frame) = (Names::gather(world, cutscene), stage.film(), stage.frame());
-        let mut members: Vec<Member> = Vec::with_capacity(film.actors().len());
-        for (actor, state) in film.actors().iter().zip(&frame.actors) {
-            let landmark = actor.world.as_deref().and_then(|name| names.get(name));
-            let named =
-                names.get(&actor.name).and_then(|&entity| Some((entity, world.get::<Transform>(entity)?.scale)));
-            members.push(if let Some(&entity) = landmark {
-                Member { entity, role: Role::Landmark, drawn_by_game: true }
-            } else if let Some((entity, scale)) = named {
-                let body = state.body.map(|body| &film.bodies()[body]);
-                let model = body.filter(|body| matches!(body.shape, Shape::Model { .. }));
-                let turn = model.zip(world.get::<WorldAssetRoot>(entity)).map_or(DQuat::IDENTITY, |(body, scene)| {
-                    DQuat::from_array(body.turn) * loaders_turn(world, scene).unwrap_or_default().inverse()
-                });
-                let visibility = world.get(entity).copied();
-                let borrowed =
-                    Borrowed { scale, visibility, turn, skeleton: None, graph: default(), uses_graph: false };
-                Member { entity, role: Role::Borrowed(borrowed), drawn_by_game: true }
-            } else {
-                let mount = world.spawn((Transform::IDENTITY, Visibility::Inherited, ChildOf(root))).id();
-                let parts = (Name::new(actor.name.clone()), Transform::IDENTITY, Visibility::Inherited, ChildOf(mount));
-                let drawn_by_game =
-                    actor.owner.and_then(|owner| members.get(owner)).is_some_and(|owner| owner.drawn_by_game);
-                Member {
-                    entity: world.spawn(parts).id(),
-                    role: Role::Spawned(Box::new(Spawned { mount, body: None, was_posed: false })),
-                    drawn_by_game,
+    /// It also gives the host layer's record of who plays whom.
+    pub fn assemble(
+        world: &mut World,
+        cutscene: &Cutscene,
+        stage: &Stage,
+        root: Entity,
+    ) -> (Self, shotlist_host::Cast) {
+        let (Names(mut names), film, frame) = (Names::gather(world, cutscene), stage.film(), stage.frame());
+        names.retain(|_, entity| world.get::<Transform>(*entity).is_some());
+        let bound = shotlist_host::Cast::bind(film, |name| names.contains_key(name));
+        let member = |(index, actor): (usize, &shotlist::Actor)| {
+            let (entity, role) = match (bound.binding(index), &actor.world) {
+                (Binding::Landmark, Some(landmark)) => (names[landmark], Role::Untouched),
+                (Binding::Borrowed, _) => {
+                    let body = frame.actors[index].body.map(|body| &film.bodies()[body]);
+                    (names[&actor.name], Role::Borrowed(Borrowed::take(world, names[&actor.name], body)))
                 }
-            });
-        }
-        Self(members)
+                _ => {
+                    let mount = world.spawn((Transform::IDENTITY, Visibility::Inherited, ChildOf(root))).id();
+                    let parts =
+                        (Name::new(actor.name.clone()), Transform::IDENTITY, Visibility::Inherited, ChildOf(mount));
+                    (world.spawn(parts).id(), Role::Spawned(Box::new(Spawned { mount, body: None })))
+                }
+            };
+            Member { entity, role, pose_due: None }
+        };
+        (Self { members: film.actors().iter().enumerate().map(member).collect(), room: default() }, bound)
     }
 
     pub fn entity(&self, actor: usize) -> Entity {
-        self.0[actor].entity
+        self.members[actor].entity
     }
 
     /// Tells the player where the game has its live actors.
     pub fn report(&self, world: &World, film: &Film, placement: &Placement, now: shotlist::Time, player: &mut Player) {
-        for (actor, member) in film.actors().iter().zip(&self.0).filter(|(actor, _)| actor.live) {
+        for (actor, member) in film.actors().iter().zip(&self.members).filter(|(actor, _)| actor.live) {
             let Role::Borrowed(borrowed) = &member.role else { continue };
             let pose =
                 world_pose(world, member.entity).map(|pose| placement.to_film(&turned(&pose, borrowed.turn.inverse())));
@@ -160,81 +159,130 @@ impl Cast {
         }
     }
 
-    /// Moves, shows and holds the game's own entities. Once the film has finished they are placed one last time.
-    pub fn place_borrowed(&mut self, world: &mut World, frame: &Frame, placement: &Placement, running: bool) {
-        for (member, state) in self.0.iter().zip(&frame.actors) {
+    /// Makes the changes that the host layer asks for. The film's own entities are left if it shows no more.
+    pub fn change(&mut self, world: &mut World, changes: &[(usize, ActorChange)], at: Instant, scene: Option<&Scene>) {
+        let (film, lighting) = (at.stage.film(), scene.map(Lighting::of));
+        for &(actor, change) in changes {
+            let (member, state) = (&mut self.members[actor], &at.frame.actors[actor]);
             let Ok(mut entity) = world.get_entity_mut(member.entity) else { continue };
-            match (state.held, entity.contains::<Held>()) {
-                (true, false) if running => _ = entity.insert(Held),
-                (false, true) => _ = entity.remove::<Held>(),
-                _ => {}
-            }
-            let Role::Borrowed(borrowed) = &member.role else { continue };
-            if let Some(own) = borrowed.visibility {
-                set(world, member.entity, if state.visible { own } else { Visibility::Hidden });
-            }
-            if !state.live {
-                put(world, member.entity, placement.transform(&turned(&state.pose, borrowed.turn)));
-                if let Some(mut transform) = world.get_mut::<Transform>(member.entity) {
-                    transform.scale = borrowed.scale * narrow(state.scale);
+            match (change, &mut member.role, scene.zip(lighting.as_ref())) {
+                (ActorChange::Hold(true), ..) => _ = entity.insert(Held),
+                (ActorChange::Hold(false), ..) => _ = entity.remove::<Held>(),
+                (ActorChange::Draw(body), Role::Spawned(spawned), Some((scene, _))) => {
+                    spawned.body = Some(Body::spawn(world, scene, body, member.entity));
                 }
-            }
-        }
-        if !running {
-            self.release(world);
-        }
-    }
-
-    pub fn show(&mut self, world: &mut World, scene: &Scene, running: bool) {
-        let lighting = Lighting::of(scene);
-        for (actor, (member, state)) in self.0.iter_mut().zip(&scene.frame.actors).enumerate() {
-            match &mut member.role {
-                Role::Spawned(spawned) => {
+                (ActorChange::Erase, Role::Spawned(spawned), _) => {
+                    spawned.body.take().into_iter().for_each(|body| _ = world.try_despawn(body.entity));
+                }
+                (ActorChange::Place, Role::Spawned(spawned), Some((scene, lighting))) => {
                     spawned.place(world, member.entity, state, scene);
-                    if !member.drawn_by_game {
-                        spawned.show_body(world, member.entity, state, scene, &lighting);
-                    }
+                    spawned
+                        .body
+                        .iter_mut()
+                        .filter(|_| state.visible)
+                        .for_each(|body| body.paint(world, scene, state, lighting));
                 }
-                Role::Borrowed(borrowed) if running => {
-                    let film = scene.stage.film();
-                    borrowed.uses_graph = borrowed.graph.play(world, member.entity, film, scene.frame.clips_of(actor));
-                    let hides = state.body.is_some_and(|body| !film.bodies()[body].hide.is_empty());
-                    if (hides || is_posed(scene.frame, actor)) && borrowed.skeleton.is_none() {
-                        borrowed.skeleton =
-                            state.body.and_then(|body| Skeleton::find(world, member.entity, scene.loaded, body));
+                (ActorChange::Place, Role::Borrowed(borrowed), _) => {
+                    borrowed.place(world, member.entity, state, at.placement);
+                    borrowed.uses_graph = borrowed.graph.play(world, member.entity, film, at.frame.clips_of(actor));
+                }
+                (ActorChange::Pose(moves), role, _) => {
+                    if let Role::Borrowed(Borrowed { skeleton: skeleton @ None, .. }) = role {
+                        *skeleton = state
+                            .body
+                            .and_then(|body| Skeleton::find(world, member.entity, at.loaded, &film.bodies()[body]));
                     }
+                    member.pose_due = Some(moves);
+                }
+                (ActorChange::Restore, ..) => {
+                    member.pose(world, at.stage, at.frame, actor, &mut self.room);
+                    member.restore(world);
                 }
                 _ => {}
             }
         }
     }
 
-    pub fn pose_models(&mut self, world: &mut World, frame: &Frame, running: bool) {
-        for (actor, member) in self.0.iter_mut().enumerate().filter(|&(actor, _)| frame.actors[actor].visible) {
-            let is_posed = is_posed(frame, actor);
-            let (skeleton, moves) = match &mut member.role {
-                Role::Spawned(spawned) => {
-                    let was_posed = std::mem::replace(&mut spawned.was_posed, is_posed);
-                    (spawned.body.as_mut().and_then(|body| body.skeleton.as_mut()), is_posed || was_posed)
-                }
-                Role::Borrowed(borrowed) if running => (borrowed.skeleton.as_mut(), is_posed && !borrowed.uses_graph),
-                _ => continue,
-            };
-            skeleton.into_iter().for_each(|skeleton| skeleton.pose(world, frame, actor, moves));
+    pub fn pose_models(&mut self, world: &mut World, stage: &Stage, frame: &Frame) {
+        for (actor, member) in self.members.iter_mut().enumerate() {
+            member.pose(world, stage, frame, actor, &mut self.room);
         }
     }
 
     /// Gives the game its entities back, where the film has left them but otherwise as they were.
     pub fn release(&mut self, world: &mut World) {
-        for member in &mut self.0 {
-            let Ok(mut entity) = world.get_entity_mut(member.entity) else { continue };
-            entity.remove::<Held>();
-            if let Role::Borrowed(borrowed) = &mut member.role {
-                entity.get_mut::<Transform>().into_iter().for_each(|mut transform| transform.scale = borrowed.scale);
-                borrowed.visibility.into_iter().for_each(|visibility| _ = entity.insert(visibility));
-                borrowed.graph.release(world);
-                borrowed.skeleton.take().into_iter().for_each(|skeleton| skeleton.release(world));
-                member.role = Role::Landmark;
+        for member in &mut self.members {
+            world.get_entity_mut(member.entity).into_iter().for_each(|mut entity| _ = entity.remove::<Held>());
+            member.restore(world);
+        }
+    }
+}
+
+/// A frame that entities are to be put in, whether or not the film still has the camera.
+#[derive(Clone, Copy)]
+pub(crate) struct Instant<'a> {
+    pub loaded: &'a crate::asset::LoadedFilm,
+    pub stage: &'a Stage,
+    pub frame: &'a Frame,
+    pub placement: &'a Placement,
+}
+
+impl Member {
+    fn pose(
+        &mut self,
+        world: &mut World,
+        stage: &Stage,
+        frame: &Frame,
+        actor: usize,
+        room: &mut [BodyPose; 2],
+    ) -> Option<()> {
+        let moves = self.pose_due.take()?;
+        let (skeleton, moves) = match &mut self.role {
+            Role::Spawned(spawned) => (spawned.body.as_mut()?.skeleton.as_mut()?, moves),
+            Role::Borrowed(borrowed) => (borrowed.skeleton.as_mut()?, moves && !borrowed.uses_graph),
+            Role::Untouched => return None,
+        };
+        skeleton.pose(world, stage.rig(frame.actors[actor].body?)?, stage.whole_pose(frame, actor, room)?, moves);
+        Some(())
+    }
+
+    fn restore(&mut self, world: &mut World) {
+        let Role::Borrowed(borrowed) = &mut self.role else { return };
+        if let Ok(mut entity) = world.get_entity_mut(self.entity) {
+            entity.get_mut::<Transform>().into_iter().for_each(|mut transform| transform.scale = borrowed.scale);
+            borrowed.visibility.into_iter().for_each(|visibility| _ = entity.insert(visibility));
+        }
+        borrowed.graph.release(world);
+        borrowed.skeleton.take().into_iter().for_each(|skeleton| skeleton.release(world));
+        self.role = Role::Untouched;
+    }
+}
+
+impl Borrowed {
+    fn take(world: &World, entity: Entity, body: Option<&shotlist::Body>) -> Self {
+        let model = body.filter(|body| matches!(body.shape, Shape::Model { .. }));
+        let turn = model.zip(world.get::<WorldAssetRoot>(entity)).map_or(DQuat::IDENTITY, |(body, scene)| {
+            DQuat::from_array(body.turn) * loaders_turn(world, scene).unwrap_or_default().inverse()
+        });
+        let scale = world.get::<Transform>(entity).map_or(Vec3::ONE, |transform| transform.scale);
+        Self {
+            scale,
+            visibility: world.get(entity).copied(),
+            turn,
+            skeleton: None,
+            graph: default(),
+            uses_graph: false,
+        }
+    }
+
+    fn place(&self, world: &mut World, entity: Entity, state: &ActorState, placement: &Placement) {
+        if let Some(own) = self.visibility {
+            set(world, entity, if state.visible { own } else { Visibility::Hidden });
+        }
+        if !state.live {
+            put(world, entity, placement.transform(&turned(&state.pose, self.turn)));
+            if let Some(mut transform) = world.get_mut::<Transform>(entity) {
+                transform.scale = self.scale * narrow(state.scale);
             }
         }
     }
@@ -254,20 +302,6 @@ impl Spawned {
         };
         set(world, self.mount, mount);
         set(world, entity, own);
-    }
-
-    fn show_body(&mut self, world: &mut World, entity: Entity, state: &ActorState, scene: &Scene, lighting: &Lighting) {
-        if !state.visible || world.get_entity(entity).is_err() {
-            return;
-        }
-        if let Some(replaced) = self.body.take_if(|body| Some(body.index) != state.body) {
-            world.try_despawn(replaced.entity).ok();
-        }
-        if let Some(index) = state.body {
-            self.body
-                .get_or_insert_with(|| Body::spawn(world, scene, index, entity))
-                .paint(world, scene, state, lighting);
-        }
     }
 }
 

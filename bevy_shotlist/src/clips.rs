@@ -6,8 +6,8 @@ use crate::scene::{insert, narrow, set, shown};
 use bevy::gltf::GltfNode;
 use bevy::mesh::morph::MorphWeights;
 use bevy::prelude::*;
-use shotlist::{ClipState, Film, Frame, Model, Shape};
-use shotlist_scene::Figure;
+use shotlist::inspect::{BodyPose, Rig};
+use shotlist::{ClipState, Film, Shape};
 use std::collections::HashMap;
 
 /// Names the nodes of an actor's `AnimationGraph`, so that a film can play them. Put it on the entity that plays the
@@ -99,16 +99,15 @@ impl GraphOverride {
 
 /// The entities of a model's nodes. They are posed by the same code that aims the camera at a bone, so the two agree.
 pub(crate) struct Skeleton {
-    figure: Figure,
     /// Each node's index and entity, and how visible that was before the film hid it, if it has.
     nodes: Vec<(usize, Entity, Option<Visibility>)>,
 }
 
 impl Skeleton {
     /// `None` unless the body is a model, and its nodes are below `root`.
-    pub fn find(world: &World, root: Entity, loaded: &LoadedFilm, body: usize) -> Option<Self> {
-        let Shape::Model { file } = &loaded.film.bodies()[body].shape else { return None };
-        let gltf = world.resource::<Assets<Gltf>>().get(&loaded.models[file])?;
+    pub fn find(world: &World, root: Entity, loaded: &LoadedFilm, body: &shotlist::Body) -> Option<Self> {
+        let Shape::Model { file } = &body.shape else { return None };
+        let gltf = world.resource::<Assets<Gltf>>().get(loaded.models.get(file)?)?;
         let mut unclaimed = with_descendants(world, root).split_off(1);
         // The scene's own entity may share a node's name, and comes before it.
         unclaimed.reverse();
@@ -123,24 +122,22 @@ impl Skeleton {
             Some((node.index, entity, None))
         };
         let described = world.resource::<Assets<GltfNode>>();
-        let mut nodes: Vec<_> = gltf.nodes.iter().filter_map(|node| claim(described.get(node)?)).collect();
-        let figure = Figure::of(&loaded.film.bodies()[body], &loaded.files).ok()??;
-        nodes.retain(|&(index, ..)| index < figure.model.bones().len());
-        (!nodes.is_empty()).then_some(Self { figure, nodes })
+        let nodes: Vec<_> = gltf.nodes.iter().filter_map(|node| claim(described.get(node)?)).collect();
+        (!nodes.is_empty()).then_some(Self { nodes })
     }
 
     /// Poses the nodes as a frame has them. If `moves` is false, it only hides and shows them.
-    pub fn pose(&mut self, world: &mut World, frame: &Frame, actor: usize, moves: bool) {
-        let posture = self.figure.posture(frame, actor);
-        let posed = self.figure.model.rig().filter(|_| moves).map(|rig| (rig, posture.pose()));
-        for (node, entity, before) in &mut self.nodes {
-            if !posture.shows(*node) {
+    pub fn pose(&mut self, world: &mut World, rig: &Rig, pose: &BodyPose, moves: bool) {
+        for (node, entity, before) in self.nodes.iter_mut().filter(|node| node.0 < pose.locals.len()) {
+            if pose.hidden.get(*node) == Some(&true) {
                 *before = before.or(world.get(*entity).copied());
                 set(world, *entity, shown(false));
             } else if let Some(before) = before.take() {
                 set(world, *entity, before);
             }
-            let Some((rig, pose)) = &posed else { continue };
+            if !moves {
+                continue;
+            }
             let (translation, rotation, scale) = pose.locals[*node].parts();
             set(
                 world,
@@ -163,9 +160,4 @@ impl Skeleton {
             before.into_iter().for_each(|before| set(world, entity, before));
         }
     }
-}
-
-/// Whether the film does anything to the nodes of an actor's model in a frame.
-pub(crate) fn is_posed(frame: &Frame, actor: usize) -> bool {
-    frame.body_pose(actor).is_some() || !frame.clips_of(actor).is_empty()
 }

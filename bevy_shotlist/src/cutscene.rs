@@ -2,7 +2,7 @@
 
 use crate::asset::FilmAsset;
 use bevy::prelude::*;
-use shotlist::{AtEnd, Blend};
+use shotlist::{AtEnd, Blend, Options};
 use std::sync::Arc;
 
 type Rays = Arc<dyn Fn(&mut World, Ray3d, f32) -> Option<f32> + Send + Sync>;
@@ -13,6 +13,7 @@ type Rays = Arc<dyn Fn(&mut World, Ray3d, f32) -> Option<f32> + Send + Sync>;
 pub struct Cutscene {
     pub(crate) film: Handle<FilmAsset>,
     pub(crate) shot: Option<String>,
+    pub(crate) options: Options,
     pub(crate) camera: Option<Entity>,
     pub(crate) anchor: Option<Entity>,
     pub(crate) cast: Vec<(String, Entity)>,
@@ -32,6 +33,7 @@ impl Cutscene {
         Self {
             film,
             shot: None,
+            options: Options::new(),
             camera: None,
             anchor: None,
             cast: Vec::new(),
@@ -48,6 +50,12 @@ impl Cutscene {
     /// Plays only this shot.
     pub fn shot(self, name: impl Into<String>) -> Self {
         Self { shot: Some(name.into()), ..self }
+    }
+
+    /// Plays it with another language, listed casting, place or parameters. A language here wins over
+    /// [`Preferences`](crate::Preferences).
+    pub fn options(self, options: Options) -> Self {
+        Self { options, ..self }
     }
 
     /// Borrows this camera, rather than the active `Camera3d` that is drawn first.

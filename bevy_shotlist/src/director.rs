@@ -27,7 +27,8 @@ pub fn in_cutscene(director: Res<Director>) -> bool {
 /// A run condition for gameplay input: false from when a cutscene is asked for until it starts to give the camera
 /// back, unless it [keeps input](Cutscene::keep_input).
 pub fn accepts_input(director: Res<Director>) -> bool {
-    let playing = director.current.iter().filter(|current| current.player.is_busy()).map(|current| &current.cutscene);
+    let playing =
+        director.current.iter().filter(|current| current.host.player.is_busy()).map(|current| &current.cutscene);
     playing.chain(&director.waiting).next().is_none_or(|cutscene| cutscene.keeps_input)
 }
 
@@ -52,7 +53,7 @@ impl Director {
 
     /// Takes an option of the [choice](Player::choice) that the film is waiting at.
     pub fn choose(&mut self, option: &str) -> Result<(), PlayError> {
-        self.current.as_mut().ok_or(PlayError::NoChoice)?.player.choose(option)
+        self.current.as_mut().ok_or(PlayError::NoChoice)?.host.player.choose(option)
     }
 
     /// Jumps to the next line, or stops a live one.
@@ -62,7 +63,12 @@ impl Director {
 
     /// Gives a film with `live = true` its next line.
     pub fn say(&mut self, line: LiveLine) -> Result<(), PlayError> {
-        self.current.as_mut().ok_or(PlayError::NotLive)?.player.say(line)
+        self.current.as_mut().ok_or(PlayError::NotLive)?.host.player.say(line)
+    }
+
+    /// Stops the live line that is being said.
+    pub fn hush(&mut self) {
+        self.with_player(Player::hush);
     }
 
     /// Ends the film where it is, empties the queue, and gives the camera back.
@@ -104,12 +110,12 @@ impl Director {
 
     /// The player of the film that has the camera: its time, rate and take.
     pub fn player(&self) -> Option<&Player> {
-        self.current.as_ref().map(|current| &current.player)
+        self.current.as_ref().map(|current| &current.host.player)
     }
 
     /// The film that has the camera, as it was prepared for this world.
     pub fn stage(&self) -> Option<&Stage> {
-        self.current.as_ref().map(|current| &current.stage)
+        self.current.as_ref().map(|current| current.host.stage())
     }
 
     /// What was last shown, in the film's own axes.
@@ -120,7 +126,7 @@ impl Director {
     /// The entity that plays an actor, whether the game's or spawned.
     pub fn actor(&self, name: &str) -> Option<Entity> {
         let current = self.current.as_ref()?;
-        Some(current.cast.entity(current.stage.film().actor(name)?))
+        Some(current.cast.entity(current.host.stage().film().actor(name)?))
     }
 
     /// A signal's value.
@@ -137,7 +143,7 @@ impl Director {
 
     fn with_player(&mut self, act: impl FnOnce(&mut Player)) {
         if let Some(current) = &mut self.current {
-            act(&mut current.player);
+            act(&mut current.host.player);
         }
     }
 

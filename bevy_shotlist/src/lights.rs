@@ -4,41 +4,27 @@ use crate::scene::{Scene, insert, linear, narrow};
 use bevy::light::{CascadeShadowConfig, CascadeShadowConfigBuilder};
 use bevy::math::DVec3;
 use bevy::prelude::*;
-use shotlist::{Film, Light, LightKind};
+use shotlist::LightKind;
+use shotlist_host::LightId;
 use std::collections::HashMap;
 use std::f32::consts::PI;
-use std::sync::LazyLock;
 
 /// A point light's range ends where it lights white paper to this level.
 const FAINTEST: f32 = 2e-4;
 /// How far shadows reach, at the least, in a game's world.
 const GAME_SHADOWS: f64 = 150.0;
 
-/// The key light of a film that says nothing about light. A film that has this one is lit by the game instead.
-static USUAL_KEY: LazyLock<Option<Light>> = LazyLock::new(|| {
-    let film = Film::parse("format = 1\nshots = [{ name = 'any', length = 1 }]").ok()?;
-    film.prepare(&()).ok()?.frame().lights.first().copied()
-});
-
-/// Identifies a light from one frame to the next: the actor that carries it (`Ok`) or else its index in the frame's
-/// list (`Err`), whether it is a sun, and whether it is a spot light.
-type Identity = (Result<usize, usize>, bool, bool);
-
 #[derive(Default)]
-pub(crate) struct Lights(HashMap<Identity, Entity>);
+pub(crate) struct Lights(HashMap<LightId, Entity>);
 
 impl Lights {
     pub fn show(&mut self, world: &mut World, scene: &Scene) {
-        let game_lit = !scene.standalone && scene.frame.lights.first() == USUAL_KEY.as_ref();
-        let wanted = |light: &Light| !light.rig_only && (light.actor.is_some() || !game_lit);
         let mut unlit = std::mem::take(&mut self.0);
-        for (index, light) in scene.frame.lights.iter().enumerate().filter(|(_, light)| wanted(light)) {
-            let identity =
-                (light.actor.ok_or(index), matches!(light.kind, LightKind::Sun { .. }), light.cone.is_some());
+        for (identity, light) in scene.lights() {
             let entity = unlit.remove(&identity).unwrap_or_else(|| scene.spawn(world, ()));
             self.0.insert(identity, entity);
 
-            let (color, level) = (linear(narrow(light.color)).into(), (light.intensity * scene.presence) as f32);
+            let (color, level) = (linear(narrow(light.color)).into(), light.intensity as f32);
             let lux = PI * level * scene.unit;
             match light.kind {
                 LightKind::Sun { towards, .. } => {

@@ -5,7 +5,7 @@ mod text;
 
 use crate::placement::quat;
 use crate::scene::{Scene, linear, narrow};
-use crate::sky::{HALO_COLOR, halo_axes};
+use crate::sky::halo_axes;
 use bevy::math::{DVec2, DVec4};
 use bevy::prelude::*;
 use bevy::render::extract_component::{ExtractComponent, ExtractComponentPlugin};
@@ -79,25 +79,25 @@ fn srgb_with_opacity(color: shotlist::Color, opacity: f64) -> Vec4 {
 pub(crate) struct Overlay(TextAtlas);
 
 impl Overlay {
-    pub fn lay_out(&mut self, world: &mut World, scene: &Scene) -> Finishing {
+    pub fn lay_out(&mut self, world: &mut World, scene: &Scene, follows_film: bool) -> Finishing {
         let (viewport, frame) = (scene.display.viewport, scene.frame);
         let pixel = |mark| DVec2::from(viewport.pixel(mark)).as_vec2();
-        let flare = |effect: EffectState, usual| {
+        let flare = |effect: EffectState| {
             // An effect tied to something behind the camera has no mark, and does not show.
             let mark = effect.screen.or(effect.actor.is_none().then_some([0.5; 2]));
             let drive = mark.map_or(0.0, |_| effect.value.clamp(0.0, 100.0) as f32);
             let place = pixel(mark.unwrap_or_default()).extend(drive.min(4.0)).extend(effect.screen.is_some().into());
-            (place, narrow(effect.color.unwrap_or(usual)) * drive)
+            (place, narrow(effect.color.unwrap_or_default()) * drive)
         };
-        let fade = |name, usual| {
-            Some(scene.effect(name))
-                .map_or(Vec4::ZERO, |fade| srgb_with_opacity(fade.color.unwrap_or(usual), fade.value))
+        let fade = |name| {
+            let fade = scene.effect(name);
+            srgb_with_opacity(fade.color.unwrap_or_default(), fade.value)
         };
-        let (flash, flash_light) = flare(scene.effect("flash"), [1.0, 0.93, 0.82]);
-        let (spike, spike_light) = flare(scene.effect("spike"), [0.55, 0.72, 1.0]);
+        let (flash, flash_light) = flare(scene.effect("flash"));
+        let (spike, spike_light) = flare(scene.effect("spike"));
         // A halo around a sphere belongs to the sky.
         let halo = Some(scene.effect("halo")).filter(|halo| halo.actor.and_then(|actor| scene.sphere(actor)).is_none());
-        let (halo, halo_light) = flare(halo.unwrap_or_default(), HALO_COLOR);
+        let (halo, halo_light) = flare(halo.unwrap_or_default());
         let tangent = (0.5 * scene.view.lens.fov.to_radians()).tan() as f32;
         let (centre, focal) = (pixel([0.5; 2]), 0.5 * viewport.frame[3] as f32 / tangent);
         let ray_from_pixel = Mat3::from_cols(Vec3::X, Vec3::NEG_Y, Vec3::new(-centre.x, centre.y, -focal));
@@ -105,7 +105,7 @@ impl Overlay {
         let up = quat(scene.view.camera.rotation).inverse() * Vec3::Y;
 
         let mut marks = visor(scene);
-        let lettering = self.0.lay_out(world, scene);
+        let lettering = self.0.lay_out(world, scene, follows_film);
         if marks.len() + lettering.len() > MARKS {
             warn_once!(
                 "a film shows more than {MARKS} visor marks and pieces of text at once, and the rest are left out"
@@ -115,7 +115,7 @@ impl Overlay {
         let visor = marks.len() as u32;
         marks.extend(lettering.into_iter().take(MARKS));
 
-        let [left, top, width, height] = viewport.partly(scene.presence, scene.display.size.as_dvec2().into()).picture;
+        let [left, top, width, height] = scene.viewport(scene.display.size.as_dvec2().into()).picture;
         let finish = Finish {
             picture: DVec4::new(left, top, left + width, top + height).round().as_vec4(),
             flash,
@@ -124,13 +124,13 @@ impl Overlay {
             flash_light,
             spike_light,
             halo_light,
-            whiteout: fade("whiteout", [1.0; 3]),
-            blackout: fade("blackout", [0.0; 3]),
-            letterbox: fade("letterbox", [0.0; 3]),
+            whiteout: fade("whiteout"),
+            blackout: fade("blackout"),
+            letterbox: fade("letterbox"),
             corner: Vec2::ZERO,
             frame_height: viewport.frame[3] as f32,
             halo_radius: (0.2 * tangent).atan(),
-            gain: scene.stops().exp2(),
+            gain: scene.gain(),
             dissolve: frame.dissolve as f32,
             raw: scene.standalone.into(),
             visor,
@@ -155,7 +155,7 @@ fn visor(scene: &Scene) -> Vec<Mark> {
         Some(Mark {
             place: DVec4::new(x, y, along.x, along.y).as_vec4(),
             shape: (DVec2::from(size) * viewport.frame[3]).as_vec2().extend(ring).extend(0.0),
-            color: srgb_with_opacity(mark.color, mark.opacity * scene.presence),
+            color: srgb_with_opacity(mark.color, mark.opacity * scene.share),
         })
     };
     scene.frame.visor.iter().filter_map(mark).collect()

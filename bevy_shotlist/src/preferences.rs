@@ -8,8 +8,11 @@ use bevy::prelude::*;
 pub struct Preferences {
     /// Whether to draw subtitles. Default true.
     pub subtitles: bool,
-    /// Their language. A film that lacks it uses its first.
+    /// The language of the subtitles, and of the voices of films that start from now on. A film that lacks it uses its
+    /// first.
     pub language: Option<String>,
+    /// Whether to list the options of a choice under the subtitles. Default true.
+    pub options: bool,
     /// Whether to draw titles. Default true.
     pub titles: bool,
     /// The linear gain of music. Default 1.
@@ -22,6 +25,6 @@ pub struct Preferences {
 
 impl Default for Preferences {
     fn default() -> Self {
-        Self { subtitles: true, language: None, titles: true, music: 1.0, voice: 1.0, effects: 1.0 }
+        Self { subtitles: true, language: None, options: true, titles: true, music: 1.0, voice: 1.0, effects: 1.0 }
     }
 }

@@ -5,7 +5,8 @@ use crate::placement::Placement;
 use bevy::camera::visibility::RenderLayers;
 use bevy::math::DVec3;
 use bevy::prelude::*;
-use shotlist::{EffectState, Frame, Shape, Sky, Stage, View, Viewport};
+use shotlist::{Shape, Viewport};
+use shotlist_host::Shown;
 
 /// The camera's viewport in pixels, and where the film lands on it.
 #[derive(Clone, Copy)]
@@ -24,17 +25,12 @@ impl Display {
 
 pub(crate) struct Scene<'a> {
     pub loaded: &'a LoadedFilm,
-    pub stage: &'a Stage,
-    pub frame: &'a Frame,
-    pub view: View,
+    pub shown: Shown<'a>,
     pub placement: &'a Placement,
     pub display: Display,
     /// The parent of everything spawned.
     pub root: Entity,
-    pub standalone: bool,
-    /// The film's share of the picture: below 1 while it blends with the game.
-    pub presence: f64,
-    pub cut: bool,
+
     /// Seconds since the last picture.
     pub step: f64,
     /// The luminance that the game's camera shows as white.
@@ -42,26 +38,18 @@ pub(crate) struct Scene<'a> {
     pub layers: RenderLayers,
 }
 
+impl<'a> std::ops::Deref for Scene<'a> {
+    type Target = Shown<'a>;
+
+    fn deref(&self) -> &Shown<'a> {
+        &self.shown
+    }
+}
+
 impl Scene<'_> {
-    /// The state of an effect. Its value fades in and out as the film blends with the game.
-    pub fn effect(&self, name: &str) -> EffectState {
-        let index = self.stage.film().effects().iter().position(|effect| effect == name);
-        let mut effect = index.map(|index| self.frame.effects[index]).unwrap_or_default();
-        effect.value *= self.presence;
-        effect
-    }
-
-    /// Stops by which the film brightens the picture.
-    pub fn stops(&self) -> f32 {
-        let tint = self.frame.transmission.max(1e-9).log2() * self.presence;
-        (self.view.lens.exposure + self.effect("exposure").value + tint).clamp(-40.0, 40.0) as f32
-    }
-
-    /// The film's sky, unless it leaves that to the game.
-    pub fn sky(&self) -> Option<&Sky> {
-        let (sky, mut usual) = (&self.frame.sky, Sky::default());
-        usual.bloom = sky.bloom;
-        (self.standalone || *sky != usual).then_some(sky)
+    /// What the film multiplies the picture's light by.
+    pub fn gain(&self) -> f32 {
+        self.stops().exp2() as f32
     }
 
     /// If an actor is a visible sphere, returns the vector from the eye to its centre, measured in its own radii, and

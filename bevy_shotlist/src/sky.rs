@@ -14,7 +14,6 @@ use std::collections::HashMap;
 
 /// The most suns that show in the sky or light the air. The shaders have the same number.
 const SUNS: usize = 4;
-pub(crate) const HALO_COLOR: shotlist::Color = [1.0, 0.84, 0.62];
 
 pub(crate) fn plugin(app: &mut App) {
     // A shader that is only embedded loads on first use, and so misses its first frames.
@@ -161,18 +160,18 @@ fn sky(scene: &Scene, suns: Suns) -> Sky {
     let (streak, viewport) = (scene.effect("streak"), scene.display.viewport);
     let mut uniform = Sky {
         film_from_world: Mat3::from_quat(scene.placement.turn().inverse().as_quat()),
-        streak_color: narrow(streak.color.unwrap_or([0.55, 0.75, 1.0])),
+        streak_color: narrow(streak.color.unwrap_or_default()),
         streak: streak.value.clamp(0.0, 2.0) as f32,
         streak_origin: DVec2::from(viewport.pixel(streak.screen.unwrap_or([0.5; 2]))).as_vec2(),
         frame_height: viewport.frame[3] as f32,
         time: scene.frame.time.seconds() as f32,
-        gain: scene.stops().exp2(),
+        gain: scene.gain(),
         suns,
         ..default()
     };
     if let Some(sky) = scene.sky() {
         [uniform.zenith, uniform.horizon, uniform.ground] = [sky.zenith, sky.horizon, sky.ground].map(narrow);
-        (uniform.stars, uniform.seed, uniform.opacity) = (sky.stars as f32, sky.seed as u32, scene.presence as f32);
+        (uniform.stars, uniform.seed, uniform.opacity) = (sky.stars as f32, sky.seed as u32, scene.share as f32);
     }
     let halo = scene.effect("halo");
     if let Some((centre, _)) =
@@ -184,7 +183,7 @@ fn sky(scene: &Scene, suns: Suns) -> Sky {
         let (radius, side) = (stand_off.recip().asin(), (sun * stand_off).clamp_length_max(1.0) * 0.8);
         let width = (0.13 * radius).min(0.1 * (0.5 * scene.view.lens.fov.to_radians()).tan() as f32);
         uniform.halo_shape = Vec4::new(radius, width, side.x, side.y);
-        uniform.halo_light = narrow(halo.color.unwrap_or(HALO_COLOR)) * halo.value.clamp(0.0, 100.0) as f32;
+        uniform.halo_light = narrow(halo.color.unwrap_or_default()) * halo.value.clamp(0.0, 100.0) as f32;
     }
     uniform
 }
@@ -207,7 +206,7 @@ fn air(scene: &Scene, actor: usize, suns: &Suns) -> Option<Air> {
         height: atmosphere.height.max(1e-4) as f32,
         ambient: narrow(sky.horizon) * sky.ambient as f32,
         radius: radius as f32,
-        opacity: (surface.opacity * scene.presence) as f32,
-        gain: scene.stops().exp2(),
+        opacity: (surface.opacity * scene.share) as f32,
+        gain: scene.gain(),
     })
 }

@@ -4,15 +4,13 @@ use crate::preferences::Preferences;
 use crate::scene::Scene;
 use bevy::audio::{AddAudioSource, AudioPlugin, ChannelCount, SampleRate, Source, Volume};
 use bevy::prelude::*;
-use shotlist::{Bus, Player};
+use shotlist::Bus;
+use shotlist_host::SoundChange;
 use shotlist_scene::SoundFile;
 use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
-
-/// A sound that is this many seconds from where it should be is started again.
-const DRIFT: f64 = 0.25;
 
 pub(crate) fn plugin(app: &mut App) {
     if app.is_plugin_added::<AudioPlugin>() {
@@ -97,61 +95,53 @@ impl Source for Samples {
     }
 }
 
+/// The entity of each sound that is playing.
 #[derive(Default)]
-pub(crate) struct Sounds {
-    /// For each sound that is playing: its entity, and the film time that it has reached by the wall clock.
-    playing: HashMap<usize, (Entity, f64)>,
-    wall: Duration,
-}
+pub(crate) struct Sounds(HashMap<u32, Entity>);
 
 impl Sounds {
-    pub fn play(&mut self, world: &mut World, scene: &Scene, player: &Player) {
+    /// Makes the changes that the host layer asks for.
+    pub fn change(&mut self, world: &mut World, scene: &Scene, changes: &[(u32, SoundChange)]) {
         if !world.contains_resource::<Assets<Excerpt>>() {
             return;
         }
-        let (clock, wall) = (world.resource::<Time<Virtual>>(), world.resource::<Time<Real>>().elapsed());
-        let speed =
-            if player.is_paused() { 0.0 } else { (player.rate() * clock.effective_speed_f64()).clamp(0.0, 8.0) };
-        let passed = speed * (wall - std::mem::replace(&mut self.wall, wall)).as_secs_f64();
-        let (now, preferences) = (scene.frame.time.seconds(), world.resource::<Preferences>().clone());
+        let Preferences { music, voice, effects, .. } = *world.resource();
         let master = world.get_resource::<GlobalVolume>().map_or(Volume::Linear(1.0), |global| global.volume);
-
-        let mut silent = std::mem::take(&mut self.playing);
-        for state in &scene.frame.sounds {
-            let sound = &scene.stage.sounds()[state.sound];
-            let bus = match sound.bus {
-                Bus::Music => preferences.music,
-                Bus::Voice => preferences.voice,
-                _ => preferences.effects,
+        let volume = |sound: usize, gain: f64| {
+            let bus = match scene.stage.sounds()[sound].bus {
+                Bus::Music => music,
+                Bus::Voice => voice,
+                _ => effects,
             };
-            let (volume, speed) = (Volume::Linear(state.gain as f32 * bus), speed * state.rate);
-            if let Some(&(entity, reached)) =
-                silent.get(&state.sound).filter(|(_, reached)| (reached + passed - now).abs() < DRIFT)
-            {
-                silent.remove(&state.sound);
-                self.playing.insert(state.sound, (entity, reached + passed));
-                if let Some(mut sink) = world.get_mut::<AudioSink>(entity) {
-                    sink.set_volume(volume * master);
-                    if speed > 0.0 {
-                        sink.set_speed(speed as f32);
-                        sink.play();
-                    } else {
-                        sink.pause();
+            Volume::Linear(gain as f32 * bus)
+        };
+        for &(id, change) in changes {
+            match (change, self.0.get(&id).and_then(|&entity| world.get_mut::<AudioSink>(entity))) {
+                (SoundChange::Start { sound, from, gain, rate }, _) => {
+                    let shotlist::Sound { name, file, looped, .. } = scene.stage.sounds()[sound].clone();
+                    if !shotlist::inspect::is_host_id(&file) {
+                        let excerpt = Excerpt { files: scene.loaded.files.clone(), file, from, looped };
+                        let source = AudioPlayer::<Excerpt>(world.add_asset(excerpt));
+                        let settings = PlaybackSettings {
+                            volume: volume(sound, gain),
+                            speed: rate as f32,
+                            ..PlaybackSettings::ONCE
+                        };
+                        self.0.insert(id, scene.spawn(world, (Name::new(name), source, settings)));
                     }
                 }
-            } else if speed > 0.0 && !shotlist::inspect::is_host_id(&sound.file) {
-                // A sound that is only just due plays from its beginning, so that its attack is not cut off.
-                let late = Some(now - sound.start.seconds()).filter(|&late| late < 0.4 * DRIFT);
-                let from = late.map_or(state.position, |_| sound.offset);
-                let excerpt =
-                    Excerpt { files: scene.loaded.files.clone(), file: sound.file.clone(), from, looped: sound.looped };
-                let source = AudioPlayer::<Excerpt>(world.add_asset(excerpt));
-                let settings = PlaybackSettings { volume, speed: speed as f32, ..PlaybackSettings::ONCE };
-                let entity = scene.spawn(world, (Name::new(sound.name.clone()), source, settings));
-                self.playing.insert(state.sound, (entity, now - late.unwrap_or(0.0)));
+                (SoundChange::Play { sound, gain, rate }, Some(mut sink)) => {
+                    sink.set_volume(volume(sound, gain) * master);
+                    sink.set_speed(rate as f32);
+                    sink.play();
+                }
+                (SoundChange::Pause, Some(sink)) => sink.pause(),
+                (SoundChange::Stop, _) => {
+                    self.0.remove(&id).into_iter().for_each(|entity| _ = world.try_despawn(entity))
+                }
+                _ => {}
             }
         }
-        silent.into_values().for_each(|(entity, _)| _ = world.try_despawn(entity));
     }
 }
 

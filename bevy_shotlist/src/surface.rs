@@ -72,7 +72,7 @@ pub(crate) struct Lighting {
 
 impl Lighting {
     pub fn of(scene: &Scene) -> Self {
-        let (sky_light, gain) = (scene.sky().map(SkyLight::of).unwrap_or_default(), scene.unit * scene.presence as f32);
+        let (sky_light, gain) = (scene.sky().map(SkyLight::of).unwrap_or_default(), scene.unit * scene.share as f32);
         let up = scene.placement.direction([0.0, 1.0, 0.0]);
         let mut lighting = Self { slope: sky_light.slope * gain, curve: sky_light.curve * gain, up, ..default() };
         let camera = scene.view.camera;

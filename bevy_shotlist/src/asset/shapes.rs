@@ -17,17 +17,30 @@ pub(crate) struct GeneratedShapes {
     pub textures: HashMap<(usize, usize), BakedTextures>,
 }
 
+#[derive(Clone)]
 pub(crate) struct ShapeMesh {
     pub mesh: Handle<Mesh>,
     pub double_sided: bool,
     pub vast: bool,
 }
 
+impl ShapeMesh {
+    /// For a shape that the film has only with other options, or on another route. It gets no patterns.
+    pub fn plain(shape: &Shape, world: &mut World) -> Option<Self> {
+        let mesh = triangles(shape)?;
+        Some(Self { double_sided: mesh.double_sided, vast: is_vast(shape), mesh: world.add_asset(convert(mesh)) })
+    }
+}
+
+fn triangles(shape: &Shape) -> Option<shotlist_scene::Mesh> {
+    shotlist_scene::Mesh::with_sides(shape, if is_vast(shape) { 256 } else { 40 })
+}
+
 impl GeneratedShapes {
     pub(super) fn make(stage: &Stage, anisotropy: u16, cx: &mut LoadContext) -> Self {
         let film = stage.film();
-        let mesh = |shape| shotlist_scene::Mesh::with_sides(shape, if is_vast(shape) { 256 } else { 40 });
-        let meshes: Vec<_> = film.bodies().iter().map(|body| mesh(&body.shape)).collect();
+
+        let meshes: Vec<_> = film.bodies().iter().map(|body| triangles(&body.shape)).collect();
 
         // A shot may change an actor's finish, so sample each shot's start to find every pair that is used.
         let (mut textures, mut frame) = (HashMap::new(), stage.frame());

@@ -6,10 +6,8 @@ use crate::scene::Scene;
 use bevy::asset::RenderAssetUsages;
 use bevy::prelude::*;
 use bevy::render::render_resource::{Extent3d, TextureDimension, TextureFormat};
-use shotlist_scene::Mask;
-
-/// How far the dark edge under a subtitle reaches, in picture heights.
-const EDGE: f64 = 0.003;
+use shotlist::Title;
+use shotlist_scene::{Mask, TextBlock};
 /// The tallest texture that every desktop GPU takes.
 const TALLEST: u32 = 8192;
 
@@ -29,6 +27,10 @@ pub(super) struct TextAtlas {
     /// The titles, then the subtitle's edge and its letters.
     marks: Vec<Mark>,
     atlas: Option<Handle<Image>>,
+    /// The colours of the subtitle's marks.
+    subtitle_colors: Vec<Vec4>,
+    /// Each title that has been shown, shaped.
+    shaped: Vec<(Title, TextBlock)>,
 }
 
 impl TextAtlas {
@@ -36,50 +38,56 @@ impl TextAtlas {
         self.atlas.clone()
     }
 
-    pub fn lay_out(&mut self, world: &mut World, scene: &Scene) -> Vec<Mark> {
+    /// Subtitles are in the language that the player prefers, or in the film's own if `follows_film`.
+    pub fn lay_out(&mut self, world: &mut World, scene: &Scene, follows_film: bool) -> Vec<Mark> {
         let (film, frame, preferences) = (scene.stage.film(), scene.frame, world.resource::<Preferences>());
         let showing = frame.titles.iter().enumerate().filter(|(_, title)| preferences.titles && title.opacity > 0.0);
-        let asked =
-            |known: &String| preferences.language.as_ref().is_some_and(|asked| asked.eq_ignore_ascii_case(known));
-        let language = film.languages().iter().position(asked).unwrap_or(0);
-        let lines = frame.subtitles.iter().map(|&line| &film.subtitles()[line]);
-        let lines = lines.filter(|line| preferences.subtitles && line.language == language);
+        let asked = preferences.language.as_ref().filter(|_| !follows_film);
+        let language = asked.and_then(|asked| shotlist_host::nearest_language(film, asked)).or(film.language());
         let layout = Layout {
-            language,
+            language: language.unwrap_or(0),
             display: scene.display.size,
             titles: showing.map(|(index, title)| (index, title.screen, title.scale)).collect(),
-            subtitle: lines.map(|line| line.text.as_str()).collect::<Vec<_>>().join("\n"),
+            subtitle: shotlist_host::caption(
+                film,
+                frame,
+                language.filter(|_| preferences.subtitles),
+                preferences.options,
+            ),
         };
         if layout != self.layout {
             self.layout = layout;
-            self.pack(world, &self.draw(scene));
+            let masks = self.draw(scene);
+            self.pack(world, &masks);
         }
 
         let title = |&(index, ..): &(usize, _, _)| {
-            srgb_with_opacity(film.titles()[index].color, frame.titles[index].opacity * scene.presence)
+            srgb_with_opacity(film.titles()[index].color, frame.titles[index].opacity * scene.share)
         };
-        let colors = self
-            .layout
-            .titles
-            .iter()
-            .map(title)
-            .chain([srgb_with_opacity([0.0; 3], 0.85), srgb_with_opacity([0.913; 3], 1.0)]);
+        let colors = self.layout.titles.iter().map(title).chain(self.subtitle_colors.iter().copied());
         self.marks.iter().zip(colors).map(|(&mark, color)| Mark { color, ..mark }).collect()
     }
 
-    fn draw(&self, scene: &Scene) -> Vec<Mask> {
+    fn draw(&mut self, scene: &Scene) -> Vec<Mask> {
         let (viewport, display) = (scene.display.viewport, scene.display.size.to_array());
-        let title = |&(index, mark, scale): &(usize, _, f64)| {
-            scene.loaded.titles[index].fill(viewport.pixel(mark), viewport.frame[3] * scale, display)
-        };
-        let mut masks: Vec<_> = self.layout.titles.iter().map(title).collect();
+        let (film, files, mut masks) = (scene.stage.film(), &scene.loaded.files, Vec::new());
+        for &(index, mark, scale) in &self.layout.titles {
+            let title = &film.titles()[index];
+            let known = self.shaped.iter().position(|shaped| shaped.0 == *title).unwrap_or_else(|| {
+                let block = files.font(title.font.as_deref()).map(|font| font.title(title));
+                self.shaped.push((title.clone(), block.unwrap_or_default()));
+                self.shaped.len() - 1
+            });
+            masks.push(self.shaped[known].1.fill(viewport.pixel(mark), viewport.frame[3] * scale, display));
+        }
+        self.subtitle_colors.clear();
         if !self.layout.subtitle.is_empty()
-            && let Some(font) = scene.loaded.subtitle_fonts.get(self.layout.language)
+            && let Ok(font) = files.subtitle_font(film, self.layout.language)
         {
-            let [left, top, width, height] = viewport.picture;
-            let (text, origin) =
-                (font.subtitle(&self.layout.subtitle, width / height), [left + 0.5 * width, top + height]);
-            masks.extend([text.outline(origin, height, display, EDGE), text.fill(origin, height, display)]);
+            for (mask, color, opacity) in font.subtitle_layers(&self.layout.subtitle, &viewport, display) {
+                masks.push(mask);
+                self.subtitle_colors.push(srgb_with_opacity(color, opacity));
+            }
         }
         masks
     }

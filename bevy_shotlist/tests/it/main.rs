@@ -2,6 +2,7 @@
 
 mod actors;
 mod camera;
+mod dialogue;
 mod events;
 mod framing;
 mod reload;
@@ -42,7 +43,10 @@ impl Game {
     fn with_files(film: &str, files: &[(&str, &[u8])]) -> Self {
         let folder = tempfile::tempdir().unwrap();
         std::fs::write(folder.path().join("film.toml"), format!("format = 1\n{film}")).unwrap();
-        files.iter().for_each(|(name, bytes)| std::fs::write(folder.path().join(name), bytes).unwrap());
+        for (name, bytes) in files {
+            std::fs::create_dir_all(folder.path().join(name).parent().unwrap()).unwrap();
+            std::fs::write(folder.path().join(name), bytes).unwrap();
+        }
         let file_path = folder.path().to_string_lossy().into();
         let plugins = DefaultPlugins
             .set(AssetPlugin { file_path, watch_for_changes_override: Some(true), ..default() })
@@ -71,7 +75,9 @@ impl Game {
             Image::new_target_texture(DISPLAY.x as u32, DISPLAY.y as u32, TextureFormat::Rgba8UnormSrgb, None);
         let target = RenderTarget::Image(world.add_asset::<Image>(picture).into());
         let camera = world.spawn((Camera3d::default(), target, Transform::from_xyz(0.0, 2.0, 9.0))).id();
-        let film = world.load_asset("film.toml");
+        let film = world.load_asset(
+            files.iter().map(|file| file.0).find(|name| name.ends_with(".shotlist")).unwrap_or("film.toml").to_owned(),
+        );
         let mut game = Self { app, camera, film, folder };
         game.wait_for(|game| {
             let state = game.app.world().resource::<AssetServer>().recursive_dependency_load_state(&game.film);
