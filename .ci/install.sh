@@ -72,3 +72,50 @@ bevy_test() {
   CARGO_TARGET_DIR="$CI_CACHE/bevy" CARGO_INCREMENTAL=0 RUSTC_WORKSPACE_WRAPPER=clippy-driver CLIPPY_ARGS=-Dwarnings \
     cargo test --locked --manifest-path bevy_shotlist/Cargo.toml "$@"
 }
+
+# conda NAME PACKAGE...: installs conda-forge's packages into $CI_CACHE/NAME, unless they are there.
+conda() {
+  local prefix="$CI_CACHE/$1"
+  [ "$(cat "$prefix/wanted" 2>/dev/null)" != "${*:2}" ] || return 0
+  if ! command -v micromamba >/dev/null; then
+    echo "This check needs micromamba, to install ${*:2} from conda-forge." >&2
+    return 1
+  fi
+  rm -rf "$prefix"
+  micromamba create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge "${@:2}"
+  echo "${*:2}" >"$prefix/wanted"
+}
+
+# other_rust: sets $OTHER_RUST to the programs of a toolchain that has WebAssembly, and the source of `std`.
+other_rust() {
+  conda rust-wasm rust=1.96 rust-std-wasm32-unknown-unknown=1.96 rust-src=1.96
+  export OTHER_RUST="$CI_CACHE/rust-wasm/bin"
+}
+
+# godot: sets $GODOT, unless it is set. Debian has Godot 4 only in sid, so that is unpacked beside the system.
+godot() {
+  [ -z "${GODOT:-}" ] || return 0
+  local root="$CI_CACHE/godot" mirror keyring=/usr/share/keyrings/debian-archive-keyring.gpg
+  export GODOT="$root/godot"
+  [ ! -x "$GODOT" ] || return 0
+  debian debian-archive-keyring
+  mirror=$(apt-get indextargets --no-release-info --format '$(REPO_URI)' | grep -v security | sort -u | sed -n 1p)
+  rm -rf "$root"
+  mkdir -p "$root"/{lists/partial,cache/archives/partial,empty,tree}
+  touch "$root/status"
+  echo "deb [signed-by=$keyring] $mirror sid main" >"$root/sources.list"
+  local own=(-qq -o "Dir::Etc::SourceList=$root/sources.list" -o "Dir::Etc::SourceParts=$root/empty"
+    -o "Dir::State::Lists=$root/lists" -o "Dir::State::Status=$root/status" -o "Dir::Cache=$root/cache"
+    -o "APT::Sandbox::User=$(id -un)")
+  apt-get "${own[@]}" update
+  apt-get "${own[@]}" install -y --download-only --no-install-recommends godot libgl1 libgl1-mesa-dri libglx-mesa0 \
+    libx11-6 libxcursor1 libxext6 libxi6 libxinerama1 libxrandr2 libxrender1 libxkbcommon0 libfontconfig1
+  for package in "$root"/cache/archives/*.deb; do dpkg -x "$package" "$root/tree"; done
+  rm -rf "$root"/{cache,lists}
+  local libraries program
+  libraries=$root/tree/usr/lib/$(gcc -dumpmachine)
+  program=$(find "$root/tree/usr" -name 'godot*' -type f -perm -u+x -size +10M | sort | sed -n 1p)
+  printf '#!/bin/sh\nexec env LIBGL_DRIVERS_PATH="%s/dri" "%s" --library-path "%s:%s/pulseaudio" "%s" "$@"\n' \
+    "$libraries" "$(echo "$libraries"/ld-linux*)" "$libraries" "$libraries" "$program" >"$GODOT"
+  chmod +x "$GODOT"
+}
