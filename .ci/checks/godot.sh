@@ -17,7 +17,7 @@ cp -R godot/dist/demo "$work/demo"
 
 # quietly ARGUMENT...: runs Godot, and fails if it does, or if it prints an error. Its output is left in $work/log.
 quietly() {
-  timeout 600 "$GODOT" "$@" >"$work/log" 2>&1 && ! grep -q 'ERROR' "$work/log" || { cat "$work/log" && return 1; }
+  timeout 150 "$GODOT" "$@" >"$work/log" 2>&1 && ! grep -q 'ERROR' "$work/log" || { cat "$work/log" && return 1; }
 }
 
 mkdir "$work/game"
@@ -36,7 +36,7 @@ fi
 
 cp -R godot/tests/editor "$work/demo/addons"
 printf '[editor_plugins]\nenabled=PackedStringArray("res://addons/editor/plugin.cfg")\n' >>"$work/demo/project.godot"
-timeout 600 "$GODOT" --headless --editor --path "$work/demo" >"$work/log" 2>&1 || true
+timeout 150 "$GODOT" --headless --editor --path "$work/demo" >"$work/log" 2>&1 || true
 for wanted in 'editor: 0 failures' 'did you mean `seated`' 'res://parcel/cast.toml:9'; do
   grep -F "$wanted" "$work/log" || { cat "$work/log" && exit 1; }
 done

@@ -14,9 +14,7 @@ var delivered := ""
 func _ready() -> void:
 	for mesh: MeshInstance3D in $Room.find_children("*", "MeshInstance3D"):
 		mesh.create_trimesh_collision()
-	_animate($Hale, "idle")
 	scripted.cue.connect(func(_name: String, _strength: float, data: Dictionary) -> void: delivered = data.item)
-	scripted.finished.connect(func(_outcome: int) -> void: _animate($Hale, "idle"))
 	scripted.prepare()
 
 
@@ -39,7 +37,7 @@ func _physics_process(_delta: float) -> void:
 	wren.position.y = 0
 	if input:
 		wren.rotation.y = lerp_angle(wren.rotation.y, atan2(-input.x, -input.y), 0.2)
-	_animate(wren, "walk" if input else "idle")
+	$Wren/Model/AnimationPlayer.play("walk" if input else "idle", 0.2)
 
 
 func _input(event: InputEvent) -> void:
@@ -78,11 +76,3 @@ func _is_talking() -> bool:
 
 func _is_near() -> bool:
 	return wren.position.distance_to($Hale.position) < TALKING_DISTANCE
-
-
-func _animate(person: Node, clip: String) -> void:
-	var animation: AnimationPlayer = person.find_child("AnimationPlayer")
-	for own in animation.get_animation_list():
-		if own.to_lower() == clip:
-			animation.get_animation(own).loop_mode = Animation.LOOP_LINEAR
-			animation.play(own, 0.2)

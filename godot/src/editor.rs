@@ -5,6 +5,7 @@ mod panel;
 mod sources;
 
 use crate::player::ShotlistPlayer;
+use godot::classes::object::ConnectFlags;
 use godot::classes::{EditorInterface, EditorPlugin, IEditorPlugin};
 use godot::prelude::*;
 use importer::ShotlistImporter;
@@ -39,13 +40,12 @@ impl IEditorPlugin for ShotlistEditor {
         self.base_mut().add_import_plugin(&importer);
         self.base_mut().add_control_to_bottom_panel(&panel.root, "Shotlist");
         (self.importer, self.panel) = (Some(importer), Some(panel));
+        let Some(mut files) = EditorInterface::singleton().get_resource_filesystem() else { return };
         for (signal, state) in [("resources_reimporting", true), ("resources_reimported", false)] {
-            let note = self.base().callable("note_importing").bind(vslice![state]);
-            EditorInterface::singleton()
-                .get_resource_filesystem()
-                .into_iter()
-                .for_each(|mut files| _ = files.connect(signal, &note));
+            files.connect(signal, &self.base().callable("note_importing").bind(vslice![state]));
         }
+        let adopt = Callable::from_fn("adopt_films", |_| adopt_films());
+        files.connect_flags("filesystem_changed", &adopt, ConnectFlags::ONE_SHOT);
     }
 
     fn exit_tree(&mut self) {
@@ -70,6 +70,11 @@ impl IEditorPlugin for ShotlistEditor {
         }
     }
 
+    /// The scene must be saved as it is, and not as the preview has it.
+    fn apply_changes(&mut self) {
+        self.panel.iter_mut().for_each(ScrubPanel::put_back);
+    }
+
     fn process(&mut self, delta: f64) {
         self.since_patrol += delta;
         let is_due = self.since_patrol > PATROL;
@@ -83,5 +88,19 @@ impl IEditorPlugin for ShotlistEditor {
                 files.call_deferred("reimport_files", vslice![stale]);
             }
         }
+    }
+}
+
+/// Godot has filed every .toml that it saw before this add-on as plain text, and would never import those.
+fn adopt_films() {
+    let Some(mut files) = EditorInterface::singleton().get_resource_filesystem() else { return };
+    let (mut folders, mut found) = (Vec::from_iter(files.get_filesystem()), PackedStringArray::new());
+    while let Some(folder) = folders.pop() {
+        folders.extend((0..folder.get_subdir_count()).filter_map(|index| folder.get_subdir(index)));
+        let plain = (0..folder.get_file_count()).filter(|&index| folder.get_file_type(index) == "TextFile");
+        found.extend(plain.map(|index| folder.get_file_path(index)).filter(|path| path.get_extension() == "toml"));
+    }
+    if !found.is_empty() {
+        files.reimport_files(&found);
     }
 }

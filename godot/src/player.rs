@@ -6,7 +6,7 @@ mod setting;
 
 use crate::film::ShotlistFilm;
 use crate::performance::Performance;
-use godot::classes::notify::Node3DNotification;
+
 use godot::classes::{AudioStream, Camera3D, Engine, SubViewport, Theme};
 use godot::global::Error;
 use godot::prelude::*;
@@ -154,13 +154,6 @@ impl INode3D for ShotlistPlayer {
         self.end_preview();
         let signals = self.close().map(|(_, signals)| signals);
         self.emit(signals.unwrap_or_default());
-    }
-
-    fn on_notification(&mut self, what: Node3DNotification) {
-        // The scene must be saved as it is, and not as the preview has it.
-        if what == Node3DNotification::EDITOR_PRE_SAVE {
-            self.end_preview();
-        }
     }
 }
 

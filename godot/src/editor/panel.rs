@@ -48,7 +48,7 @@ impl ScrubPanel {
         self.player = player;
     }
 
-    fn put_back(&mut self) {
+    pub fn put_back(&mut self) {
         if let Some(player) = self.player.as_mut().filter(|player| player.is_instance_valid() && self.shown.is_some()) {
             player.bind_mut().end_preview();
         }
