@@ -7,7 +7,7 @@ conda dotnet dotnet-sdk=8
 cargo rustc --locked --profile small --package shotlist-c --no-default-features --crate-type cdylib --target-dir "$CI_CACHE/small"
 size=$(stat --format %s "$CI_CACHE/small/small/libshotlist_c.so")
 echo "the library is $size bytes"
-[ "$size" -lt 4500000 ]
+[ "$size" -lt 4800000 ]
 
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT

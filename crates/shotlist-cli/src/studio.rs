@@ -14,6 +14,9 @@ pub struct Args {
     film: PathBuf,
     #[command(flatten)]
     options: load::OptionArgs,
+    /// The folder whose models, sounds and fonts the page may browse and use [default: the film's own]
+    #[arg(long, value_name = "DIR")]
+    project: Option<PathBuf>,
     /// The port to listen on, at 127.0.0.1 [default: any free one]
     #[arg(long, value_name = "N")]
     port: Option<u16>,
@@ -32,6 +35,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let mut options = Options::default();
     options.film = args.options.options();
     options.port = args.port.unwrap_or(0);
+    options.project = args.project;
     options.references = args.reference;
     options.reference_start = args.reference_start;
     let studio = Studio::open(&load::film_path(&args.film), &options)?;

@@ -40,7 +40,7 @@ function instrument() {
 
 /** Drags the playhead across the whole film, from each move of the pointer to that frame's picture. */
 async function scrub() {
-  const { state } = await import("./state.js");
+  const { state } = await import("./core/state.js");
   const ruler = document.getElementById("ruler");
   const { left, top, width } = ruler.getBoundingClientRect();
   const point = (type, share) =>
@@ -61,7 +61,7 @@ async function scrub() {
 
 /** Plays four seconds from the middle, and gives each picture that was shown. */
 async function play() {
-  const [{ state }, transport] = await Promise.all([import("./state.js"), import("./transport.js")]);
+  const [{ state }, transport] = await Promise.all([import("./core/state.js"), import("./transport/transport.js")]);
   transport.seek(state.outline.frames / 2);
   transport.play(1);
   const samples = [];
@@ -80,7 +80,10 @@ async function changes(page, act) {
   for (let step = 0; step < 20; step++) {
     await page.evaluate(
       async (share) => {
-        const [{ state }, { seek }] = await Promise.all([import("./state.js"), import("./transport.js")]);
+        const [{ state }, { seek }] = await Promise.all([
+          import("./core/state.js"),
+          import("./transport/transport.js"),
+        ]);
         seek(share * state.outline.frames);
       },
       (step + 0.5) / 20,
@@ -117,7 +120,7 @@ async function measure(browser, title, film) {
   console.log(`${title}: open in ${(performance.now() - began).toFixed(0)} ms`);
   await page.waitForFunction(
     (state) => state.findings,
-    await page.evaluateHandle(async () => (await import("./state.js")).state),
+    await page.evaluateHandle(async () => (await import("./core/state.js")).state),
     { timeout: 300_000 },
   );
   await sleep(2000);
@@ -126,7 +129,7 @@ async function measure(browser, title, film) {
   const text = read();
   report("save to picture", await changes(page, (step) => write("film.toml", `${text}\n# Saved ${step} times.\n`)));
   const setLens = async (step) => {
-    const [{ state, join }, { commit }] = await Promise.all([import("./state.js"), import("./edits.js")]);
+    const [{ state, join }, { commit }] = await Promise.all([import("./core/state.js"), import("./core/edits.js")]);
     const target = join(state.outline.shots[state.shot].target, "lens", "f_number");
     void commit({ kind: "set", target, text: `${3.1 + step}`, plain: false });
   };

@@ -47,8 +47,8 @@ export async function start(browser, { files = {}, copy, args = [], hash = "", s
   page.on("console", (message) => /Content Security|Trusted/.test(message.text()) && problems.push(message.text()));
   if (process.env.SHOTLIST_LIVE_PAGE) {
     // The page's files as they are on disk, for working on them without building the binary again.
-    await page.route(/\/\w{32}\/([\w.]*)$/, (route) => {
-      const name = path.basename(new URL(route.request().url()).pathname.slice(33)) || "index.html";
+    await page.route(/\/\w{32}\/(?!api\/)[\w./]*$/, (route) => {
+      const name = new URL(route.request().url()).pathname.slice(34) || "index.html";
       return route.fulfill({ path: path.join(ROOT, "crates/shotlist-studio/page", name) });
     });
   }
@@ -75,10 +75,10 @@ export async function start(browser, { files = {}, copy, args = [], hash = "", s
 
 /** Waits until every part of the page shows the film as it is saved, at the playhead. */
 export async function settled(page) {
-  const state = await page.evaluateHandle(async () => (await import("./state.js")).state);
+  const state = await page.evaluateHandle(async () => (await import("./core/state.js")).state);
   await page.waitForFunction((state) => {
     const { frame, version } = document.getElementById("picture").dataset;
-    const versions = [Number(version), state.version, state.outline?.version, state.detail?.version];
+    const versions = [Number(version), state.version, state.seen, state.outline?.version, state.detail?.version];
     return (
       Number(frame) === state.frame &&
       versions.every((each) => each === state.saved) &&

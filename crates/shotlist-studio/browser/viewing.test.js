@@ -43,7 +43,7 @@ test("the keys of editing programs move the playhead", async (t) => {
     await settled(page);
     assert.equal(await shownFrame(page), frame, key);
   }
-  await page.fill("#timecode", "5:12");
+  await page.fill("#timecode", "00:05:12");
   await page.keyboard.press("Enter");
   await settled(page);
   assert.equal(await shownFrame(page), 132);

@@ -1,14 +1,19 @@
 // Every command, with its keys. The buttons and the help are made from this one list.
 
-import { byId, html, typed } from "./dom.js";
-import { commit, travel } from "./edits.js";
-import { icon } from "./icons.js";
-import { mention } from "./news.js";
-import { fit, fitShot, zoom } from "./scale.js";
-import { keyCamera, lookThroughCamera, survey } from "./stage.js";
-import { currentTrack, select, state, update, watch } from "./state.js";
-import { fps, lastFrame, now } from "./time.js";
-import { play, seek, shuttle, step, toCut } from "./transport.js";
+import { byId, html, typed } from "./core/dom.js";
+import { command, commit, travel } from "./core/edits.js";
+import { icon } from "./core/icons.js";
+import { mention } from "./core/news.js";
+import { currentTrack, select, state, update, watch } from "./core/state.js";
+import { fps, lastFrame, now } from "./core/time.js";
+import { openFind } from "./making/find.js";
+import { THINGS, askFor } from "./making/things.js";
+import { duplicateSelection, removeSelection } from "./panels/controls.js";
+import { keyCamera, lookThroughCamera, survey } from "./stage/stage.js";
+import { fit, fitShot, zoom } from "./timeline/scale.js";
+import { play, seek, shuttle, step, toCut } from "./transport/transport.js";
+import { openVideo } from "./transport/video.js";
+/** @import {Edit} from "./core/types.js" */
 
 /**
  * @typedef {object} Command
@@ -25,12 +30,19 @@ const toggle = (pane) => ({
   run: () => update({ beside: state.beside === pane ? null : pane }),
   on: () => state.beside === pane,
 });
+/** @param {"scene" | "script" | "assets"} drawer */
+const open = (drawer) => ({
+  run: () => update({ drawer: state.drawer === drawer ? null : drawer }),
+  on: () => state.drawer === drawer,
+});
+const hasSelection = () => !!(state.selection?.target?.path.length || state.selection?.line);
 const flying = () => state.beside === "stage";
 
-function addKey() {
+/** @returns {Edit | undefined} */
+function newKey() {
   const track = currentTrack();
-  if (track) void commit({ kind: "add-key", track: track.index, time: now() }, state.detail?.version);
-  else mention("this shot has no keys yet; animate a value with its ◇ in the inspector");
+  if (!track) mention("this shot has no keys yet; animate a value with its ◇ in the inspector");
+  return track && { kind: "add-key", track: track.index, time: now() };
 }
 
 function addCue() {
@@ -42,15 +54,10 @@ function addCue() {
   name.select();
 }
 
-async function addShot() {
-  const next = Math.ceil((state.outline?.shots[state.shot].end ?? 0) * fps() - 1e-6);
-  if (await commit({ kind: "add-shot", after: state.shot }, state.outline?.version)) update({ frame: next });
-}
-
-function remove() {
-  const target = state.selection?.target;
-  select(null);
-  if (target) void commit({ kind: "remove", target }, state.outline?.version);
+function addShot() {
+  let after = 0;
+  const toNewShot = () => update({ frame: state.outline?.shots[after + 1]?.first ?? state.frame, shot: after + 1 });
+  return command(() => ({ kind: "add-shot", after: (after = state.shot) }), toNewShot);
 }
 
 /** @type {Record<string, Command>} */
@@ -74,22 +81,34 @@ const COMMANDS = {
   "fit-shot": { help: "Zoom to this shot", keys: ["Z"], run: fitShot },
   fit: { help: "Zoom to the whole film", keys: ["Shift+Z"], run: fit },
   "add-shot": { help: "Add a shot after this one", keys: ["N"], run: addShot },
-  split: { help: "Split the shot here", keys: ["B"], run: () => commit({ kind: "split-shot", time: now() }) },
-  "add-key": { help: "Add a key to the selected track", keys: ["I"], run: addKey },
+  split: { help: "Split the shot here", keys: ["B"], run: () => command(() => ({ kind: "split-shot", time: now() })) },
+  "add-key": { help: "Add a key to the selected track", keys: ["I"], run: () => command(newKey) },
   "add-cue": { help: "Add a cue here", keys: ["M"], run: addCue },
   delete: {
     help: "Delete the selection",
     keys: ["Delete", "Backspace"],
-    run: remove,
-    can: () => !!state.selection?.target.path.length,
+    run: removeSelection,
+    can: hasSelection,
   },
+  duplicate: { help: "Duplicate the selection", keys: ["Ctrl+D"], run: duplicateSelection, can: hasSelection },
+  add: { help: "Add something", keys: ["Ctrl+A"], run: () => byId("add-menu").showPopover() },
+  find: { help: "Find a shot, line or actor", keys: ["/", "Ctrl+F"], run: openFind },
+  render: { help: "Render a video", keys: ["Ctrl+M"], run: openVideo },
+  scene: { help: "Everything in the scene", keys: ["1"], ...open("scene") },
+  script: { help: "The script", keys: ["2"], ...open("script") },
+  assets: { help: "The project's models and sounds", keys: ["3"], ...open("assets") },
   deselect: {
     help: "Select nothing, or cancel a drag",
     keys: ["Escape"],
     run: () => select(null),
     can: () => !!state.selection,
   },
-  undo: { help: "Undo", keys: ["Ctrl+Z"], run: () => travel("undo"), can: () => !!state.status?.undo },
+  undo: {
+    help: "Undo",
+    keys: ["Ctrl+Z"],
+    run: () => travel("undo"),
+    can: () => !!(state.status?.undo ?? state.status?.blocked),
+  },
   redo: { help: "Redo", keys: ["Ctrl+Shift+Z", "Ctrl+Y"], run: () => travel("redo"), can: () => !!state.status?.redo },
   stage: { help: "Free view of the stage", keys: ["V"], ...toggle("stage") },
   text: { help: "The film's text", keys: ["T"], ...toggle("text") },
@@ -103,6 +122,7 @@ const COMMANDS = {
 const GESTURES = [
   ["W A S D Q E", "Free view: fly"],
   ["Drag", "Free view: orbit; right button looks; Shift pans"],
+  ["Click", "In either picture: select an actor"],
   ["Wheel", "On a beat: range. On the ruler: zoom"],
   ["Shift+drag", "Move a beat or mark along one axis"],
   ["Alt+drag", "Move a cut, and leave later shots alone"],
@@ -120,10 +140,15 @@ function chord({ key, ctrlKey, metaKey, shiftKey, altKey }) {
 /** @param {Command} command */
 const canRun = (command) => !!state.outline && (command.can?.() ?? true);
 
+/** What the pointer last went down on. @type {EventTarget | null} */
+let clicked = null;
+
 /** @param {KeyboardEvent} event */
 function press(event) {
   const target = event.target instanceof Element ? event.target : document.body;
-  if (target.closest("input, textarea, select, dialog") || state.dragging) return;
+  if (target.closest("input, textarea, dialog") || state.dragging) return;
+  // A drop-down keeps the keys that work it only for someone who has tabbed to it.
+  if (target.matches("select") && target !== clicked) return;
   if (event.key === " " && target.matches("button:focus-visible")) return;
   const command = Object.values(COMMANDS).find(({ keys }) => keys.includes(chord(event)));
   if (!command || !canRun(command)) return;
@@ -146,11 +171,24 @@ function wire(button) {
     if (name !== drawn) button.replaceChildren(icon((drawn = name)));
   };
   show();
-  watch(["outline", "status", "speed", "loop", "muted", "beside", "selection"], show);
+  watch(["outline", "status", "speed", "loop", "muted", "beside", "drawer", "selection"], show);
 }
 
 export function setUpCommands() {
   addEventListener("keydown", press);
+  addEventListener("pointerdown", ({ target }) => (clicked = target), { capture: true });
+  addEventListener(
+    "change",
+    ({ target }) => target instanceof HTMLSelectElement && !target.closest("dialog") && target.blur(),
+    { capture: true },
+  );
+  const addition = (/** @type {string} */ kind) =>
+    html(
+      "button",
+      { class: "row", popovertarget: "add-menu", click: () => askFor(kind) },
+      kind[0].toUpperCase() + kind.slice(1),
+    );
+  byId("add-menu").replaceChildren(...Object.keys(THINGS).map(addition));
   for (const button of document.querySelectorAll("button")) if (button.dataset.command) wire(button);
   // After a click, Space should play the film, not press the button again.
   addEventListener("click", ({ target, detail }) => {

@@ -1,19 +1,25 @@
 // Puts the page together.
 
 import { setUpCommands } from "./commands.js";
-import { setUpCurves } from "./curves.js";
-import { byId } from "./dom.js";
-import { followFilm } from "./film.js";
-import { setUpFindings } from "./findings.js";
-import { setUpInspector } from "./inspector.js";
-import { complain } from "./news.js";
-import { setUpProbe } from "./probe.js";
-import { setUpSource } from "./source.js";
-import { setUpStage } from "./stage.js";
-import { state, update, watch } from "./state.js";
-import { setUpTimeline } from "./timeline.js";
-import { setUpTransport } from "./transport.js";
-import { setUpViewer } from "./viewer.js";
+import { byId } from "./core/dom.js";
+import { followFilm } from "./core/film.js";
+import { complain } from "./core/news.js";
+import { state, update, watch } from "./core/state.js";
+import { setUpAssets } from "./making/assets.js";
+import { setUpFind } from "./making/find.js";
+import { setUpScene } from "./making/scene.js";
+import { setUpScript } from "./making/script.js";
+import { setUpFindings } from "./panels/findings.js";
+import { setUpInspector } from "./panels/inspector.js";
+import { setUpProbe } from "./panels/probe.js";
+import { setUpSource } from "./panels/source.js";
+import { setUpStage } from "./stage/stage.js";
+import { setUpCurves } from "./timeline/curves.js";
+import { setUpTimeline } from "./timeline/timeline.js";
+import { setUpTransport } from "./transport/transport.js";
+import { setUpVideo } from "./transport/video.js";
+import { setUpViews } from "./transport/views.js";
+import { setUpViewer } from "./viewer/viewer.js";
 
 function setUpTabs() {
   for (const tab of byId("tabs").querySelectorAll("button")) {
@@ -41,6 +47,11 @@ watch(["beside"], () => {
   byId("source").hidden = state.beside !== "text";
 });
 
+watch(["drawer"], () => {
+  byId("drawer").hidden = !state.drawer;
+  for (const name of ["scene", "script", "assets"]) byId(name).hidden = state.drawer !== name;
+});
+
 setUpTabs();
 setUpCommands();
 setUpTransport();
@@ -52,4 +63,10 @@ setUpInspector();
 setUpProbe();
 setUpFindings();
 setUpSource();
+setUpScene();
+setUpScript();
+setUpAssets();
+setUpFind();
+setUpViews();
+setUpVideo();
 followFilm();

@@ -51,7 +51,7 @@ impl Watched {
         self.0.keys().map(PathBuf::as_path)
     }
 
-    pub fn holds(&self, path: &Path) -> bool {
+    fn holds(&self, path: &Path) -> bool {
         self.0.contains_key(path)
     }
 
@@ -89,8 +89,7 @@ impl Source for Recorder {
 /// Texts that are not written yet. No other text can be read through it.
 pub struct Unsaved<'a>(pub &'a Texts);
 
-pub const NO_NEW_FILES: &str =
-    "the studio opens only files that the film names already; name new ones in a text editor";
+pub const NO_NEW_FILES: &str = "the studio opens only files that the film names already, and the models, sounds and fonts under the project's folder";
 
 impl Source for Unsaved<'_> {
     fn read(&self, path: &Path) -> io::Result<Vec<u8>> {

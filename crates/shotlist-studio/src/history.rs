@@ -2,6 +2,7 @@
 
 use crate::files::Texts;
 use std::collections::VecDeque;
+use std::path::Path;
 
 /// The most text that undo keeps, in bytes.
 const BUDGET: usize = 256 << 20;
@@ -37,16 +38,31 @@ impl History {
         }
     }
 
-    /// The next edit to undo or redo, and the texts that would result. There is none once someone else has changed
-    /// one of its files, since their work would go with it.
-    pub fn peek(&self, way: Way, now: &Texts) -> Option<(&'static str, Texts)> {
+    pub fn label(&self, way: Way) -> Option<&'static str> {
+        Some(self.0[way as usize].back()?.label)
+    }
+
+    /// The texts that undoing or redoing the next edit would give. What has been saved from elsewhere since is kept, and
+    /// the error is a file in which that is too close to the edit to tell them apart.
+    pub fn peek(&self, way: Way, now: &Texts) -> Option<Result<Texts, &Path>> {
         let change = self.0[way as usize].back()?;
         let (from, to) = match way {
             Way::Undo => (&change.after, &change.before),
             Way::Redo => (&change.before, &change.after),
         };
-        let untouched = from.iter().all(|(path, bytes)| now.get(path) == Some(bytes));
-        untouched.then(|| (change.label, now.clone().into_iter().chain(to.clone()).collect()))
+        let mut texts = now.clone();
+        for (path, wanted) in to {
+            let merged = match (from.get(path), now.get(path)) {
+                (from, now) if from == now => Some(wanted.clone()),
+                (Some(from), Some(now)) => {
+                    diffy::merge_bytes(from, now, wanted).ok().filter(|merged| **merged != **now).map(Into::into)
+                }
+                _ => None,
+            };
+            let Some(merged) = merged else { return Some(Err(path)) };
+            texts.insert(path.clone(), merged);
+        }
+        Some(Ok(texts))
     }
 
     pub fn step(&mut self, way: Way) {

@@ -14,16 +14,24 @@
 
 mod address;
 mod edit;
+mod fault;
 mod files;
 mod history;
+mod identity;
+#[cfg(test)]
+mod page_types;
 mod picture;
+mod project;
 mod reference;
 mod report;
 mod server;
 mod session;
 mod spelling;
 mod version;
+mod video;
+mod view;
 mod watcher;
+mod workshop;
 
 use reference::Reference;
 use session::Session;
@@ -43,6 +51,8 @@ pub struct Options {
     pub reference_start: i64,
     /// How the film is to differ from its text.
     pub film: shotlist::Options,
+    /// The folder whose models, sounds and fonts the page may browse and use. By default it is the film's own.
+    pub project: Option<PathBuf>,
 }
 
 /// Why a studio could not start, or stopped.
@@ -64,10 +74,11 @@ impl Studio {
         shotlist::Source::read(&shotlist::Disk, film)
             .map_err(|error| Error(format!("{}: cannot read the film: {error}", film.display())))?;
         let reference = Reference::open(&options.references, options.reference_start).map_err(Error)?;
+        let project = project::Project::new(film, options.project.as_deref()).map_err(Error)?;
         let no_port = |error| Error(format!("cannot listen on port {}: {error}; try another port", options.port));
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, options.port)).map_err(no_port)?;
         let guard = server::Guard::new(listener.local_addr().map_err(no_port)?.port()).map_err(Error)?;
-        Ok(Self { listener, guard, session: Session::open(film, options.film.clone()), reference })
+        Ok(Self { listener, guard, session: Session::open(film, project, options.film.clone()), reference })
     }
 
     /// The page's address. It holds a token, so whoever has it can edit the film.

@@ -1,6 +1,6 @@
 //! What the film is being matched to: a measured track, numbered frames, or both.
 
-use serde_json::{Value, json};
+use serde::Serialize;
 use shotlist::{Film, Time};
 use shotlist_match::Track;
 use std::collections::BTreeMap;
@@ -12,6 +12,29 @@ pub struct Reference {
     frames: BTreeMap<i64, PathBuf>,
     /// The film frame at which frame 0 shows.
     start: i64,
+}
+
+/// Which kinds of reference there are.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct References {
+    track: bool,
+    frames: bool,
+}
+
+/// What was measured in one frame.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Measured {
+    subject: Option<SubjectBox>,
+    landmarks: BTreeMap<String, [f64; 2]>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+struct SubjectBox {
+    mark: [f64; 2],
+    size: [f64; 2],
 }
 
 /// The media type of a picture that browsers show.
@@ -52,8 +75,8 @@ impl Reference {
         Ok(reference)
     }
 
-    pub fn describe(&self) -> Value {
-        json!({ "track": self.track.is_some(), "frames": !self.frames.is_empty() })
+    pub fn describe(&self) -> References {
+        References { track: self.track.is_some(), frames: !self.frames.is_empty() }
     }
 
     /// The reference's frame that shows at a film time. A track may have a frame rate of its own.
@@ -63,10 +86,10 @@ impl Reference {
     }
 
     /// The subject's box and the landmarks at a time.
-    pub fn at(&self, film: &Film, time: Time) -> Option<Value> {
+    pub fn at(&self, film: &Film, time: Time) -> Option<Measured> {
         let row = self.track.as_ref()?.row(self.frame_at(film, time))?;
-        let subject = row.subject.map(|subject| json!({ "mark": subject.centroid, "size": subject.size }));
-        Some(json!({ "subject": subject, "landmarks": row.landmarks }))
+        let subject = row.subject.map(|subject| SubjectBox { mark: subject.centroid, size: subject.size });
+        Some(Measured { subject, landmarks: row.landmarks.clone() })
     }
 
     /// The subject's marks between two times, with gaps where it was not seen.

@@ -1,17 +1,26 @@
 //! The film as it now stands on disk, and every change to it.
 
-use crate::edit::{self, Edit};
-use crate::files::{self, Recorder, Refusal, Texts, Unsaved, Watched};
+use crate::address::Address;
+use crate::edit::{self, Edit, Mend, Repair};
+use crate::fault::{self, Fault};
+use crate::files::{self, Recorder, Refusal, Texts, Watched};
 use crate::history::{History, Way};
-use crate::version::{Fault, Version};
+use crate::identity::Identities;
+use crate::project::Project;
+use crate::report::file_name;
+use crate::version::Version;
+use crate::view::View;
+use crate::workshop::Workshop;
 use shotlist::Document;
-use shotlist_scene::Assets;
+use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 /// Two saves this close together may bear the same date, so for this long the bytes themselves are compared.
 const COARSEST_CLOCK: Duration = Duration::from_secs(2);
+/// A page may be this many versions behind, and still keep its selection.
+const LINEAGE: usize = 64;
 
 /// What a page needs to know of the session.
 #[derive(Clone, Default)]
@@ -27,6 +36,17 @@ pub struct Status {
     pub texts: Texts,
     /// The labels of the next edits to undo and to redo.
     pub history: [Option<&'static str>; 2],
+    /// Why there is nothing to undo, if there would be but for a save from elsewhere.
+    pub blocked: Option<String>,
+    /// The ids of the latest versions' values, the newest first.
+    lineage: VecDeque<(u64, Arc<Identities>)>,
+}
+
+impl Status {
+    /// Where what was at an address in some version is in the latest.
+    pub fn follow(&self, version: u64, address: &Address) -> Option<Address> {
+        self.lineage.front()?.1.follow(&self.lineage.iter().find(|known| known.0 == version)?.1, address)
+    }
 }
 
 /// An edit that compiles, and may or may not be written.
@@ -36,31 +56,41 @@ pub struct Outcome {
     pub label: &'static str,
     /// What else the author should know.
     pub note: Option<String>,
+    /// What else has had to change.
+    pub repairs: Vec<Repair>,
+    /// What it has added.
+    pub made: Option<Address>,
+}
+
+impl Outcome {
+    fn plain(before: Arc<Version>, after: Arc<Version>, label: &'static str) -> Self {
+        Self { before, after, label, note: None, repairs: Vec::new(), made: None }
+    }
 }
 
 #[derive(Default)]
 pub struct Session {
     status: Status,
-    options: shotlist::Options,
+    workshop: Workshop,
     history: History,
     read_at: Option<Instant>,
     watched_texts: Watched,
     watched_assets: Watched,
-    assets: Arc<Assets>,
-    assets_age: u64,
 }
 
 impl Session {
-    pub fn open(film: &Path, options: shotlist::Options) -> Self {
-        let mut session = Self { options, ..Self::default() };
+    pub fn open(film: &Path, project: Project, options: shotlist::Options) -> Self {
+        let workshop = Workshop { film: film.to_owned(), project, options, ..Workshop::default() };
+        let mut session = Self { workshop, ..Self::default() };
         session.status.film = film.to_owned();
         session.reload();
         session
     }
 
     pub fn status(&self) -> Status {
-        let history = [Way::Undo, Way::Redo].map(|way| Some(self.history.peek(way, &self.status.texts)?.0));
-        Status { history, ..self.status.clone() }
+        let [undo, redo] = [Way::Undo, Way::Redo].map(|way| self.retraced(way).map(|(label, _)| label));
+        let blocked = undo.clone().err().filter(|_| self.history.label(Way::Undo).is_some());
+        Status { history: [undo.ok(), redo.ok()], blocked, ..self.status.clone() }
     }
 
     /// Every file that the film has been read from, or is waiting for.
@@ -78,39 +108,79 @@ impl Session {
     pub fn reload(&mut self) {
         let new_assets = self.watched_assets.has_changed();
         if new_assets {
-            (self.assets, self.watched_assets, self.assets_age) =
-                (Arc::default(), Watched::default(), self.assets_age + 1);
+            (self.workshop.assets, self.watched_assets) = Default::default();
+            self.workshop.assets_age += 1;
         }
         self.read_at = Some(Instant::now());
-        let recorder = Recorder::default();
-        let document = Document::load(&self.status.film, &recorder).map_err(Fault::all);
+        let (film, recorder) = (self.status.film.clone(), Recorder::default());
+        let document = fault::guarded(&film, || Document::load(&film, &recorder).map_err(Fault::all));
         let texts;
         (texts, self.watched_texts) = recorder.finish();
-        document.iter().flat_map(Document::assets).for_each(|asset| self.watched_assets.add_asset(asset));
+        document.iter().flat_map(Document::assets).for_each(|asset| self.watch(asset));
         if !new_assets && texts == self.status.texts && self.status.faults.is_empty() && self.status.serial > 0 {
             return;
         }
-        self.status.texts = texts.clone();
-        self.status.serial += 1;
-        match document
-            .and_then(|document| Version::new(&document, &self.options, texts, self.assets.clone(), self.assets_age))
-        {
-            Ok(version) => (self.status.version, self.status.faults) = (Some(Arc::new(version)), Vec::new()),
-            Err(faults) => self.status.faults = faults,
+        match document.and_then(|document| self.workshop.build(&document, texts.clone())) {
+            Ok(version) => self.adopt(Arc::new(version)),
+            Err(faults) => {
+                (self.status.texts, self.status.faults, self.status.serial) = (texts, faults, self.status.serial + 1)
+            }
         }
     }
 
+    fn watch(&mut self, asset: &Path) {
+        // If this fails, so will loading the model, which is reported.
+        _ = fault::guarded(asset, || {
+            self.watched_assets.add_asset(asset);
+            Ok(())
+        });
+        if !self.workshop.known.contains(asset) {
+            Arc::make_mut(&mut self.workshop.known).insert(asset.to_owned());
+        }
+    }
+
+    fn adopt(&mut self, version: Arc<Version>) {
+        version.asset_files().for_each(|asset| self.watch(&asset));
+        self.workshop.view.clone_from(&version.workshop.view);
+        let status = &mut self.status;
+        let identities = Identities::new(&version, status.lineage.front().map(|latest| &*latest.1));
+        status.lineage.push_front((version.id, Arc::new(identities)));
+        status.lineage.truncate(LINEAGE);
+        (status.texts, status.faults, status.serial) = (version.texts.clone(), Vec::new(), status.serial + 1);
+        status.version = Some(version);
+    }
+
+    /// Shows the film in another language, cast, place or route. No file changes.
+    pub fn look_at(&mut self, view: &View) -> Result<Outcome, Refusal> {
+        let before = self.editable(self.status.version.as_ref().map_or(0, |version| version.id))?;
+        let workshop = Workshop { view: view.clone(), ..self.workshop.clone() };
+        let after = workshop.build(before.film().document(), before.texts.clone());
+        let after = Arc::new(after.map_err(|faults| fault::explain(&faults, &workshop.film, &before.texts))?);
+        let note = (after.workshop.view != *view)
+            .then(|| "the film does not work that way, so it is shown as written".to_owned());
+        self.adopt(after.clone());
+        Ok(Outcome { note, ..Outcome::plain(before, after, "change the view") })
+    }
+
     /// Works out an edit of the version `base`, without writing it.
-    pub fn preview(&mut self, base: u64, edit: &Edit) -> Result<Outcome, Refusal> {
+    pub fn preview(&mut self, base: u64, edit: &Edit, mend: Option<Mend>) -> Result<Outcome, Refusal> {
         let before = self.editable(base)?;
-        let (texts, note) = edit::apply(&before, edit)?;
+        let edit::Applied { texts, note, repairs, made } = edit::apply(&before, &self.workshop, edit, mend)?;
         let after = if texts == before.texts { before.clone() } else { self.compile(texts)? };
-        Ok(Outcome { note: edit::remark(edit, &before, &after).or(note), before, after, label: edit.label() })
+        let notes = Vec::from_iter(note.into_iter().chain(edit::remark(edit, &before, &after)));
+        Ok(Outcome {
+            note: (!notes.is_empty()).then(|| notes.join("; ")),
+            before,
+            after,
+            label: edit.label(),
+            repairs,
+            made,
+        })
     }
 
     /// Makes an edit of the version `base`, if that is still the film on disk and the result works.
-    pub fn edit(&mut self, base: u64, edit: &Edit) -> Result<Outcome, Refusal> {
-        let outcome = self.preview(base, edit)?;
+    pub fn edit(&mut self, base: u64, edit: &Edit, mend: Option<Mend>) -> Result<Outcome, Refusal> {
+        let outcome = self.preview(base, edit, mend)?;
         if outcome.after.id != outcome.before.id {
             self.write(&outcome)?;
             self.history.record(outcome.label, &outcome.before.texts, &outcome.after.texts);
@@ -118,12 +188,26 @@ impl Session {
         Ok(outcome)
     }
 
+    fn retraced(&self, way: Way) -> Result<(&'static str, Texts), String> {
+        let verb = ["undo", "redo"][way as usize];
+        let (label, texts) = self
+            .history
+            .label(way)
+            .zip(self.history.peek(way, &self.status.texts))
+            .ok_or(format!("there is nothing to {verb}"))?;
+        let blocked = |file| {
+            format!(
+                "cannot {verb} \"{label}\", because those lines of {} have been changed elsewhere",
+                file_name(&self.status.film, file)
+            )
+        };
+        Ok((label, texts.map_err(blocked)?))
+    }
+
     pub fn travel(&mut self, base: u64, way: Way) -> Result<Outcome, Refusal> {
         let before = self.editable(base)?;
-        let (label, texts) = self.history.peek(way, &before.texts).ok_or_else(|| {
-            Refusal::Conflict("there is no edit to go back over since the film was last changed on disk".into())
-        })?;
-        let outcome = Outcome { after: self.compile(texts)?, before, label, note: None };
+        let (label, texts) = self.retraced(way).map_err(Refusal::Conflict)?;
+        let outcome = Outcome::plain(before, self.compile(texts)?, label);
         self.write(&outcome)?;
         self.history.step(way);
         Ok(outcome)
@@ -142,16 +226,10 @@ impl Session {
     }
 
     fn compile(&self, texts: Texts) -> Result<Arc<Version>, Refusal> {
-        let explain = |faults: Vec<Fault>| match &faults[0] {
-            Fault { message, hint, .. } if hint.is_empty() => message.clone(),
-            Fault { message, hint, .. } => format!("{message}; {hint}"),
-        };
-        let document = Document::load(&self.status.film, &Unsaved(&texts)).map_err(Fault::all).map_err(explain)?;
-        if !document.assets().all(|asset| self.watched_assets.holds(asset)) {
-            return Err(files::NO_NEW_FILES.to_owned().into());
-        }
         Ok(Arc::new(
-            Version::new(&document, &self.options, texts, self.assets.clone(), self.assets_age).map_err(explain)?,
+            self.workshop
+                .rebuild(texts.clone())
+                .map_err(|faults| fault::explain(&faults, &self.status.film, &texts))?,
         ))
     }
 
@@ -161,9 +239,7 @@ impl Session {
             return Err(refusal);
         }
         // The watcher will read the files once more, and find them as they are here.
-        self.status.texts = outcome.after.texts.clone();
-        self.status.version = Some(outcome.after.clone());
-        self.status.serial += 1;
+        self.adopt(outcome.after.clone());
         Ok(())
     }
 }

@@ -103,6 +103,15 @@ pub fn seconds(film: &Film, time: Time, rounding: Rounding) -> String {
     Clock::Unit("").write(film, time, rounding)
 }
 
+/// A named moment, and seconds after it.
+pub fn offset_from(film: &Film, name: &str, offset: Time) -> String {
+    match &*number(offset.seconds().abs(), 1e-6) {
+        "0" => name.to_owned(),
+        _ if offset > Time::ZERO => format!("{name} + {}", seconds(film, offset, Rounding::Tidy)),
+        _ => format!("{name} - {}", seconds(film, Time::ZERO - offset, Rounding::Tidy)),
+    }
+}
+
 /// Text in the quotes that a value has.
 pub fn quote_like(toml: &ParsedFile, old: &Node, new: &str) -> String {
     quote::literal(new).filter(|_| toml.source(old).starts_with('\'')).unwrap_or_else(|| quote::text(new))

@@ -1,48 +1,26 @@
 //! One state of the film that works, and what is worked out from it on demand.
 
 use crate::address::Address;
+use crate::fault::Fault;
 use crate::files::Texts;
 use crate::picture::RendererPool;
 use crate::spelling;
+use crate::workshop::Workshop;
 use shotlist::inspect::KeyedTrack;
-use shotlist::{Diagnostic, Document, Errors, Film, Place, Severity, Sound, Stage, Time};
+use shotlist::{Film, Frame, Place, Sound, Stage, Time};
 use shotlist_check::Finding;
-use shotlist_scene::Assets;
+
 use shotlist_text::edit::ParsedFile;
 use shotlist_text::{Node, Step};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, OnceLock};
-
-/// Why a film does not work.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Fault {
-    pub message: String,
-    pub hint: String,
-    pub file: PathBuf,
-    /// 0 when the whole file is meant.
-    pub line: usize,
-    pub severity: Severity,
-}
-
-impl Fault {
-    pub fn of(diagnostic: &Diagnostic) -> Self {
-        let Diagnostic { message, hint, location, severity, .. } = diagnostic.clone();
-        Self { message, hint, file: location.file, line: location.line, severity }
-    }
-
-    pub fn all(errors: Errors) -> Vec<Self> {
-        errors.list().iter().map(Self::of).collect()
-    }
-}
 
 pub struct Version {
     /// No two versions of a run share one.
     pub id: u64,
     pub stage: Stage,
-    pub assets: Arc<Assets>,
-    /// Rises whenever a model, font or sound file changes.
-    pub assets_age: u64,
+    pub workshop: Workshop,
     pub texts: Texts,
     pub renderers: RendererPool,
     parsed_files: Vec<OnceLock<Option<ParsedFile>>>,
@@ -51,33 +29,43 @@ pub struct Version {
 }
 
 impl Version {
-    pub fn new(
-        document: &Document,
-        options: &shotlist::Options,
-        texts: Texts,
-        assets: Arc<Assets>,
-        assets_age: u64,
-    ) -> Result<Self, Vec<Fault>> {
+    pub fn new(workshop: Workshop, stage: Stage, texts: Texts) -> Result<Self, Vec<Fault>> {
         static NEXT: AtomicU64 = AtomicU64::new(1);
-        let stage = Film::compile_for(document, options)
-            .and_then(|film| Ok(film.prepare_route(&*assets)?.unanchored()))
-            .map_err(Fault::all)?;
-        let unusable = |message: String| {
-            let file = document.files()[0].path().to_owned();
-            vec![Fault { message, hint: String::new(), file, line: 0, severity: Severity::Error }]
-        };
-        let stage = assets.keep_in_view(&stage).map_err(|error| unusable(error.to_string()))?;
+        let document = stage.film().document();
         Ok(Self {
             id: NEXT.fetch_add(1, Ordering::Relaxed),
-            renderers: RendererPool::new(&stage, &assets).map_err(unusable)?,
+            renderers: RendererPool::new(&stage, &workshop.assets)
+                .map_err(|message| Fault::of_asset(document, message))?,
             parsed_files: document.files().iter().map(|_| OnceLock::new()).collect(),
             tracks: OnceLock::new(),
             findings: OnceLock::new(),
             stage,
-            assets,
-            assets_age,
+            workshop,
             texts,
         })
+    }
+
+    pub fn frame_at(&self, time: Time) -> Frame {
+        let mut frame = self.stage.frame();
+        self.stage.sample(time, &mut frame);
+        frame
+    }
+
+    pub fn path(&self, file: usize) -> &Path {
+        self.film().document().files()[file].path()
+    }
+
+    /// Every model, font and sound that it uses, and the recordings that it is waiting for.
+    pub fn asset_files(&self) -> impl Iterator<Item = PathBuf> {
+        let voices =
+            self.film().lines().iter().flat_map(|line| line.delivery.voice.iter().chain([&line.delivery.file]));
+        let named = self.film().document().assets().map(Path::to_owned);
+        named.chain(voices.cloned()).filter(|file| file.file_name().is_some())
+    }
+
+    /// Where a shot is written, unless it is the director's.
+    pub fn shot(&self, index: usize) -> Option<Address> {
+        self.target(self.film().shots().get(index)?.place).filter(|target| target.shot().as_ref() == Some(target))
     }
 
     pub fn film(&self) -> &Film {
@@ -89,7 +77,7 @@ impl Version {
     }
 
     pub fn findings(&self) -> &[Finding] {
-        self.findings.get_or_init(|| shotlist_check::check(&self.stage, &self.assets))
+        self.findings.get_or_init(|| shotlist_check::check(&self.stage, &self.workshop.assets))
     }
 
     /// One of the film's files, parsed on first use. It is `None` for a subtitle file.
@@ -110,9 +98,9 @@ impl Version {
         Some(Address { file: place.file(), path: self.parsed(place.file())?.root().path_to(&place.bytes())? })
     }
 
-    /// A sound's table. Its own place is that of its file's name.
+    /// A sound's table. Its own place is that of its file's name. A line's voice has none.
     pub fn sound(&self, sound: &Sound) -> Option<Address> {
-        self.target(sound.place).map(|file| file.parent())
+        self.target(sound.place).map(|file| file.parent()).filter(|table| table.is_in(&["sounds"]))
     }
 
     /// `table.name`, in whichever file defines it.

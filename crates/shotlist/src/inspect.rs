@@ -13,6 +13,7 @@ pub use crate::stage::{ChangeTracker, Hit, Person, Scenery};
 pub use shotlist_pose::{BodyPose, Mouth, Rig, Transform};
 pub use shotlist_text::{is_host_id, suggest};
 
+use crate::acting::gaze::Sight;
 use crate::actors::role::Role;
 use crate::data::{Frame, IndexedModel, Model, RoleId, find_standard_clip, usual_turn};
 use crate::film::{Film, ShotPlan};
@@ -22,6 +23,7 @@ use crate::motion::overlay::Overlay;
 use crate::motion::path::{Marker, PathPlan, Waypoint};
 use crate::motion::position::BeatSplines;
 use crate::motion::route::hermite_segments;
+use crate::motion::target::Target;
 use crate::stage::Stage;
 use glam::DVec3;
 use shotlist_math::{Pose, Time, rotation};
@@ -39,7 +41,33 @@ pub fn standard_names(model: Arc<dyn Model>) -> [Vec<(&'static str, String)>; 2]
     [Bone::named().filter_map(bone).collect(), StandardClip::NAMED.into_iter().filter_map(clip).collect()]
 }
 
+/// One of an actor's looks. It lasts until the next.
+pub struct Look {
+    pub at: Time,
+    /// The name of what it looks at. It is empty for a point, and `None` for a look that only ends the one before.
+    pub to: Option<String>,
+    /// Where it is written, unless it comes with an action or a line.
+    pub place: Option<Place>,
+}
+
 impl Film {
+    /// An actor's film-wide looks, in order.
+    #[doc(hidden)]
+    pub fn looks(&self, actor: usize) -> Vec<Look> {
+        let Some(acting) = &self.plan.role_in(None, RoleId::actor(actor)).appearance.acting else { return Vec::new() };
+        let name = |sight: &Sight| match sight {
+            Sight::Actor(id, _) | Sight::Other(Target::Bone(id, _)) => {
+                id.index().map_or("camera", |actor| &self.actors()[actor].name).to_owned()
+            }
+            Sight::Other(_) => String::new(),
+        };
+        let written = |place: &Place| acting.gaze.iter().any(|look| look.place == *place);
+        let looks = acting.looks.iter();
+        looks
+            .map(|look| Look { at: look.at, to: look.to.as_ref().map(name), place: Some(look.place).filter(written) })
+            .collect()
+    }
+
     /// Every character's actions, in order of their starts.
     #[doc(hidden)]
     pub fn actions(&self) -> &[ActionInfo] {

@@ -1,10 +1,12 @@
 //! Keying the camera from the free view.
 
+use super::kinds::as_angles;
 use super::{Done, Rewrite};
 use crate::address::Address;
+use crate::report::instant::subject_of;
 use crate::spelling;
 use shotlist::inspect::{AimKind, CameraMount, PositionKind};
-use shotlist::{Place, Pose, Time};
+use shotlist::{Frame, Place, Pose, Time};
 use shotlist_math::rotation;
 use shotlist_text::quote;
 use std::array::from_fn;
@@ -53,6 +55,7 @@ impl Rewrite<'_> {
             (Some(track), _) => (track, position_key(&mount, unridden)),
             (None, _) => {
                 replaced.extend((!keyable).then_some("position"));
+                self.keep_solved_view(&own, &self.version.frame_at(time), angles.is_none())?;
                 let start = position_key(&opening, without_slide(&opening, &old_pose));
                 self.set(&own.join("position"), &spelling::numbers(&start, METRES))?;
                 (own.join("position"), position_key(&mount, place))
@@ -74,9 +77,36 @@ impl Rewrite<'_> {
                 }
             }
         }
-        self.note =
-            (!replaced.is_empty()).then(|| format!("keys now replace this shot's camera {}", replaced.join(" and ")));
+        self.notes.extend(
+            (!replaced.is_empty()).then(|| format!("keys now replace this shot's camera {}", replaced.join(" and "))),
+        );
+        let blend_end = self.film.shots()[index].start + self.film.shots()[index].blend;
+        if time < blend_end {
+            let left = spelling::number((blend_end - time).seconds(), 0.01);
+            self.notes.push(format!(
+                "this key is inside the shot's blend, which has {left} s to go, so the camera is not there yet"
+            ));
+        }
         Ok(())
+    }
+
+    /// Some rigs choose the aim and the lens too. When such a rig is replaced, this writes down what it had chosen.
+    pub(super) fn keep_solved_view(&mut self, camera: &Address, frame: &Frame, with_aim: bool) -> Done {
+        let (blocking, lens) = (self.film.blocking(frame.shot, None), camera.parent().join("lens"));
+        let is_lens_written = ["fov", "hfov", "focal", "hold"]
+            .iter()
+            .any(|key| !self.film.written(frame.shot, &["lens", key]).is_empty());
+        if matches!(blocking.position, PositionKind::Coverage { .. }) && !is_lens_written {
+            self.set(&lens.join("focal"), &spelling::number(frame.lens.focal, 0.1))?;
+        }
+        let is_solved =
+            !matches!(blocking.position, PositionKind::Fixed | PositionKind::Track | PositionKind::Relative { .. });
+        if !(with_aim && is_solved && matches!(blocking.aim, AimKind::Default | AimKind::Generated)) {
+            return Ok(());
+        }
+        let aim =
+            subject_of(&blocking).map_or_else(|| as_angles(frame.camera.rotation), |actor| self.look_at(frame, actor));
+        self.set(&camera.join("aim"), &aim)
     }
 
     /// The shot's own constant or keys, or keys that span the film. A set-up is shared, so it is left alone.

@@ -109,6 +109,36 @@ impl Rewrite<'_> {
         self.change(keys.file, |toml| toml.insert_table(&keys.path, index, &[("at", at), ("value", value)]))
     }
 
+    /// Turns a track into a constant, if this is its only key. It says whether it was.
+    pub(super) fn settle_on(&mut self, key: &Address) -> Result<bool, String> {
+        let (list, track, (toml, node)) = (key.parent(), key.parent().parent(), self.read(key)?);
+        if key.index().is_none() || self.read(&list)?.1.child_count() > 1 {
+            return Ok(false);
+        }
+        if list.key() == Some("screen") && track.key() == Some("position") {
+            let beats = self.version.tracks().iter().find(|beats| {
+                beats.keys.iter().any(|beat| beat.place.file() == key.file && beat.place.bytes() == node.span())
+            });
+            let Some(beats) = beats.filter(|_| track.parent().is_in(&["actors"])) else { return Ok(false) };
+            let span = beats.shot.map(|shot| &self.film.shots()[shot]);
+            let time =
+                span.map_or(beats.keys[0].time, |shot| beats.keys[0].time.clamp(shot.start, shot.end - Time::TICK));
+            return self.change_kind(&track, "fixed", time, None).map(|()| true);
+        }
+        let Some(value) = node.get("value").filter(|_| list.key() == Some("keys")).map(|value| toml.as_inline(value))
+        else {
+            return Ok(false);
+        };
+        let is_bare = self.read(&track)?.1.entries().iter().all(|entry| ["keys", "spline"].contains(&&*entry.key));
+        if is_bare && track.key() != Some("aim") {
+            self.set(&track, &value)?;
+        } else {
+            self.set(&track.join("value"), &value)?;
+            ["keys", "spline"].into_iter().try_for_each(|key| self.remove(&track.join(key)))?;
+        }
+        Ok(true)
+    }
+
     /// Another entry of a cue, or a new cue.
     pub(super) fn add_cue(&mut self, name: &str, time: Time) -> Done {
         let Some(list) = self.version.definition("cues", name).map(|cue| cue.join("at")) else {
@@ -129,7 +159,7 @@ impl Rewrite<'_> {
         };
         let at = spelling::time_like(toml, self.film, written[beside], time - beside_time, Rounding::Tidy)?;
         let (headed, renumbers) = (!entries.is_inline(), index < times.len());
-        self.note = renumbers.then(|| format!("later entries of `{name}` now have higher numbers"));
+        self.notes.extend(renumbers.then(|| format!("later entries of `{name}` now have higher numbers")));
         self.change(list.file, |toml| match headed {
             true => toml.insert_table(&list.path, index, &[("at", at)]),
             false => toml.insert_item(&list.path, index, &at),

@@ -1,10 +1,11 @@
 //! Adding, moving and renaming shots.
 
+use super::kinds::as_angles;
+use super::making::{has_span, numbered};
 use super::{Done, GONE, Rewrite};
 use crate::address::Address;
 use crate::spelling;
-use shotlist::Time;
-use shotlist_math::rotation;
+use shotlist::{Film, Time};
 use shotlist_text::Step;
 use shotlist_text::edit::ParsedFile;
 use shotlist_text::quote;
@@ -14,13 +15,22 @@ pub const MOMENTS: [&str; 3] = ["at", "until", "face_eye_at"];
 
 /// A shot's index among those of its file.
 pub fn slot(shot: &Address) -> Result<usize, String> {
-    if let Some(Step::Index(index)) = shot.path.last() { Ok(*index) } else { Err(GONE.into()) }
+    Ok(shot.index().ok_or(GONE)?)
 }
 
 /// Whether a path leads to a moment, or to an entry of a list of them.
 pub fn is_moment(path: &[Step]) -> bool {
     let key = path.iter().rev().find_map(|step| if let Step::Key(key) = step { Some(key) } else { None });
     key.is_some_and(|key| MOMENTS.contains(&key.as_str()))
+}
+
+/// A time as an offset from the start of the line or the shot that it falls in. Nothing is timed from the director's.
+pub fn moment_near(film: &Film, time: Time) -> Option<String> {
+    let (name, start) = match film.lines() {
+        [] => film.shots().get(film.shot_at(time)).map(|shot| (&shot.name, shot.start)),
+        lines => lines.iter().rfind(|line| line.start <= time).map(|line| (&line.id, line.start)),
+    }?;
+    Some(spelling::offset_from(film, &format!("{name}.start"), time - start))
 }
 
 /// Makes every moment that names `old`, with or without an offset, name `new`.
@@ -38,11 +48,24 @@ pub fn rename_moment(toml: &ParsedFile, old: &str, new: &str) -> Result<ParsedFi
 }
 
 impl Rewrite<'_> {
-    /// `chase` gives `chase-2`, and `chase-2` gives `chase-3`.
+    /// A name like this one that no shot or action has.
     pub(super) fn free_name(&self, like: &str) -> String {
-        let stem =
-            like.rsplit_once('-').filter(|(_, count)| count.parse::<u32>().is_ok()).map_or(like, |(stem, _)| stem);
-        (2..).map(|count| format!("{stem}-{count}")).find(|name| self.film.shot(name).is_none()).unwrap_or_default()
+        let is_written = |name: &str| {
+            self.version.parsed_files().any(|(file, _)| self.parsed(file).is_ok_and(|toml| has_span(toml, name)))
+        };
+        numbered(like, |name| self.film.shot(name).is_some() || is_written(name))
+    }
+
+    /// Notes that the edges of one of a row of shots or lines, which is going, become the cut that takes its place.
+    pub(super) fn close_gap(&mut self, names: &[&str], gone: Option<usize>) {
+        let Some(gone) = gone else { return };
+        let cut = names
+            .get(gone + 1)
+            .map(|next| format!("{next}.start"))
+            .or_else(|| Some(format!("{}.end", names[gone.checked_sub(1)?])));
+        self.aliases.extend(
+            cut.iter().flat_map(|cut| ["start", "end"].map(|edge| (format!("{}.{edge}", names[gone]), cut.clone()))),
+        );
     }
 
     pub(super) fn rename_everywhere(&mut self, old: &str, new: &str) -> Done {
@@ -61,33 +84,26 @@ impl Rewrite<'_> {
             Ok((toml, length)) => spelling::time_like(toml, self.film, length, by, spelling::Rounding::Exact)?,
             Err(_) => spelling::seconds(self.film, two_seconds, spelling::Rounding::Exact),
         };
-        let angles = ["yaw", "pitch", "roll"].into_iter().zip(rotation::to_angles(frame.camera.rotation));
-        let angles = angles.map(|(name, angle)| (name, spelling::number(angle, 0.01)));
-        let angles: Vec<_> = angles.filter(|(name, angle)| *name == "yaw" || angle != "0").collect();
+
         let fields = [
             ("name", quote::text(&self.free_name("shot"))),
             ("length", length),
             ("lens.fov", spelling::number(frame.lens.fov, 0.01)),
             ("camera.position", spelling::numbers(&frame.camera.position, 0.001)),
-            ("camera.aim", quote::table(&angles)),
+            ("camera.aim", as_angles(frame.camera.rotation)),
         ];
+        self.made = Some(target.parent().join(slot(&target)? + 1));
         self.change(target.file, |toml| toml.insert_table(&target.parent().path, slot(&target)? + 1, &fields))
     }
 
     pub(super) fn move_shot(&mut self, shot: usize, to: usize) -> Done {
         let (from, to) = (self.shot(shot)?, self.shot(to)?);
+        if !self.film.lines().is_empty() {
+            return Err("the lines give these shots their order; drag a shot's edges to move it".into());
+        }
         if from.file != to.file {
             return Err("those shots are in different files; move a shot between files in a text editor".into());
         }
         self.change(from.file, |toml| toml.move_item(&from.parent().path, slot(&from)?, slot(&to)?))
-    }
-
-    /// The moments that name its edges follow.
-    pub(super) fn rename_shot(&mut self, shot: usize, name: &str) -> Done {
-        self.set_typed(&self.shot(shot)?.join("name"), name, true)?;
-        let old = &self.film.shots()[shot].name;
-        ["start", "end"]
-            .iter()
-            .try_for_each(|edge| self.rename_everywhere(&format!("{old}.{edge}"), &format!("{name}.{edge}")))
     }
 }

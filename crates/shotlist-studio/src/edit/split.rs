@@ -5,15 +5,14 @@ use super::{Done, GONE, Rewrite};
 use crate::address::Address;
 use crate::spelling::{self, Rounding};
 use crate::version::Version;
-use shotlist::{Film, Frame, Time};
+use shotlist::{Film, Frame, Shot, Time};
 use shotlist_math::rotation;
-use shotlist_text::Step;
 use shotlist_text::edit::ParsedFile;
 use shotlist_text::quote;
+use shotlist_text::{Node, Step};
 
-/// What belongs to the cut into a shot, or plays on past its end anyway: the second half does without these.
-const FIRST_HALF_ONLY: [&str; 8] =
-    ["reset_lag", "blend", "dissolve", "fade_up", "cut", "titles", "sounds", "subtitles"];
+/// What belongs to the cut into a shot: the second half does without these.
+const FIRST_HALF_ONLY: [&str; 6] = ["from", "reset_lag", "blend", "dissolve", "fade_up", "cut"];
 
 /// One half of a shot, as a file of its own.
 struct Half<'a> {
@@ -66,11 +65,27 @@ impl<'a> Half<'a> {
         self.children(&self.shot.join(key))
     }
 
+    /// Its titles, sounds and subtitles.
+    fn spans(&self) -> Vec<Address> {
+        let subtitles = self.entries("subtitles").into_iter().flat_map(|language| self.children(&language));
+        self.entries("titles").into_iter().chain(self.entries("sounds")).chain(subtitles).collect()
+    }
+
+    /// Keeps those of them that start in this half. They play on past its end anyway.
+    fn keep_spans(&mut self, version: &Version, origin: Time, is_here: impl Fn(Time) -> bool) -> Done {
+        for span in self.spans().into_iter().rev() {
+            let start = self.toml.get(&span.join("at").path).and_then(|at| version.moment(at, origin));
+            if !is_here(start.unwrap_or(origin)) {
+                self.toml = super::values::without(&self.toml, &span)?;
+            }
+        }
+        Ok(())
+    }
+
     /// By default a title, a subtitle or a loop lasts out its shot, which is about to end sooner.
     fn write_out_ends(&mut self, end: &str) -> Done {
-        let mut spans = self.entries("titles");
-        spans.extend(self.entries("sounds").into_iter().filter(|sound| self.has(&sound.join("loop"))));
-        spans.extend(self.entries("subtitles").iter().flat_map(|language| self.children(language)));
+        let mut spans = self.spans();
+        spans.retain(|span| !span.is_in(&["sounds"]) || self.has(&span.join("loop")));
         spans.retain(|span| !self.has(&span.join("until")) && !self.has(&span.join("length")));
         spans.iter().try_for_each(|span| self.set(&span.join("until"), &quote::text(end)))
     }
@@ -140,6 +155,36 @@ impl<'a> Half<'a> {
 }
 
 impl Rewrite<'_> {
+    /// Times each moment that names an edge of a shot from the half that it falls in, so that it goes with that half.
+    /// In the shot itself such a moment becomes a plain time, since both halves keep it.
+    fn share_out_moments(&mut self, target: &Address, shot: &Shot, cut: Time, second: &str) -> Done {
+        let film = self.film;
+        for (file, toml) in self.version.parsed_files() {
+            let mut splices = Vec::new();
+            let respell = |path: &[Step], node: &Node| {
+                let text = node.text().filter(|_| is_moment(path) || path.last() == Some(&"from".into()))?;
+                let rest = text.strip_prefix(&shot.name)?.strip_prefix('.')?;
+                let (edge, offset) = rest.split_at(rest.find(' ').unwrap_or(rest.len()));
+                let time = film.time(text).ok().filter(|_| ["start", "end"].contains(&edge))?;
+                let new = match (edge, time < cut) {
+                    _ if file == target.file && path.starts_with(&target.path) => {
+                        return Some(spelling::seconds(film, time - shot.start, Rounding::Exact))
+                            .filter(|_| path.len() > 3);
+                    }
+                    ("start", true) => return None,
+                    ("end", false) => format!("{second}.end{offset}"),
+                    (_, true) => spelling::offset_from(film, &format!("{}.start", shot.name), time - shot.start),
+                    (_, false) => spelling::offset_from(film, &format!("{second}.start"), time - cut),
+                };
+                Some(spelling::quote_like(toml, node, &new))
+            };
+            toml.root().walk(&mut Vec::new(), &mut |path, node| {
+                splices.extend(respell(path, node).map(|new| (node.span(), new)))
+            });
+            self.changed.insert(file, toml.splice(splices)?);
+        }
+        Ok(())
+    }
     /// Both halves keep every key, so that their splines stay the shot's own.
     pub(super) fn split_shot(&mut self, time: Time) -> Done {
         let (version, film, index) = (self.version, self.film, self.film.shot_at(time));
@@ -149,26 +194,32 @@ impl Rewrite<'_> {
         }
         let (name, length) = (self.free_name(&shot.name), shot.end - shot.start);
         let end = format!("{name}.end");
-        self.rename_everywhere(&format!("{}.end", shot.name), &end)?;
-        let toml = self.parsed(target.file)?;
-
         let mut kept = Time::ZERO;
-        let first = toml.rework(&target.path, |toml| {
-            let mut half = Half::new(film, toml);
-            let written = half.shot.join("length");
-            half.write_out_progress(length)?;
-            let until = half.shot.join("until");
-            if half.has(&until) {
-                half.set(&written, &spelling::seconds(film, length, Rounding::Exact))?;
-                half.remove(&until)?;
-            }
-            half.retime(&written, time - shot.end, Rounding::Tidy)?;
-            kept = half.toml.get(&written.path).and_then(|node| spelling::time(film, node)).ok_or(GONE)?;
-            half.remove(&half.shot.join("fade_down"))?;
-            half.drop_expectations(version, shot.start, |at| at >= shot.start + kept)?;
-            half.write_out_ends(&end)?;
-            Ok(half.toml)
-        })?;
+        let mut first_half = |toml: &ParsedFile| {
+            toml.rework(&target.path, |toml| {
+                let mut half = Half::new(film, toml);
+                let written = half.shot.join("length");
+                half.write_out_progress(length)?;
+                let until = half.shot.join("until");
+                if half.has(&until) {
+                    half.set(&written, &spelling::seconds(film, length, Rounding::Exact))?;
+                    half.remove(&until)?;
+                }
+                half.retime(&written, time - shot.end, Rounding::Tidy)?;
+                kept = half.toml.get(&written.path).and_then(|node| spelling::time(film, node)).ok_or(GONE)?;
+                half.remove(&half.shot.join("fade_down"))?;
+                half.drop_expectations(version, shot.start, |at| at >= shot.start + kept)?;
+                half.keep_spans(version, shot.start, |at| at < shot.start + kept)?;
+                half.write_out_ends(&end)?;
+                Ok(half.toml)
+            })
+            .map(|splice| (splice, kept))
+        };
+        // Where the cut falls depends on how its length is spelt, so that is tried first.
+        let (_, kept) = first_half(self.parsed(target.file)?)?;
+        self.share_out_moments(&target, shot, shot.start + kept, &name)?;
+        let toml = self.parsed(target.file)?;
+        let (first, _) = first_half(toml)?;
         let (_, second) = toml.rework(&target.path, |toml| {
             let mut half = Half::new(film, toml);
             half.write_out_progress(length)?;
@@ -178,6 +229,7 @@ impl Rewrite<'_> {
             }
             FIRST_HALF_ONLY.iter().try_for_each(|&key| half.remove(&half.shot.join(key)))?;
             half.drop_expectations(version, shot.start, |at| at < shot.start + kept)?;
+            half.keep_spans(version, shot.start, |at| at >= shot.start + kept)?;
             half.write_out_clip_starts()?;
             half.make_earlier(kept)?;
             Ok(half.toml)

@@ -21,12 +21,35 @@ fn is_value(text: &str) -> bool {
     toml.is_ok_and(|toml| toml.root().get("value").is_some_and(|node| toml.source(node) == text))
 }
 
+/// Numbers that are typed with only commas or spaces between them, as a list.
+fn as_numbers(text: &str) -> Option<String> {
+    let parts = Vec::from_iter(text.split([',', ' ']).filter(|part| !part.is_empty()));
+    // "1,5" may be one number.
+    let is_list = parts.len() > 2 || parts.len() == 2 && text.contains(' ');
+    let list = format!("[{}]", parts.join(", "));
+    (is_list && parts.iter().all(|part| part.parse::<f64>().is_ok()) && is_value(&list)).then_some(list)
+}
+
+/// A file without something, and without the list or table that it leaves empty.
+pub fn without(toml: &ParsedFile, target: &Address) -> Result<ParsedFile, String> {
+    let mut target = target.clone();
+    while target.path.len() > 2 && toml.get(&target.parent().path).is_some_and(|parent| parent.child_count() == 1) {
+        // An actor or a point of a path is still something when nothing is said of it.
+        if target.path.len() == 3 && target.path[0] == Step::from("actors") {
+            break;
+        }
+        target = target.parent();
+    }
+    toml.remove(&target.path)
+}
+
 impl Rewrite<'_> {
     pub(super) fn set_typed(&mut self, target: &Address, text: &str, plain: bool) -> Done {
         let typed = if plain { text } else { text.trim() };
         let value = match self.read(target) {
             Ok((_, old)) if old.text() == Some(typed) => return Ok(()),
             _ if !plain && is_value(typed) => typed.to_owned(),
+            _ if !plain && let Some(list) = as_numbers(typed) => list,
             Ok((toml, old)) => spelling::quote_like(toml, old, typed),
             Err(_) => quote::text(typed),
         };
@@ -57,18 +80,15 @@ impl Rewrite<'_> {
         values.iter().enumerate().try_for_each(|(index, &value)| self.set_number(&target.join(index), value, step))
     }
 
-    /// Removes something, and the list or table that it leaves empty.
     pub(super) fn delete(&mut self, target: &Address) -> Done {
-        self.read(target)?;
-        let mut target = target.clone();
-        while target.path.len() > 2 && self.read(&target.parent())?.1.child_count() == 1 {
-            // An actor or a point of a path is still something when nothing is said of it.
-            if target.path.len() == 3 && target.path[0] == Step::from("actors") {
-                break;
-            }
-            target = target.parent();
+        if self.settle_on(target)? {
+            return Ok(());
         }
-        self.remove(&target)
+        if target.shot().as_ref() == Some(target) && self.film.lines().is_empty() {
+            let names = Vec::from_iter(self.film.shots().iter().map(|shot| &*shot.name));
+            self.close_gap(&names, (0..names.len()).find(|&shot| self.version.shot(shot).as_ref() == Some(target)));
+        }
+        self.change(target.file, |toml| without(toml, target))
     }
 
     /// What a beat takes from its knot is changed in the knot, so that both sides of a cut move together.
@@ -88,31 +108,54 @@ impl Rewrite<'_> {
         Ok(())
     }
 
-    pub(super) fn retime(&mut self, target: &Address, by: Time) -> Done {
+    /// It gives how far it has moved, once that is rounded.
+    fn retime(&mut self, target: &Address, by: Time, rounding: Rounding) -> Result<Time, String> {
         // A shot may say where it ends, in place of how long it is.
         let until = target.parent().join("until");
-        let target = if target.path.last() == Some(&"length".into()) && !self.has(target) { &until } else { target };
-        let (toml, old) = self.read(target)?;
-        self.set(target, &spelling::time_like(toml, self.film, old, by, Rounding::Tidy)?)
+        let target = if target.key() == Some("length") && !self.has(target) { &until } else { target };
+        let time = |this: &Self| spelling::time(this.film, this.read(target)?.1).ok_or("that is not a time".to_owned());
+        let (was, (toml, old)) = (time(self)?, self.read(target)?);
+        self.set(target, &spelling::time_like(toml, self.film, old, by, rounding)?)?;
+        Ok(time(self)? - was)
     }
 
-    pub(super) fn move_span(&mut self, span: &Address, from: [Time; 2], to: [Time; 2]) -> Done {
+    pub(super) fn retime_all<'t>(&mut self, moves: impl Iterator<Item = (&'t Address, Time)>) -> Done {
+        let mut last = None;
+        for (target, by) in moves {
+            match last.filter(|&(asked, _)| asked + by == Time::ZERO) {
+                // A shot that ends on a moment stays there by itself.
+                Some(_) if !self.has(target) => {}
+                // It gives up exactly what the one before has gained, so that nothing later moves.
+                Some((_, moved)) => _ = self.retime(target, Time::ZERO - moved, Rounding::Exact)?,
+                None => last = Some((by, self.retime(target, by, Rounding::Tidy)?)),
+            }
+        }
+        Ok(())
+    }
+
+    /// `start` and `new_length` are used only if it does not write its own.
+    pub(super) fn move_span(
+        &mut self,
+        span: &Address,
+        start: Time,
+        [start_by, end_by]: [Time; 2],
+        new_length: Option<Time>,
+    ) -> Done {
         let [at, until, length] = ["at", "until", "length"].map(|key| span.join(key));
-        let [start_by, end_by] = [to[0] - from[0], to[1] - from[1]];
         if self.has(&at) {
-            self.retime(&at, start_by)?;
+            self.retime(&at, start_by, Rounding::Tidy)?;
         } else if start_by != Time::ZERO {
-            self.set(&at, &spelling::seconds(self.film, to[0] - self.version.origin(span), Rounding::Tidy))?;
+            self.set(&at, &spelling::seconds(self.film, start + start_by - self.version.origin(span), Rounding::Tidy))?;
         }
-        // With no end written, a title lasts out its span and a sound its file; moving either whole leaves that so.
+        // With no end written, a sound lasts out its file wherever it is. Anything else would end where its shot does.
+        let keeps_length = span.is_in(&["sounds"]) && !self.has(&span.join("loop")) && end_by == start_by;
         if self.has(&until) {
-            self.retime(&until, end_by)
+            self.retime(&until, end_by, Rounding::Tidy)?;
         } else if self.has(&length) {
-            self.retime(&length, end_by - start_by)
-        } else if end_by != Time::ZERO && end_by != start_by {
-            self.set(&length, &spelling::seconds(self.film, to[1] - to[0], Rounding::Tidy))
-        } else {
-            Ok(())
+            self.retime(&length, end_by - start_by, Rounding::Tidy)?;
+        } else if let Some(new) = new_length.filter(|_| end_by != Time::ZERO && !keeps_length) {
+            self.set(&length, &spelling::seconds(self.film, new, Rounding::Tidy))?;
         }
+        Ok(())
     }
 }

@@ -3,7 +3,7 @@
 use crate::address::Address;
 use crate::spelling;
 use crate::version::Version;
-use serde_json::{Value, json};
+use serde::Serialize;
 use shotlist::inspect::KeyedTrack;
 use shotlist::{Ease, Time};
 use shotlist_math::{Interpolation, Key, Spline, rotation};
@@ -61,12 +61,39 @@ impl<'a> Curve<'a> {
     }
 
     /// As a person would read it: a rotation is yaw, pitch and roll.
-    fn shown(&self, time: Time) -> Vec<f64> {
+    pub fn shown(&self, time: Time) -> Vec<f64> {
         if self.is_rotation() { rotation::to_angles(self.turn(time)).into() } else { self.eval(time) }
     }
 }
 
-pub fn curve(version: &Version, index: usize) -> Option<Value> {
+/// A track, as the page plots it.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Graph {
+    from: f64,
+    to: f64,
+    beats: bool,
+    mirrored: bool,
+    parts: Vec<Part>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+struct Part {
+    name: &'static str,
+    logarithmic: bool,
+    samples: Vec<f64>,
+    keys: Vec<PartKey>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+struct PartKey {
+    value: f64,
+    target: Option<Address>,
+}
+
+pub fn curve(version: &Version, index: usize) -> Option<Graph> {
     let track = version.tracks().get(index)?;
     let (curve, first, last) = (Curve::new(track), track.keys.first()?, track.keys.last()?);
     let list = version.target(first.place)?.parent();
@@ -79,7 +106,7 @@ pub fn curve(version: &Version, index: usize) -> Option<Value> {
     let times = (0..=POINTS).map(|step| from + Time::from_ticks((to - from).ticks() * step / POINTS));
     let samples: Vec<Vec<f64>> = times.map(|time| curve.shown(time)).collect();
     let at_keys: Vec<Vec<f64>> = track.keys.iter().map(|key| curve.shown(key.time)).collect();
-    let names: &[&str] = match samples[0].len() {
+    let names: &[&'static str] = match samples[0].len() {
         _ if is_beats => &["x", "y", "range"],
         _ if curve.is_rotation() => &["yaw", "pitch", "roll"],
         3 if track.property.ends_with("color") => &["red", "green", "blue"],
@@ -94,19 +121,19 @@ pub fn curve(version: &Version, index: usize) -> Option<Value> {
         ((number - at_keys[key][part]).abs() <= 1e-6 * number.abs().max(1.0)).then_some(value)
     };
     let parts = names.iter().take(samples[0].len()).enumerate().map(|(part, name)| {
-        let key = |(key, values): (usize, &Vec<f64>)| json!({ "value": values[part], "target": written(key, part) });
-        json!({
-            "name": name,
-            "logarithmic": curve.splines[part].1.is_some(),
-            "samples": samples.iter().map(|values| values[part]).collect::<Vec<_>>(),
-            "keys": at_keys.iter().enumerate().map(key).collect::<Vec<_>>(),
-        })
+        let key = |(key, values): (usize, &Vec<f64>)| PartKey { value: values[part], target: written(key, part) };
+        Part {
+            name,
+            logarithmic: curve.splines[part].1.is_some(),
+            samples: samples.iter().map(|values| values[part]).collect(),
+            keys: at_keys.iter().enumerate().map(key).collect(),
+        }
     });
-    Some(json!({
-        "from": from.seconds(),
-        "to": to.seconds(),
-        "beats": is_beats,
-        "mirrored": is_beats && version.is_mirrored(track),
-        "parts": parts.collect::<Vec<_>>(),
-    }))
+    Some(Graph {
+        from: from.seconds(),
+        to: to.seconds(),
+        beats: is_beats,
+        mirrored: is_beats && version.is_mirrored(track),
+        parts: parts.collect(),
+    })
 }

@@ -2,26 +2,54 @@
 
 use crate::address::Address;
 use crate::version::Version;
-use serde_json::{Value, json};
+use serde::Serialize;
 use shotlist_text::edit::ParsedFile;
-use shotlist_text::{Data, Node};
+use shotlist_text::{Data, Node, Step};
 
 /// Tables this far down, and items past this many, are only named; the page asks for them when they are opened.
 const DEPTH: usize = 6;
 const ITEMS: usize = 200;
 const LONGEST_LINE: usize = 400;
 
-pub fn fields(version: &Version, target: &Address) -> Option<Value> {
-    let (toml, node) = (version.parsed(target.file)?, version.node(target)?);
-    let mut about = field(toml, node, if target.path.is_empty() { 1 } else { DEPTH });
-    about["file"] = version.file_name(version.film().document().files()[target.file].path()).into();
-    about["line"] = toml.line(node.span().start).into();
-    about["lines"] = (toml.line(node.reach().end) + 1 - toml.line(node.span().start)).into();
-    about["version"] = version.id.into();
-    Some(about)
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+struct Field {
+    #[cfg_attr(test, ts(type = r#""text" | "number" | "flag" | "vector" | "list" | "table""#))]
+    kind: &'static str,
+    text: Option<String>,
+    count: usize,
+    children: Option<Vec<Field>>,
+    /// Its key or index in whatever holds it.
+    #[cfg_attr(test, ts(type = "string | number"))]
+    step: Step,
 }
 
-fn field(toml: &ParsedFile, node: &Node, depth: usize) -> Value {
+/// A field, with where it is written.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Fields {
+    #[serde(flatten)]
+    field: Field,
+    file: String,
+    line: usize,
+    lines: usize,
+    version: u64,
+}
+
+pub fn fields(version: &Version, target: &Address) -> Option<Fields> {
+    let (toml, node) = (version.parsed(target.file)?, version.node(target)?);
+    let (step, depth) = target.path.last().map_or(("".into(), 1), |step| (step.clone(), DEPTH));
+    let line = toml.line(node.span().start);
+    Some(Fields {
+        field: field(toml, step, node, depth),
+        file: version.file_name(version.path(target.file)),
+        line,
+        lines: toml.line(node.reach().end) + 1 - line,
+        version: version.id,
+    })
+}
+
+fn field(toml: &ParsedFile, step: Step, node: &Node, depth: usize) -> Field {
     let source = Some(toml.source(node)).filter(|source| node.is_inline() && source.len() <= LONGEST_LINE);
     let is_flat = node.children().all(|item| item.child_count() == 0 && !item.is_table());
     let (kind, text) = match &node.data {
@@ -32,12 +60,8 @@ fn field(toml: &ParsedFile, node: &Node, depth: usize) -> Value {
         Data::List(_) => ("list", None),
         _ => ("table", source),
     };
-    let inner = |(step, child)| {
-        let mut about = field(toml, child, if node.list().is_some() { 0 } else { depth - 1 });
-        about["step"] = json!(step);
-        about
-    };
+    let inner = |(step, child)| field(toml, step, child, if node.list().is_some() { 0 } else { depth - 1 });
     let children = (depth > 0).then(|| node.steps().take(ITEMS).map(inner).collect::<Vec<_>>());
     let name = node.get("name").and_then(Node::text);
-    json!({ "kind": kind, "text": text.or(name), "count": node.child_count(), "children": children })
+    Field { kind, text: text.or(name).map(str::to_owned), count: node.child_count(), children, step }
 }

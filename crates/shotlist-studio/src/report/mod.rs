@@ -1,17 +1,23 @@
-//! What the page is told, as JSON. `page/types.js` describes each shape. Times are seconds of film time.
+//! What the page is told, as JSON. Times are seconds of film time, and marks are shares of the frame.
 
+pub mod assets;
+mod cast;
 pub mod curve;
 pub mod fields;
 pub mod instant;
 pub mod outline;
+pub mod script;
 pub mod shot;
 pub mod sound;
 
-use crate::reference::Reference;
-use crate::session::{Outcome, Status};
-use crate::version::{Fault, Version};
-use serde_json::{Value, json};
-use shotlist::Severity;
+use crate::address::Address;
+use crate::edit::Repair;
+use crate::reference::{Reference, References};
+use crate::version::Version;
+use crate::view::View;
+use crate::{fault, session};
+use serde::Serialize;
+use shotlist::{Severity, TextFile};
 use std::path::Path;
 
 /// A file's name as the page shows it: from the film's own folder.
@@ -20,51 +26,119 @@ pub fn file_name(film: &Path, file: &Path) -> String {
 }
 
 impl Version {
-    fn file_name(&self, file: &Path) -> String {
-        file_name(self.film().document().files()[0].path(), file)
+    pub fn file_name(&self, file: &Path) -> String {
+        file_name(&self.workshop.film, file)
     }
 }
 
-fn fault(film: &Path, fault: &Fault) -> Value {
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+struct Fault {
+    message: String,
+    hint: String,
+    file: String,
+    line: usize,
+    #[cfg_attr(test, ts(type = r#""error" | "warning""#))]
+    severity: &'static str,
+}
+
+fn fault(film: &Path, fault: &fault::Fault) -> Fault {
+    let fault::Fault { message, hint, line, .. } = fault.clone();
     let severity = if fault.severity == Severity::Error { "error" } else { "warning" };
-    let Fault { message, hint, line, .. } = fault;
-    json!({ "message": message, "hint": hint, "file": file_name(film, &fault.file), "line": line, "severity": severity })
+    Fault { message, hint, file: file_name(film, &fault.file), line, severity }
 }
 
-pub fn status(status: &Status, reference: &Reference) -> Value {
-    json!({
-        "serial": status.serial,
-        "version": status.version.as_ref().map(|version| version.id),
-        "file": file_name(&status.film, &status.film),
-        "files": status.texts.keys().map(|file| file_name(&status.film, file)).collect::<Vec<_>>(),
-        "faults": status.faults.iter().map(|each| fault(&status.film, each)).collect::<Vec<_>>(),
-        "undo": status.history[0],
-        "redo": status.history[1],
-        "reference": reference.describe(),
-    })
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Status {
+    serial: u64,
+    /// The last one that worked.
+    version: Option<u64>,
+    file: String,
+    files: Vec<String>,
+    faults: Vec<Fault>,
+    undo: Option<&'static str>,
+    redo: Option<&'static str>,
+    /// Why the last edit can no longer be undone.
+    blocked: Option<String>,
+    reference: References,
+    view: View,
 }
 
-pub fn findings(version: &Version) -> Value {
-    let film = version.film();
-    let describe = |finding: &shotlist_check::Finding| {
-        let mut about = fault(film.document().files()[0].path(), &Fault::of(&finding.diagnostic));
-        (about["code"], about["frame"]) = (finding.code.into(), finding.frame.into());
-        about["shot"] = film.shots().get(finding.shot).map(|shot| shot.name.as_str()).into();
-        about
+pub fn status(status: &session::Status, reference: &Reference) -> Status {
+    Status {
+        serial: status.serial,
+        version: status.version.as_ref().map(|version| version.id),
+        file: file_name(&status.film, &status.film),
+        files: status.texts.keys().map(|file| file_name(&status.film, file)).collect(),
+        faults: status.faults.iter().map(|each| fault(&status.film, each)).collect(),
+        undo: status.history[0],
+        redo: status.history[1],
+        blocked: status.blocked.clone(),
+        reference: reference.describe(),
+        view: status.version.as_ref().map(|version| version.workshop.view.clone()).unwrap_or_default(),
+    }
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Finding {
+    #[serde(flatten)]
+    fault: Fault,
+    code: &'static str,
+    frame: i64,
+    shot: Option<String>,
+}
+
+pub fn findings(version: &Version) -> Vec<Finding> {
+    let describe = |finding: &shotlist_check::Finding| Finding {
+        fault: fault(&version.workshop.film, &fault::Fault::of(&finding.diagnostic)),
+        code: finding.code,
+        frame: finding.frame,
+        shot: version.film().shots().get(finding.shot).map(|shot| shot.name.clone()),
     };
     version.findings().iter().map(describe).collect()
 }
 
-/// An edit, with the lines that it changed in each file.
-pub fn outcome(outcome: &Outcome) -> Value {
+/// The lines of one file from the first that an edit changed to the last.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+struct Diff {
+    file: String,
+    line: usize,
+    removed: Vec<String>,
+    added: Vec<String>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Outcome {
+    version: u64,
+    label: &'static str,
+    note: Option<String>,
+    diffs: Vec<Diff>,
+    repairs: Vec<Repair>,
+    made: Option<Address>,
+    status: Status,
+}
+
+pub fn outcome(outcome: &session::Outcome, status: Status) -> Outcome {
     let [before, after] = [&outcome.before, &outcome.after].map(|version| version.film().document().files());
-    let changed = before.iter().zip(after).filter(|(old, new)| old.text() != new.text());
-    let diffs = changed.map(|(old_file, new_file)| {
-        let [old, new] = [old_file, new_file].map(|file| file.text().lines().collect::<Vec<_>>());
+    let diff = |(old, new): (&TextFile, &TextFile)| {
+        let file = outcome.after.file_name(new.path());
+        let [old, new] = [old, new].map(|file| file.text().lines().map(str::to_owned).collect::<Vec<_>>());
         let head = old.iter().zip(&new).take_while(|(old, new)| old == new).count();
         let tail = old[head..].iter().rev().zip(new[head..].iter().rev()).take_while(|(old, new)| old == new).count();
-        let [removed, added] = [&old, &new].map(|lines| &lines[head..lines.len() - tail]);
-        json!({ "file": outcome.after.file_name(new_file.path()), "line": head + 1, "removed": removed, "added": added })
-    });
-    json!({ "version": outcome.after.id, "label": outcome.label, "note": outcome.note, "diffs": diffs.collect::<Vec<_>>() })
+        let [removed, added] = [old, new].map(|lines| lines[head..lines.len() - tail].to_vec());
+        Diff { file, line: head + 1, removed, added }
+    };
+    Outcome {
+        version: outcome.after.id,
+        label: outcome.label,
+        note: outcome.note.clone(),
+        diffs: before.iter().zip(after).filter(|(old, new)| old.text() != new.text()).map(diff).collect(),
+        repairs: outcome.repairs.clone(),
+        made: outcome.made.clone(),
+        status,
+    }
 }

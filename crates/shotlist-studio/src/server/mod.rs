@@ -2,6 +2,7 @@
 
 mod api;
 mod guard;
+mod media;
 mod page;
 
 pub use guard::Guard;
@@ -10,6 +11,7 @@ use crate::lock;
 use crate::reference::Reference;
 use crate::session::{Session, Status};
 use crate::version::Version;
+use crate::video::Video;
 use crate::watcher::Watcher;
 use axum::Router;
 use axum::extract::{Request, State};
@@ -20,7 +22,7 @@ use axum::routing::get;
 use axum::serve::ListenerExt;
 use std::io;
 use std::net::TcpListener;
-use std::panic::{AssertUnwindSafe, catch_unwind};
+
 use std::sync::{Arc, Mutex, Weak};
 use std::time::Duration;
 use tokio::sync::watch;
@@ -48,7 +50,8 @@ struct App {
     previews: Mutex<Vec<Arc<Version>>>,
     reference: Reference,
     /// Threads for checks, thumbnails and sharp pictures, so that the picture under the pointer never queues for them.
-    chores: rayon::ThreadPool,
+    chores: Arc<rayon::ThreadPool>,
+    video: Mutex<Option<Video>>,
 }
 
 impl App {
@@ -64,7 +67,8 @@ pub fn serve(listener: TcpListener, guard: Guard, session: Session, reference: R
         session: Mutex::new(session),
         previews: Mutex::default(),
         reference,
-        chores: rayon::ThreadPoolBuilder::new().build().map_err(io::Error::other)?,
+        chores: Arc::new(rayon::ThreadPoolBuilder::new().build().map_err(io::Error::other)?),
+        video: Mutex::default(),
     });
     let watched = Arc::downgrade(&app);
     std::thread::Builder::new().name("watcher".into()).spawn(move || watch_files(&watched))?;
@@ -73,7 +77,7 @@ pub fn serve(listener: TcpListener, guard: Guard, session: Session, reference: R
     let router = Router::new()
         .nest(&format!("{prefix}/api"), api::routes().with_state(app))
         .route(&home, get(|| async { page::file("index.html") }))
-        .route(&format!("{home}{{name}}"), get(|name: axum::extract::Path<String>| async move { page::file(&name) }))
+        .route(&format!("{home}{{*name}}"), get(|name: axum::extract::Path<String>| async move { page::file(&name) }))
         .route(&prefix, get(move || async move { Redirect::temporary(&home) }))
         .fallback(|| async { StatusCode::NOT_FOUND })
         .layer(middleware::from_fn_with_state(Arc::new(guard), screen));
@@ -104,13 +108,11 @@ fn watch_files(app: &Weak<App>) {
         if !session.is_stale() {
             continue;
         }
-        // Whatever one state of the files does to the loader, the next save must still be noticed.
-        let reload = |session: &mut Session| _ = catch_unwind(AssertUnwindSafe(|| session.reload()));
-        reload(&mut session);
+        session.reload();
         if !session.status().faults.is_empty() {
             std::thread::sleep(GRACE);
             if session.is_stale() {
-                reload(&mut session);
+                session.reload();
             }
         }
         app.publish(&session);

@@ -1,3 +1,7 @@
+mod making;
+mod scripts;
+mod wholeness;
+
 use super::*;
 use serde_json::{Value, json};
 use shotlist::Time;
@@ -74,9 +78,55 @@ impl Bench {
         let folder = tempfile::tempdir().unwrap();
         fs::write(folder.path().join("film.toml"), film).unwrap();
         fs::write(folder.path().join("knots.toml"), KNOTS).unwrap();
-        let session = Session::open(&folder.path().join("film.toml"), Default::default());
+        let session = Session::open(
+            &folder.path().join("film.toml"),
+            Project::new("".as_ref(), Some(folder.path())).unwrap(),
+            Default::default(),
+        );
         assert_eq!(session.status.faults, []);
         Self { folder, session }
+    }
+
+    /// A copy of one of the examples.
+    fn of(example: &str) -> Self {
+        let (mut bench, from) =
+            (Self::new(FILM), Path::new(env!("CARGO_MANIFEST_DIR")).join("../../examples").join(example));
+        for entry in walkdir::WalkDir::new(&from).into_iter().flatten().filter(|entry| entry.path().is_file()) {
+            let copy = bench.folder.path().join(entry.path().strip_prefix(&from).unwrap());
+            fs::create_dir_all(copy.parent().unwrap()).unwrap();
+            fs::copy(entry.path(), copy).unwrap();
+        }
+        bench.session.reload();
+        assert_eq!(bench.session.status.faults, []);
+        bench
+    }
+
+    fn save(&mut self, name: &str, text: impl AsRef<[u8]>) {
+        fs::write(self.folder.path().join(name), text).unwrap();
+        self.session.reload();
+    }
+
+    #[track_caller]
+    fn must(&mut self, edit: Value) -> Outcome {
+        self.edit(edit.clone()).unwrap_or_else(|refusal| panic!("{edit}: {refusal:?}"))
+    }
+
+    #[track_caller]
+    fn refusal(&mut self, edit: Value) -> String {
+        let Err(Refusal::Invalid(message)) = self.edit(edit.clone()) else { panic!("{edit} was not refused") };
+        message
+    }
+
+    fn mended(&mut self, edit: Value, mend: Mend) -> Result<Outcome, Refusal> {
+        self.session.edit(self.version().id, &serde_json::from_value(edit).unwrap(), Some(mend))
+    }
+
+    fn undo(&mut self) {
+        self.session.travel(self.version().id, Way::Undo).map(drop).unwrap();
+    }
+
+    fn time(&self, moment: &str) -> f64 {
+        self.version().film().time(moment).unwrap().seconds()
     }
 
     fn version(&self) -> Arc<Version> {
@@ -84,7 +134,7 @@ impl Bench {
     }
 
     fn edit(&mut self, edit: Value) -> Result<Outcome, Refusal> {
-        self.session.edit(self.version().id, &serde_json::from_value(edit).unwrap())
+        self.session.edit(self.version().id, &serde_json::from_value(edit).unwrap(), None)
     }
 
     fn bytes(&self, name: &str) -> Vec<u8> {
@@ -132,7 +182,7 @@ fn a_mirrored_pass_is_written_unmirrored() {
     let film = "format = 1\nactors.a = {}\npasses.p.position.screen = [{ at = 0, x = 0.1, y = 0.5, width = 0.2 }]\n\
                 actors.b.size = 2\n[[shots]]\nname = 's'\nlength = 1\nactors.b.position = { pass = 'p', mirror = true }\n";
     let mut bench = Bench::new(film);
-    let handle = &crate::report::shot::shot(&bench.version(), 0, &Default::default()).unwrap()["handles"][0];
+    let handle = &json!(crate::report::shot::shot(&bench.version(), 0, &Default::default()))["handles"][0];
     let (target, mirrored) = (&handle["target"], &handle["mirrored"]);
     bench
         .edit(json!({ "kind": "beat", "target": target, "mark": [0.7, 0.5], "farther": 2, "mirrored": mirrored }))
@@ -164,7 +214,7 @@ fn a_title_is_timed_from_its_own_shot() {
 fn a_sound_is_moved_from_the_outline_and_its_mix_is_then_another() {
     let film = format!("{FILM}[sounds.hum]\nfile = 'missing.wav'\nat = '12f'\nlength = 2\n");
     let mut bench = Bench::new(&film);
-    let outline = |bench: &Bench| crate::report::outline::outline(&bench.version());
+    let outline = |bench: &Bench| json!(crate::report::outline::outline(&bench.version()));
     let before = outline(&bench);
     bench.edit(set("shots.1.lens.fov", "30")).unwrap();
     assert_eq!(outline(&bench)["mix"], before["mix"]);
@@ -189,13 +239,13 @@ fn a_new_beat_lies_on_the_spline() {
 }
 
 #[test]
-fn deleting_the_last_key_deletes_the_track() {
+fn deleting_the_last_key_leaves_a_constant() {
     let mut bench = Bench::new(FILM);
     let delete = json!({ "kind": "remove", "target": at("shots.1.effects.blackout.keys.0") });
     bench.edit(delete.clone()).unwrap();
     assert_eq!(bench.text("film.toml"), FILM.replace("{ at = 0, value = 1 }, ", ""));
     bench.edit(delete).unwrap();
-    assert!(!bench.text("film.toml").contains("blackout"));
+    assert!(bench.text("film.toml").contains("\neffects.blackout = 0\n"));
 }
 
 #[test]

@@ -176,6 +176,64 @@ impl ParsedFile {
         })
     }
 
+    /// Adds a table by name: under a header if the table before it has one, and otherwise on one line.
+    pub fn insert_entry(&self, table: &[Step], name: &str, fields: &[(&str, String)]) -> Result<Self, String> {
+        let path = [table, &[name.into()]].concat();
+        let last = self.get(table).and_then(|table| table.steps().last());
+        let at = match last {
+            Some((step, node)) if node.layout == Layout::Section => self.block(&[table, &[step]].concat())?.end,
+            None if table.len() == 1 && self.get(table).is_none() => self.text().trim_end().len(),
+            _ => return self.set(&path, &quote::table(fields)),
+        };
+        let keys = path.iter().filter_map(|step| if let Step::Key(key) = step { Some(quote::key(key)) } else { None });
+        self.insert_section(at, &format!("[{}]", keys.collect::<Vec<_>>().join(".")), fields)
+    }
+
+    /// As [`insert_table`](Self::insert_table), for a list that may be empty or not written yet.
+    pub fn insert_or_start(&self, list: &[Step], index: usize, fields: &[(&str, String)]) -> Result<Self, String> {
+        match (self.get(list), list) {
+            (Some(items), _) if items.child_count() > 0 => self.insert_table(list, index, fields),
+            (None, [Step::Key(key)]) => {
+                self.insert_section(self.text().trim_end().len(), &format!("[[{key}]]"), fields)
+            }
+            _ => self.set(list, &format!("[\n  {},\n]", quote::table(fields))),
+        }
+    }
+
+    fn insert_section(&self, at: usize, header: &str, fields: &[(&str, String)]) -> Result<Self, String> {
+        let text = fields.iter().fold(format!("\n\n{header}"), |text, (key, value)| format!("{text}\n{key} = {value}"));
+        self.splice(vec![(at..at, text.replace("\r\n", "\n").replace('\n', self.newline()))])
+    }
+
+    /// Renames a key, in every header and dotted key that has it.
+    pub fn rename_key(&self, table: &[Step], old: &str, new: &str) -> Result<Self, String> {
+        let mut file = self.splice(Vec::new())?;
+        // The tree knows only one of a key's places, so each is found once the one before has been renamed.
+        while let Some(entry) =
+            file.get(table).and_then(|table| table.entries().iter().find(|entry| entry.key == old && old != new))
+        {
+            file = file.splice(vec![(entry.place.bytes(), quote::key(new))])?;
+        }
+        Ok(file)
+    }
+
+    /// A value on its own, however it is set out.
+    pub fn as_inline(&self, node: &Node) -> String {
+        match node.list() {
+            _ if node.is_inline() => self.source(node).to_owned(),
+            Some(items) => {
+                format!("[{}]", items.iter().map(|item| self.as_inline(item)).collect::<Vec<_>>().join(", "))
+            }
+            None => {
+                let entries = node
+                    .entries()
+                    .iter()
+                    .map(|entry| format!("{} = {}", quote::key(&entry.key), self.as_inline(&entry.node)));
+                format!("{{ {} }}", entries.collect::<Vec<_>>().join(", "))
+            }
+        }
+    }
+
     /// Moves an item of a list, with its comments. What is between items stays where it is.
     pub fn move_item(&self, list: &[Step], from: usize, to: usize) -> Result<Self, String> {
         let slots = (from.min(to)..=from.max(to)).map(|index| self.block(&[list, &[index.into()]].concat()));

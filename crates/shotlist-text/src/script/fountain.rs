@@ -12,15 +12,26 @@ const GONE: char = '\0';
 const PAUSE: &str = "0.9";
 
 /// One line of the file that has something on it.
-struct Row {
-    bytes: Range<usize>,
-    text: String,
+pub(super) struct Row {
+    pub bytes: Range<usize>,
+    pub text: String,
+}
+
+impl Row {
+    pub fn is_remark(&self) -> bool {
+        self.text.starts_with('(') && self.text.ends_with(')')
+    }
+}
+
+/// The rows of a speech after its cue, line by line.
+pub(super) fn lines_of(rows: &[Row]) -> impl Iterator<Item = &[Row]> {
+    rows.chunk_by(|a, b| a.is_remark() || !b.is_remark())
 }
 
 /// Each note, with the byte that it starts at.
 type Notes<'a> = Vec<(usize, &'a str)>;
 
-fn without_remarks(text: &str, file: usize) -> Result<(String, Notes<'_>), Fault> {
+pub(super) fn without_remarks(text: &str, file: usize) -> Result<(String, Notes<'_>), Fault> {
     let (mut kept, mut notes, mut may_be_note) = (String::with_capacity(text.len()), Vec::new(), true);
     for (at, _) in text.match_indices(['/', '[']) {
         let close = match text.get(at..at + 2).filter(|_| at >= kept.len()) {
@@ -49,7 +60,7 @@ fn without_remarks(text: &str, file: usize) -> Result<(String, Notes<'_>), Fault
 }
 
 /// The runs of lines between empty ones. A line of two spaces does not end a run.
-fn paragraphs(text: &str) -> Vec<Vec<Row>> {
+pub(super) fn paragraphs(text: &str) -> Vec<Vec<Row>> {
     let (mut all, mut at) = (vec![Vec::<Row>::new()], 0);
     let text = text.replace("\r\n", "\0\n").replace('\r', "\n");
     for written in text.split('\n') {
@@ -120,15 +131,14 @@ pub(super) fn parse(text: &str, file: usize) -> Result<Vec<Scene>, Fault> {
 
 /// The lines of one speech. Each parenthetical starts a new one, and is its direction.
 fn speech(first: &Row, rest: &[Row], notes: &Notes, file: usize) -> Option<Vec<Node>> {
-    let ((who, extension), is_remark) =
-        (cue(&first.text)?, |row: &Row| row.text.starts_with('(') && row.text.ends_with(')'));
+    let (who, extension) = cue(&first.text)?;
     let letters = extension.to_uppercase().replace(['.', ' '], "");
     let is_off = letters
         .split(['(', ')', ',', '/'])
         .any(|word| ["OS", "VO", "OC", "OFF", "OFFSCREEN", "OFF-SCREEN", "VOICEOVER"].contains(&word));
     let (mut lines, mut from) = (Vec::new(), first.bytes.start);
-    for rows in rest.chunk_by(|a, b| is_remark(a) || !is_remark(b)) {
-        let (remarks, said) = rows.split_at(rows.iter().take_while(|row| is_remark(row)).count());
+    for rows in lines_of(rest) {
+        let (remarks, said) = rows.split_at(rows.iter().take_while(|row| row.is_remark()).count());
         let Some(last) = said.last() else { continue };
         let text = said.iter().map(|row| plain(&row.text)).collect::<Vec<_>>().join(" ");
         let direction =

@@ -2,6 +2,7 @@
 
 mod fountain;
 mod logic;
+mod rewrite;
 mod sheet;
 #[cfg(feature = "xlsx")]
 mod workbook;
@@ -10,6 +11,7 @@ mod workbook;
 mod yarn;
 
 pub use logic::{Logic, Run, Step, Words};
+pub use rewrite::{Change, ScriptText};
 pub use sheet::as_text_cell;
 
 use crate::diagnostic::{backticked, suggest};

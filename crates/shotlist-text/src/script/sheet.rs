@@ -11,12 +11,13 @@ const TEXTS: [&str; 12] =
 const TIMES: [&str; 4] = ["gap", "at", "length", "timeout"];
 const FLAGS: [&str; 3] = ["off_screen", "together", "once"];
 
+pub(super) const DELIMITERS: &[u8] = b",;\t|";
 /// The header may come after this many rows of titles.
 const TITLE_ROWS: usize = 30;
 /// It stands for a line break inside a workbook's cell, so that lines are still counted as rows are.
 pub(super) const CELL_BREAK: &str = "\u{2028}";
 
-fn reader(text: &str, delimiter: u8) -> Reader<&[u8]> {
+pub(super) fn reader(text: &str, delimiter: u8) -> Reader<&[u8]> {
     ReaderBuilder::new()
         .delimiter(delimiter)
         .has_headers(false)
@@ -36,7 +37,7 @@ pub fn as_text_cell(text: &str) -> String {
 }
 
 /// The key that a column's title stands for, if any.
-fn key_of(title: &str) -> Option<String> {
+pub(super) fn key_of(title: &str) -> Option<String> {
     let title = title.to_lowercase();
     if let Some(language) = title.strip_prefix("text.").map(str::trim).filter(|language| !language.is_empty()) {
         // A region is in capitals, and a script has one, as in `pt-BR` and `zh-Hant`.
@@ -69,11 +70,13 @@ fn is_header(row: &StringRecord) -> bool {
 
 /// The header, and a reader at the row after it. The separator is whichever one makes a header.
 pub(super) fn find_header(text: &str) -> Option<(StringRecord, Reader<&[u8]>)> {
-    b",;\t|".iter().find_map(|&delimiter| {
-        let mut reader = reader(text, delimiter);
-        let header = reader.records().take(TITLE_ROWS).flatten().find(is_header)?;
-        Some((header, reader))
-    })
+    DELIMITERS.iter().find_map(|&delimiter| header_with(text, delimiter))
+}
+
+pub(super) fn header_with(text: &str, delimiter: u8) -> Option<(StringRecord, Reader<&[u8]>)> {
+    let mut reader = reader(text, delimiter);
+    let header = reader.records().take(TITLE_ROWS).flatten().find(is_header)?;
+    Some((header, reader))
 }
 
 pub(super) fn parse(text: &str, file: usize) -> Result<Vec<Scene>, Fault> {

@@ -191,6 +191,19 @@ impl Film {
         self.options.cuts.iter().enumerate().filter(is_new).flat_map(|(_, cut)| &cut.shots).map(|shot| &shot.keys[..])
     }
 
+    /// The keys, as TOML, that would pin a shot where it is. It is `None` unless the shot is the director's.
+    #[doc(hidden)]
+    pub fn directed_shot(&self, shot: usize) -> Option<Vec<(&'static str, String)>> {
+        let (outline, own) = (&self.plan.outline, (*self.plan.outline.cut_shots.get(shot)?)?);
+        let cut = &self.options.cuts.get(outline.passage_at(outline.shots[shot].start))?.shots;
+        let mut keys = cut.get(own)?.keys.clone();
+        if keys.iter().all(|key| key.0 != "from") {
+            let (_, until) = cut[own.checked_sub(1)?].keys.iter().find(|key| key.0 == "until")?;
+            keys.insert(1, ("from", until.clone()));
+        }
+        Some(keys)
+    }
+
     /// Every line of every route, from time zero: as it is said, or as it is written, with a row for each option.
     #[doc(hidden)]
     pub fn script(&self, as_written: bool) -> Vec<Line> {

@@ -66,6 +66,12 @@ impl Options {
         self.language.as_deref()
     }
 
+    /// The same with these choices, in place of any that have been made.
+    #[doc(hidden)]
+    pub fn route(self, choices: Vec<String>) -> Self {
+        Self { choices, ..self }
+    }
+
     /// These options, with any of some others in their place.
     pub(crate) fn with(&self, others: &Self) -> Self {
         let (mut all, others) = (self.clone(), others.clone());

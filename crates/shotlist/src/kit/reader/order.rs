@@ -36,7 +36,7 @@ impl Reader<'_> {
             if let Some(last) = last.filter(|&last| *time < last + gap) {
                 if !std::mem::replace(&mut is_reported, true) {
                     let [before, this] =
-                        [last, *time].map(|time| ((time - self.span()[0]).seconds() * 1e6).round() / 1e6);
+                        [last, *time].map(|time| ((time - self.span()[0]).seconds() * 1e3).round() / 1e3);
                     let message = format!(
                         "{what} are out of order: this one is at {this} s, and the one before it at {before} s"
                     );
