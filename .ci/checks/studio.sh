@@ -1,8 +1,8 @@
-# Lints and type-checks the studio's page, then drives it in Chromium.
+# Lints and type-checks the studio's page, then drives it in Chromium, and makes its drags again in Firefox.
 set -euo pipefail
 source .ci/install.sh
 
-debian chromium
+debian chromium firefox-esr
 command -v npm >/dev/null || debian npm
 SHOTLIST=$(realpath "$SHOTLIST")
 cd crates/shotlist-studio
@@ -10,3 +10,5 @@ npm ci --no-audit --no-fund --loglevel=error
 npm run --silent lint
 npm run --silent types
 npm test --silent
+
+npm run --silent test:firefox

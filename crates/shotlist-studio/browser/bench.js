@@ -1,4 +1,4 @@
-// How long the studio keeps its user waiting: `npm run bench [-- FOLDER]`, with SHOTLIST naming a release build.
+// How long the studio keeps its user waiting: `npm run bench [-- FOLDER…]`, with SHOTLIST naming a release build.
 // Every time ends when the page has put the new picture on its canvas.
 
 import path from "node:path";
@@ -133,12 +133,26 @@ async function measure(browser, title, film) {
     const target = join(state.outline.shots[state.shot].target, "lens", "f_number");
     void commit({ kind: "set", target, text: `${3.1 + step}`, plain: false });
   };
-  report("edit to picture", await changes(page, (step) => page.evaluate(setLens, step)));
+  const setLine = async (step) => {
+    const [{ state }, { commit }] = await Promise.all([import("./core/state.js"), import("./core/edits.js")]);
+    const said = state.outline.lines.filter(({ spans }) => spans.length > 0);
+    const { id, text } = said[step % said.length];
+    void commit({ kind: "set-line", line: id, key: "text", text: `${text} Yes.` });
+  };
+  const hasLines = await page.evaluate(async () => (await import("./core/state.js")).state.outline.lines.length > 0);
+  report(
+    hasLines ? "edit of a line to picture" : "edit to picture",
+    await changes(page, (step) => page.evaluate(hasLines ? setLine : setLens, step)),
+  );
   await stop();
 }
 
 const browser = await launch();
-const copy = path.resolve(process.env.INIT_CWD ?? "", process.argv[2] ?? path.join(ROOT, "examples/flyby"));
-await measure(browser, path.basename(copy), { copy });
+const folders =
+  process.argv.length > 2
+    ? process.argv.slice(2)
+    : ["flyby", "parcel"].map((name) => path.join(ROOT, "examples", name));
+for (const folder of folders)
+  await measure(browser, path.basename(folder), { copy: path.resolve(process.env.INIT_CWD ?? "", folder) });
 await measure(browser, "1,000 shots", { files: { "film.toml": longFilm(1000) } });
 await browser.close();

@@ -1,13 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { CAST, FILM, centre, changedLines, colourAt, drag, eventually, onPicture, onRuler, open } from "./fixture.js";
+import { CAST, FILM, centre, changedLines, colourAt, drag, eventually, onPicture, open, slide } from "./fixture.js";
 import { settled } from "./studio.js";
-
-/** Drags something on the timeline to a time. */
-async function slide(page, locator, seconds, length) {
-  const from = await centre(locator);
-  await drag(page, from, [(await onRuler(page, seconds, length))[0], from[1]]);
-}
 
 test("dragging a beat changes one line, and undo gives back the same bytes", async (t) => {
   const { page, read, edited } = await open(t);
@@ -30,6 +24,7 @@ test("Escape cancels a drag, and the wheel sets a beat's range in its own unit",
   const { page, edited } = await open(t);
   const beat = await onPicture(page, [0.2, 0.3]);
   await drag(page, beat, await onPicture(page, [0.4, 0.2]), () => page.keyboard.press("Escape"));
+  assert.match(await page.textContent("#news"), /^cancelled; nothing was changed$/);
   await settled(page);
   await page.mouse.move(...beat);
   assert.equal(await edited(() => page.mouse.wheel(0, 1200 * Math.LN2)), FILM.replace("0.02km", "0.04km"));
@@ -81,7 +76,8 @@ test("a new key does not take over the selection of the one after it", async (t)
   await page.mouse.click(...(await onPicture(page, [0.5, 0.6])));
   await page.locator(".keys .key.selected").waitFor();
   await edited(() => page.keyboard.press("i"));
-  assert.equal(await page.locator(".keys .key.selected").count(), 0);
+  const keys = await page.locator(".keys .key").evaluateAll((keys) => keys.map((key) => key.matches(".selected")));
+  assert.deepEqual(keys, [false, false, true, false]);
 });
 
 test("shots are split, added and reordered", async (t) => {

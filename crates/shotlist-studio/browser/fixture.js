@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { after, before } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
-import { launch, settled, start } from "./studio.js";
+import { ROOT, launch, settled, start } from "./studio.js";
 
 /** With Windows line ends, which every edit must keep. */
 export const FILM = `format = 1
@@ -43,8 +43,12 @@ let browser;
 before(async () => (browser = await launch()));
 after(() => browser.close());
 
-export async function open(test, { files, ...options } = {}) {
-  const studio = await start(browser, { files: { "film.toml": FILM, "cast.toml": CAST, ...files }, ...options });
+/** With `example`, it opens a copy of that in place of the usual film. */
+export async function open(test, { files, example, ...options } = {}) {
+  const usual = example
+    ? { copy: `${ROOT}/examples/${example}`, files }
+    : { files: { "film.toml": FILM, "cast.toml": CAST, ...files } };
+  const studio = await start(browser, { ...usual, ...options });
   test.after(() => studio.stop());
   const { page, read } = studio;
   if (!options.broken) await settled(page);
@@ -52,16 +56,41 @@ export async function open(test, { files, ...options } = {}) {
     ...studio,
     /** Does something that edits the film, and waits until the page shows the result. */
     async edited(act) {
-      const answer = page.waitForResponse(/api\/(edit|undo|redo)$/);
+      const before = await stateOf(page, "saved");
       await act();
-      const response = await answer;
-      assert.ok(response.ok(), await response.text());
-      const { version } = await response.json();
-      await page.locator(`#picture[data-version="${version}"]`).waitFor();
+      await eventually(async () =>
+        assert.notEqual(await stateOf(page, "saved"), before, await page.textContent("#news")),
+      );
       await settled(page);
       return read();
     },
+    /** Opens the same studio in a second tab. */
+    async otherTab(hash = "") {
+      const other = await browser.newPage({ viewport: page.viewportSize() });
+      test.after(() => other.close());
+      await other.goto(studio.address + hash);
+      await settled(other);
+      return other;
+    },
   };
+}
+
+export const stateOf = (page, name) =>
+  page.evaluate(async (name) => (await import("./core/state.js")).state[name], name);
+
+export const news = (page, pattern) => eventually(async () => assert.match(await page.textContent("#news"), pattern));
+
+export const near = (a, b, within) =>
+  assert.ok(Math.hypot(...a.map((part, axis) => part - b[axis])) <= within, `${a} is not ${b}`);
+
+/** The probe's reading of an actor. */
+export const reading = async (page, name) =>
+  (await stateOf(page, "instant")).actors.find((actor) => actor.name === name);
+
+/** Drags something on the timeline to a time. */
+export async function slide(page, locator, seconds, length) {
+  const from = await centre(locator);
+  await drag(page, from, [(await onRuler(page, seconds, length))[0], from[1]]);
 }
 
 /** Retries an assertion until it holds. */

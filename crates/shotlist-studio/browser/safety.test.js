@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import http from "node:http";
 import { test } from "node:test";
-import { CAST, FILM, colourAt, drag, eventually, onPicture, open, shownFrame } from "./fixture.js";
+import { CAST, FILM, colourAt, drag, eventually, news, onPicture, open, shownFrame } from "./fixture.js";
 import { settled } from "./studio.js";
 
 const shows = (page, mark, colour) => eventually(async () => assert.equal(await colourAt(page, mark), colour));
@@ -59,7 +59,8 @@ test("an edit or an undo that conflicts with a newer change on disk is refused",
   assert.equal((await answer).status(), 409);
   assert.match(await page.textContent("#news .refusal"), /changed on disk/);
   await shows(page, [0.2, 0.3], "red");
-  assert.ok(await page.getByLabel("Undo").isDisabled());
+  await page.keyboard.press("Control+z");
+  await news(page, /cannot undo "add a shot", because those lines of film.toml have been changed elsewhere/);
   assert.equal(read(), theirs);
 });
 
@@ -77,6 +78,7 @@ test("markup in titles and names stays text", async (t) => {
     ".handle text",
     "#curve-name",
     ".trail",
+    "#scene .row",
   ])
     await reads(selector);
   assert.equal(await page.title(), `${markup} · Shotlist studio`);
@@ -112,6 +114,9 @@ test("requests without the token, or for another host, origin or file, are refus
     ["api/status"],
     ["api/text"],
     ["api/picture?width=16"],
+    ["api/library"],
+    ["api/contents?name=private.txt"],
+    ["api/render?width=64", "{}"],
     ["api/edit", edit],
   ]) {
     assert.equal(await status(`/${path}`, {}, body), 403, path);
@@ -122,6 +127,8 @@ test("requests without the token, or for another host, origin or file, are refus
   }
   for (const path of ["private.txt", "film.toml", "../private.txt", "..%2Fprivate.txt"])
     assert.equal(await status(home + path), 404, path);
+  for (const name of ["private.txt", "..%2Ffilm.glb"])
+    assert.equal(await status(`${home}api/contents?name=${name}`), 422, name);
   assert.equal(await status(`${home}api/edit`, {}, "{"), 400);
   assert.equal(read(), FILM);
 

@@ -1,4 +1,4 @@
-// Starts a studio on a film in a folder of its own, and opens it in Chromium.
+// Starts a studio on a film in a folder of its own, and opens it in Chromium, or with BROWSER=firefox, in Firefox.
 
 import { spawn } from "node:child_process";
 import { once } from "node:events";
@@ -7,17 +7,25 @@ import os from "node:os";
 import path from "node:path";
 import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
 
 export const ROOT = fileURLToPath(new URL("../../..", import.meta.url));
 
-export function launch() {
-  const names = ["chromium", "chromium-browser", "google-chrome"];
+/** @param {string} variable It may name the program. @param {string[]} names */
+function program(variable, names) {
   const onPath = process.env.PATH.split(path.delimiter).flatMap((folder) =>
     names.map((name) => path.join(folder, name)),
   );
-  const executablePath = process.env.CHROMIUM ?? onPath.find((file) => fs.existsSync(file));
-  if (!executablePath) throw new Error("install Chromium, or set CHROMIUM to a browser");
+  const found = process.env[variable] ?? onPath.find((file) => fs.existsSync(file));
+  if (!found) throw new Error(`install ${names[0]}, or set ${variable} to a browser`);
+  return found;
+}
+
+export function launch() {
+  // This channel drives a stock Firefox, through WebDriver BiDi.
+  if (process.env.BROWSER === "firefox")
+    return firefox.launch({ channel: "moz-firefox", executablePath: program("FIREFOX", ["firefox", "firefox-esr"]) });
+  const executablePath = program("CHROMIUM", ["chromium", "chromium-browser", "google-chrome"]);
   return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
 }
 

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import { test } from "node:test";
-import { FILM, centre, colourAt, drag, eventually, onPicture, onRuler, open, shownFrame } from "./fixture.js";
+import { FILM, centre, colourAt, drag, eventually, near, onPicture, onRuler, open, shownFrame } from "./fixture.js";
 import { ROOT, settled } from "./studio.js";
 
 test("scrubbing shows each frame, sharpens at rest, and the address carries the frame", async (t) => {
@@ -134,9 +134,9 @@ test("guides, paths and the reference lie where they should", async (t) => {
   };
   const args = ["--reference", "track.csv", "--reference", "frames", "--reference-start", "3"];
   const { page } = await open(t, { files, args, hash: "#frame=3" });
-  const near = (a, b) => assert.ok(Math.hypot(a[0] - b[0], a[1] - b[1]) < 2, `${a} is not ${b}`);
-  near(await centre(page.locator(".reference.subject")), await onPicture(page, [0.7, 0.4]));
-  near(await centre(page.locator('#guides [data-actor="ball"]')), await onPicture(page, [0.5, 0.45]));
+
+  near(await centre(page.locator(".reference.subject")), await onPicture(page, [0.7, 0.4]), 2);
+  near(await centre(page.locator('#guides [data-actor="ball"]')), await onPicture(page, [0.5, 0.45]), 2);
   await page.locator("#reference").waitFor();
   await page.keyboard.press("ArrowRight");
   await page.locator("#reference").waitFor({ state: "hidden" });

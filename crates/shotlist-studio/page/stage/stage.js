@@ -67,6 +67,8 @@ export function survey() {
   const [{ position, angles }, { fov }] = [state.instant.camera, state.instant.lens];
   const middle = along(position, along(subjectPoint(state.instant), position, -1), 0.5);
   const hasPeople = state.outline?.actors.some(({ kind }) => kind === "character");
+  // People are looked at in the eyes, and moved by their feet.
+  if (hasPeople) middle[1] -= 0.7;
   const span = Math.max(0.87 * subjectRange(state.instant), hasPeople ? ROOM : 0);
   const reach = span / 2 / Math.tan((fov * Math.PI) / 360);
   fly(

@@ -186,14 +186,19 @@ impl Rewrite<'_> {
             self.set_typed(&target, &new, true)?;
         }
         for table in ["titles", "sounds"].map(|key| copy.join(key)) {
-let names = self.read(&table).map_or(Vec::new(), |(_, table)| table.entries().iter().map(|entry| entry.key.clone()).collect());
-for old in names {
-let is_used = |name: &str| self.film.titles().iter().any(|title| title.name == name) || self.version.stage.sounds().iter().any(|sound| sound.name == name);
-let new = numbered(&old, |name| is_used(name) || self.has(&table.join(name)));
-self.change(copy.file, |toml| toml.rename_key(&table.path, &old, &new))?;
-}
-}
-let shot = (0..self.film.shots().len())
+            let names = self
+                .read(&table)
+                .map_or(Vec::new(), |(_, table)| table.entries().iter().map(|entry| entry.key.clone()).collect());
+            for old in names {
+                let is_used = |name: &str| {
+                    self.film.titles().iter().any(|title| title.name == name)
+                        || self.version.stage.sounds().iter().any(|sound| sound.name == name)
+                };
+                let new = numbered(&old, |name| is_used(name) || self.has(&table.join(name)));
+                self.change(copy.file, |toml| toml.rename_key(&table.path, &old, &new))?;
+            }
+        }
+        let shot = (0..self.film.shots().len())
             .find(|&shot| self.version.shot(shot).as_ref() == Some(original))
             .map(|shot| &self.film.shots()[shot]);
         if let Some(shot) = shot.filter(|_| !self.has(&copy.join("film"))) {
