@@ -47,7 +47,9 @@ class Piece:
 
 
 class Model:
-    def __init__(self) -> None:
+    def __init__(self, writes_flat_normals: bool = False) -> None:
+        # glTF shades a mesh with no normals flat, which makes a smaller file. Godot does not.
+        self.writes_flat_normals = writes_flat_normals
         self.json: dict[str, Any] = defaultdict(list)
         self.buffer = bytearray()
         self.bones: dict[str, Array] = {}
@@ -112,9 +114,16 @@ class Model:
         triangles = np.vstack([mesh.triangles + start for mesh, start in zip(meshes, starts)])
         a, b, c = points[triangles.T]
         triangles = triangles[np.linalg.norm(np.cross(b - a, c - a), axis=1) > 1e-12]
+        normals = None if paint.flat else np.vstack([mesh.normals() for mesh in meshes])
+        if paint.flat and self.writes_flat_normals:
+            a, b, c = points[triangles.T]
+            faces = np.cross(b - a, c - a)
+            faces = np.repeat((faces / np.linalg.norm(faces, axis=1, keepdims=True)).round(5), 3, axis=0)
+            corners, shared = np.unique(np.hstack([points[triangles.ravel()], faces]), axis=0, return_inverse=True)
+            points, normals, triangles = corners[:, :3], corners[:, 3:], shared.reshape(-1, 3)
         attributes = {"POSITION": self.accessor(points.astype(np.float32), bounded=True)}
-        if not paint.flat:
-            attributes["NORMAL"] = self.accessor(np.vstack([mesh.normals() for mesh in meshes]).astype(np.float32))
+        if normals is not None:
+            attributes["NORMAL"] = self.accessor(normals.astype(np.float32))
         if self.bones:
             attributes["JOINTS_0"] = self.accessor(np.vstack(joints).astype(np.uint8))
             attributes["WEIGHTS_0"] = self.accessor(np.vstack(weights).astype(np.uint8), normalized=True)

@@ -11,7 +11,7 @@ NIGHT, LAMP = Paint("#27407a", glow=0.7, flat=True), Paint("#ffd9a0", glow=4)
 
 
 def room() -> Model:
-    model, random = Model(), np.random.default_rng(3)
+    model, random = Model(writes_flat_normals=True), np.random.default_rng(3)
     for index in range(28):
         boards = Paint(["#7a5634", "#86603b", "#70502f"][index % 3], 0.6, flat=True)
         model.add(boards, box(0.25, 0.1, 6).at(index * 0.25 - 3.375, -0.05, 0))
@@ -50,7 +50,7 @@ def room() -> Model:
 
 
 def stool() -> Model:
-    model = Model()
+    model = Model(writes_flat_normals=True)
     model.add(OAK, drum(0.19, 0.41, 0.46, 16))
     model.add(WALNUT, ring(0.15, 0.012, 12).at(0, 0.18, 0))
     for yaw in (45, 135, 225, 315):
@@ -59,7 +59,7 @@ def stool() -> Model:
 
 
 def parcel() -> Model:
-    model, string = Model(), Paint("#b8322a", 0.9, flat=True)
+    model, string = Model(writes_flat_normals=True), Paint("#b8322a", 0.9, flat=True)
     model.add(CARD, box(0.15, 0.11, 0.19))
     model.add(string, box(0.153, 0.113, 0.012))
     model.add(string, box(0.012, 0.113, 0.193))

@@ -31,6 +31,12 @@ impl ShotlistEditor {
     fn note_importing(&mut self, _files: PackedStringArray, is_importing: bool) {
         self.is_importing = is_importing;
     }
+
+    /// It leaves the plugin unborrowed, since importing calls back into it.
+    #[func(gd_self)]
+    fn adopt(_this: Gd<Self>) {
+        adopt_films();
+    }
 }
 
 #[godot_api]
@@ -44,7 +50,7 @@ impl IEditorPlugin for ShotlistEditor {
         for (signal, state) in [("resources_reimporting", true), ("resources_reimported", false)] {
             files.connect(signal, &self.base().callable("note_importing").bind(vslice![state]));
         }
-        let adopt = Callable::from_fn("adopt_films", |_| adopt_films());
+        let adopt = self.base().callable("adopt");
         files.connect_flags("filesystem_changed", &adopt, ConnectFlags::ONE_SHOT);
     }
 

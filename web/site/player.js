@@ -19,7 +19,7 @@ function report(error) {
 async function main() {
   // A film may hold a hand and a planet in one picture.
   const renderer = new THREE.WebGLRenderer({ canvas, antialias: true, logarithmicDepthBuffer: true });
-  renderer.toneMapping = THREE.NeutralToneMapping;
+  renderer.toneMapping = THREE.LinearToneMapping;
   renderer.shadowMap.enabled = true;
   const loader = new GLTFLoader()
     .setDRACOLoader(new DRACOLoader().setDecoderPath("three/addons/libs/draco/gltf/"))

@@ -143,6 +143,9 @@ export function colourAt(page, [x, y], id = "picture") {
 
 export const shownFrame = async (page) => Number(await page.locator("#picture").getAttribute("data-frame"));
 
+/** Firefox puts the pointer on whole pixels, so a mark that is dragged is good to a hundredth of the frame. */
+export const roughly = (text) => text.replace(/\b0\.\d{3}\b/g, (share) => Number(Number(share).toFixed(2)));
+
 /** The lines that differ between two texts of the same length. */
 export function changedLines(before, after) {
   const [old, changed] = [before, after].map((text) => text.split("\n"));

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import http from "node:http";
 import { test } from "node:test";
-import { CAST, FILM, colourAt, drag, eventually, news, onPicture, open, shownFrame } from "./fixture.js";
+import { CAST, FILM, colourAt, drag, eventually, onPicture, open, shownFrame } from "./fixture.js";
 import { settled } from "./studio.js";
 
 const shows = (page, mark, colour) => eventually(async () => assert.equal(await colourAt(page, mark), colour));
@@ -45,7 +45,7 @@ test("a film that is broken from the start opens once it is mended", async (t) =
   await shows(page, [0.2, 0.3], "red");
 });
 
-test("an edit or an undo that conflicts with a newer change on disk is refused", async (t) => {
+test("an edit that conflicts with a newer change on disk is refused, and undo keeps that change", async (t) => {
   const { page, write, read, edited } = await open(t);
   await edited(() => page.keyboard.press("n"));
   const theirs = `${read()}# A note from the text editor.\r\n`.replace('"Test"', '"Theirs"');
@@ -59,9 +59,11 @@ test("an edit or an undo that conflicts with a newer change on disk is refused",
   assert.equal((await answer).status(), 409);
   assert.match(await page.textContent("#news .refusal"), /changed on disk/);
   await shows(page, [0.2, 0.3], "red");
-  await page.keyboard.press("Control+z");
-  await news(page, /cannot undo "add a shot", because those lines of film.toml have been changed elsewhere/);
   assert.equal(read(), theirs);
+  assert.equal(
+    await edited(() => page.keyboard.press("Control+z")),
+    `${FILM}# A note from the text editor.\r\n`.replace('"Test"', '"Theirs"'),
+  );
 });
 
 test("markup in titles and names stays text", async (t) => {

@@ -54,6 +54,11 @@ fn films_of_format_1_sample_and_play_as_they_did() {
 }
 
 #[test]
+fn cooked_films_of_format_1_play_as_they_did() {
+    assert_same_as_released("cooked-1");
+}
+
+#[test]
 fn a_take_of_format_1_replays_as_it_did() {
     assert_same_as_released("take-1");
 }

@@ -1,7 +1,7 @@
 // The free view's handles: those that move and turn the selected actor, and the points that people walk to.
-import { byId, classes, drag, polyline, svg } from "../core/dom.js";
+import { byId, drag, polyline, svg } from "../core/dom.js";
 import { gesture } from "../core/edits.js";
-import { isSelected, same, selectAt, state } from "../core/state.js";
+import { same, selectActor, state } from "../core/state.js";
 import { now } from "../core/time.js";
 import { along, axes, dot, sight } from "./eye.js";
 /** @import {Eye} from "./eye.js" */
@@ -91,7 +91,7 @@ function pointHandle(eye, waypoint) {
   );
   /** @param {PointerEvent} down */
   const pointerdown = (down) => {
-    selectAt(target, `${actor} walks to`);
+    selectActor(actor);
     slide(down, eye, waypoint.point, UP, (from, to) => {
       held = { ...waypoint, point: [x + to[0] - from[0], y, z + to[2] - from[2]] };
       return { kind: "point", target, point: held.point };
@@ -101,7 +101,7 @@ function pointHandle(eye, waypoint) {
     at &&
     svg(
       "g",
-      { class: classes("grip waypoint", isSelected(target) && "selected"), pointerdown },
+      { class: "grip waypoint", pointerdown },
       svg("title", {}, `${actor} walks here`),
       svg("circle", { cx: at[0], cy: at[1], r: 5 }),
     )

@@ -100,7 +100,7 @@ fn a_copy_has_its_own_names_and_place() {
         "shots.3",
         "shots.0",
     ] {
-        let outcome = bench.must(json!({ "kind": "duplicate", "target": at(path) }));
+        let outcome = bench.mended(json!({ "kind": "duplicate", "target": at(path) }), Mend::Move).unwrap();
         assert!(outcome.after.node(&outcome.made.unwrap()).is_some(), "{path}");
     }
     let version = bench.version();
