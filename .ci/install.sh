@@ -11,14 +11,18 @@ debian() {
   done
   [ ${#missing[@]} -gt 0 ] || return 0
   [ "$(id -u)" -eq 0 ] || as_root=(sudo)
-  # One update of the package lists serves a whole run.
-  if [ -z "$(find "$CI_CACHE/apt-updated" -mmin -60 2>/dev/null)" ]; then
-    "${as_root[@]}" apt-get -o DPkg::Lock::Timeout=600 update -qq
-    mkdir -p "$CI_CACHE"
-    touch "$CI_CACHE/apt-updated"
-  fi
-  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
-    apt-get -o DPkg::Lock::Timeout=600 install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
+  mkdir -p "$CI_CACHE"
+  # Two checks may ask at once, and apt would fail rather than wait for its lists.
+  (
+    flock 9
+    # One update of the package lists serves a whole run.
+    if [ -z "$(find "$CI_CACHE/apt-updated" -mmin -60 2>/dev/null)" ]; then
+      "${as_root[@]}" apt-get -o DPkg::Lock::Timeout=600 update -qq
+      touch "$CI_CACHE/apt-updated"
+    fi
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+      apt-get -o DPkg::Lock::Timeout=600 install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
+  ) 9>"$CI_CACHE/apt-lock"
 }
 
 # python_with REQUIREMENT...: sets $PYTHON to an interpreter that has them.

@@ -137,7 +137,8 @@ async function measure(browser, title, film) {
     const [{ state }, { commit }] = await Promise.all([import("./core/state.js"), import("./core/edits.js")]);
     const said = state.outline.lines.filter(({ spans }) => spans.length > 0);
     const { id, text } = said[step % said.length];
-    void commit({ kind: "set-line", line: id, key: "text", text: `${text} Yes.` });
+    if (!(await commit({ kind: "set-line", line: id, key: "text", text: `${text} Yes.` })))
+      throw new Error(document.getElementById("news").textContent);
   };
   const hasLines = await page.evaluate(async () => (await import("./core/state.js")).state.outline.lines.length > 0);
   report(
