@@ -103,7 +103,7 @@ godot() {
   export GODOT="$root/godot"
   [ ! -x "$GODOT" ] || return 0
   debian debian-archive-keyring
-  mirror=$(apt-get indextargets --no-release-info --format '$(REPO_URI)' | grep -v security | sort -u | sed -n 1p)
+  mirror=$(apt-get indextargets --no-release-info --format "\$(REPO_URI)" | grep -v security | sort -u | sed -n 1p)
   rm -rf "$root"
   mkdir -p "$root"/{lists/partial,cache/archives/partial,empty,tree}
   touch "$root/status"

@@ -9,4 +9,4 @@ python_with numpy 'ruff==0.14.*' 'mypy==1.18.*'
 "$PYTHON" -m mypy --cache-dir /dev/null --ignore-missing-imports --disallow-untyped-defs \
   examples/generate crates/shotlist-c/examples/play.py peers/workbench.py .ci/checks/rust_api .ci/checks/c_release
 shellcheck --shell bash --external-sources .ci/run .ci/*.sh .ci/checks/*.sh .ci/checks/rust_api/rustdoc-json \
-  docs/*.sh fuzz/run peers/run
+  .ci/windows docs/*.sh fuzz/run godot/build peers/run

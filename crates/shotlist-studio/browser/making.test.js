@@ -111,6 +111,46 @@ test("a model is browsed, and dragged onto the floor", async (t) => {
   near((await reading(page, "otto")).mark, [0.3, 0.8], 0.005);
 });
 
+test("a part of a model is hidden with its check box", async (t) => {
+  const buffer = Buffer.from(new Float32Array([-1, -1, 0, 1, -1, 0, 0, 1, 0]).buffer);
+  const model = {
+    asset: { version: "2.0" },
+    scenes: [{ nodes: [0, 1] }],
+    nodes: [
+      { name: "Sword 1", mesh: 0 },
+      { name: "Shield", mesh: 0, translation: [9, 0, 0] },
+    ],
+    meshes: [{ primitives: [{ attributes: { POSITION: 0 }, material: 0 }] }],
+    materials: [{ emissiveFactor: [1, 0, 0], doubleSided: true }],
+    accessors: [{ bufferView: 0, componentType: 5126, count: 3, type: "VEC3" }],
+    bufferViews: [{ buffer: 0, byteLength: 36 }],
+    buffers: [{ uri: "arms.bin", byteLength: 36 }],
+  };
+  const files = {
+    "film.toml": `${EMPTY}[actors.arms]\nmodel = "arms.gltf"\nposition = [0, 1, 0]\n`,
+    "arms.gltf": JSON.stringify(model),
+    "arms.bin": buffer,
+  };
+  const { page, edited } = await open(t, { files });
+  const isShown = () =>
+    page.evaluate(
+      async () => (await (await import("./core/api.js")).get("pick", { mark: [0.5, 0.5] })).actor === "arms",
+    );
+  await choose(page, "arms");
+  assert.ok(await isShown());
+  assert.match(
+    await edited(() => page.getByLabel("Sword 1", { exact: true }).click()),
+    /nodes."Sword 1".visible = false/,
+  );
+  assert.ok(!(await isShown()));
+  await eventually(async () =>
+    assert.deepEqual(await page.locator(".part input").evaluateAll((all) => all.map((box) => box.defaultChecked)), [
+      false,
+      true,
+    ]),
+  );
+});
+
 test("handles drag an actor along the floor, up and round, and a walk's point", async (t) => {
   const scene =
     '\n[characters.c]\nmodel = "people/hale.glb"\n\n[actors.ana]\ncharacter = "c"\nposition = [-1, 0, 0]\naim.yaw = 0\ndo = [{ walk = [1, 0, 1] }]\n';

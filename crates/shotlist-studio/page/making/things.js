@@ -55,11 +55,14 @@ const characterNames = () => (state.outline?.characters ?? []).map(([name]) => n
 function addingCharacter(name, body, point) {
   const isNew = !characterNames().includes(body);
   const character = isNew ? freeName(body, characterNames()) : body;
+  // It starts out facing the camera.
+  const [x, , z] = state.instant?.camera.position ?? point;
+  const yaw = Math.round((Math.atan2(point[0] - x, point[2] - z) * 180) / Math.PI);
   const definition = { to: top("characters"), name: character, value: { model: { $file: body } } };
   return adding(...(isNew ? [definition] : []), {
     to: top("actors"),
     name,
-    value: { character, position: place(point) },
+    value: { character, position: place(point), aim: { yaw } },
   });
 }
 

@@ -6,7 +6,7 @@ import { describe } from "../core/schema.js";
 import { join, select, state, update } from "../core/state.js";
 import { now } from "../core/time.js";
 import { askFor, lineIds, selectNewLine } from "../making/things.js";
-/** @import {Address, Edit, Field, Line} from "../core/types.js" */
+/** @import {Address, Edit, Field, Line, Member} from "../core/types.js" */
 
 const KINDS = {
   shape: ["box", "sphere", "cylinder", "cone", "capsule", "prism", "torus", "ring", "plane"],
@@ -75,6 +75,19 @@ export function kindRows(owner, field, version) {
       control(`Kind of ${key}`, kind, kinds, (to) => commit(edit(to), version)),
     );
   });
+}
+
+/** Stock characters often come holding every weapon at once. @param {Member} actor @param {number} version */
+export function partsSection({ target, parts }, version) {
+  const part = (/** @type {[string, boolean]} */ [name, checked]) => {
+    const change = () =>
+      commit(
+        { kind: "set", target: join(target, "nodes", name, "visible"), text: `${!checked}`, plain: false },
+        version,
+      );
+    return html("label", { class: "part" }, html("input", { type: "checkbox", checked, change }), name);
+  };
+  return parts.length > 1 && html("section", {}, html("h2", {}, "Parts of its model"), ...parts.map(part));
 }
 
 export function removeSelection() {

@@ -7,7 +7,7 @@ import { loadSchema } from "../core/schema.js";
 import { FILM, holds, join, same, select, selectActor, state, update, watch } from "../core/state.js";
 import { brief, distance } from "../core/time.js";
 import { alternativesSection } from "./alternatives.js";
-import { buttonsRow, kindRows, lineSection, nameRow } from "./controls.js";
+import { buttonsRow, kindRows, lineSection, nameRow, partsSection } from "./controls.js";
 import { adder, innerRows, rows } from "./fields.js";
 
 /** @import {Child} from "../core/dom.js" */
@@ -81,7 +81,11 @@ async function actorSections(shot, name, target) {
   const lead = [nameRow(target, version), ...kindRows(target, everywhere, version), buttonsRow(additions)];
   return {
     place: here ?? everywhere,
-    content: [own && plainSection("In this shot", own, here), plainSection("Throughout", target, everywhere, lead)],
+    content: [
+      own && plainSection("In this shot", own, here),
+      plainSection("Throughout", target, everywhere, lead),
+      actor && partsSection(actor, version),
+    ],
   };
 }
 
@@ -195,11 +199,11 @@ const draw = latest(async () => {
   const { place, content } = await sections(shot);
   // What is being typed is kept. It then stands on the old version, so it cannot overwrite a newer change.
   const input = focused();
-  if (input && input.value !== input.defaultValue) return;
+  if (input?.dataset.path && input.value !== input.defaultValue) return;
   panel.replaceChildren(trail(shot), ...present(content));
   showLensInForce();
   const again = [...panel.querySelectorAll("input")].find(
-    ({ dataset }) => input && dataset.path === input.dataset.path,
+    ({ dataset }) => input?.dataset.path && dataset.path === input.dataset.path,
   );
   again?.focus();
   again?.select();

@@ -90,6 +90,7 @@ impl Rewrite<'_> {
     }
 
     pub(super) fn add(&mut self, NewThing { to, name, value }: &NewThing) -> Done {
+        self.parsed(to.file)?;
         let fields = self.fields(value, to)?;
         let fields = borrowed(&fields);
         if let Some(name) = name.as_deref().map(str::trim) {

@@ -4,11 +4,12 @@ use super::outline::Span;
 use crate::address::Address;
 use crate::version::Version;
 use serde::Serialize;
-use shotlist::{Model, Shape, Time};
+use shotlist::{Frame, Model, Shape, Time};
 use shotlist_text::Node;
 
 /// The most actors that are listed.
 const ACTORS: usize = 500;
+const PARTS: usize = 100;
 
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
@@ -19,6 +20,8 @@ pub struct Member {
     kind: &'static str,
     /// The clips of its model.
     clips: Vec<String>,
+    /// The nodes of its model that have meshes, and whether each shows as the film starts.
+    parts: Vec<(String, bool)>,
     actions: Vec<Span>,
     /// A look that comes with an action or a line has no target.
     gaze: Vec<Span>,
@@ -55,20 +58,27 @@ pub fn members(version: &Version) -> Vec<Member> {
         } else {
             "actor"
         };
-        let clips = match first.actors[index].body.map(|body| &film.bodies()[body].shape) {
-            Some(Shape::Model { file }) => version
-                .workshop
-                .assets
-                .gltf(file)
-                .iter()
-                .flat_map(|model| model.clips())
-                .map(|clip| clip.0.clone())
-                .collect(),
-            _ => Vec::new(),
+        let model = match first.actors[index].body.map(|body| &film.bodies()[body].shape) {
+            Some(Shape::Model { file }) => version.workshop.assets.gltf(file).ok(),
+            _ => None,
         };
-        Some(Member { name: actor.name.clone(), target, kind, clips, actions, gaze: gaze(version, index) })
+        let clips = model.iter().flat_map(|model| model.clips()).map(|clip| clip.0.clone()).collect();
+        let parts = model.map_or(Vec::new(), |model| parts(version, &first, index, &*model));
+        Some(Member { name: actor.name.clone(), target, kind, clips, parts, actions, gaze: gaze(version, index) })
     };
     film.actors().iter().enumerate().zip(actions).filter_map(member).take(ACTORS).collect()
+}
+
+fn parts(version: &Version, frame: &Frame, actor: usize, model: &dyn Model) -> Vec<(String, bool)> {
+    let mut room = Default::default();
+    let hidden = version.stage.whole_pose(frame, actor, &mut room).map_or(&[][..], |pose| &pose.hidden);
+    let nodes =
+        std::collections::BTreeSet::from_iter(model.rig().iter().flat_map(|rig| &rig.pieces).map(|piece| piece.node));
+    nodes
+        .into_iter()
+        .take(PARTS)
+        .filter_map(|node| Some((model.bones().get(node)?.clone(), hidden.get(node) != Some(&true))))
+        .collect()
 }
 
 fn gaze(version: &Version, actor: usize) -> Vec<Span> {
