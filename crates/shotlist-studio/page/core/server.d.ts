@@ -163,7 +163,11 @@ export type Member = { name: string, target: Address, kind: "character" | "light
 /**
  * The clips of its model.
  */
-clips: Array<string>, actions: Array<Span>,
+clips: Array<string>,
+/**
+ * The nodes of its model that have meshes, and whether each shows as the film starts.
+ */
+parts: Array<[string, boolean]>, actions: Array<Span>,
 /**
  * A look that comes with an action or a line has no target.
  */
