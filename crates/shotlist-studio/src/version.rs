@@ -63,6 +63,10 @@ impl Version {
         named.chain(voices.cloned()).filter(|file| file.file_name().is_some())
     }
 
+    pub fn shot_written_at(&self, target: &Address) -> Option<usize> {
+        (0..self.film().shots().len()).find(|&shot| self.shot(shot).as_ref() == Some(target))
+    }
+
     /// Where a shot is written, unless it is the director's.
     pub fn shot(&self, index: usize) -> Option<Address> {
         self.target(self.film().shots().get(index)?.place).filter(|target| target.shot().as_ref() == Some(target))

@@ -69,7 +69,7 @@ export function kindRows(owner, field, version) {
       written?.kind === "vector" ? "fixed" : keys.some((key) => ["yaw", "pitch", "roll"].includes(key)) && "angles";
     const kind = kinds.find((kind) => keys.includes(kind)) || plain || keys[0] || written?.text || "not set here";
     /** @param {string} to @returns {Edit} */
-    const edit = (to) => ({ kind: "change-kind", target: join(owner, key), to, time: now(), subject: null });
+    const edit = (to) => ({ kind: "change-kind", target: join(owner, key), to, time: now() });
     return row(
       `${key} is`,
       control(`Kind of ${key}`, kind, kinds, (to) => commit(edit(to), version)),

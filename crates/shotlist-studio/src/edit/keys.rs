@@ -123,7 +123,7 @@ impl Rewrite<'_> {
             let span = beats.shot.map(|shot| &self.film.shots()[shot]);
             let time =
                 span.map_or(beats.keys[0].time, |shot| beats.keys[0].time.clamp(shot.start, shot.end - Time::TICK));
-            return self.change_kind(&track, "fixed", time, None).map(|()| true);
+            return self.change_kind(&track, "fixed", time).map(|()| true);
         }
         let Some(value) = node.get("value").filter(|_| list.key() == Some("keys")).map(|value| toml.as_inline(value))
         else {

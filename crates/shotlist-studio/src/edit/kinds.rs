@@ -33,7 +33,7 @@ fn shape(kind: &str, size: DVec3) -> Option<String> {
 }
 
 impl Rewrite<'_> {
-    pub(super) fn change_kind(&mut self, target: &Address, kind: &str, time: Time, subject: Option<&str>) -> Done {
+    pub(super) fn change_kind(&mut self, target: &Address, kind: &str, time: Time) -> Done {
         let (frame, unknown) =
             (self.version.frame_at(time), || format!("`{kind}` is not a kind of {}", target.key().unwrap_or("that")));
         let owner = match &target.path[..] {
@@ -42,8 +42,8 @@ impl Rewrite<'_> {
         };
         let blocking = self.film.blocking(frame.shot, owner);
         let is_other = |actor: &usize| Some(*actor) != owner && !frame.actors[*actor].rig;
-        let named = subject.and_then(|name| self.film.actor(name)).filter(is_other);
-        let subject = subject_of(&blocking).or(named).or_else(|| self.nearest_to_middle(&frame, is_other));
+
+        let subject = subject_of(&blocking).or_else(|| self.nearest_to_middle(&frame, is_other));
         let subject = || subject.ok_or(format!("a {kind} needs another actor to go by; add one first"));
         let name = |actor: usize| quote::text(&self.film.actors()[actor].name);
         let pose = owner.map_or_else(

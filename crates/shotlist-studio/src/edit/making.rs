@@ -199,9 +199,7 @@ impl Rewrite<'_> {
                 self.change(copy.file, |toml| toml.rename_key(&table.path, &old, &new))?;
             }
         }
-        let shot = (0..self.film.shots().len())
-            .find(|&shot| self.version.shot(shot).as_ref() == Some(original))
-            .map(|shot| &self.film.shots()[shot]);
+        let shot = self.version.shot_written_at(original).map(|shot| &self.film.shots()[shot]);
         if let Some(shot) = shot.filter(|_| !self.has(&copy.join("film"))) {
             ["from", "until"].into_iter().try_for_each(|key| self.remove(&copy.join(key)))?;
             if !self.has(&copy.join("length")) {

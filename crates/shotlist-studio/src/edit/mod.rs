@@ -120,7 +120,6 @@ pub enum Edit {
         target: Address,
         to: String,
         time: f64,
-        subject: Option<String>,
     },
     /// Metres in the world, and degrees about Y.
     MoveActor {
@@ -291,7 +290,7 @@ pub fn apply(version: &Version, workshop: &Workshop, edit: &Edit, mend: Option<M
         Edit::Add { things } => things.iter().try_for_each(|thing| rewrite.add(thing)),
         Edit::Rename { target, name } => rewrite.rename(target, name),
         Edit::Duplicate { target } => rewrite.duplicate(target),
-        Edit::ChangeKind { target, to, time, subject } => rewrite.change_kind(target, to, at(time), subject.as_deref()),
+        Edit::ChangeKind { target, to, time } => rewrite.change_kind(target, to, at(time)),
         Edit::MoveActor { actor, time, by, turn } => rewrite.move_actor(actor, at(time), *by, *turn),
         Edit::Point { target, point } => rewrite.set_vector(target, point, placing::STEP),
         Edit::SetLine { line, key, text } => rewrite.set_line(line, key, text),

@@ -77,11 +77,7 @@ impl Rewrite<'_> {
 
     pub(super) fn move_cut(&mut self, shot: usize, by: Time) -> Done {
         let (own, next) = (self.film.shots().get(shot).ok_or(GONE)?, self.version.shot(shot + 1));
-        let shift = |this: &mut Self, target: &Address, by: Time| {
-            let (toml, old) = this.read(target)?;
-            let new = spelling::time_like(toml, this.film, old, by, Rounding::Tidy)?;
-            this.set(target, &new)
-        };
+
         // The director fills whatever a written shot leaves, so only that one's edge need move.
         if self.version.shot(shot).is_some() || next.is_none() {
             let target = self.pinned(shot)?;
@@ -89,12 +85,14 @@ impl Rewrite<'_> {
             // A shot may be playing on past its written end, to fill a short gap.
             let written = self.read(&end).ok().and_then(|(_, end)| spelling::time(self.film, end)).ok_or(GONE)?;
             let written = if end.key() == Some("length") { own.start + written } else { written };
-            shift(self, &end, own.end + by - written)?;
+            self.retime(&end, own.end + by - written, Rounding::Tidy)?;
         }
         let Some(next) = next else { return Ok(()) };
-        if self.has(&next.join("from")) {
-            shift(self, &next.join("from"), by)?;
+        for (key, by) in [("from", by), ("length", Time::ZERO - by)] {
+            if self.has(&next.join(key)) {
+                self.retime(&next.join(key), by, Rounding::Tidy)?;
+            }
         }
-        if self.has(&next.join("length")) { shift(self, &next.join("length"), Time::ZERO - by) } else { Ok(()) }
+        Ok(())
     }
 }

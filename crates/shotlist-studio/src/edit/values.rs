@@ -86,7 +86,7 @@ impl Rewrite<'_> {
         }
         if target.shot().as_ref() == Some(target) && self.film.lines().is_empty() {
             let names = Vec::from_iter(self.film.shots().iter().map(|shot| &*shot.name));
-            self.close_gap(&names, (0..names.len()).find(|&shot| self.version.shot(shot).as_ref() == Some(target)));
+            self.close_gap(&names, self.version.shot_written_at(target));
         }
         self.change(target.file, |toml| without(toml, target))
     }
@@ -109,7 +109,7 @@ impl Rewrite<'_> {
     }
 
     /// It gives how far it has moved, once that is rounded.
-    fn retime(&mut self, target: &Address, by: Time, rounding: Rounding) -> Result<Time, String> {
+    pub(super) fn retime(&mut self, target: &Address, by: Time, rounding: Rounding) -> Result<Time, String> {
         // A shot may say where it ends, in place of how long it is.
         let until = target.parent().join("until");
         let target = if target.key() == Some("length") && !self.has(target) { &until } else { target };

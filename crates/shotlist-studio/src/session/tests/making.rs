@@ -112,7 +112,7 @@ fn a_copy_has_its_own_names_and_place() {
 #[test]
 fn another_kind_looks_as_the_old_one_did() {
     let film = "format = 1\nactors.a = { shape.box = [2, 4, 2], position = [1, 0, -5] }\n[[shots]]\nname = 's'\nlength = 2\ncamera.position = [4, 3, 2]\ncamera.aim.yaw = 20\n";
-    let change = |path: &str, to: &str| json!({ "kind": "change-kind", "target": at(path), "to": to, "time": 0, "subject": null });
+    let change = |path: &str, to: &str| json!({ "kind": "change-kind", "target": at(path), "to": to, "time": 0 });
     let mut bench = Bench::new(film);
     let before = bench.frame(0.0).camera;
     for (key, kind) in [
