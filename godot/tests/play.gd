@@ -26,8 +26,12 @@ func _run() -> void:
 	if arguments.size() < 3:
 		await _check_story(arguments[1].split(","))
 		await _check_live_lines()
+		await _check_settings()
 	game.free()
-	await _frames(2)
+	# Frames here outrun the mixer, which lets go of a stopped sound in its own time.
+	for turn in 10:
+		OS.delay_msec(100)
+		await process_frame
 	quit(failures)
 
 
@@ -116,6 +120,35 @@ func _check_live_lines() -> void:
 	Input.action_press("ui_left")
 	await _frames(30)
 	_expect(wren.position.x < -1.0, "the player walks on")
+
+
+func _check_settings() -> void:
+	AudioServer.add_bus()
+	AudioServer.set_bus_name(1, "Voice")
+	player.theme = Theme.new()
+	player.theme.set_font_size("font_size", "ShotlistSubtitle", 77)
+	player.anchor = Node3D.new()
+	game.add_child(player.anchor)
+	player.anchor.position.x = 10
+	player.play()
+	await player.line_started
+	var widest := 0.0
+	var hale: Node3D = player.get_actor("hale")
+	for frame in 60:
+		await process_frame
+		for mesh: MeshInstance3D in hale.find_children("*", "MeshInstance3D"):
+			var mouth := mesh.find_blend_shape_by_name("viseme_aa")
+			widest = maxf(widest, mesh.get_blend_shape_value(mouth) if mouth >= 0 else 0.0)
+	var labels := player.find_children("*", "Label", true, false)
+	var voices := player.find_children("*", "AudioStreamPlayer", true, false)
+	_expect(widest > 0.05, "a speaker's blend shapes move: %.2f" % widest)
+	_expect(labels.any(func(label): return label.get_theme_font_size("font_size") == 77), "a theme restyles the subtitles")
+	_expect(voices.any(func(voice): return voice.bus == "Voice"), "a voice plays on its bus")
+	_expect(absf(hale.position.x - 10.5) < 0.3, "the film plays at its anchor")
+	player.stop()
+	await player.camera_returned
+	# The player must not be freed from within its own signal.
+	await _frames(1)
 
 
 func _press(key: Key) -> void:
